@@ -1,0 +1,1 @@
+"""Decisions about games of chess: no Qt, no sockets, no child processes."""

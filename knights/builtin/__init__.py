@@ -1,0 +1,1 @@
+"""The bundled XBoard engine, a program of its own."""

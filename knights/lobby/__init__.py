@@ -1,0 +1,1 @@
+"""What a server decides: players, seeks, rooms and tournaments."""

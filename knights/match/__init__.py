@@ -1,0 +1,1 @@
+"""What a match decides: schedule, openings, adjudication, statistics and journal."""

@@ -1,0 +1,1 @@
+"""Chess engines as child processes, over XBoard and UCI."""

@@ -1,0 +1,1 @@
+"""The FICS dialect: wire format, connection and seat."""

@@ -1,0 +1,1 @@
+"""Builds Managers and their seats."""

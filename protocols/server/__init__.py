@@ -1,0 +1,1 @@
+"""The two doors of `knights serve`: the FICS dialect and bot calls."""

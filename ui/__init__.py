@@ -1,0 +1,1 @@
+"""What people see. Thin, so that a script can do all that it does."""

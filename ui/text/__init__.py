@@ -1,0 +1,1 @@
+"""Chess in a terminal, a line at a time."""
