@@ -1,0 +1,118 @@
+"""One game's terms and moves, and what the rules of chess say about its position."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import chess
+from chess import Color, Move
+
+from knights.errors import UsageError
+from knights.result import Ending, Result
+from knights.thought import Thought
+from knights.timecontrol import UNTIMED, TimeControl
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    fen: str = chess.STARTING_FEN
+    chess960: bool = False
+    white_clock: TimeControl = UNTIMED
+    black_clock: TimeControl = UNTIMED
+
+    def control(self, color: Color) -> TimeControl:
+        return self.white_clock if color else self.black_clock
+
+    def board(self) -> chess.Board:
+        return chess.Board(self.fen, chess960=self.chess960)
+
+
+def read_position(fen: str, chess960: bool = False) -> chess.Board:
+    """The legal position that a user typed. Castling rights that only Chess960 has turn it on."""
+    try:
+        board = chess.Board(" ".join(fen.strip(" \t\r\n\"'\ufeff").split()), chess960=chess960)
+    except ValueError as error:
+        raise UsageError(f"not a FEN: {error}") from error
+    if not board.is_valid() and board.has_chess960_castling_rights():
+        board.chess960 = True
+    if status := board.status():
+        faults = ", ".join(str(fault.name).lower().replace("_", " ") for fault in status)
+        raise UsageError(f"the position {fen.strip()!r} is not legal: {faults}")
+    return board
+
+
+@dataclass(slots=True)
+class Ply:
+    move: Move
+    san: str
+    color: Color
+    spent: float = 0.0
+    clock: float = math.inf  # The mover's time after the move, increment included.
+    thought: Thought | None = None
+    book: bool = False  # Played for the players before the clocks started.
+
+
+class Game:
+    """Only the Manager changes a game that is being played. Do not push or pop its board."""
+
+    def __init__(self, terms: Terms | None = None, opening: Iterable[Move] = ()) -> None:
+        self.terms = terms or Terms()
+        self.board = self.terms.board()
+        self.plies: list[Ply] = []
+        self.undone: list[Ply] = []  # The next ply to redo is last.
+        self.result: Result | None = None
+        self.takebacks = 0  # While this stays the same, `plies` has only grown.
+        # A position cannot have stood more often than its pattern of occupied squares, which is
+        # far cheaper to count than `Board.is_repetition` is to ask.
+        self._patterns = defaultdict(int, {self.board.occupied: 1})
+        for move in opening:
+            self.push(move).book = True
+
+    def push(self, move: Move) -> Ply:
+        """Play a legal move."""
+        board = self.board
+        color = board.turn
+        san = board.san_and_push(move)
+        ply = Ply(board.move_stack[-1], san, color)
+        self.plies.append(ply)
+        self._patterns[board.occupied] += 1
+        if self.undone and self.undone.pop().move != ply.move:
+            self.undone.clear()
+        return ply
+
+    def redo(self) -> Ply:
+        ply = self.undone[-1]
+        self.push(ply.move)
+        self.plies[-1] = ply
+        return ply
+
+    def undo(self) -> None:
+        self._patterns[self.board.occupied] -= 1
+        self.board.pop()
+        self.undone.append(self.plies.pop())
+        self.takebacks += 1
+        self.result = None
+
+    def verdict(self, claim_draws: bool) -> Result | None:
+        """The result by the rules. Unclaimed, draws come at fivefold repetition and 75 moves."""
+        board = self.board
+        if next(board.generate_legal_moves(), None) is None:
+            if board.is_check():
+                return Result(Ending.CHECKMATE, winner=not board.turn)
+            return Result(Ending.STALEMATE)
+        if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
+            return Result(Ending.INSUFFICIENT_MATERIAL)
+        return self._draw(3, 100) if claim_draws else self._draw(5, 150)
+
+    def claim(self) -> Result | None:
+        """The draw that a player may claim now."""
+        return self._draw(3, 100)
+
+    def _draw(self, repetitions: int, plies: int) -> Result | None:
+        board = self.board
+        if board.halfmove_clock >= plies:
+            return Result(Ending.FIFTY_MOVES)
+        if self._patterns[board.occupied] >= repetitions and board.is_repetition(repetitions):
+            return Result(Ending.REPETITION)
+        return None

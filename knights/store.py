@@ -1,0 +1,215 @@
+"""Stored games: an SQLite file that holds every move from the moment it is played."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from chess import BLACK, WHITE, Move
+
+from knights.errors import KnightsError
+from knights.folders import data_folder
+from knights.game import Game, Ply, Terms
+from knights.manager import Manager
+from knights.result import Ending, Result
+from knights.thought import Thought
+from knights.timecontrol import Stage, TimeControl
+
+VERSION = 1
+_SCHEMA = (
+    """CREATE TABLE games (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        kind TEXT NOT NULL,         -- local, fics or server: where it can be resumed
+        white TEXT NOT NULL,
+        black TEXT NOT NULL,
+        started TEXT NOT NULL,      -- ISO 8601, local time with its offset
+        touched INTEGER NOT NULL,   -- orders games by last change, whatever the system clock does
+        score TEXT NOT NULL,        -- 1-0, 0-1, 1/2-1/2 or *
+        unfinished INTEGER NOT NULL,
+        result TEXT,                -- JSON of Result
+        terms TEXT NOT NULL,        -- JSON of Terms
+        seating TEXT NOT NULL,      -- JSON: what its host needs to seat the players again
+        white_left REAL,
+        black_left REAL
+    )""",
+    "CREATE INDEX games_by_touch ON games (touched)",
+    "CREATE INDEX unfinished_games ON games (kind, touched) WHERE unfinished",
+    """CREATE TABLE plies (
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        move TEXT NOT NULL,
+        spent REAL NOT NULL,
+        clock REAL NOT NULL,
+        book INTEGER NOT NULL,
+        score INTEGER,
+        depth INTEGER,
+        PRIMARY KEY (game, number)
+    ) WITHOUT ROWID""",
+)
+_NEXT_TOUCH = "(SELECT coalesce(max(touched), 0) + 1 FROM games)"
+
+
+@dataclass
+class StoredGame:
+    id: int
+    kind: str
+    white: str
+    black: str
+    started: str
+    game: Game  # Its result is None if it was adjourned or broken off.
+    white_left: float
+    black_left: float
+    seating: dict[str, Any]
+
+
+class Store:
+    """With `durable`, a stored move survives a power cut; without, it survives `kill -9`."""
+
+    def __init__(self, path: Path | None = None, *, durable: bool = True) -> None:
+        self.path = path or data_folder() / "games.sqlite"
+        with self.failing_as("open"):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.database = sqlite3.connect(self.path, isolation_level=None)
+            self.database.row_factory = sqlite3.Row
+            self._prepare(durable)
+
+    def close(self) -> None:
+        self.database.close()
+
+    @contextmanager
+    def failing_as(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise KnightsError(f"cannot {verb} the stored games in {self.path}: {error}") from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self.failing_as("write to"), self.database:
+            self.database.execute("BEGIN IMMEDIATE")
+            yield self.database
+
+    def unfinished(self, kind: str) -> list[int]:
+        """The games that can be resumed, the one played last first."""
+        with self.failing_as("read"):
+            query = "SELECT id FROM games WHERE unfinished AND kind = ? ORDER BY touched DESC"
+            return [row["id"] for row in self.database.execute(query, (kind,))]
+
+    def load(self, game_id: int) -> StoredGame:
+        with self.failing_as("read"), self.database:
+            self.database.execute("BEGIN")
+            row = self.database.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
+            query = "SELECT * FROM plies WHERE game = ? ORDER BY number"
+            plies = self.database.execute(query, (game_id,)).fetchall()
+        if row is None:
+            raise KnightsError(f"there is no game {game_id}; `knights games list` shows them")
+        game = Game(_terms(json.loads(row["terms"])))
+        for stored in plies:
+            ply = game.push(Move.from_uci(stored["move"]))
+            ply.spent, ply.clock, ply.book = stored["spent"], stored["clock"], bool(stored["book"])
+            if stored["score"] is not None:
+                ply.thought = Thought(stored["score"], stored["depth"])
+        if not row["unfinished"]:
+            result = json.loads(row["result"])
+            game.result = Result(**{**result, "ending": Ending(result["ending"])})
+        return StoredGame(
+            game_id, row["kind"], row["white"], row["black"], row["started"], game,
+            row["white_left"], row["black_left"], json.loads(row["seating"]),
+        )  # fmt: skip
+
+    def _prepare(self, durable: bool) -> None:
+        if self._version() > VERSION:
+            raise KnightsError(f"{self.path} was written by a newer Knights; upgrade to open it")
+        self.database.execute("PRAGMA journal_mode = WAL")
+        self.database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        self.database.execute("PRAGMA foreign_keys = ON")
+        if not self._version():
+            with self.transaction() as database:
+                if not self._version():  # Another Knights may have come first.
+                    for statement in _SCHEMA:
+                        database.execute(statement)
+                    database.execute(f"PRAGMA user_version = {VERSION}")
+
+    def _version(self) -> int:
+        return int(self.database.execute("PRAGMA user_version").fetchone()[0])
+
+
+class Recorder:
+    """A Manager's `keeper`. A new game enters the store with its first move or its adjournment."""
+
+    def __init__(
+        self, store: Store, kind: str, seating: dict[str, Any], resumed: StoredGame | None = None
+    ) -> None:
+        self.id = resumed.id if resumed else None
+        self._store = store
+        self._kind = kind
+        self._seating = seating
+        self._stored: list[Ply] = list(resumed.game.plies) if resumed else []
+
+    def created(self, game_id: int) -> None:
+        """Called before a new game becomes visible to other programs."""
+
+    def __call__(self, manager: Manager) -> None:
+        plies, result = manager.game.plies, manager.game.result
+        if self.id is None and not plies and (not result or result.ending is Ending.ABORTED):
+            return
+        kept = min(len(plies), len(self._stored))
+        while kept and plies[kept - 1] is not self._stored[kept - 1]:
+            kept -= 1
+        with self._store.transaction() as database:
+            game_id = self.id or self._create(database, manager)
+            if kept < len(self._stored):
+                database.execute(
+                    "DELETE FROM plies WHERE game = ? AND number >= ?", (game_id, kept)
+                )
+            database.executemany(
+                "INSERT OR REPLACE INTO plies VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [(game_id, number, *_columns(plies[number])) for number in range(kept, len(plies))],
+            )
+            database.execute(
+                f"UPDATE games SET touched = {_NEXT_TOUCH}, score = ?, unfinished = ?, result = ?,"
+                " white_left = ?, black_left = ? WHERE id = ?",
+                (
+                    result.score if result else "*",
+                    not result or result.ending is Ending.ADJOURNED,
+                    result and json.dumps(asdict(result)),
+                    manager.clock.left(WHITE),
+                    manager.clock.left(BLACK),
+                    game_id,
+                ),
+            )
+        self.id = game_id
+        self._stored[kept:] = plies[kept:]
+
+    def _create(self, database: sqlite3.Connection, manager: Manager) -> int:
+        game_id = database.execute(
+            "INSERT INTO games (kind, white, black, started, touched, score, unfinished, terms,"
+            " seating) VALUES (?, ?, ?, ?, 0, '*', 1, ?, ?)",
+            (
+                self._kind,
+                manager.seats[WHITE].name,
+                manager.seats[BLACK].name,
+                datetime.now().astimezone().isoformat(timespec="seconds"),
+                json.dumps(asdict(manager.game.terms)),
+                json.dumps(self._seating),
+            ),
+        ).lastrowid
+        assert game_id
+        self.created(game_id)
+        return game_id
+
+
+def _columns(ply: Ply) -> tuple[object, ...]:
+    score, depth = (ply.thought.score, ply.thought.depth) if ply.thought else (None, None)
+    return ply.move.uci(), ply.spent, ply.clock, ply.book, score, depth
+
+
+def _terms(fields: dict[str, Any]) -> Terms:
+    for name in ("white_clock", "black_clock"):
+        stages = tuple(Stage(**stage) for stage in fields[name]["stages"])
+        fields[name] = TimeControl(**{**fields[name], "stages": stages})
+    return Terms(**fields)

@@ -1,0 +1,94 @@
+"""Moves, offers, results and times in plain English, for the text board and screen readers."""
+
+import math
+
+import chess
+from chess import Color
+
+from knights.game import Game, Ply
+from knights.offers import Action, Offer, State
+from knights.result import Ending, Result
+
+_WINS = {
+    Ending.CHECKMATE: "{winner} wins by checkmate",
+    Ending.RESIGNATION: "{culprit} resigns",
+    Ending.FLAG: "{culprit} loses on time",
+    Ending.ILLEGAL_MOVE: "{culprit} made an illegal move",
+    Ending.FALSE_CLAIM: "{culprit} made a false claim",
+    Ending.DISCONNECTION: "{culprit} disconnected",
+    Ending.STALL: "{culprit} stopped answering",
+}
+_NO_WINNER = {
+    Ending.STALEMATE: "Draw by stalemate",
+    Ending.INSUFFICIENT_MATERIAL: "Draw by insufficient material",
+    Ending.REPETITION: "Draw by repetition",
+    Ending.FIFTY_MOVES: "Draw by the fifty-move rule",
+    Ending.AGREEMENT: "Draw by agreement",
+    Ending.FLAG: "Draw: time ran out, but the opponent cannot mate",
+    Ending.ABORTED: "Game aborted",
+    Ending.ADJOURNED: "Game adjourned",
+}
+_OFFERS = {
+    Action.UNDO: "asks to take back {plies}",
+    Action.REDO: "asks to redo {plies}",
+    Action.DRAW: "offers a draw",
+    Action.PAUSE: "asks to pause",
+    Action.RESUME: "asks to resume",
+    Action.ADJOURN: "asks to adjourn",
+    Action.ABORT: "asks to abort the game",
+    Action.RESIGN: "resigns",
+    Action.REMATCH: "offers a rematch",
+}
+
+
+def side(color: Color) -> str:
+    return "White" if color else "Black"
+
+
+def result_in_words(result: Result) -> str:
+    if result.winner is None:
+        return _NO_WINNER.get(result.ending, "Draw by adjudication")
+    words = _WINS.get(result.ending, "{winner} wins by adjudication")
+    return words.format(winner=side(result.winner), culprit=side(not result.winner))
+
+
+def offer_in_words(offer: Offer) -> str:
+    """What is asked while it is pending, and afterwards how it ended."""
+    if offer.state is State.PENDING:
+        sender = offer.sender.name if offer.sender else "A spectator"
+        plies = f"{offer.plies} half-move" + ("" if offer.plies == 1 else "s")
+        return f"{sender} {_OFFERS[offer.action].format(plies=plies)}"
+    outcome = f"{offer.action.capitalize()} {offer.state}"
+    return f"{outcome}: {offer.reason}" if offer.reason else outcome
+
+
+def ply_in_words(ply: Ply) -> str:
+    """As in "White knight g1 to f3"."""
+    san = ply.san.rstrip("+#")
+    if san.startswith("O-O"):
+        words = "castles " + ("kingside" if san == "O-O" else "queenside")
+    else:
+        piece = chess.Piece.from_symbol(san[0]).piece_type if san[0].isupper() else chess.PAWN
+        origin, target = map(chess.square_name, (ply.move.from_square, ply.move.to_square))
+        words = f"{chess.piece_name(piece)} {origin} {'takes' if 'x' in san else 'to'} {target}"
+    if ply.move.promotion:
+        words += f", promotes to {chess.piece_name(ply.move.promotion)}"
+    check = {"+": ", check", "#": ", checkmate"}.get(ply.san[-1], "")
+    return f"{side(ply.color)} {words}{check}"
+
+
+def last_move_numbered(game: Game) -> str:
+    """As in "12... Nf6"."""
+    ply, number = game.plies[-1], game.board.fullmove_number
+    return f"{number}. {ply.san}" if ply.color else f"{number - 1}... {ply.san}"
+
+
+def clock_face(seconds: float) -> str:
+    """As in "4:59", with hours where needed and tenths under ten seconds."""
+    if seconds == math.inf:
+        return ""
+    tenths = int(max(seconds, 0.0) * 10)
+    minutes, whole = divmod(tenths // 10, 60)
+    if minutes >= 60:
+        return f"{minutes // 60}:{minutes % 60:02}:{whole:02}"
+    return f"{minutes}:{whole:02}" + (f".{tenths % 10}" if tenths < 100 else "")
