@@ -357,3 +357,18 @@ class NoStoredGames(Message):
     """`NAME has no adjourned games.`"""
 
     name: str
+
+
+@dataclass(frozen=True, slots=True)
+class StoredStart(Message):
+    """`Stored games for NAME:`"""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPair(Message):
+    """Capablanca's row of `stored`, which has the names alone, in lower case."""
+
+    white: str
+    black: str

@@ -1,0 +1,61 @@
+"""Turns one whole line from a server into its message."""
+
+import re
+
+from protocols.fics.wire import read_games, read_offers, read_session  # noqa: F401 (fill TABLE)
+from protocols.fics.wire.messages import Message, Text
+from protocols.fics.wire.patterns import (
+    ANY_NUMBER,
+    ANY_WORD,
+    NAME,
+    NUMBER,
+    RATING,
+    TABLE,
+    TITLES,
+    optional_number,
+    rating,
+    titles,
+)
+from protocols.fics.wire.talk import Chat, Voice
+
+_VOICES = {
+    "tells you": Voice.TELL,
+    "says": Voice.SAY,
+    "kibitzes": Voice.KIBITZ,
+    "whispers": Voice.WHISPER,
+    "shouts": Voice.SHOUT,
+    "c-shouts": Voice.CSHOUT,
+}
+_CHAT = re.compile(
+    rf"({NAME})({TITLES})(?:\(({NUMBER})\)"
+    rf"|(?:\(({RATING})\))?(?:\[({NUMBER})\])? ({'|'.join(_VOICES)})): ?(.*)",
+    re.ASCII | re.DOTALL,
+)
+
+
+def read_line(line: str) -> Message:
+    """The line must be whole: unwrapped, and without its prompt.
+
+    Chat is recognised first and every pattern starts at the start of the line, so nothing that a
+    person types can be taken for the server's own words.
+    """
+    if chat := _CHAT.match(line):
+        name, marks, channel, strength, game, verb, text = chat.groups()
+        return Chat(
+            _VOICES[verb] if verb else Voice.CHANNEL,
+            name,
+            text,
+            titles(marks),
+            optional_number(channel),
+            optional_number(game),
+            rating(strength),
+        )
+    if line.startswith(":"):
+        return Chat(Voice.QTELL, "", line[1:])
+    words = line.strip(" ")
+    first = words.partition(" ")[0]
+    for key in (first, ANY_NUMBER if first[:1].isdigit() else ANY_WORD):
+        for pattern, build in TABLE.get(key, ()):
+            if found := pattern.fullmatch(words):
+                return build(found)
+    return Text(line)
