@@ -1,0 +1,57 @@
+"""PGN for a game that a Manager runs or has run."""
+
+import math
+from collections.abc import Mapping
+
+import chess
+
+from knights.game import Game, Ply, Terms
+from knights.pgn.write import game_text
+from knights.result import Ending
+from knights.wording import result_in_words
+
+_TERMINATIONS = {
+    Ending.FLAG: "time forfeit",
+    Ending.ADJUDICATION: "adjudication",
+    Ending.ILLEGAL_MOVE: "rules infraction",
+    Ending.FALSE_CLAIM: "rules infraction",
+    Ending.DISCONNECTION: "abandoned",
+    Ending.STALL: "abandoned",
+    Ending.ABORTED: "abandoned",
+    Ending.ADJOURNED: "unterminated",
+}
+
+
+def played_text(game: Game, tags: Mapping[str, str]) -> str:
+    """With clock comments and the ending in words. `tags` gives White, Black, Date and the like."""
+    comments = [_clock_comment(ply) for ply in game.plies]
+    known = {"Result": "*", **terms_tags(game.terms)}
+    if game.result:
+        comments.append(result_in_words(game.result))
+        known["Result"] = game.result.score
+        known["Termination"] = _TERMINATIONS.get(game.result.ending, "normal")
+    sans = [ply.san for ply in game.plies]
+    return game_text({**known, **tags}, sans, comments, first_ply=game.board.ply() - len(sans))
+
+
+def terms_tags(terms: Terms) -> dict[str, str]:
+    """The tags for the starting position and the clocks."""
+    tags = {}
+    if terms.chess960:
+        tags["Variant"] = "Chess960"
+    if terms.chess960 or terms.fen != chess.STARTING_FEN:
+        tags.update(SetUp="1", FEN=terms.fen)
+    white, black = terms.white_clock.pgn(), terms.black_clock.pgn()
+    if white == black:
+        tags["TimeControl"] = white
+    else:
+        tags.update(WhiteTimeControl=white, BlackTimeControl=black)
+    return tags
+
+
+def _clock_comment(ply: Ply) -> str:
+    if not math.isfinite(ply.clock):
+        return ""
+    minutes, tenths = divmod(int(max(ply.clock, 0.0) * 10), 600)
+    seconds = f"{tenths / 10:04.1f}".removesuffix(".0")
+    return f"[%clk {minutes // 60}:{minutes % 60:02}:{seconds}]"

@@ -1,0 +1,74 @@
+"""Lays out PGN from ready SAN strings. It knows no rules, so it is fast enough for matches."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
+
+from knights.printable import printable
+
+ROSTER = {
+    "Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?",
+    "White": "?", "Black": "?", "Result": "*",
+}  # fmt: skip
+
+# Up to 79 columns, or one longer word. A line never starts with `%`, which would hide it, or with
+# a bracket that could pass for a tag; a command such as `[%clk 0:01:00]` may start one.
+_BREAK = r"(?: (?!%|\[(?!%))|\Z)"
+_LINE = re.compile(rf"(.{{1,79}}|.+?){_BREAK}")
+_NOT_IN_NAME = re.compile(r"[^\w+#=:-]")
+
+
+def game_text(
+    tags: Mapping[str, str],
+    sans: Iterable[str],
+    comments: Sequence[str] = (),
+    *,
+    first_ply: int = 0,
+) -> str:
+    """One game, ending in a blank line.
+
+    `comments[i]`, unless empty, follows move i; one more than there are moves closes the game.
+    `first_ply` is `board.ply()` of the starting position. The result is the Result tag's.
+    """
+    words = []
+    interrupted = True
+    for ply, (san, comment) in enumerate(zip_longest(sans, comments), first_ply):
+        if san:
+            if interrupted or ply % 2 == 0:
+                words.append(move_number(ply))
+            words.append(san)
+        interrupted = bool(comment)
+        if comment:
+            words.append(comment_text(comment))
+    words.append(tags.get("Result", "*"))
+    return with_tags(tags, wrap(words))
+
+
+def with_tags(tags: Mapping[str, str], movetext: str) -> str:
+    """The seven standard tags in their order, then the others in theirs, then the movetext."""
+    lines = [_tag_line(name, value) for name, value in {**ROSTER, **tags}.items()]
+    return f"{''.join(lines)}\n{movetext}\n\n"
+
+
+def move_number(ply: int) -> str:
+    return f"{ply // 2 + 1}{'...' if ply % 2 else '.'}"
+
+
+def comment_text(comment: str) -> str:
+    """In braces. PGN has no way to escape a brace, so those inside become round brackets."""
+    return "{" + _one_line(comment).replace("{", "(").replace("}", ")") + "}"
+
+
+def wrap(words: Iterable[str]) -> str:
+    return "\n".join(_LINE.findall(" ".join(words)))
+
+
+def _tag_line(name: str, value: str) -> str:
+    if not name.isalnum():
+        name = _NOT_IN_NAME.sub("_", name)
+    escaped = _one_line(value).replace("\\", "\\\\").replace('"', '\\"')
+    return f'[{name} "{escaped}"]\n'
+
+
+def _one_line(text: str) -> str:
+    return text if text.isprintable() else printable(text)

@@ -1,0 +1,78 @@
+"""Bytes to text, for every file that a user hands us: UTF-8, UTF-16 or Windows-1252."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from charset_normalizer import CharsetMatch, from_bytes
+
+from knights.errors import KnightsError
+
+MAX_FILE_BYTES = 16 * 2**20
+_BLOCK_BYTES = 2**18
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A small file, whole. Lines end in a line feed, and there is no byte order mark."""
+    with path.open("rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise KnightsError(f"{path} is too large: the limit is {limit:,} bytes.")
+    return "".join(stream_text(io.BytesIO(data), str(path)))
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """The lines of a file of any size, without their ends."""
+    with path.open("rb") as file:
+        rest = ""
+        for block in stream_text(file, str(path)):
+            *lines, rest = (rest + block).split("\n")
+            yield from lines
+            if len(rest) > _BLOCK_BYTES:
+                raise KnightsError(f"{path} has a line of over {_BLOCK_BYTES:,} characters.")
+        if rest:
+            yield rest
+
+
+def stream_text(file: BinaryIO, name: str) -> Iterator[str]:
+    """The text in blocks of bounded size, which may end anywhere."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    for text in _decoded_blocks(file, name):
+        if "\0" in text:
+            raise _not_text(name)
+        # Files joined with `cat` keep each part's byte order mark.
+        yield newlines.decode(text.replace("\ufeff", ""))
+    yield newlines.decode("", final=True)
+
+
+def _decoded_blocks(file: BinaryIO, name: str) -> Iterator[str]:
+    block = file.read(_BLOCK_BYTES)
+    if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # Only the first block has the mark that gives the byte order.
+        decoder = codecs.getincrementaldecoder("utf_16")("replace")
+        while block:
+            yield decoder.decode(block)
+            block = file.read(_BLOCK_BYTES)
+        return
+    while block:
+        # Each block is judged alone, as a file's first accent may come after a million games.
+        yield str(_match(block + file.readline(_BLOCK_BYTES), name))
+        block = file.read(_BLOCK_BYTES)
+
+
+def _match(data: bytes, name: str) -> CharsetMatch:
+    # Chess notation is "noise" to the detector, which the threshold would otherwise refuse.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"))
+    if not matches:
+        raise _not_text(name)
+    return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset)
+
+
+def _not_text(name: str) -> KnightsError:
+    return KnightsError(
+        f"{name} is not text in UTF-8, UTF-16 or Windows-1252. "
+        "If it is an archive, unpack it; otherwise save it as UTF-8."
+    )
