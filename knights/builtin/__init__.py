@@ -1,1 +1,1 @@
-"""The bundled XBoard engine, a program of its own."""
+"""The bundled engine: a program of its own, run as `python -m knights.builtin`, speaking XBoard."""
