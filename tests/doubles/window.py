@@ -1,0 +1,92 @@
+"""A window on a running loop, and a person's hands."""
+
+import asyncio
+import time
+from contextlib import contextmanager
+
+import chess
+import qasync
+from PyQt6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PyQt6.QtGui import QKeySequence
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QApplication
+
+from ui.qt.window import MainWindow
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+NO_KEY = Qt.KeyboardModifier.NoModifier
+
+
+@contextmanager
+def running_loop(app):
+    loop = qasync.QEventLoop(app, already_running=True)
+    asyncio.set_event_loop(loop)
+    try:
+        yield loop
+    finally:
+        loop._QEventLoop__is_running = False  # `stop` would quit the application, for all tests.
+        asyncio.events._set_running_loop(None)
+        asyncio.set_event_loop(None)
+        loop.close()
+
+
+@contextmanager
+def shown_window():
+    window = MainWindow()
+    window._sounds_asked = True  # Silence, and no audio device to wait for.
+    window.show()
+    window.activateWindow()
+    QTest.qWaitForWindowActive(window)
+    try:
+        yield window
+    finally:
+        window.close()
+        finish(window.shut_down())
+        window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def until(condition, seconds=30):
+    """Runs Qt and asyncio until `condition()` holds."""
+    deadline = time.monotonic() + seconds
+    wake = QTimer()
+    wake.start(20)
+    while not condition():
+        assert time.monotonic() < deadline, "it did not happen in time"
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def finish(coroutine):
+    task = asyncio.ensure_future(coroutine)
+    until(task.done)
+    return task.result()
+
+
+def point(board, square):
+    return board.grid.center(chess.parse_square(square)).toPoint()
+
+
+def click(board, square, button=LEFT):
+    QTest.mouseClick(board, button, NO_KEY, point(board, square))
+
+
+def drag(board, origin, target, button=LEFT, keys=NO_KEY):
+    QTest.mousePress(board, button, keys, point(board, origin))
+    QTest.mouseMove(board, point(board, target))
+    QTest.mouseRelease(board, button, keys, point(board, target))
+
+
+def press(button):
+    assert button.isVisible() and button.isEnabled()
+    QTest.mouseClick(button, LEFT)
+
+
+def keys(*sequences):
+    """Presses keys such as "Ctrl+Z" or "Return", wherever the focus is."""
+    for sequence in sequences:
+        QTest.keySequence(QApplication.focusWidget(), QKeySequence(sequence))
+
+
+def type_text(text):
+    for letter in text:
+        QTest.keyClicks(QApplication.focusWidget(), letter)

@@ -1,0 +1,66 @@
+"""Starts Qt with asyncio's loop inside it, and runs the window until it closes."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import qasync
+from PyQt6.QtWidgets import QApplication
+
+from protocols import system
+from ui.qt.translation import install_translations
+from ui.qt.window import MainWindow
+
+if TYPE_CHECKING:
+    from protocols.hosting.table import Setup
+
+
+def run_window(
+    setup: "Setup | None" = None,
+    resume: int | None = None,
+    page: str = "play",
+    prepare: Callable[[Any], object] | None = None,
+) -> int:
+    """Opens a game on `setup`, or the stored game `resume`, or else the unfinished or usual one.
+
+    With another `page`, opens on that instead, and hands it to `prepare`.
+    """
+    app = QApplication(["knights"])
+    app.setApplicationDisplayName("Knights")
+    app.setDesktopFileName("knights-chess")
+    app.setQuitOnLastWindowClosed(False)  # Games are stored and engines ended first.
+    install_translations(app)
+
+    async def run() -> None:
+        window = MainWindow()
+        try:
+            opened = window.open_page(page)
+            if setup:
+                opened.start(setup)
+            elif resume is not None:
+                opened.resume(resume)
+            if prepare:
+                prepare(opened)
+            await _until_closed(window)
+        finally:
+            await window.shut_down()
+
+    with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
+        runner.run(run())
+    return 0
+
+
+async def _until_closed(window: MainWindow) -> None:
+    closed = asyncio.Event()
+    window.closed.connect(closed.set)
+    system.on_interrupt(window.close)
+    # Without a hook of our own, PyQt aborts the program at an exception in a slot.
+    sys.excepthook = lambda kind, error, trace: window.report(error)
+    asyncio.get_running_loop().set_exception_handler(
+        lambda loop, context: window.report(
+            context.get("exception") or RuntimeError(context["message"])
+        )
+    )
+    window.show()
+    await closed.wait()

@@ -1,0 +1,1 @@
+"""The board: state, geometry, drawing and input, each apart. Rules come from python-chess."""

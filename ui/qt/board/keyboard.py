@@ -1,0 +1,125 @@
+"""The keyboard on the board, and the squares as a screen reader meets them."""
+
+from typing import TYPE_CHECKING
+
+import chess
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QKeyEvent
+from PyQt6.QtWidgets import QWidget
+
+from ui.qt.board.shapes import color_for
+from ui.qt.board.state import PROMOTIONS, Shape
+from ui.qt.translation import tr
+
+if TYPE_CHECKING:
+    from ui.qt.board.widget import BoardWidget
+
+_STEPS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_CHOOSE = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_PROMOTION_KEYS = {chess.piece_symbol(kind): kind for kind in PROMOTIONS}
+
+
+def piece_words(piece: chess.Piece) -> str:
+    names = {
+        "P": tr("white pawn"), "N": tr("white knight"), "B": tr("white bishop"),
+        "R": tr("white rook"), "Q": tr("white queen"), "K": tr("white king"),
+        "p": tr("black pawn"), "n": tr("black knight"), "b": tr("black bishop"),
+        "r": tr("black rook"), "q": tr("black queen"), "k": tr("black king"),
+    }  # fmt: skip
+    return names[piece.symbol()]
+
+
+class Keyboard:
+    """Space puts a cursor on the board. Each square is then an unseen widget that takes the
+    focus in turn, because that is what a screen reader follows."""
+
+    def __init__(self, board: "BoardWidget") -> None:
+        self._board = board
+        self._shape_origin: chess.Square | None = None
+        self.squares: list[QWidget] = []
+
+    def press(self, event: QKeyEvent) -> bool:
+        """Whether the key meant something to the board."""
+        board, state = self._board, self._board.state
+        key, text = event.key(), event.text()
+        if state.promotion and text.lower() in _PROMOTION_KEYS:
+            board.promote(_PROMOTION_KEYS[text.lower()])
+        elif key == Qt.Key.Key_Escape:
+            return board.cancel() or self.leave()
+        elif key in _CHOOSE:
+            self._choose()
+        elif key in _STEPS and state.cursor is not None:
+            column, row = board.grid.place(state.cursor)
+            self.go(board.grid.square(column + _STEPS[key][0], row + _STEPS[key][1]))
+        elif key == Qt.Key.Key_Period and state.cursor is not None:
+            self._draw(state.cursor, color_for(event.modifiers()))
+        elif text.isalnum() and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            board.typed.emit(text)
+        else:
+            return False
+        return True
+
+    def go(self, square: chess.Square | None) -> None:
+        if square is None:
+            return
+        if not self.squares:
+            self._make_squares()
+        self._board.state.cursor = self._board.state.hover = square
+        self.describe()
+        self.squares[square].setFocus()
+        self._board.update()
+
+    def leave(self) -> bool:
+        board = self._board
+        if board.state.cursor is None:
+            return False
+        board.state.cursor = board.state.hover = self._shape_origin = None
+        board.setFocus()
+        board.update()
+        return True
+
+    def describe(self) -> None:
+        """Names and places the squares."""
+        state = self._board.state
+        offered = state.promotion.choices() if state.promotion else {}
+        for square, widget in enumerate(self.squares):
+            piece = state.pieces.get(square)
+            words = [chess.square_name(square), piece_words(piece) if piece else tr("empty")]
+            if state.promotion and square in offered:
+                choice = piece_words(chess.Piece(offered[square], state.promotion.color))
+                words = [tr("promote to a {piece}").format(piece=choice)]
+            elif square == state.selected:
+                words.append(tr("selected"))
+            elif square in state.targets:
+                words.append(tr("possible move"))
+            widget.setAccessibleName(", ".join(words))
+            widget.setGeometry(self._board.grid.rect(square).toRect())
+
+    def _make_squares(self) -> None:
+        for _ in chess.SQUARES:
+            widget = QWidget(self._board)
+            widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            widget.show()
+            self.squares.append(widget)
+
+    def _choose(self) -> None:
+        board, state = self._board, self._board.state
+        if state.cursor is None:
+            self.go(chess.E2 if state.orientation == chess.WHITE else chess.E7)
+        elif state.cursor == state.selected:
+            board.select(None)
+        else:
+            board.touch(state.cursor)
+
+    def _draw(self, square: chess.Square, color: str) -> None:
+        """The first press marks where a shape starts, the second where it ends."""
+        if self._shape_origin is None:
+            self._shape_origin = square
+        else:
+            self._board.toggle_shape(Shape(self._shape_origin, square, color))
+            self._shape_origin = None

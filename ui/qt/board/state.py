@@ -1,0 +1,51 @@
+"""Everything that the board shows, apart from how it is drawn."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import chess
+from PyQt6.QtCore import QPointF
+
+PROMOTIONS = (chess.QUEEN, chess.KNIGHT, chess.ROOK, chess.BISHOP)
+
+
+class Shape(NamedTuple):
+    """An arrow, or a circle where both squares are the same."""
+
+    origin: chess.Square
+    target: chess.Square
+    color: str = "green"
+
+
+class Promotion(NamedTuple):
+    """A pawn's move that waits for the choice of a piece."""
+
+    origin: chess.Square
+    target: chess.Square
+    color: chess.Color
+
+    def choices(self) -> dict[chess.Square, chess.PieceType]:
+        """The pieces stand in a column, from the last rank towards the centre."""
+        step = -8 if self.color == chess.WHITE else 8
+        return {self.target + step * place: kind for place, kind in enumerate(PROMOTIONS)}
+
+
+@dataclass
+class BoardState:
+    pieces: dict[chess.Square, chess.Piece] = field(default_factory=dict)
+    orientation: chess.Color = chess.WHITE
+    last_move: chess.Move | None = None
+    check: chess.Square | None = None
+
+    selected: chess.Square | None = None
+    targets: frozenset[chess.Square] = frozenset()
+    hover: chess.Square | None = None
+    cursor: chess.Square | None = None  # the keyboard's place
+    dragged_to: QPointF | None = None  # where the selected piece is held
+    premove: chess.Move | None = None
+    premoving: bool = False
+    promotion: Promotion | None = None
+
+    shapes: list[Shape] = field(default_factory=list)  # the program's
+    drawn: list[Shape] = field(default_factory=list)  # the person's
+    sketch: Shape | None = None  # the one being drawn

@@ -1,0 +1,1 @@
+"""The parts that show one game, wherever it is played."""

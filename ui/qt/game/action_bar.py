@@ -1,0 +1,50 @@
+"""A button for each action. One that is not possible now says why."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PyQt6.QtWidgets import QWidget
+
+from knights.manager import Manager
+from knights.offers import Action
+from ui.qt.translation import sentence, tr
+from ui.qt.widgets import Tile, add_shortcut, row, set_tip
+
+
+def _labels() -> dict[Action, tuple[str, str]]:
+    return {
+        Action.UNDO: (tr("Undo"), "Ctrl+Z"),
+        Action.REDO: (tr("Redo"), "Ctrl+Y"),
+        Action.PAUSE: (tr("Pause"), "Ctrl+P"),
+        Action.RESUME: (tr("Resume"), "Ctrl+P"),
+        Action.ADJOURN: (tr("Adjourn"), "Ctrl+J"),
+        Action.ABORT: (tr("Abort"), "Ctrl+B"),
+        Action.DRAW: (tr("Draw"), "Ctrl+D"),
+        Action.RESIGN: (tr("Resign"), "Ctrl+R"),
+    }
+
+
+class ActionBar(QWidget):
+    def __init__(self, ask: Callable[[Action], object]) -> None:
+        super().__init__()
+        self.buttons: dict[Action, Tile] = {}
+        self._keys = {}
+        for action, (text, keys) in _labels().items():
+            button = self.buttons[action] = Tile(text, action.value, partial(ask, action))
+            button.setCheckable(True)
+            add_shortcut(button, keys, button.click)
+            self._keys[action] = keys
+        self.setLayout(row(*self.buttons.values(), spacing=0))
+
+    def show_actions(self, manager: Manager | None) -> None:
+        paused = bool(manager and manager.paused)
+        self.buttons[Action.PAUSE].setVisible(not paused)
+        self.buttons[Action.RESUME].setVisible(paused)
+        for action, button in self.buttons.items():
+            reason = manager.why_not(action) if manager else tr("there is no game")
+            pending = manager and manager.offers.find(action, manager.application_seat)
+            button.setEnabled(not reason)
+            button.setChecked(bool(pending))
+            note = sentence(reason or (tr("waiting for an answer") if pending else ""))
+            set_tip(button, note or self._keys[action])
+            button.setAccessibleDescription(note)

@@ -1,0 +1,77 @@
+"""The box for typed moves. A letter typed on the board lands here."""
+
+from PyQt6.QtCore import QEvent, Qt
+from PyQt6.QtGui import QKeyEvent, QKeySequence
+from PyQt6.QtWidgets import QLineEdit
+
+from knights.errors import KnightsError
+from knights.typed import read_move
+from ui.qt.board.widget import BoardWidget
+from ui.qt.game.navigation import STEPS
+from ui.qt.translation import sentence, tr
+from ui.qt.widgets import set_role, set_tip
+
+LONGEST = 24
+
+
+class MoveEntry(QLineEdit):
+    def __init__(self, board: BoardWidget) -> None:
+        super().__init__()
+        self._board = board
+        self.setMaxLength(LONGEST)
+        self.setAccessibleName(tr("Type a move"))
+        self._complain("")
+        self.textEdited.connect(lambda: self._complain(""))
+        self.returnPressed.connect(self._play)
+        board.typed.connect(self._begin)
+
+    def event(self, event: QEvent | None) -> bool:
+        """While it is empty, copy and paste mean the game and not this box."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            if not self.text() and (event.matches(keys.Copy) or event.matches(keys.Paste)):
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        assert event
+        if event.key() == Qt.Key.Key_Escape:
+            self._finish()
+        elif event.key() in STEPS and not self.text():
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+    def _begin(self, text: str) -> None:
+        self.setFocus()
+        self.setText(text)
+        self._complain("")
+
+    def _play(self) -> None:
+        choices, text = self._board.choices, self.text().strip()
+        if not text:
+            return
+        if not choices.on_turn:
+            self._complain(tr("It is not your move"), keep=True)
+            return
+        try:
+            move = read_move(choices.position, text)
+        except KnightsError as error:
+            self._complain(sentence(str(error)))
+            return
+        self._finish()
+        self._board.play(move)
+
+    def _finish(self) -> None:
+        self.clear()
+        self._complain("")
+        self._board.setFocus()
+
+    def _complain(self, reason: str, keep: bool = False) -> None:
+        """The reason takes the place of the text, unless that may still be played as it is."""
+        if reason and not keep:
+            self.clear()
+        set_role(self, "wrong" if reason else "")
+        set_tip(self, reason)
+        self.setAccessibleDescription(reason)
+        self.setPlaceholderText(reason or tr("Type a move, such as Nf3"))

@@ -1,0 +1,59 @@
+"""Where the game stands, what last happened, and what can follow."""
+
+from collections.abc import Callable
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QWidget
+
+from knights.manager import Manager
+from knights.offers import Action
+from knights.wording import result_in_words, side
+from ui.qt.translation import tr
+from ui.qt.widgets import Button, column, label, row, set_role
+
+LONGEST_NOTE = 400
+
+
+class Status(QWidget):
+    def __init__(self, ask: Callable[[Action], object], analyse: Callable[[bool], object]) -> None:
+        super().__init__()
+        self.headline = label(wrap=True)
+        self.note = label(role="muted", wrap=True)
+        self.resume = Button(tr("Resume"), role="primary", on_click=lambda: ask(Action.RESUME))
+        self.rematch = Button(tr("Rematch"), role="primary", on_click=lambda: ask(Action.REMATCH))
+        self.review = Button(tr("Review"), on_click=lambda: analyse(True))
+        self.analyse = Button(tr("Analyse"), on_click=lambda: analyse(False))
+        self.buttons = row(self.resume, self.rematch, self.review, self.analyse)
+        words = column(self.headline, self.note, spacing=2)
+        self.setLayout(column(words, self.buttons, margin=4))
+        for each in (self.headline, self.note):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.say("")
+
+    def say(self, note: str, role: str = "muted") -> None:
+        self.note.setText(note[:LONGEST_NOTE])
+        self.note.setVisible(bool(note))
+        set_role(self.note, role)
+
+    def show_game(self, manager: Manager | None) -> None:
+        result = manager.game.result if manager else None
+        self.headline.setText(_headline(manager) if manager else "")
+        set_role(self.headline, "heading" if result or (manager and manager.paused) else "")
+        self.resume.setVisible(bool(manager and not manager.why_not(Action.RESUME)))
+        can_rematch = manager and not manager.why_not(Action.REMATCH)
+        self.rematch.setVisible(bool(can_rematch and result and result.ending != "adjourned"))
+        for button in (self.review, self.analyse):
+            button.setVisible(bool(manager and result and manager.game.plies))
+
+
+def _headline(manager: Manager) -> str:
+    if result := manager.game.result:
+        words = tr(result_in_words(result))
+        score = result.score.replace("1/2", "½").replace("-", "–")
+        return f"{score}  {words}" if result.played_out else words
+    if manager.paused:
+        return tr("Paused")
+    turn = manager.game.board.turn
+    if manager.seats[turn].local and not manager.seats[not turn].local:
+        return tr("Your move")
+    return tr("{side} to move").format(side=tr(side(turn)))

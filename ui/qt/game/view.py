@@ -1,0 +1,245 @@
+"""Shows any Manager's game: board, clocks, moves, actions and offers."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import chess
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QMenu, QWidget
+
+from knights.game import Ply
+from knights.manager import Manager
+from knights.offers import Action, Offer, State
+from knights.protocol import Fault, Observer
+from knights.result import Result
+from knights.wording import offer_in_words, ply_in_words, result_in_words
+from protocols.local import LocalProtocol
+from ui.qt.board.stage import Stage
+from ui.qt.board.widget import BoardWidget
+from ui.qt.game.action_bar import ActionBar
+from ui.qt.game.move_entry import MoveEntry
+from ui.qt.game.move_list import MoveList
+from ui.qt.game.navigation import Navigation
+from ui.qt.game.offer_bar import OfferBar
+from ui.qt.game.opening import OpeningLabel
+from ui.qt.game.player_bar import PlayerBar
+from ui.qt.game.status import Status
+from ui.qt.translation import sentence, tr
+from ui.qt.widgets import add_shortcut, card, column, frame, icon_button, row, rule
+
+if TYPE_CHECKING:
+    from ui.qt.window import MainWindow
+
+
+class GameView(QWidget, Observer):
+    changed = pyqtSignal()  # The game, or the position shown, is different.
+
+    def __init__(self, shell: "MainWindow") -> None:
+        super().__init__()
+        self.shell = shell
+        self.manager: Manager | None = None
+        self.position = chess.Board()  # the one shown
+        self._seats: dict[chess.Color, LocalProtocol] = {}
+        self._looking_at: int | None = None  # plies, while looking back
+
+        self.board = BoardWidget()
+        self.top, self.bottom = PlayerBar(), PlayerBar()
+        self.opening = OpeningLabel()
+        self.moves = MoveList()
+        self.navigation = Navigation(self, self.step)
+        self.status = Status(self.ask, self._analyse)
+        self.offers = OfferBar()
+        self.action_bar = ActionBar(self.ask)
+        self.entry = MoveEntry(self.board)
+        self.menu = QMenu(self)
+        self.footer = row(self.entry)  # for a page's own buttons
+        self._panels = column()
+        self.setLayout(row(Stage(self.board, self._panel())))
+        self.setFocusProxy(self.board)
+
+        self.board.moved.connect(self._play)
+        self.board.stepped.connect(self.step)
+        self.board.flipped.connect(self._show_players)
+        self.moves.chosen.connect(self.look_at)
+        shell.settings_changed.connect(self.refresh)
+        add_shortcut(self, "Ctrl+F", self.board.flip)
+        self.refresh()
+
+    def show_game(self, manager: Manager, seats: Sequence[LocalProtocol] = ()) -> None:
+        """`seats` are those that the person at this board plays; a spectator has none."""
+        self._follow(manager, seats)
+        manager.watch(self)
+        ours = seats[0] if len(seats) == 1 else manager.application_seat
+        self.board.set_orientation(ours.color if ours and len(seats) < 2 else chess.WHITE)
+        self.refresh()
+
+    def clear(self) -> None:
+        self._follow(None, ())
+        self.refresh()
+
+    def add_panel(self, widget: QWidget) -> None:
+        """Puts a page's own controls under the moves."""
+        self._panels.addWidget(widget)
+
+    def fen(self) -> str | None:
+        return self.position.fen() if self.manager else None
+
+    def pgn(self) -> str | None:
+        from knights.pgn.played import played_text
+
+        if not self.manager:
+            return None
+        black, white = (seat.name for seat in self.manager.seats)
+        return played_text(self.manager.game, {"White": white, "Black": black})
+
+    def step(self, steps: int) -> None:
+        self.look_at(len(self.position.move_stack) + steps)
+
+    def look_at(self, plies: int) -> None:
+        if not self.manager:
+            return
+        played = self.manager.game.plies
+        self._looking_at = max(0, plies) if plies < len(played) else None
+        self.refresh()
+        if shown := len(self.position.move_stack):
+            self.shell.announce(ply_in_words(played[shown - 1]))
+
+    def ask(self, action: Action) -> None:
+        if not self.manager:
+            return
+        offer = partial(self.manager.offer, action)
+        if action is Action.RESIGN:
+            self._confirm(tr("Resign this game?"), tr("Resign"), offer)
+        elif action is Action.ABORT and self.manager.game.plies:
+            self._confirm(tr("End this game without a result?"), tr("Abort"), offer)
+        else:
+            offer()
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Everything is read from the Manager again, so the view cannot drift from the game."""
+        manager = self.manager
+        plies = manager.game.plies if manager else []
+        self.position = manager.game.board.copy() if manager else chess.Board()
+        shown = len(plies) if self._looking_at is None else min(self._looking_at, len(plies))
+        for _ in range(len(plies) - shown):
+            self.position.pop()
+        in_play = manager and not (manager.game.result or manager.paused or manager.closed)
+        movable = tuple(self._seats) if in_play and shown == len(plies) else ()
+        self.board.show_position(self.position, movable)
+        self.moves.show_plies(plies, self.position.ply() - shown, shown)
+        self.navigation.allow(back=shown > 0, forward=shown < len(plies))
+        self.opening.show_position(self.position, _terms_in_words(manager) if manager else "")
+        self.status.show_game(manager)
+        self.offers.show_offers(manager)
+        self.action_bar.show_actions(manager)
+        self.entry.setEnabled(bool(self._seats))
+        self._show_players()
+        self.changed.emit()
+
+    # What the Manager announces.
+
+    def on_move(self, ply: Ply) -> None:
+        if self._seats:  # A player must see the move; a spectator may go on looking back.
+            self._looking_at = None
+        if ply.color in self._seats or not self._seats:
+            self.status.say("")
+        self.refresh()
+        self.shell.announce(ply_in_words(ply))
+        if self._seats or self.isVisible():
+            by_mark = "check" if ply.san[-1] in "+#" else "capture" if "x" in ply.san else "move"
+            self.shell.play_sound(by_mark)
+
+    def on_takeback(self, plies: int) -> None:
+        self._looking_at = None
+        self.refresh()
+
+    def on_pause(self, paused: bool) -> None:
+        self.refresh()
+
+    def on_clock(self) -> None:
+        self._show_players()
+
+    def on_offer(self, offer: Offer) -> None:
+        if offer.waiting_for:
+            self.status.say("")
+            self.refresh()
+            self.shell.announce(offer_in_words(offer))
+        if offer.asks_application:
+            self.shell.play_sound("offer")
+
+    def on_offer_ended(self, offer: Offer) -> None:
+        self._tell(offer_in_words(offer), "good" if offer.state is State.ACCEPTED else "muted")
+
+    def on_end(self, result: Result) -> None:
+        if result.detail:
+            self.status.say(result.detail)
+        self.refresh()
+        self.shell.announce(result_in_words(result))
+        self.shell.play_sound("end")
+
+    def on_fault(self, fault: Fault) -> None:
+        self._tell(sentence(fault.message), "error")
+
+    def on_refusal(self, move: chess.Move, reason: str) -> None:
+        words = tr("{move} was not played: {reason}").format(move=move.uci(), reason=reason)
+        if self.status.note.property("role") != "error":  # The fault behind it says more.
+            self._tell(words, "muted")
+
+    def _tell(self, words: str, role: str) -> None:
+        self.status.say(words, role)
+        self.refresh()
+        self.shell.announce(words)
+
+    def _confirm(self, question: str, verb: str, act: "partial[Offer | None]") -> None:
+        self.offers.confirm(question, verb, act)
+        self.shell.announce(question)
+
+    def _follow(self, manager: Manager | None, seats: Sequence[LocalProtocol]) -> None:
+        if self.manager:
+            self.manager.unwatch(self)
+        self.manager, self._looking_at = manager, None
+        self._seats = {seat.color: seat for seat in seats}
+        self.board.cancel()
+        self.offers.dismiss()
+        self.status.say("")
+
+    def _play(self, move: chess.Move) -> None:
+        self.offers.dismiss()
+        self._seats[self.position.turn].play(move)
+
+    def _analyse(self, review: bool) -> None:
+        if self.manager:
+            self.shell.analyse(self.manager.game, review)
+
+    def _show_players(self) -> None:
+        below = self.board.state.orientation
+        self.top.show_player(self.manager, not below, self.position)
+        self.bottom.show_player(self.manager, below, self.position)
+
+    def _panel(self) -> QWidget:
+        self.menu.addAction(tr("Copy the position (FEN)\tCtrl+Shift+C"), self.shell.copy_fen)
+        self.menu.addAction(tr("Copy the game (PGN)\tCtrl+C"), self.shell.copy_pgn)
+        self.menu.addAction(tr("Play from here"), lambda: self.shell.play_from(self.position))
+        self.menu.addAction(tr("Open in analysis"), lambda: self._analyse(False))
+        more = icon_button("more", tr("More"))
+        more.clicked.connect(lambda: self.menu.popup(more.mapToGlobal(more.rect().bottomLeft())))
+        flip = icon_button("flip", tr("Flip the board (Ctrl+F)"), self.board.flip)
+        tools = row(flip, self.navigation, more, spacing=0)
+        tools.setStretch(1, 1)
+        self.opening.setContentsMargins(8, 4, 8, 2)
+        inside = column(
+            self.opening, rule(), self.moves, tools, rule(), self.offers, self.status,
+            self.action_bar, spacing=5,
+        )  # fmt: skip
+        inside.setStretchFactor(self.moves, 1)
+        layout = column(self.top, card(inside, 8), self._panels, self.bottom, self.footer)
+        layout.setStretch(1, 1)
+        return frame(layout)
+
+
+def _terms_in_words(manager: Manager) -> str:
+    terms = manager.game.terms
+    clocks = dict.fromkeys((str(terms.white_clock), str(terms.black_clock)))
+    return f"{tr('Chess960') if terms.chess960 else tr('Standard')} · {' / '.join(clocks)}"

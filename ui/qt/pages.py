@@ -1,0 +1,63 @@
+"""What a page of the window is, and which pages there are."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from PyQt6.QtWidgets import QWidget
+
+from knights.settings import Settings
+from ui.qt.translation import tr
+
+if TYPE_CHECKING:
+    from ui.qt.window import MainWindow
+
+
+class Page(QWidget):
+    """Imported and built on its first visit, so that no page slows the launch."""
+
+    def __init__(self, shell: "MainWindow") -> None:
+        super().__init__()
+        self.shell = shell
+
+    def fen(self) -> str | None:
+        """The position to copy, if the page shows one."""
+        return None
+
+    def pgn(self) -> str | None:
+        """The game to copy, if the page shows one."""
+        return None
+
+    def paste(self, text: str) -> bool:
+        """Whether the page took the text. If not, it opens in analysis."""
+        return False
+
+    async def shut_down(self) -> None:
+        """The window is closing: store what is open and end what was started."""
+
+
+class Entry(NamedTuple):
+    title: str
+    icon: str
+    class_name: str
+
+
+def entries() -> dict[str, Entry]:
+    """In the order of the side bar. A page's class is in `ui/qt/NAME/page.py`."""
+    return {
+        "play": Entry(tr("Play"), "knight", "PlayPage"),
+        "online": Entry(tr("Online"), "globe", "OnlinePage"),
+        "friend": Entry(tr("Friend"), "friend", "FriendPage"),
+        "analysis": Entry(tr("Analysis"), "analysis", "AnalysisPage"),
+        "library": Entry(tr("Library"), "library", "LibraryPage"),
+        "settings": Entry(tr("Settings"), "settings", "SettingsPage"),
+    }
+
+
+def build(name: str, shell: "MainWindow") -> Page:
+    page: Page = getattr(import_module(f"ui.qt.{name}.page"), entries()[name].class_name)(shell)
+    return page
+
+
+def settings_around(widget: QWidget) -> Settings:
+    """The settings of the window that holds `widget`; the defaults until one does."""
+    return getattr(widget.window(), "settings", None) or Settings()

@@ -1,0 +1,1 @@
+"""The Play page: games on this machine."""

@@ -1,0 +1,112 @@
+"""Appearance, behaviour, engine options and the list of keys."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import chess
+from PyQt6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+
+from ui.qt.board.widget import BoardWidget
+from ui.qt.pages import Page
+from ui.qt.settings.engines import EngineSettings
+from ui.qt.translation import tr
+from ui.qt.widgets import STRETCH, Segmented, card, column, field, frame, label, row, scrolling
+
+if TYPE_CHECKING:
+    from ui.qt.window import MainWindow
+
+WIDEST = 1160
+PREVIEW = 168
+
+
+class SettingsPage(Page):
+    def __init__(self, shell: "MainWindow") -> None:
+        super().__init__(shell)
+        themes = {"system": tr("System"), "light": tr("Light"), "dark": tr("Dark")}
+        boards = {
+            "walnut": tr("Walnut"),
+            "meadow": tr("Meadow"),
+            "slate": tr("Slate"),
+            "plum": tr("Plum"),
+        }
+        self.theme = self._choice("theme", Segmented(themes, tr("Theme")))
+        self.board = self._choice("board", Segmented(boards, tr("Board")))
+        self.switches = {
+            "coordinates": self._switch("coordinates", tr("Coordinates")),
+            "animation": self._switch("animation", tr("Animate moves")),
+            "premoves": self._switch("premoves", tr("Premoves")),
+            "sound": self._switch("sound", tr("Sounds")),
+        }
+        self.name = QLineEdit(shell.settings.name)
+        self.name.setMaxLength(40)
+        self.name.setPlaceholderText(tr("As it appears in your games"))
+        self.name.editingFinished.connect(
+            lambda: shell.change_settings(name=self.name.text().strip())
+        )
+        self.engines = EngineSettings(shell)
+
+        left = column(self._appearance(), _keys(), spacing=16)
+        left.setStretch(1, 1)
+        halves = row(left, card(column(self.engines), 18), spacing=16)
+        halves.setStretch(0, 1)
+        halves.setStretch(1, 1)
+        credit = tr(
+            "Pieces by Colin M. L. Burnett. Opening names from Open Chess Naming, "
+            "by Club d'Escacs Figueres (CC BY 4.0)."
+        )
+        content = frame(column(halves, label(credit, "caption", wrap=True), spacing=10, margin=20))
+        content.setMaximumWidth(WIDEST + 40)
+        self.setLayout(row(scrolling(frame(row(content)))))
+
+    def _appearance(self) -> QWidget:
+        preview = BoardWidget()
+        preview.show_position(chess.Board())
+        preview.setFixedSize(PREVIEW, PREVIEW)
+        preview.setEnabled(False)
+        switches = QGridLayout()
+        for index, switch in enumerate(self.switches.values()):
+            switches.addWidget(switch, *divmod(index, 2))
+        choices = column(field(tr("Theme"), self.theme), field(tr("Board"), self.board), switches)
+        layout = column(
+            label(tr("Appearance"), "heading"),
+            row(choices, preview, spacing=18),
+            field(tr("Your name"), self.name),
+        )
+        return card(layout, 18)
+
+    def _choice(self, setting: str, control: Segmented) -> Segmented:
+        control.set_value(getattr(self.shell.settings, setting))
+        control.chosen.connect(partial(self._change, setting))
+        return control
+
+    def _switch(self, setting: str, text: str) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setChecked(getattr(self.shell.settings, setting))
+        box.toggled.connect(partial(self._change, setting))
+        return box
+
+    def _change(self, setting: str, value: object) -> None:
+        self.shell.change_settings(**{setting: value})
+
+
+def _keys() -> QWidget:
+    keys = {
+        "e4, Nf3, Enter": tr("Type a move"),
+        tr("Space, then arrows"): tr("Walk the squares; Space picks and places"),
+        "← → ↑ ↓": tr("Step through the game"),
+        "Alt+Y, Alt+N": tr("Accept or decline an offer"),
+        "Ctrl+N, Ctrl+H, Ctrl+F": tr("New game, hint, flip the board"),
+        "Ctrl+Z, Ctrl+Y, Ctrl+P": tr("Undo, redo, pause"),
+        "Ctrl+D, Ctrl+R, Ctrl+J": tr("Draw, resign, adjourn"),
+        "Ctrl+C, Ctrl+Shift+C": tr("Copy the game or the position"),
+        "Ctrl+V": tr("Paste a game or a position"),
+        "Ctrl+1 … Ctrl+6": tr("Go to a page"),
+    }
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(18)
+    grid.setVerticalSpacing(5)
+    grid.setColumnStretch(1, 1)
+    for line, (key, meaning) in enumerate(keys.items()):
+        grid.addWidget(label(key, "muted"), line, 0)
+        grid.addWidget(label(meaning, wrap=True), line, 1)
+    return card(column(label(tr("Keyboard"), "heading"), grid, STRETCH), 18)

@@ -1,0 +1,244 @@
+"""The one window: a side bar, the pages, and what they share."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import chess
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import (
+    QClipboard,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QIcon,
+    QResizeEvent,
+)
+from PyQt6.QtWidgets import QApplication, QStackedWidget, QWidget
+
+from knights import settings
+from knights.errors import KnightsError
+from knights.folders import log_folder
+from knights.game import Game
+from ui.qt import pages, sounds
+from ui.qt.pages import Page
+from ui.qt.theme import ART, apply_theme, style_hints
+from ui.qt.toast import Toast
+from ui.qt.translation import sentence, tr
+from ui.qt.widgets import STRETCH, Tile, add_shortcut, column, frame, row, set_tip
+
+T = TypeVar("T")
+RAIL_WIDTH = 78
+
+
+class MainWindow(QWidget):
+    settings_changed = pyqtSignal()
+    online_changed = pyqtSignal(bool)
+    closed = pyqtSignal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pages: dict[str, Page] = {}
+        self.tabs: dict[str, Tile] = {}
+        self.sounds = sounds.Sounds(self)
+        self._sounds_asked = False
+        self._online: set[Page] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+        trouble = None
+        try:
+            self.settings = settings.load()
+        except KnightsError as error:
+            self.settings, trouble = settings.Settings(), error
+        self._follow_theme()
+        style_hints().colorSchemeChanged.connect(self._follow_theme)
+
+        self._stack = QStackedWidget()
+        self.setLayout(row(self._rail(), self._stack, spacing=0))
+        self.toast = Toast(self)
+        self.setWindowTitle("Knights")
+        self.setWindowIcon(QIcon(str(ART / "knights.svg")))
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        add_shortcut(self, "Ctrl+Q", self.close)
+        add_shortcut(self, "Ctrl+V", lambda: self.paste(clipboard().text()))
+        add_shortcut(self, "Ctrl+C", self.copy_pgn)
+        add_shortcut(self, "Ctrl+Shift+C", self.copy_fen)
+        add_shortcut(self, "F11", self._toggle_full_screen)
+        if trouble:
+            self.report(trouble)
+
+    # Pages.
+
+    @property
+    def page(self) -> Page:
+        return next(page for page in self.pages.values() if page is self._stack.currentWidget())
+
+    def open_page(self, name: str) -> Any:
+        """Shows the page, and returns it."""
+        if name not in self.pages:
+            self.pages[name] = pages.build(name, self)
+            self._stack.addWidget(self.pages[name])
+        page = self.pages[name]
+        self._stack.setCurrentWidget(page)
+        for each, tab in self.tabs.items():
+            tab.setChecked(each == name)
+        page.setFocus()
+        return page
+
+    def resume(self, game_id: int) -> None:
+        self.open_page("play").resume(game_id)
+
+    def play_from(self, board: chess.Board) -> None:
+        self.open_page("play").offer_new_game(board)
+
+    def analyse(self, game: Game, review: bool = False) -> None:
+        self.open_page("analysis").open_game(game, review)
+
+    @property
+    def playing_online(self) -> bool:
+        """While a person plays somebody elsewhere, hints and analysis are off."""
+        return bool(self._online)
+
+    def set_playing_online(self, page: Page, playing: bool) -> None:
+        before = self.playing_online
+        self._online = self._online | {page} if playing else self._online - {page}
+        if self.playing_online != before:
+            self.online_changed.emit(self.playing_online)
+
+    # Services.
+
+    def change_settings(self, **changes: Any) -> None:
+        """They hold for this run even if they cannot be saved."""
+        changed = replace(self.settings, **changes)
+        if changed == self.settings:
+            return
+        self.settings = changed
+        self._follow_theme()
+        self.settings_changed.emit()
+        self.update()
+        try:
+            settings.save(**changes)
+        except KnightsError as error:
+            self.report(error)
+
+    def notify(self, text: str, error: bool = False) -> None:
+        self.toast.say(text, error)
+        self.announce(text)
+
+    def announce(self, words: str) -> None:
+        """For screen readers, which speak a change in the description of what has the focus."""
+        if focused := self.focusWidget():
+            focused.setAccessibleDescription(words)
+
+    def report(self, error: BaseException) -> None:
+        text = str(error)
+        if not isinstance(error, KnightsError):
+            logging.error("Unexpected error", exc_info=error)
+            text = tr("Unexpected error: {error}. The details are in {log}.").format(
+                error=repr(error), log=log_folder() / "knights.log"
+            )
+        self.notify(sentence(text), error=True)
+
+    def spawn(self, coroutine: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
+        """Runs it until the window closes. If it fails, the window says why."""
+        task = asyncio.create_task(coroutine)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+        return task
+
+    def play_sound(self, name: str) -> None:
+        if self.settings.sound:
+            self.load_sounds()
+            self.sounds.play(name)
+
+    def load_sounds(self) -> None:
+        async def load() -> None:
+            self.sounds.load(await asyncio.to_thread(sounds.prepare))
+
+        if self.settings.sound and not self._sounds_asked:
+            self._sounds_asked = True
+            self.spawn(load())
+
+    async def shut_down(self) -> None:
+        closings = (page.shut_down() for page in self.pages.values())
+        outcomes = await asyncio.gather(*closings, return_exceptions=True)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        for outcome in outcomes:
+            if outcome:
+                raise outcome
+
+    # The clipboard, and things dropped on the window.
+
+    def copy_fen(self) -> None:
+        self._copy(self.page.fen(), tr("Position copied as FEN"))
+
+    def copy_pgn(self) -> None:
+        self._copy(self.page.pgn(), tr("Game copied as PGN"))
+
+    def paste(self, text: str) -> None:
+        if text.strip() and not self.page.paste(text):
+            self.open_page("analysis").open_text(text)
+
+    def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
+        if event and (data := event.mimeData()) and (data.hasUrls() or data.hasText()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent | None) -> None:
+        if not event or not (data := event.mimeData()):
+            return
+        event.setDropAction(Qt.DropAction.CopyAction)  # A move would delete the original.
+        event.accept()
+        if files := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
+            self.open_page("library").open_files(files)
+        else:
+            self.paste(data.text())
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.toast.place()
+
+    def closeEvent(self, event: QCloseEvent | None) -> None:
+        self.closed.emit()
+
+    def _rail(self) -> QWidget:
+        for number, (name, entry) in enumerate(pages.entries().items(), 1):
+            visit = partial(self.open_page, name)
+            tab = self.tabs[name] = Tile(entry.title, entry.icon, visit)
+            tab.setCheckable(True)
+            tab.setFixedHeight(58)
+            set_tip(tab, f"{entry.title} (Ctrl+{number})")
+            add_shortcut(self, f"Ctrl+{number}", visit)
+        *upper, last = self.tabs.values()
+        layout = column(*upper, STRETCH, last, spacing=4)
+        layout.setContentsMargins(6, 20, 6, 20)
+        rail = frame(layout, "rail")
+        rail.setFixedWidth(RAIL_WIDTH)
+        return rail
+
+    def _follow_theme(self) -> None:
+        apply_theme(self.settings.theme)
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _copy(self, text: str | None, notice: str) -> None:
+        if text:
+            clipboard().setText(text)
+            self.notify(notice)
+
+    def _reap(self, task: "asyncio.Task[Any]") -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            self.report(error)
+
+
+def clipboard() -> QClipboard:
+    board = QApplication.clipboard()
+    assert board
+    return board
