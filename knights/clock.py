@@ -13,7 +13,9 @@ class Clock:
         self.controls = (game.terms.black_clock, game.terms.white_clock)  # by colour
         self.running: Color | None = None
         self._now = now
-        self._since = 0.0
+        self._turn: Color = game.board.turn
+        self._since = 0.0  # When the running clock was last started.
+        self._used = 0.0  # Time that this turn took before then.
         self.rewind(game)
 
     def left(self, color: Color) -> float:
@@ -83,8 +85,8 @@ class Clock:
         self._made = [0, 0]
         left = [control.initial for control in self.controls]
         for ply in game.plies:
+            self._made[ply.color] += 1  # Engines count book moves towards a period, too.
             if not ply.book:
-                self._made[ply.color] += 1
                 left[ply.color] = ply.clock
         self._stages = [
             self.controls[color].stage_after(self._made[color]) for color in (BLACK, WHITE)

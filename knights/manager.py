@@ -250,6 +250,8 @@ class Manager:
 
     def _start(self, paused: bool) -> None:
         self.paused = paused
+        for seat in self.seats:
+            seat.begin()
         self._judge_and_prompt()
 
     def _judge_and_prompt(self) -> None:
@@ -271,7 +273,7 @@ class Manager:
         elif not game.board.is_legal(move):
             self.refuse(seat, move, ILLEGAL)
         elif self.arbiter:
-            self.arbiter.send_move(move)
+            self.arbiter.send_move(move, thought)
         else:
             self._play(seat, move, thought)
 

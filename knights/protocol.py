@@ -82,6 +82,9 @@ class Protocol(Observer):
         self.name = name
         self.policy = policy
 
+    def begin(self) -> None:
+        """The game starts or is resumed; `manager` and `color` are set."""
+
     def take_turn(self) -> bool:
         """It is this seat's move. True starts its clock; else `manager.start_clock` does, later."""
         return True
@@ -103,7 +106,7 @@ class Protocol(Observer):
 
     # Only a seat that is the arbiter is asked these.
 
-    def send_move(self, move: Move) -> None:
+    def send_move(self, move: Move, thought: Thought | None) -> None:
         """Pass the opponent's move to the server. It is not played until the server shows it."""
 
     def withdraw_offer(self, offer: Offer) -> None:

@@ -1,0 +1,72 @@
+"""Finding the engines that are installed, and remembering what they said about themselves."""
+
+import asyncio
+import hashlib
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from knights.folders import cache_folder
+from protocols.engines.engine import Engine, EngineError
+from protocols.engines.options import EngineInfo, Option
+from protocols.engines.spec import BUILTIN, KNOWN, EngineSpec, on_path
+
+CACHE_VERSION = 1
+_FOR_ANALYSIS = ("stockfish", "berserk", "ethereal", "ethereal-chess", "komodo", "fairy-stockfish")
+
+
+def installed() -> list[str]:
+    """`builtin` and the known engines on this machine. It runs nothing, so it is instant."""
+    return [BUILTIN, *(name for name in KNOWN if on_path(name))]
+
+
+def strongest() -> str:
+    """The engine to use for hints and analysis where the user has named none."""
+    return next(filter(on_path, (*_FOR_ANALYSIS, "toga2", "glaurung")), BUILTIN)
+
+
+async def describe(spec: EngineSpec) -> EngineInfo:
+    """An engine's name, protocol and options, from the cache while its program is unchanged."""
+    entry = _cache_entry(spec)
+    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):  # It is only a cache.
+        return _info(json.loads(entry.read_bytes()))
+    engine = Engine(EngineSpec(spec.command, spec.dialect, spec.name, spec.terminal, spec.folder))
+    try:
+        info = await engine.start()
+    finally:
+        engine.close()
+    with suppress(OSError):
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        entry.write_text(json.dumps(asdict(info)))
+    return info
+
+
+async def survey() -> dict[str, EngineInfo | EngineError]:
+    """Every installed engine, described or with the reason why it does not work."""
+
+    async def ask(name: str) -> EngineInfo | EngineError:
+        try:
+            return await describe(EngineSpec.parse(name))
+        except EngineError as error:
+            return error
+
+    names = installed()
+    return dict(zip(names, await asyncio.gather(*map(ask, names)), strict=True))
+
+
+def _cache_entry(spec: EngineSpec) -> Path:
+    files = [os.stat(word) for word in spec.command if os.path.isfile(word)]
+    identity = repr((spec.text, spec.folder, [(file.st_mtime_ns, file.st_size) for file in files]))
+    name = hashlib.sha256(identity.encode()).hexdigest()[:24]
+    return cache_folder() / f"engines-{CACHE_VERSION}" / f"{name}.json"
+
+
+def _info(fields: dict[str, Any]) -> EngineInfo:
+    options = {
+        key: Option(**{**option, "choices": tuple(option["choices"])})
+        for key, option in fields["options"].items()
+    }
+    return EngineInfo(**{**fields, "options": options})

@@ -1,0 +1,235 @@
+"""What the XBoard and UCI drivers share. A driver is a state machine: lines in, text out."""
+
+import typing
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+
+from chess import Move
+
+from knights.clock import Clock
+from knights.errors import KnightsError
+from knights.game import Game
+from knights.protocol import Fault
+from knights.result import Ending, Result
+from knights.thought import Thought
+from knights.timers import Alarm, Timers
+from protocols.engines.options import EngineInfo, Option
+from protocols.engines.spec import EngineSpec, Limits
+
+# Fairy-Max and HoiChess finish a search before they read anything; a new process is quicker.
+INTERRUPT_PATIENCE = 1.5
+SLACK = 10.0  # Past a limit in seconds, before the engine counts as stalled.
+
+# Plain numbers: looking up an enum member costs more than the rest of handling a line.
+STARTING, PREPARING, IDLE, SEARCHING, PONDERING, INTERRUPTING = range(6)
+
+coordinate_move = cache(Move.from_uci)
+
+
+class Client:
+    """Whom an engine works for. It hears nothing from a search that was interrupted."""
+
+    def engine_started(self) -> None:
+        """The search that could not begin at once has begun."""
+
+    def engine_thought(self, thought: Thought) -> None:
+        """Only if the job is `live`."""
+
+    def engine_moved(self, move: Move, thought: Thought | None) -> None:
+        """The move has not been checked against the rules."""
+
+    def engine_heard_draw(self) -> None:
+        """The opponent's draw offer has been delivered."""
+
+    def engine_offers_draw(self) -> None:
+        """This is also how it accepts or claims one."""
+
+    def engine_resigns(self) -> None:
+        """It has given up."""
+
+    def engine_failed(self, fault: Fault) -> None:
+        """Its process is gone. The next search starts another."""
+
+    def engine_left(self) -> None:
+        """It was closed, or given another job."""
+
+
+@dataclass(slots=True)
+class Job:
+    """One game, or one position to analyse. It outlives a restart of the engine."""
+
+    client: Client
+    game: Game
+    clock: Clock | None
+    limits: Limits
+    live: bool = False  # Report thinking as it comes.
+    lines: int = 1
+    new_game: bool = True  # False lets a UCI engine keep what it has learned.
+    wanted: bool = False  # A search has been asked for and has not begun.
+    draw_offered: bool = False  # The opponent's offer waits to be delivered.
+
+
+class Host(typing.Protocol):
+    """What a driver needs from the owner of the process."""
+
+    def ready(self) -> None: ...
+
+    def restart(self) -> None: ...
+
+    def fail(self, problem: str, ending: Ending, detail: str = "") -> None: ...
+
+
+class Driver(ABC):
+    info: EngineInfo
+    hears_draws = False
+    reusable = True
+
+    def __init__(
+        self, spec: EngineSpec, send: Callable[[str], None], timers: Timers, host: Host
+    ) -> None:
+        self.phase = STARTING
+        self.job: Job | None = None
+        self.searched = False  # In the present job.
+        self._spec = spec
+        self._send = send
+        self._now = timers.time
+        self._host = host
+        self._alarm = Alarm(timers, self._overdue)
+        self._limits = Limits()
+        self._prepared = False
+
+    @abstractmethod
+    def start(self) -> None:
+        """Begin the handshake."""
+
+    @abstractmethod
+    def feed(self, line: str) -> None:
+        """Take one line from the engine."""
+
+    @abstractmethod
+    def _set_option(self, option: Option, value: str) -> str:
+        """The command that sets it."""
+
+    @abstractmethod
+    def _prepare(self, job: Job) -> None:
+        """Get an idle engine ready for a new job."""
+
+    @abstractmethod
+    def _search(self, job: Job) -> bool:
+        """Move a step towards searching. True if the engine is now thinking."""
+
+    @abstractmethod
+    def _interrupt(self) -> None:
+        """End any search, and drop what comes of it."""
+
+    def assign(self, job: Job) -> None:
+        """Take a job, once the last has been interrupted."""
+        self.job = job
+        self.searched = self._prepared = False
+        self._advance()
+
+    def search(self) -> bool:
+        """True if the engine is thinking now; else its client will hear `engine_started`."""
+        job = self.job
+        assert job
+        job.wanted = True
+        return self._advance()
+
+    def interrupt(self) -> None:
+        if self.job:
+            self.job.wanted = False
+        self._interrupt()
+
+    def ponder(self) -> None:  # noqa: B027
+        """The engine's move was played, and it may think on the opponent's time."""
+
+    def deliver_draw(self) -> None:  # noqa: B027
+        """Pass on a waiting draw offer, if that disturbs no search."""
+
+    def finish(self, result: Result) -> None:  # noqa: B027
+        """Tell the engine how its game ended."""
+
+    def retire(self) -> None:
+        self.job = None
+        self._alarm.cancel()
+
+    def _advance(self) -> bool:
+        job = self.job
+        if not job:
+            return False
+        if not self._prepared and self.phase == IDLE:
+            self._prepared = True
+            self._limits = self._limits_for(job)
+            if problem := self.info.problem_with(job.game.terms.chess960, self._limits):
+                self._host.fail(problem, Ending.DISCONNECTION)
+                return False
+            self._prepare(job)
+        if job.wanted and self.phase in (IDLE, PONDERING) and self._search(job):
+            job.wanted = False
+            self.searched = True
+            self.phase = SEARCHING
+            return True
+        return False
+
+    def _become_idle(self) -> None:
+        self.phase = IDLE
+        self._alarm.silence()
+        job = self.job
+        if job and self._advance():
+            job.client.engine_started()
+
+    def _wait(self, phase: int, seconds: float) -> None:
+        self.phase = phase
+        self._alarm.set_in(seconds)
+
+    def _finish_handshake(self, more: str = "") -> bool:
+        try:
+            settings = self.info.settings(self._spec)
+        except KnightsError as error:
+            self._host.fail(str(error), Ending.DISCONNECTION)
+            return False
+        if text := "".join(self._set_option(*setting) for setting in settings) + more:
+            self._send(text)
+        return True
+
+    def _limits_for(self, job: Job) -> Limits:
+        depths = (job.limits.depth, self.info.depth_at(self._spec.level))
+        return replace(job.limits, depth=min(filter(None, depths), default=0))
+
+    def _watch_unclocked_search(self) -> None:
+        """With a clock, the flag is the deadline. Endless analysis has none."""
+        limits = self._limits
+        if limits.seconds:
+            self._alarm.set_in(
+                min(2 * limits.seconds + SLACK, limits.seconds + self._spec.deadline)
+            )
+        elif limits.depth or limits.nodes:
+            self._alarm.set_in(self._spec.deadline)
+
+    def _report_move(self, job: Job, text: str, move: Move | None, thought: Thought | None) -> None:
+        self.phase = IDLE
+        self._alarm.silence()
+        if move is None:
+            try:
+                move = job.game.board.parse_san(text)
+            except ValueError:
+                text = text[:40]
+                self._host.fail(f"made an illegal move: {text}", Ending.ILLEGAL_MOVE, text)
+                return
+        job.client.engine_moved(move, thought)
+
+    def _from_mover(self, job: Job, thought: Thought | None) -> Thought | None:
+        if thought and self._spec.white_scores and not job.game.board.turn:
+            thought.score = -thought.score
+        return thought
+
+    def _overdue(self) -> None:
+        if self.phase == INTERRUPTING:
+            self._host.restart()
+        elif self.phase == SEARCHING:
+            self._host.fail("did not move within its deadline", Ending.STALL)
+        else:
+            patience = self._spec.patience
+            self._host.fail(f"did not get ready within {patience:g} s", Ending.STALL)

@@ -1,0 +1,229 @@
+"""An engine that can be given one job after another: a process and a driver, restarted at need."""
+
+import asyncio
+import re
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+
+from knights.errors import KnightsError
+from knights.printable import printable, printable_lines
+from knights.protocol import Fault
+from knights.result import Ending
+from knights.timers import Alarm
+from protocols.engines.driver import STARTING, Driver, Job
+from protocols.engines.options import EngineInfo
+from protocols.engines.process import EngineProcess
+from protocols.engines.spec import EngineSpec
+from protocols.engines.uci import UciDriver
+from protocols.engines.xboard import XBoardDriver
+from protocols.loop import LoopTimers
+
+DIALOGUE_KEPT = 40
+_UCI_FIRST = 1.0  # How long an unknown engine has to answer `uci` before XBoard is tried as well.
+_SPEAKS_XBOARD = re.compile(
+    r"\bfeature .*=|^pong |(illegal|invalid|error|unknown|unrecogni).{0,60}\buci\b", re.IGNORECASE
+)
+
+
+class EngineError(KnightsError):
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.message)
+        self.fault = fault
+
+    def __reduce__(self) -> tuple[type["EngineError"], tuple[Fault]]:
+        return EngineError, (self.fault,)
+
+
+class Engine:
+    """Make it on a running loop. It starts with its first job, or with `start`."""
+
+    def __init__(self, spec: EngineSpec) -> None:
+        self.spec = spec  # Gains its dialect once that is known.
+        self.info: EngineInfo | None = None
+        self.tap: Callable[[str], None] | None = None  # Hears "> sent" and "< received" lines.
+        self.driver: Driver | None = None
+        self._timers = LoopTimers()
+        self._process: EngineProcess | None = None
+        self._dying: set[asyncio.Future[None]] = set()
+        self._job: Job | None = None
+        self._used = False  # The present process has had an earlier job.
+        self._dialogue: deque[str | list[str]] = deque(maxlen=DIALOGUE_KEPT)
+        self._started: asyncio.Future[EngineInfo] | None = None
+        self._probe = Alarm(self._timers, lambda: self._send("xboard\nprotover 2\nping 1\n"))
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    async def start(self) -> EngineInfo:
+        """Wait for the handshake and check the options. Raises `EngineError`."""
+        if self.driver and self.driver.phase != STARTING:
+            return self.driver.info
+        started = self._started = self._started or asyncio.get_running_loop().create_future()
+        if not self.driver:
+            self._launch()
+        return await asyncio.shield(started)
+
+    def assign(self, job: Job) -> None:
+        """Drop the present job for this one."""
+        if self.driver and self.driver.searched:
+            self._used = True
+            if not (self.spec.reuse and self.driver.reusable):
+                self._discard(politely=True)
+        self.interrupt()
+        self._change_job(job)
+        if self.driver:
+            self.driver.assign(job)
+        else:
+            self._launch()
+
+    def search(self) -> bool:
+        """Think about the job's position. False means that `engine_started` will follow."""
+        if self.driver:
+            return self.driver.search()
+        assert self._job
+        self._job.wanted = True
+        self._launch()
+        return False
+
+    def interrupt(self) -> None:
+        if self.driver:
+            self.driver.interrupt()
+
+    def close(self) -> None:
+        """End the process. A later job would start another."""
+        self._change_job(None)
+        self._discard(politely=True)
+        started, self._started = self._started, None
+        if started:
+            started.cancel()
+
+    async def closed(self) -> None:
+        """`close`, and wait until nothing is left of it."""
+        self.close()
+        if self._dying:
+            await asyncio.wait(self._dying)
+
+    # What the driver asks.
+
+    def ready(self) -> None:
+        assert self.driver
+        self._probe.cancel()
+        self.info = self.driver.info
+        self.info.name = printable(self.info.name)[:100].strip() or self.spec.label
+        self.spec = replace(self.spec, dialect=self.info.dialect)
+        started, self._started = self._started, None
+        if started:
+            started.set_result(self.info)
+
+    def restart(self) -> None:
+        self._discard(politely=False)
+        self._launch()
+
+    def fail(self, problem: str, ending: Ending, detail: str = "") -> None:
+        errors = printable_lines(self._process.error_output) if self._process else ""
+        message = printable(f"{self.spec.label} {problem}")
+        if self.spec.dialect is None and ending is Ending.STALL:
+            message += ": it answers neither UCI nor XBoard (for protocol 1, put xboard: before it)"
+        if errors:
+            message += "\nIts last error output:\n" + "\n".join(errors.split("\n")[-10:])
+        fault = Fault(message, ending, printable(detail), errors, self._recent_dialogue())
+        self._discard(politely=False)
+        started, self._started = self._started, None
+        if started:
+            started.set_exception(EngineError(fault))
+        if self._job:
+            self._job.wanted = False
+            self._job.client.engine_failed(fault)
+
+    def _change_job(self, job: Job | None) -> None:
+        last, self._job = self._job, job
+        if last:
+            last.client.engine_left()
+
+    def _launch(self) -> None:
+        self._used = False
+        self._dialogue.clear()
+        try:
+            self._process = EngineProcess(self.spec, self._receive, self._ended)
+        except OSError as error:
+            self.fail(f"cannot start: {error.strerror or error}", Ending.DISCONNECTION)
+            return
+        kind = XBoardDriver if self.spec.dialect == "xboard" else UciDriver
+        driver = self.driver = kind(self.spec, self._send, self._timers, self)
+        if self.spec.greeting:
+            self._send("\n".join(self.spec.greeting) + "\n")
+        driver.start()
+        driver.job = self._job
+        if self.spec.dialect is None:
+            self._probe.set_in(_UCI_FIRST)
+
+    def _discard(self, politely: bool) -> None:
+        driver, process = self.driver, self._process
+        self.driver = self._process = None
+        self._probe.cancel()
+        if driver and process:
+            driver.retire()
+            self._dying.add(process.gone)
+            process.gone.add_done_callback(self._dying.discard)
+            if politely:
+                process.stop()
+            else:
+                process.kill()
+
+    def _send(self, text: str) -> None:
+        if self._process:
+            self._process.send(text)
+            self._dialogue.append(text)
+            if self.tap:
+                self._show(text)
+
+    def _receive(self, lines: list[str]) -> None:
+        driver = self.driver
+        self._dialogue.append(lines)
+        if self.tap:
+            self._show(lines)
+        if self.spec.dialect is None and self._turns_out_xboard(lines):
+            self._switch_to_xboard()
+            return
+        for line in lines:
+            if driver is None or driver is not self.driver:
+                break
+            driver.feed(line)
+
+    def _turns_out_xboard(self, lines: list[str]) -> bool:
+        assert self.driver
+        if self.driver.info.name or any(line.startswith(("id ", "uciok")) for line in lines):
+            self._probe.cancel()
+            self.spec = replace(self.spec, dialect="uci")
+            return False
+        return any(_SPEAKS_XBOARD.search(line[:200]) for line in lines)
+
+    def _switch_to_xboard(self) -> None:
+        self.spec = replace(self.spec, dialect="xboard")
+        self.restart()
+
+    def _ended(self, problem: str) -> None:
+        assert self.driver
+        if self.spec.dialect is None:
+            self._switch_to_xboard()  # HoiChess exits on a word that it does not know.
+        elif self._used and not self.driver.searched:
+            self.restart()  # It died of its last game, and that should not cost it this one.
+        else:
+            self.fail(problem, Ending.DISCONNECTION, problem)
+
+    def _show(self, passage: str | list[str]) -> None:
+        assert self.tap
+        for line in _marked(passage):
+            self.tap(line)
+
+    def _recent_dialogue(self) -> tuple[str, ...]:
+        lines = [line for passage in self._dialogue for line in _marked(passage, DIALOGUE_KEPT)]
+        return tuple(lines[-DIALOGUE_KEPT:])
+
+
+def _marked(passage: str | list[str], last: int = 0) -> list[str]:
+    """Text that was sent, or lines that were received."""
+    mark, lines = (">", passage.splitlines()) if isinstance(passage, str) else ("<", passage)
+    return [f"{mark} {printable(line[:4000])}" for line in lines[-last:]]

@@ -1,0 +1,53 @@
+"""The features that an XBoard engine announces. Without any, it speaks protocol 1."""
+
+from protocols.engines import cecp
+from protocols.engines.options import EngineInfo, Option
+
+_SWITCHES = ("ping", "setboard", "san", "usermove", "time", "draw", "reuse", "done")
+# These only permit something that Knights never does, or announce output that it skips.
+_HARMLESS = ("playother", "sigint", "sigterm", "analyze", "colors", "pause", "debug", "exclude")
+_COMMANDS = {"memory": "memory", "smp": "cores"}
+
+
+class Features:
+    def __init__(self) -> None:
+        self.info = EngineInfo("xboard")
+        self.announced = False
+        self.ping = self.setboard = self.san = self.usermove = False
+        self.time = self.draw = self.reuse = True
+        self.done: bool | None = None
+        self.commands: set[str] = set()  # Options that are set with a command of their own.
+
+    def take(self, line: str) -> str:
+        """Read a `feature` line, and return the answers to it."""
+        self.announced = True
+        answers = ""
+        for name, quoted, bare in cecp.FEATURE.findall(line):
+            verdict = "accepted" if self._set(name, quoted or bare) else "rejected"
+            answers += f"{verdict} {name}\n"
+        return answers
+
+    def _set(self, name: str, value: str) -> bool:
+        if name in _SWITCHES:
+            setattr(self, name, value == "1")
+        elif name == "myname":
+            self.info.name = value
+        elif name == "variants":
+            self.info.chess960 = "fischerandom" in value.split(",")
+        elif name == "nps":
+            self.info.limits_nodes = value == "1"
+        elif name == "option" and (option := cecp.read_option(value)):
+            self.info.options[option.name.lower()] = option
+        elif name in _COMMANDS:
+            if value == "1":
+                self._add_command(Option(_COMMANDS[name], "spin", "", 1, 1 << 20))
+        elif name == "egt":
+            for table in filter(None, value.split(",")):
+                self._add_command(Option(f"egtpath {table.strip()}", "string"))
+        else:
+            return name in _HARMLESS or value == "0"
+        return True
+
+    def _add_command(self, option: Option) -> None:
+        self.info.options[option.name.lower()] = option
+        self.commands.add(option.name)

@@ -1,0 +1,183 @@
+"""An engine's process: whole lines out of it, text into it, and no trace left behind."""
+
+import asyncio
+import os
+import re
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from protocols import system
+from protocols.engines.spec import EngineSpec
+
+LONGEST_LINE = 1 << 20
+ERROR_OUTPUT_KEPT = 4096
+_EXIT_PATIENCE = 0.5  # For a process to exit, once asked to or once its output has closed.
+_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+
+
+class EngineProcess:
+    """Runs in a scratch folder unless the spec names one. Raises `OSError` if it cannot start.
+
+    `on_end` hears once, in words, why it stopped, unless `stop` or `kill` came first.
+    """
+
+    def __init__(
+        self,
+        spec: EngineSpec,
+        on_lines: Callable[[list[str]], None],
+        on_end: Callable[[str], None],
+    ) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._on_lines = on_lines
+        self._on_end = on_end
+        self._terminal = spec.terminal
+        self._error_file = spec.error_file
+        self._listening = True
+        self._partial = b""
+        self._unsent = b""
+        self._errors = b""
+        self._timer: asyncio.TimerHandle | None = None
+        self.gone: asyncio.Future[None] = self._loop.create_future()
+        scratch = tempfile.mkdtemp(prefix="knights-engine-")
+        self._enclosure = system.Enclosure(scratch)
+        try:
+            wait = self._spawn(spec, spec.folder or scratch)
+        except OSError:
+            self._enclosure.destroy()
+            self._enclosure.wait()
+            raise
+        self._enclosure.add(self.pid)
+        system.never_block(self._input)
+        threading.Thread(target=self._await_exit, args=(wait,), daemon=True).start()
+
+    @property
+    def error_output(self) -> str:
+        return self._errors.decode(errors="replace").strip()
+
+    def send(self, text: str) -> None:
+        if not self._listening:
+            return
+        data = text.encode()
+        if self._unsent:
+            self._unsent += data
+            return
+        try:
+            written = os.write(self._input, data)
+        except BlockingIOError:
+            written = 0
+        except OSError:
+            self._end_soon("closed its input")
+            return
+        if written < len(data):
+            self._unsent = data[written:]
+            self._loop.add_writer(self._input, self._send_rest)
+
+    def stop(self) -> None:
+        """Ask it to quit, and kill it shortly: Sjeng and GNU Chess outlive their input."""
+        self.send("quit\n")
+        self._listening = False
+        self._end_soon("")
+
+    def kill(self) -> None:
+        self._listening = False
+        self._enclosure.destroy()
+
+    def _spawn(self, spec: EngineSpec, folder: str) -> Callable[[], int]:
+        if spec.terminal:
+            terminal = system.open_terminal(spec.command, folder)
+            self.pid: int = terminal.pid
+            self._input: int = terminal.child_fd
+            self._files = [terminal]
+            self._readers = [system.PipeReader(terminal.child_fd, self._receive)]
+
+            def wait() -> int:
+                terminal.wait()
+                return int(-terminal.signalstatus if terminal.signalstatus else terminal.exitstatus)
+
+            return wait
+        pipe = subprocess.PIPE
+        child = subprocess.Popen(
+            spec.command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0,
+            **self._enclosure.popen_options,
+        )  # fmt: skip
+        assert child.stdin and child.stdout and child.stderr
+        self.pid = child.pid
+        self._input = child.stdin.fileno()
+        self._files = [child.stdin, child.stdout, child.stderr]
+        self._readers = [
+            system.PipeReader(child.stderr.fileno(), self._receive_errors),
+            system.PipeReader(child.stdout.fileno(), self._receive),
+        ]
+        return child.wait
+
+    def _receive(self, data: bytes) -> None:
+        if not self._listening:
+            return
+        if self._partial or data[-1:] != b"\n":
+            if not data:
+                self._end_soon("closed its output")
+                return
+            data, _, self._partial = (self._partial + data).rpartition(b"\n")
+            if len(self._partial) > LONGEST_LINE:
+                self._end("sent a line of more than 1 MB")
+                return
+        text = data.decode("utf-8", "replace")
+        if self._terminal:
+            text = _ESCAPES.sub("", text)
+        self._on_lines(text.splitlines())
+
+    def _receive_errors(self, data: bytes) -> None:
+        self._errors = (self._errors + data)[-ERROR_OUTPUT_KEPT:]
+        if self._error_file:
+            with open(self._error_file, "ab") as file:
+                file.write(data)
+
+    def _send_rest(self) -> None:
+        self._loop.remove_writer(self._input)
+        try:
+            self._unsent = self._unsent[os.write(self._input, self._unsent) :]
+        except BlockingIOError:
+            pass
+        except OSError:
+            self._unsent = b""
+            self._end_soon("closed its input")
+        if self._unsent:
+            self._loop.add_writer(self._input, self._send_rest)
+
+    def _end_soon(self, problem: str) -> None:
+        """An exit status says more than a closed pipe, so give it a moment to come."""
+        if not self._timer and not self.gone.done():
+            self._timer = self._loop.call_later(_EXIT_PATIENCE, self._end, problem)
+
+    def _end(self, problem: str) -> None:
+        unexpected = self._listening
+        self.kill()
+        if unexpected:
+            self._on_end(problem)
+
+    def _await_exit(self, wait: Callable[[], int]) -> None:
+        """In a thread, since a child that it left behind can keep the pipes open."""
+        status = wait()
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(self._exited, status)
+            self._enclosure.wait()
+            self._loop.call_soon_threadsafe(self._clean_up)
+
+    def _exited(self, status: int) -> None:
+        for reader in self._readers:
+            reader.read()  # Its last words.
+        self._end(f"ended with {system.exit_in_words(status)}")
+
+    def _clean_up(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self._unsent:
+            self._loop.remove_writer(self._input)
+        for reader in self._readers:
+            reader.close()
+        for file in self._files:
+            file.close()
+        self.gone.set_result(None)

@@ -1,0 +1,269 @@
+"""The UCI driver."""
+
+import re
+from collections.abc import Callable
+
+import chess
+
+from knights.clock import Clock
+from knights.thought import MATE, MATE_RANGE, Thought, mate_score
+from knights.timecontrol import LONGEST
+from knights.timers import Timers
+from protocols.engines.driver import (
+    IDLE,
+    INTERRUPT_PATIENCE,
+    INTERRUPTING,
+    PONDERING,
+    PREPARING,
+    SEARCHING,
+    STARTING,
+    Driver,
+    Host,
+    Job,
+    coordinate_move,
+)
+from protocols.engines.options import EngineInfo, Kind, Option, whole_number
+from protocols.engines.spec import EngineSpec
+
+_STOP_GAP = 0.05  # Ethereal loses a `stop` that follows `go` at once.
+_MOST_CENTIPAWNS = MATE - MATE_RANGE
+_KINDS: tuple[Kind, ...] = ("check", "spin", "combo", "string", "button")
+_OPTION = re.compile(r"option name (.+?) type (\w+)(.*)")
+_OPTION_FIELD = re.compile(r" (default|min|max|var)(?= |$)")
+
+
+class UciDriver(Driver):
+    def __init__(
+        self, spec: EngineSpec, send: Callable[[str], None], timers: Timers, host: Host
+    ) -> None:
+        super().__init__(spec, send, timers, host)
+        self.info = EngineInfo("uci", limits_nodes=True)
+        self._introduced = False
+        self._modes = {"uci_chess960": "false", "multipv": "1"}  # As the engine has them now.
+        self._root = self._position = self._bounds = ""
+        self._told = self._takebacks = 0  # The plies in `_position`, and the game's count then.
+        self._best_line = ""
+        self._guess = ""  # The reply that the engine expects, and ponders on.
+        self._began = 0.0
+        self._stop_owed = False
+
+    def start(self) -> None:
+        self._send("uci\n")
+        self._wait(STARTING, self._spec.patience)
+
+    def feed(self, line: str) -> None:
+        if line.startswith("info "):
+            if " score " in line and self.phase in (SEARCHING, PONDERING):
+                self._note(line)
+            return
+        words = line.split()
+        if not words:
+            return
+        if words[0] == "bestmove":
+            self._best_move(words)
+        elif self.phase == STARTING:
+            self._introduce(" ".join(words))
+        elif words[0] == "readyok" and self.phase == PREPARING:
+            self._become_idle()
+        elif words[0] == "info" and len(words) > 1:
+            self.feed(" ".join(words))  # Any white space may part the words.
+
+    def ponder(self) -> None:
+        job = self.job
+        if not (job and self._guess and self.phase == IDLE and "ponder" in self.info.options):
+            return
+        board = job.game.board.copy(stack=False)
+        try:
+            self._guess = board.push_uci(self._guess).uci()
+        except ValueError:
+            return
+        if any(board.legal_moves):
+            self._catch_up(job)
+            self._go(job, f"{self._position} {self._guess}", "go ponder", not job.game.board.turn)
+            self.phase = PONDERING
+
+    def _introduce(self, line: str) -> None:
+        if line.startswith("id name "):
+            self.info.name = line.removeprefix("id name ")
+        elif option := read_option(line):
+            self.info.options[option.name.lower()] = option
+        elif line == "uciok" and not self._introduced:
+            self._introduced = True
+            self.info.chess960 = "uci_chess960" in self.info.options
+            self._finish_handshake(
+                self._mode("ponder", str(self._spec.ponder).lower()) + "isready\n"
+            )
+        elif line == "readyok" and self._introduced:
+            self._host.ready()
+            self._become_idle()
+
+    def _set_option(self, option: Option, value: str) -> str:
+        if option.kind == "button":
+            return f"setoption name {option.name}\n"
+        return f"setoption name {option.name} value {value or '<empty>'}\n"
+
+    def _mode(self, name: str, value: str) -> str:
+        """The command, if any is needed, for an option that Knights manages itself."""
+        option = self.info.options.get(name)
+        if not option or self._modes.get(name, option.default) == value:
+            return ""
+        self._modes[name] = value
+        return self._set_option(option, value)
+
+    def _prepare(self, job: Job) -> None:
+        terms, limits = job.game.terms, self._limits
+        if terms.chess960:
+            self._root = f"position fen {terms.board().shredder_fen()}"
+        elif terms.fen == chess.STARTING_FEN:
+            self._root = "position startpos"
+        else:
+            self._root = f"position fen {terms.fen}"
+        self._takebacks = -1
+        self._bounds = f" depth {limits.depth}" if limits.depth else ""
+        self._bounds += f" nodes {limits.nodes}" if limits.nodes else ""
+        text = self._mode("uci_chess960", str(terms.chess960).lower())
+        text += self._mode("multipv", str(job.lines))
+        if job.new_game:
+            text += "ucinewgame\n"
+        if text:
+            self._send(text + "isready\n")
+            self._wait(PREPARING, self._spec.patience)
+
+    def _search(self, job: Job) -> bool:
+        game = job.game
+        if self.phase == PONDERING:
+            if len(game.plies) != self._told + 1 or game.plies[-1].move.uci() != self._guess:
+                self._interrupt()
+                return False
+            self._send("ponderhit\n")
+        else:
+            self._catch_up(job)
+            position = self._position if self._told else self._root
+            self._go(job, position, "go", game.board.turn)
+        if not (job.clock and job.clock.controls[game.board.turn].timed):
+            self._watch_unclocked_search()
+        return True
+
+    def _catch_up(self, job: Job) -> None:
+        game = job.game
+        if game.takebacks != self._takebacks:
+            self._position, self._told, self._takebacks = f"{self._root} moves", 0, game.takebacks
+        position = self._position
+        for ply in game.plies[self._told :]:
+            position = f"{position} {ply.move.uci()}"
+        self._position, self._told = position, len(game.plies)
+
+    def _go(self, job: Job, position: str, go: str, color: chess.Color) -> None:
+        if job.clock and job.clock.controls[color].timed:
+            time = _clock_words(job.clock, color)
+        elif self._limits.seconds:
+            time = f" movetime {_milliseconds(self._limits.seconds)}"
+        else:
+            time = "" if self._bounds else " infinite"
+        self._send(f"{position}\n{go}{time}{self._bounds}\n")
+        self._best_line = ""
+        self._began = self._now()
+
+    def _note(self, line: str) -> None:
+        if "bound" in line and self._best_line:
+            return
+        if line.startswith("info string"):
+            return
+        if " multipv " not in line or " multipv 1 " in line:
+            self._best_line = line
+        job = self.job
+        if job and job.live and self.phase == SEARCHING:
+            thought = self._from_mover(job, read_thought(line))
+            if thought:
+                job.client.engine_thought(thought)
+
+    def _best_move(self, words: list[str]) -> None:
+        job = self.job
+        if self.phase == SEARCHING and job:
+            text = words[1] if len(words) > 1 else "(none)"
+            try:
+                move = coordinate_move(text)
+            except ValueError:
+                move = None
+            self._guess = words[3] if len(words) > 3 else ""
+            self._report_move(job, text, move, self._from_mover(job, read_thought(self._best_line)))
+        elif self.phase in (PONDERING, INTERRUPTING):  # Each `go` owes exactly one.
+            self._stop_owed = False
+            self._become_idle()
+
+    def _interrupt(self) -> None:
+        if self.phase not in (SEARCHING, PONDERING):
+            return
+        self._stop_owed = True
+        gap = self._began + _STOP_GAP - self._now()
+        if gap > 0:
+            self._wait(INTERRUPTING, gap)
+        else:
+            self._stop()
+
+    def _stop(self) -> None:
+        self._stop_owed = False
+        self._send("stop\n")
+        self._wait(INTERRUPTING, INTERRUPT_PATIENCE)
+
+    def _overdue(self) -> None:
+        if self._stop_owed:
+            self._stop()
+        else:
+            super()._overdue()
+
+
+def read_option(line: str) -> Option | None:
+    found = _OPTION.fullmatch(line)
+    kind = next((kind for kind in _KINDS if found and kind == found[2]), None)
+    if not found or not kind:
+        return None
+    if kind == "string":
+        default = found[3].removeprefix(" default").strip()
+        return Option(found[1], kind, "" if default == "<empty>" else default)
+    parts = [part.strip() for part in _OPTION_FIELD.split(found[3])[1:]]
+    pairs = list(zip(parts[::2], parts[1::2], strict=True))
+    fields = dict(pairs)
+    least, most = (whole_number(fields.get(key, "")) or 0 for key in ("min", "max"))
+    choices = tuple(value for key, value in pairs if key == "var")
+    return Option(found[1], kind, fields.get("default", ""), least, most, choices)
+
+
+def read_thought(line: str) -> Thought | None:
+    head, _, variation = line.partition(" pv ")
+    words = head.split()
+    try:
+        at = words.index("score")
+        value = int(words[at + 2])
+        if words[at + 1] == "mate":
+            value = mate_score(value)
+        elif not -_MOST_CENTIPAWNS <= value <= _MOST_CENTIPAWNS:
+            value = _MOST_CENTIPAWNS if value > 0 else -_MOST_CENTIPAWNS
+        depth = min(abs(int(words[words.index("depth") + 1])), 9999) if " depth " in head else 0
+        nodes = int(words[words.index("nodes") + 1]) if " nodes " in head else 0
+        rank = int(words[words.index("multipv") + 1]) if " multipv " in head else 1
+    except (ValueError, IndexError):
+        return None
+    return Thought(value, depth, nodes, variation, rank)
+
+
+def _milliseconds(seconds: float) -> int:
+    """Never zero or less, on which Stockfish and Toga search for ever."""
+    return int(seconds * 1000) if seconds >= 0.001 else 1
+
+
+def _clock_words(clock: Clock, color: chess.Color) -> str:
+    stage, to_go = clock.stage(color)
+    if clock.controls[color].per_move:
+        return f" movetime {_milliseconds(clock.left(color))}"
+    white = _milliseconds(min(clock.left(chess.WHITE), LONGEST))
+    black = _milliseconds(min(clock.left(chess.BLACK), LONGEST))
+    words = f" wtime {white} btime {black}"
+    other = clock.stage(not color)[0]
+    white_stage, black_stage = (stage, other) if color else (other, stage)
+    # UCI has no delay. As an increment it is safe: the engine counts on less than it has.
+    white_gain = int((white_stage.increment + white_stage.delay) * 1000)
+    black_gain = int((black_stage.increment + black_stage.delay) * 1000)
+    if white_gain or black_gain:
+        words += f" winc {white_gain} binc {black_gain}"
+    return f"{words} movestogo {to_go}" if to_go else words

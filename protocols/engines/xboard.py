@@ -1,0 +1,295 @@
+"""The XBoard driver."""
+
+import re
+from collections.abc import Callable
+
+import chess
+
+from knights.game import Ply
+from knights.result import Ending, Result
+from knights.timecontrol import LONGEST, Stage
+from knights.timers import Timers
+from knights.wording import result_in_words
+from protocols.engines import cecp
+from protocols.engines.driver import (
+    IDLE,
+    INTERRUPT_PATIENCE,
+    INTERRUPTING,
+    PREPARING,
+    SEARCHING,
+    STARTING,
+    Driver,
+    Host,
+    Job,
+    coordinate_move,
+)
+from protocols.engines.features import Features
+from protocols.engines.options import Option
+from protocols.engines.spec import EngineSpec
+
+_PROD_EVERY = 0.25  # GNU Chess sends its features only once more input has come.
+_FEATURE_WAIT = 2.0
+_MUTE_FEATURE_WAIT = 6.0  # An engine that has not even refused `protover` may be slow to load.
+_ENDLESS = 3600  # Seconds for a search that time should not bound.
+
+
+class XBoardDriver(Driver):
+    def __init__(
+        self, spec: EngineSpec, send: Callable[[str], None], timers: Timers, host: Host
+    ) -> None:
+        super().__init__(spec, send, timers, host)
+        self._features = Features()
+        self.info = self._features.info
+        self._launched = self._now()
+        self._refused_handshake = False
+        self._pings = 0
+        self._depth_command = "sd"
+        self._playing = False  # It has a side, and answers a move without `go`.
+        self._set_up = False  # It is in force mode, and has the game's position.
+        self._told = self._takebacks = 0  # The plies that it knows, and the game's count then.
+        self._color = chess.WHITE
+        self._stage: Stage | None = None  # What `level` told it.
+        self._moves_sent: list[str] = []
+        self._thinking: re.Match[str] | None = None
+        self._claimed_at = -1
+
+    def start(self) -> None:
+        self._send("xboard\nprotover 2\n")
+        self._wait(STARTING, _PROD_EVERY)
+
+    def feed(self, line: str) -> None:
+        job = self.job
+        if self.phase == SEARCHING and job:
+            if line.startswith("move "):
+                self._moved(job, line[5:])
+                return
+            if found := cecp.THINKING.match(line):
+                self._thinking = found
+                if job.live and (thought := self._from_mover(job, cecp.read_thought(found))):
+                    job.client.engine_thought(thought)
+                return
+        line = line.strip()
+        if line.startswith("#"):
+            return
+        if line.startswith("feature ") or (self.phase == STARTING and "feature " in line):
+            self._negotiate(line)
+        elif line.split() == ["pong", str(self._pings)]:
+            if self.phase in (PREPARING, INTERRUPTING):
+                self._become_idle()
+        elif self.phase == STARTING:
+            self._refused_handshake |= bool(cecp.REJECTION.search(line))
+        elif job and (self._playing or self._set_up):
+            self._hear(job, line)
+
+    def deliver_draw(self) -> None:
+        waiting = self._playing and self.phase == IDLE and not self._spec.ponder
+        if waiting and self.job and (draw := self._draw_offer(self.job)):
+            self._send(draw)
+
+    def finish(self, result: Result) -> None:
+        if self.searched and self.phase == IDLE:
+            self._send(f"result {result.score} {{{result_in_words(result)}}}\n")
+
+    # The handshake.
+
+    def _negotiate(self, line: str) -> None:
+        self._send(self._features.take(line))
+        if self.phase == STARTING and self._features.done:
+            self._introduced()
+
+    def _overdue(self) -> None:
+        features, waited = self._features, self._now() - self._launched
+        if self.phase != STARTING or waited >= self._spec.patience:
+            super()._overdue()
+            return
+        spoke = features.announced or self._refused_handshake
+        if features.done is None and waited >= (_FEATURE_WAIT if spoke else _MUTE_FEATURE_WAIT):
+            self._introduced()
+            return
+        if not self._refused_handshake and (features.ping or not features.announced):
+            self._ping()
+        self._wait(STARTING, _PROD_EVERY)
+
+    def _introduced(self) -> None:
+        self.reusable = self._features.reuse and self._features.ping
+        self.hears_draws = self._features.draw
+        if self._finish_handshake():
+            self._host.ready()
+            self._become_idle()
+
+    def _set_option(self, option: Option, value: str) -> str:
+        if option.name in self._features.commands:
+            return f"{option.name} {value}\n"
+        if option.kind == "button":
+            return f"option {option.name}\n"
+        if option.kind == "check":
+            value = "1" if value == "true" else "0"
+        return f"option {option.name}={value}\n"
+
+    def _ping(self, before: str = "") -> None:
+        self._pings += 1
+        self._send(f"{before}ping {self._pings}\n")
+
+    # Towards a search.
+
+    def _prepare(self, job: Job) -> None:
+        self._claimed_at = -1
+
+    def _search(self, job: Job) -> bool:
+        game, clock = job.game, job.clock
+        color = game.board.turn
+        stage = clock.stage(color)[0] if clock and clock.controls[color].timed else None
+        new = len(game.plies) - self._told
+        current = game.takebacks == self._takebacks and stage is self._stage
+        if self._playing and current and new == 1:
+            cue = self._move_command(game.plies[-1], game.terms.chess960)
+            self._moves_sent = [cue]
+            self._told += 1
+        else:
+            if not (self._set_up and current and new == 0):
+                self._replay(job, stage)
+                if self._features.ping:  # `new` can be slow, and the clock should not pay for it.
+                    self._ping()
+                    self._wait(PREPARING, self._spec.patience)
+                    return False
+            cue = "go"
+            self._playing, self._set_up, self._color = True, False, color
+        times = ""
+        if stage and clock and self._features.time:
+            own, other = _centiseconds(clock.left(color)), _centiseconds(clock.left(not color))
+            times = f"time {own}\notim {other}\n"
+        draw = self._draw_offer(job) if job.draw_offered else ""
+        self._send(f"{draw}{times}{cue}\n")
+        self._thinking = None
+        if not stage:
+            self._watch_unclocked_search()
+        return True
+
+    def _replay(self, job: Job, stage: Stage | None) -> None:
+        """Never `undo` or `remove`: a second `remove` hangs GNU Chess."""
+        game = job.game
+        commands = ["new", *(["variant fischerandom"] if game.terms.chess960 else []), "force"]
+        commands += ["hard" if self._spec.ponder else "easy", "post"]
+        plies = game.plies
+        if game.terms.chess960 or game.terms.fen != chess.STARTING_FEN:
+            if self._features.setboard:
+                commands += cecp.set_board(game.terms.board())
+            else:
+                editing, lead_in = cecp.edit(game.terms.board())
+                commands += editing
+                board = lead_in.root()
+                plies = [Ply(move, board.san_and_push(move), True) for move in lead_in.move_stack]
+                plies += game.plies
+        commands += self._limit_commands(job, stage)
+        self._moves_sent = [self._move_command(ply, game.terms.chess960) for ply in plies]
+        self._send("\n".join(commands + self._moves_sent) + "\n")
+        self._told, self._takebacks, self._stage = len(game.plies), game.takebacks, stage
+        self._playing, self._set_up = False, True
+
+    def _limit_commands(self, job: Job, stage: Stage | None) -> list[str]:
+        limits, color = self._limits, job.game.board.turn
+        if limits.nodes:
+            commands = [f"nps {limits.nodes}", "st 1"]
+        elif not (stage and job.clock):
+            commands = [f"st {max(int(limits.seconds or _ENDLESS), 1)}"]  # Fractions end HoiChess.
+        elif job.clock.controls[color].per_move:
+            whole = stage.seconds >= 1
+            commands = [f"st {int(stage.seconds)}" if whole else "level 0 0:01 0"]
+        else:
+            # The time left, not the stage's: HoiChess ignores a `time` that comes before `go`.
+            minutes, seconds = divmod(max(int(job.clock.left(color)), 1), 60)
+            gain = stage.increment + stage.delay
+            commands = [f"level {stage.moves} {minutes}:{seconds:02} {gain:g}"]
+        return [*commands, f"{self._depth_command} {limits.depth}"] if limits.depth else commands
+
+    def _move_command(self, ply: Ply, chess960: bool) -> str:
+        if self._features.san:
+            text = ply.san
+        elif chess960 and ply.san.startswith("O-O"):
+            text = ply.san.rstrip("+#")
+        else:
+            text = ply.move.uci()
+        return f"usermove {text}" if self._features.usermove else text
+
+    def _draw_offer(self, job: Job) -> str:
+        if not (job.draw_offered and self.hears_draws):
+            return ""
+        job.draw_offered = False
+        job.client.engine_heard_draw()
+        return "draw\n"
+
+    def _interrupt(self) -> None:
+        was_playing, self._playing, self._set_up = self._playing, False, False
+        if self.phase != SEARCHING:
+            if was_playing:
+                self._send("force\n")
+        elif self._features.ping:
+            self._ping("force\n")
+            self._wait(INTERRUPTING, INTERRUPT_PATIENCE)
+        else:
+            self._host.restart()  # Without `pong`, a stale move cannot be told from a fresh one.
+
+    # What the engine says in a game.
+
+    def _hear(self, job: Job, line: str) -> None:
+        if line.startswith(("move ", "My move is")):
+            if self.phase == SEARCHING:
+                self._moved(job, line.rpartition(":")[2].removeprefix("move"))
+            elif self._playing:
+                self._interrupt()  # A move out of turn: its board is no longer ours.
+        elif cecp.REJECTION.match(line):
+            self._rejected(line)
+        elif not self._playing:
+            return  # Claims made during a replay are about old positions.
+        elif line == "offer draw":
+            job.client.engine_offers_draw()
+        elif line.split()[:1] == ["resign"]:
+            job.client.engine_resigns()
+        elif claim := cecp.CLAIM.match(line):
+            self._claimed(job, claim[1], line)
+
+    def _moved(self, job: Job, text: str) -> None:
+        text = text.strip()
+        try:
+            move = coordinate_move(text)
+        except ValueError:
+            move = None
+        if move and text[-1] in "18" and job.game.board.pawns >> move.from_square & 1:
+            move = coordinate_move(text + "q")
+        thought = self._thinking and self._from_mover(job, cecp.read_thought(self._thinking))
+        self._told += 1
+        self._report_move(job, text, move, thought)
+        if job.draw_offered:
+            self.deliver_draw()
+
+    def _rejected(self, line: str) -> None:
+        words = line.replace(":", " ").split()
+        if "sd" in words and self._depth_command == "sd":
+            self._depth_command = "depth"  # GNU Chess and Phalanx.
+            if self.phase == PREPARING:
+                self._send(f"depth {self._limits.depth}\n")
+        elif words[-1] in (command.split()[-1] for command in self._moves_sent):
+            self._host.fail(f"refused the legal move {words[-1]}", Ending.FALSE_CLAIM, words[-1])
+
+    def _claimed(self, job: Job, score: str, line: str) -> None:
+        """A true claim has mostly ended the game before it is read; this one is in doubt."""
+        if score == ("0-1" if self._color else "1-0"):
+            job.client.engine_resigns()
+            return
+        if score == "1/2-1/2":
+            job.client.engine_offers_draw()
+        if self.job is not job or not self._playing or job.game.claim():
+            return
+        # After a claim an engine will not play on, so set it up afresh, but once for a position.
+        searching = self.phase == SEARCHING
+        if searching and self._claimed_at == len(job.game.plies):
+            self._host.fail(f"insists on a false claim: {line[:80]}", Ending.FALSE_CLAIM, score)
+            return
+        if searching:
+            self._claimed_at = len(job.game.plies)
+        job.wanted = searching
+        self._interrupt()
+
+
+def _centiseconds(seconds: float) -> int:
+    return int(min(seconds, LONGEST) * 100) if seconds >= 0.01 else 1
