@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -23,20 +24,24 @@ VERSION = 1
 _SCHEMA = (
     """CREATE TABLE games (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
-        kind TEXT NOT NULL,         -- local, fics or server: where it can be resumed
+        kind TEXT NOT NULL,         -- local, fics or server: where it was played; else imported
+        words TEXT NOT NULL,        -- what a search looks through: see `search_words`
+        event TEXT NOT NULL DEFAULT '',
+        length INTEGER NOT NULL DEFAULT 0,  -- plies in the main line
         white TEXT NOT NULL,
         black TEXT NOT NULL,
-        started TEXT NOT NULL,      -- ISO 8601, local time with its offset
+        started TEXT NOT NULL,      -- ISO 8601, local time with its offset; if imported, as known
         touched INTEGER NOT NULL,   -- orders games by last change, whatever the system clock does
         score TEXT NOT NULL,        -- 1-0, 0-1, 1/2-1/2 or *
         unfinished INTEGER NOT NULL,
         result TEXT,                -- JSON of Result
-        terms TEXT NOT NULL,        -- JSON of Terms
-        seating TEXT NOT NULL,      -- JSON: what its host needs to seat the players again
+        terms TEXT,                 -- JSON of Terms; NULL if imported
+        seating TEXT,               -- JSON: what its host needs to seat the players again
         white_left REAL,
         black_left REAL
     )""",
-    "CREATE INDEX games_by_touch ON games (touched)",
+    # It holds all that a search reads, in the order of the results.
+    "CREATE INDEX games_by_touch ON games (touched DESC, id, kind, unfinished, score, words)",
     "CREATE INDEX unfinished_games ON games (kind, touched) WHERE unfinished",
     """CREATE TABLE plies (
         game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
@@ -49,8 +54,21 @@ _SCHEMA = (
         depth INTEGER,
         PRIMARY KEY (game, number)
     ) WITHOUT ROWID""",
+    # An imported game, or a played one with its annotations.
+    """CREATE TABLE texts (
+        game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+        pgn TEXT NOT NULL
+    )""",
+    # Each form that a game has had, so that importing any of them again adds nothing.
+    """CREATE TABLE fingerprints (
+        fingerprint BLOB PRIMARY KEY,
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE
+    ) WITHOUT ROWID""",
+    "CREATE INDEX fingerprints_by_game ON fingerprints (game)",
 )
-_NEXT_TOUCH = "(SELECT coalesce(max(touched), 0) + 1 FROM games)"
+IMPORTED = "imported"
+NEXT_TOUCH = "(SELECT coalesce(max(touched), 0) + 1 FROM games)"
+_STROKED_LETTERS = str.maketrans("øłđı", "oldi")  # Unicode does not take these apart.
 
 
 @dataclass
@@ -100,13 +118,16 @@ class Store:
             return [row["id"] for row in self.database.execute(query, (kind,))]
 
     def load(self, game_id: int) -> StoredGame:
+        check_id(game_id)
         with self.failing_as("read"), self.database:
             self.database.execute("BEGIN")
             row = self.database.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
             query = "SELECT * FROM plies WHERE game = ? ORDER BY number"
             plies = self.database.execute(query, (game_id,)).fetchall()
         if row is None:
-            raise KnightsError(f"there is no game {game_id}; `knights games list` shows them")
+            raise no_such_game(game_id)
+        if row["kind"] == IMPORTED:
+            raise KnightsError(f"game {game_id} was imported, not played here, so it cannot resume")
         game = Game(_terms(json.loads(row["terms"])))
         for stored in plies:
             ply = game.push(Move.from_uci(stored["move"]))
@@ -162,6 +183,8 @@ class Recorder:
             kept -= 1
         with self._store.transaction() as database:
             game_id = self.id or self._create(database, manager)
+            if self.id:
+                _set_annotations_aside(database, game_id)
             if kept < len(self._stored):
                 database.execute(
                     "DELETE FROM plies WHERE game = ? AND number >= ?", (game_id, kept)
@@ -171,12 +194,13 @@ class Recorder:
                 [(game_id, number, *_columns(plies[number])) for number in range(kept, len(plies))],
             )
             database.execute(
-                f"UPDATE games SET touched = {_NEXT_TOUCH}, score = ?, unfinished = ?, result = ?,"
-                " white_left = ?, black_left = ? WHERE id = ?",
+                f"UPDATE games SET touched = {NEXT_TOUCH}, score = ?, unfinished = ?, result = ?,"
+                " length = ?, white_left = ?, black_left = ? WHERE id = ?",
                 (
                     result.score if result else "*",
                     not result or result.ending is Ending.ADJOURNED,
                     result and json.dumps(asdict(result)),
+                    len(plies),
                     manager.clock.left(WHITE),
                     manager.clock.left(BLACK),
                     game_id,
@@ -186,14 +210,17 @@ class Recorder:
         self._stored[kept:] = plies[kept:]
 
     def _create(self, database: sqlite3.Connection, manager: Manager) -> int:
+        white, black = manager.seats[WHITE].name, manager.seats[BLACK].name
+        started = datetime.now().astimezone().isoformat(timespec="seconds")
         game_id = database.execute(
-            "INSERT INTO games (kind, white, black, started, touched, score, unfinished, terms,"
-            " seating) VALUES (?, ?, ?, ?, 0, '*', 1, ?, ?)",
+            "INSERT INTO games (kind, words, white, black, started, touched, score, unfinished,"
+            " terms, seating) VALUES (?, ?, ?, ?, ?, 0, '*', 1, ?, ?)",
             (
                 self._kind,
-                manager.seats[WHITE].name,
-                manager.seats[BLACK].name,
-                datetime.now().astimezone().isoformat(timespec="seconds"),
+                search_words(white, black, started[:10], self._kind),
+                white,
+                black,
+                started,
                 json.dumps(asdict(manager.game.terms)),
                 json.dumps(self._seating),
             ),
@@ -201,6 +228,38 @@ class Recorder:
         assert game_id
         self.created(game_id)
         return game_id
+
+
+def search_words(*texts: str) -> str:
+    """Without case or accents, so that "muller" finds Müller."""
+    text = " ".join(texts).casefold()
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFKD", text.translate(_STROKED_LETTERS))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def no_such_game(game_id: int) -> KnightsError:
+    return KnightsError(f"there is no game {game_id}; `knights games list` shows them")
+
+
+def check_id(game_id: int) -> None:
+    """SQLite cannot even be asked about a number beyond 64 bits."""
+    if not 0 < game_id < 2**63:
+        raise no_such_game(game_id)
+
+
+def _set_annotations_aside(database: sqlite3.Connection, game_id: int) -> None:
+    """When play goes on in an annotated game, the annotations become a game of their own."""
+    if database.execute("SELECT 1 FROM texts WHERE game = ?", (game_id,)).fetchone():
+        columns = "words, length, white, black, started, touched, score"
+        copy = database.execute(
+            f"INSERT INTO games (kind, event, unfinished, {columns})"
+            f" SELECT ?, 'Analysis', 0, {columns} FROM games WHERE id = ?",
+            (IMPORTED, game_id),
+        ).lastrowid
+        database.execute("UPDATE texts SET game = ? WHERE game = ?", (copy, game_id))
+        database.execute("UPDATE fingerprints SET game = ? WHERE game = ?", (copy, game_id))
 
 
 def _columns(ply: Ply) -> tuple[object, ...]:

@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -27,14 +27,23 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 def read_lines(path: Path) -> Iterator[str]:
     """The lines of a file of any size, without their ends."""
     with path.open("rb") as file:
-        rest = ""
-        for block in stream_text(file, str(path)):
-            *lines, rest = (rest + block).split("\n")
-            yield from lines
-            if len(rest) > _BLOCK_BYTES:
-                raise KnightsError(f"{path} has a line of over {_BLOCK_BYTES:,} characters.")
-        if rest:
-            yield rest
+        yield from split_lines(stream_text(file, str(path)), str(path))
+
+
+def split_lines(blocks: Iterable[str], name: str) -> Iterator[str]:
+    rest = ""
+    for block in blocks:
+        *lines, rest = (rest + block).split("\n")
+        yield from lines
+        if len(rest) > _BLOCK_BYTES:
+            raise KnightsError(f"{name} has a line of over {_BLOCK_BYTES:,} characters.")
+    if rest:
+        yield rest
+
+
+def tidy(text: str) -> str:
+    """Text from elsewhere, such as the clipboard, as it would come from a file."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
 
 
 def stream_text(file: BinaryIO, name: str) -> Iterator[str]:

@@ -21,17 +21,22 @@ GLYPHS = {
 _STANDARD = {"", "?", "standard", "chess", "normal", "classical", "fromposition", "odds"}
 _CHESS960 = {"chess960", "960", "fischerandom", "fischerrandom", "frc", "wild/fr", "freestyle"}
 _GLYPH = "|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True)))
+_SAN = r"[NBRQK]?[a-h]?[1-8]?x?[a-h][1-8](?:=[NBRQ])?|O-O(?:-O)?"
 _WORD_END = r"(?![^\s{}();$!?,*\x1a])"
 _TOKEN = re.compile(
     rf"""[\s,\x1a]*+ (?:
-      (?:(?P<number>\d++)\.++\ ?)? (?P<san>[NBRQK]?[a-h]?[1-8]?x?[a-h][1-8](?:=[NBRQ])?|O-O(?:-O)?)
-        [+\#]?+ (?![^\s)])
+      (?:(?P<number>\d++)\.++\ ?)? (?P<san>{_SAN}) [+\#]?+ (?![^\s)])
     | (?P<comment>{COMMENT}) | (?P<aside>{ASIDE}) | (?P<open>\() | (?P<close>\))
     | (?P<result>{RESULT}) {_WORD_END}
     | (?P<count>\d++) (?:\s*+[.…]++|(?=\s)) | [.…]++ | e\.?p\.?{_WORD_END} | \Z
     | (?P<nag>\$\d{{1,3}}(?!\d) | [!?]{{1,2}} | (?:{_GLYPH}){_WORD_END})
     | (?P<word>[^\s{{}}();$!?,*\x1a]++|.)
     )""",
+    re.VERBOSE,
+)
+_PLAIN = re.compile(
+    rf"""(?: [ \n()]++ | \d++\.++ | \$\d++ | \{{[^{{}}\x00-\x09\x0b-\x1f\x7f-\x9f]*+\}}
+    | (?![a-h][1-8]x?[a-h]) (?:{_SAN}) [+\#]?+ (?=[ \n)]) )*+ (1-0|0-1|1/2-1/2|\*)""",
     re.VERBOSE,
 )
 _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞×:", "KQRBNKQRBNxx", "♙♟\ufe0e\ufe0f")
@@ -49,6 +54,12 @@ class Step(Enum):
     CLOSE = auto()
 
 
+def is_plain(game: RawGame) -> bool:
+    """Whether the movetext is spelled as the standard says, so that it can be kept as it is."""
+    plain = _PLAIN.fullmatch(game.movetext)
+    return plain is not None and plain[1] == game.result
+
+
 def start_board(game: RawGame) -> chess.Board:
     """The position that the tags set up."""
     game.check()
@@ -62,7 +73,21 @@ def start_board(game: RawGame) -> chess.Board:
     try:
         return parse_position(game.tags["FEN"], chess960=variant in _CHESS960)
     except KnightsError as error:
-        raise PgnError(game, game.line, f"in the FEN tag, {error}") from None
+        raise PgnError(game, game.line, str(error)) from None
+
+
+def standard_tags(game: RawGame, start: chess.Board) -> dict[str, str]:
+    """The game's tags, with the result and starting position spelled as all programs read them."""
+    tags = {**game.tags, "Result": game.result}
+    if tags.get("FEN"):
+        tags.update(SetUp="1", FEN=start.fen())
+    else:
+        tags.pop("FEN", None)
+    if start.chess960:
+        tags["Variant"] = "Chess960"
+    elif tags.get("Variant") not in (None, "Standard", "From Position"):
+        tags["Variant"] = "Standard"
+    return tags
 
 
 def mainline(game: RawGame, plies: int | None = None) -> chess.Board:

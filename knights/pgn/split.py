@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
 
 from knights.errors import KnightsError
 from knights.pgn.write import ROSTER
-from knights.textfile import stream_text
+from knights.textfile import stream_text, tidy
 
 MAX_GAME_CHARACTERS = 2_000_000
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
@@ -104,16 +103,12 @@ def standard_result(text: str) -> str:
 def read_games(path: Path) -> Iterator[RawGame]:
     """The games of a file of any size, in bounded memory."""
     with path.open("rb") as file:
-        yield from stream_games(file, str(path))
-
-
-def stream_games(file: BinaryIO, source: str) -> Iterator[RawGame]:
-    return split_blocks(stream_text(file, source), source)
+        yield from split_blocks(stream_text(file, str(path)), str(path))
 
 
 def split_games(text: str, source: str = "") -> Iterator[RawGame]:
     """The games of a text, such as the clipboard's."""
-    return split_blocks([re.sub("\r\n?", "\n", text).replace("\ufeff", "")], source)
+    return split_blocks([tidy(text)], source)
 
 
 def split_blocks(blocks: Iterable[str], source: str = "") -> Iterator[RawGame]:

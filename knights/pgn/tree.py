@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import chess
 import chess.pgn
 
-from knights.pgn.replay import GLYPHS, Step, start_board, steps
+from knights.pgn.replay import GLYPHS, Step, standard_tags, start_board, steps
 from knights.pgn.split import RawGame
 from knights.pgn.write import comment_text, move_number, with_tags, wrap
 
@@ -39,20 +39,6 @@ def parse_game(raw: RawGame) -> chess.pgn.Game:
             node.comments.extend(comments)
             opening, comments, nags = False, [], []
     return game
-
-
-def standard_tags(raw: RawGame, start: chess.Board) -> dict[str, str]:
-    """The game's tags, with the result and starting position spelled as all programs read them."""
-    tags = {**raw.tags, "Result": raw.result}
-    if tags.get("FEN"):
-        tags.update(SetUp="1", FEN=start.fen())
-    else:
-        tags.pop("FEN", None)
-    if start.chess960:
-        tags["Variant"] = "Chess960"
-    elif tags.get("Variant") not in (None, "Standard", "From Position"):
-        tags["Variant"] = "Standard"
-    return tags
 
 
 def tree_text(game: chess.pgn.Game) -> str:

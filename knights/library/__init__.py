@@ -1,0 +1,1 @@
+"""All stored games, played and imported: `shelf` finds and keeps them, `intake` reads them in."""

@@ -1,0 +1,67 @@
+"""A game made ready for the store. Making one needs no store, so any process can do it."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from knights.pgn.replay import is_plain, mainline, standard_tags, start_board
+from knights.pgn.split import RawGame
+from knights.pgn.write import ROSTER, with_tags
+from knights.store import search_words
+
+_SEARCHED = ("White", "Black", "Event", "Site", "ECO", "Opening")
+_DATE = re.compile(r"\d{4}(?:[./-]\d\d?){0,2}(?!\d)")
+
+
+class Entry(NamedTuple):
+    fingerprint: bytes
+    pgn: str
+    words: str
+    event: str
+    length: int
+    white: str
+    black: str
+    started: str
+    score: str
+
+
+def make_entry(game: RawGame) -> Entry:
+    """Replays every move, in the variations too. Raises PgnError."""
+    board = mainline(game)
+    tags = {**ROSTER, **standard_tags(game, start_board(game))}
+    movetext = game.movetext
+    if not is_plain(game):
+        from knights.pgn.tree import parse_game, tree_movetext
+
+        movetext = tree_movetext(parse_game(game))
+    started = _date(tags["Date"])
+    return Entry(
+        fingerprint(tags, movetext),
+        with_tags(tags, movetext),
+        search_words(*(tags.get(name, "") for name in _SEARCHED), started),
+        tags["Event"].removeprefix("?"),
+        len(board.move_stack),
+        tags["White"],
+        tags["Black"],
+        started,
+        game.result,
+    )
+
+
+def fingerprint(tags: Mapping[str, str], movetext: str) -> bytes:
+    """The same for games that differ only in spacing and the order of tags.
+
+    Other comments or tags make another game: nobody's notes are dropped as a duplicate.
+    """
+    pairs = sorted({**ROSTER, **tags}.items())
+    text = with_tags(dict(pairs), "".join(movetext.split()))
+    return hashlib.blake2b(text.encode(), digest_size=16).digest()
+
+
+def _date(tag: str) -> str:
+    """As much of an ISO date as is known. Any other form is shown as it was written."""
+    known = _DATE.match(tag)
+    if known:
+        return "-".join(part.zfill(2) for part in re.split("[./-]", known[0]))
+    return "" if tag.startswith("?") else tag

@@ -1,0 +1,37 @@
+"""Reads whatever a person hands over: PGN, or lines of FEN or EPD, each as a game without moves."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import BinaryIO
+
+from knights.pgn.positions import looks_like_position
+from knights.pgn.split import RawGame, split_blocks
+from knights.textfile import split_lines, stream_text, tidy
+
+_REMARKS = re.compile(r"(?:\s*+[#;].*+)*+")
+_NAME = re.compile(r'\bid\s+"([^"]*)"')
+
+
+def stream_games_or_positions(file: BinaryIO, source: str) -> Iterator[RawGame]:
+    return _read(stream_text(file, source), source)
+
+
+def split_games_or_positions(text: str, source: str = "") -> Iterator[RawGame]:
+    return _read(iter([tidy(text)]), source)
+
+
+def _read(blocks: Iterator[str], source: str) -> Iterator[RawGame]:
+    first = next(blocks, "")
+    read = _positions if looks_like_position(_REMARKS.sub("", first, count=1)) else split_blocks
+    yield from read(chain([first], blocks), source)
+
+
+def _positions(blocks: Iterable[str], source: str) -> Iterator[RawGame]:
+    number = 0
+    for line_number, line in enumerate(split_lines(blocks, source), 1):
+        if not _REMARKS.fullmatch(line.strip()):
+            number += 1
+            name = _NAME.search(line)
+            tags = {"Event": name[1] if name else "Position", "FEN": line.strip()}
+            yield RawGame(tags, "*", source, number, line_number, line_number)
