@@ -1,0 +1,36 @@
+"""A bot for `knights serve` that plays random moves: python random_bot.py NAME [PORT [HOST]]"""
+
+import random
+import socket
+import sys
+from pathlib import Path
+
+name = sys.argv[1] if len(sys.argv) > 1 else "Random Bot"
+port = int(sys.argv[2]) if len(sys.argv) > 2 else 5001
+host = sys.argv[3] if len(sys.argv) > 3 else "127.0.0.1"
+token_file = Path(f"{name}.token")  # With it, a restarted bot carries on its tournament game.
+legal_moves: list[str] = []
+
+with socket.create_connection((host, port)) as server:
+    for line in server.makefile(encoding="utf-8"):
+        call, *arguments = line.rstrip("\n").split("\t")
+        answer = "OK"
+        if call == "setRuleKind":
+            answer = "true\t2"
+        elif call == "getName":
+            answer = name
+        elif call == "setToken":
+            token_file.write_text(arguments[0])
+        elif call == "getToken":
+            answer = token_file.read_text() if token_file.exists() else ""
+        elif call == "legalMoves":
+            legal_moves = arguments
+        elif call in ("computeMove", "trackAndComputeMove"):
+            answer = random.choice(legal_moves)
+        elif call == "considerOffer":
+            answer = "false"
+        elif call == "getLobbyAction":
+            answer = "!wait"
+        elif call == "error":
+            print(*arguments, file=sys.stderr)
+        server.sendall(f"{answer}\n".encode())

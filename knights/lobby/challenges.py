@@ -1,0 +1,118 @@
+"""One player asks another for a game: a new one, a rematch, or the rest of an adjourned one."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from chess import Color
+
+from knights.lobby.conditions import Conditions
+from knights.lobby.names import Refusal
+from knights.lobby.player import Player
+from knights.store import StoredGame
+
+if TYPE_CHECKING:
+    from knights.lobby.lobby import Lobby
+
+MOST_CHALLENGES = 10
+
+
+class Outcome(Enum):
+    ACCEPTED = auto()
+    CROSSED = auto()  # The receiver asked for the same game.
+    DECLINED = auto()
+    WITHDRAWN = auto()
+    LAPSED = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Challenge:
+    sender: Player
+    receiver: Player
+    conditions: Conditions
+    color: Color | None  # The sender's.
+    resumed: StoredGame | None = None
+
+
+class Challenges:
+    """Between two players there is one challenge at most."""
+
+    def __init__(self, lobby: "Lobby") -> None:
+        self._lobby = lobby
+        self._open: dict[Player, dict[Player, Challenge]] = {}  # Under both of its players.
+
+    def between(self, one: Player, other: Player) -> Challenge | None:
+        return self._open.get(one, {}).get(other)
+
+    def issue(
+        self, sender: Player, receiver: Player, conditions: Conditions, color: Color | None
+    ) -> None:
+        """As on FICS, two players who have an adjourned game get that game."""
+        self._lobby.check_pair(sender, receiver, conditions)
+        resumed = None
+        if found := self._lobby.adjourned_between(sender, receiver):
+            resumed, color = found
+            conditions = Conditions.of(resumed.game.terms)
+        challenge = Challenge(sender, receiver, conditions, color, resumed)
+        if earlier := self.between(sender, receiver):
+            if not self._supersede(earlier, challenge):
+                return
+        else:
+            self._check_room_for(sender)
+        self._open.setdefault(sender, {})[receiver] = challenge
+        self._open.setdefault(receiver, {})[sender] = challenge
+        sender.on_challenge(challenge)
+        receiver.on_challenge(challenge)
+        if receiver.takes_any_challenge:
+            self.accept(challenge)
+
+    def rematch(self, player: Player) -> None:
+        last = player.last_game
+        if last is None:
+            raise Refusal("You have not played a game yet.")
+        opponent = self._lobby.find(last.opponent)
+        color = self._lobby.rooms.due_color(player, opponent)
+        self.issue(
+            player, opponent, last.conditions, not last.had_white if color is None else color
+        )
+
+    def accept(self, challenge: Challenge) -> None:
+        self._start(challenge, challenge.color, Outcome.ACCEPTED)
+
+    def end(self, challenge: Challenge, outcome: Outcome) -> None:
+        sender, receiver = challenge.sender, challenge.receiver
+        for player, other in ((sender, receiver), (receiver, sender)):
+            del self._open[player][other]
+            if not self._open[player]:
+                del self._open[player]
+            player.on_challenge_ended(challenge, outcome)
+
+    def drop(self, player: Player) -> None:
+        for challenge in list(self._open.get(player, {}).values()):
+            self.end(challenge, Outcome.LAPSED)
+
+    def _supersede(self, earlier: Challenge, later: Challenge) -> bool:
+        """Returns whether `later` is still to be issued."""
+        same_game = earlier.conditions == later.conditions
+        if earlier.sender is later.sender:
+            if same_game and earlier.color == later.color:
+                return False
+            self.end(earlier, Outcome.WITHDRAWN)
+        elif same_game and (later.color is None or later.color != earlier.color):
+            color = earlier.color if later.color is None else not later.color
+            self._start(earlier, color, Outcome.CROSSED)
+            return False
+        else:
+            self.end(earlier, Outcome.DECLINED)
+        return True
+
+    def _check_room_for(self, sender: Player) -> None:
+        own = sum(each.sender is sender for each in self._open.get(sender, {}).values())
+        if own >= MOST_CHALLENGES:
+            raise Refusal(f"You can only have {MOST_CHALLENGES} open challenges.")
+
+    def _start(self, challenge: Challenge, color: Color | None, outcome: Outcome) -> None:
+        sender, receiver = challenge.sender, challenge.receiver
+        self._lobby.check_pair(receiver, sender, challenge.conditions)
+        self.end(challenge, outcome)
+        self._lobby.pair(sender, receiver, challenge.conditions, color, challenge.resumed)

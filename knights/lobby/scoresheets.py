@@ -1,0 +1,44 @@
+"""The server's games as PGN. Each function opens the store for itself, so it can use a thread."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+from knights.lobby.tournament import Fixture
+from knights.pgn.played import played_text
+from knights.pgn.write import game_text
+from knights.store import Store, StoredGame
+
+
+def tournament_pgn(path: Path, fixtures: list[Fixture]) -> Iterator[str]:
+    """The games that have a score, walkovers included."""
+    with closing(Store(path, durable=False)) as store:
+        for fixture in fixtures:
+            if not (fixture.black and fixture.score):
+                continue
+            tags = {"Event": fixture.tournament, "Round": str(fixture.round)}
+            stored = store.load(fixture.game) if fixture.game else None
+            if stored and stored.game.result:
+                yield _stored_pgn(stored, tags)
+                continue
+            tags |= {"White": fixture.white, "Black": fixture.black, "Termination": "abandoned"}
+            tags["Result"] = "*" if fixture.score == "0-0" else fixture.score
+            yield game_text(tags, [], [f"{fixture.score} by forfeit"])
+
+
+def server_pgn(path: Path) -> Iterator[str]:
+    """Every game, finished or not, oldest first."""
+    with closing(Store(path, durable=False)) as store:
+        with store.failing_as("read"):
+            numbers = store.database.execute("SELECT id FROM games ORDER BY id").fetchall()
+        for (number,) in numbers:
+            stored = store.load(number)
+            yield _stored_pgn(stored, {"Event": stored.seating.get("tournament", "Casual game")})
+
+
+def _stored_pgn(stored: StoredGame, tags: dict[str, str]) -> str:
+    date = f"{datetime.fromisoformat(stored.started):%Y.%m.%d}"
+    return played_text(
+        stored.game, {"White": stored.white, "Black": stored.black, "Date": date, **tags}
+    )

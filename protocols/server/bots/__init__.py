@@ -1,0 +1,1 @@
+"""The bot door: the server calls, and the bot answers."""

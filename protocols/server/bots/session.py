@@ -1,0 +1,109 @@
+"""One connection to the bot door, up to the bot's entry into the lobby."""
+
+import secrets
+from collections.abc import Callable
+from functools import partial
+
+from knights.errors import KnightsError
+from knights.lobby.names import Refusal, bot_name, handle_for
+from knights.lobby.passwords import token_digest
+from protocols.server.bots import calls
+from protocols.server.bots.bot import Bot
+from protocols.server.bots.caller import Caller
+from protocols.server.connection import Link
+from protocols.server.hall import Hall
+
+
+class BotSession:
+    def __init__(self, hall: Hall, link: Link) -> None:
+        self._lobby = hall.lobby
+        self._caller = Caller(hall, link, self._garbled)
+        self._tournament = self._lobby.tournaments.for_bots()
+        self._bot: Bot | None = None
+
+    def begin(self) -> None:
+        kind = "Chess-Tournament" if self._tournament else "Chess-Lobby"
+        self._caller.ask(calls.SET_RULE_KIND, kind, answer=self._take_version)
+
+    def receive(self, line: bytes) -> None:
+        self._caller.receive(line)
+
+    def dismiss(self, reason: str) -> None:
+        self._caller.hang_up(reason)
+
+    def lost(self) -> None:
+        self._caller.close()
+        if self._bot:
+            self._lobby.leave(self._bot)
+
+    def _garbled(self, problem: str) -> None:
+        if self._bot:
+            self._bot.garbled(problem)
+        else:
+            self.dismiss(problem)
+
+    def _guarded(self, step: Callable[..., None], *arguments: object) -> None:
+        try:
+            step(*arguments)
+        except Refusal as refusal:
+            self.dismiss(str(refusal))
+        except KnightsError as error:
+            self._lobby.report(str(error))
+            self.dismiss("The server cannot use its disk just now.")
+
+    def _take_version(self, version: int | None) -> None:
+        if version is None:
+            self._caller.hang_up()
+        else:
+            self._caller.version = version
+            self._caller.ask(calls.GET_NAME, answer=partial(self._guarded, self._take_name))
+
+    def _take_name(self, text: str) -> None:
+        name = bot_name(text)
+        if self._caller.version >= calls.GET_TOKEN.version and self._keys_of(name):
+            self._caller.ask(calls.GET_TOKEN, answer=partial(self._guarded, self._take_token, name))
+        else:
+            self._admit(name, None)
+
+    def _keys_of(self, name: str) -> set[str]:
+        """The tokens' digests that stand for something under this name."""
+        lobby = self._lobby
+        holders = (lobby.named(name), lobby.tournaments.entrant(name))
+        keys = {holder.key for holder in holders if holder and holder.computer}
+        handle = handle_for(name, lobby.is_taken)
+        for game in lobby.records.adjourned(handle):
+            keys.add(game.keys[game.handles[1].lower() == handle.lower()])
+        return {key for key in keys if key}
+
+    def _take_token(self, name: str, token: str) -> None:
+        digest = token_digest(token.strip())
+        self._admit(name, digest if digest in self._keys_of(name) else None)
+
+    def _admit(self, name: str, proved: str | None) -> None:
+        lobby, caller = self._lobby, self._caller
+        earlier, entrant = lobby.named(name), lobby.tournaments.entrant(name)
+        is_entrant = entrant and entrant.computer and entrant.key == proved
+        in_use = (earlier and not (proved and earlier.key == proved)) or (
+            entrant and not is_entrant
+        )
+        if in_use or lobby.records.account(name):
+            raise Refusal(f"Name already in use: {name}")
+        if earlier:
+            lobby.eject(earlier, "This bot has connected again.")
+        key = proved
+        if not proved and not entrant and caller.version >= calls.SET_TOKEN.version:
+            token = secrets.token_hex(16)
+            key = token_digest(token)
+            caller.tell(calls.SET_TOKEN, token)
+        handle = entrant.handle if entrant else handle_for(name, lobby.is_taken)
+        bot = Bot(lobby, caller, handle, name, key, casual=self._tournament is None)
+        lobby.enter(bot)
+        self._bot = bot
+        # Only now does the bot have its token, without which it could not take its place again.
+        caller.then(partial(self._guarded, self._seat, bot))
+
+    def _seat(self, bot: Bot) -> None:
+        tournaments = self._lobby.tournaments
+        if self._tournament and not tournaments.entered(bot):
+            tournaments.join(bot, tournaments.find(self._tournament.name))
+        self._lobby.welcome(bot)

@@ -1,0 +1,132 @@
+"""A player's own affairs: settings, the account, and leaving."""
+
+from knights.lobby.names import Refusal, check_handle
+from knights.lobby.passwords import check_password, hash_password, password_matches
+from knights.lobby.player import ACCOUNT_KEY
+from knights.lobby.records import Account
+from protocols.fics.wire import messages as m
+from protocols.fics.wire.login import Logout
+from protocols.server.fics import views
+from protocols.server.fics.commands.table import Reply, command, echo, usage
+from protocols.server.fics.person import Person
+
+_SWITCHES = {"1": True, "on": True, "true": True, "0": False, "off": False, "false": False}
+_VARIABLES = frozenset({"seek", "shout"})
+_IVARIABLES = frozenset(
+    {"block", "lock", "ms", "pendinfo", "seekinfo", "seekremove", "showownseek"}
+    | {"defprompt", "movecase", "nowrap", "startpos"}  # This server is always like that.
+)
+
+
+def _switch(person: Person, name: str, value: str) -> bool:
+    """Returns the new value. Without one, the old is turned over."""
+    on = _SWITCHES.get(value.lower(), name not in person.settings)
+    if on:
+        person.settings.add(name)
+    else:
+        person.settings.discard(name)
+    return on
+
+
+@command("set VARIABLE VALUE", 109)
+def _set(person: Person, text: str) -> Reply:
+    """Turn "seek" (advertisements) or "shout" on or off. Other variables change nothing."""
+    name, _, value = text.lower().partition(" ")
+    if not name:
+        raise usage("set")
+    if name == "style":
+        return _style(person, value)
+    if name not in _VARIABLES:
+        return []
+    return [f"{name} {'set' if _switch(person, name, value.strip()) else 'unset'}."]
+
+
+@command("iset IVARIABLE 0|1", 56)
+def _iset(person: Person, text: str) -> Reply:
+    """For programs: block, lock, ms, pendinfo, seekinfo, seekremove and showownseek."""
+    name, _, value = text.lower().partition(" ")
+    if name not in _IVARIABLES:
+        raise Refusal(f'No such ivariable "{echo(name)}".')
+    if "lock" in person.settings and not (name == "seekinfo" and name in person.settings):
+        raise Refusal("Cannot alter: Interface setting locked.")
+    if not _switch(person, name, "1" if "lock" in person.settings else value.strip()):
+        return [f"{name} unset."]
+    if name == "seekinfo":
+        person.send(m.SeeksCleared())
+        for seek in person.lobby.seeks.posted.values():
+            if seek.player is not person or "showownseek" in person.settings:
+                person.send(views.seek(seek, own=seek.player is person))
+    return [f"{name} set."]
+
+
+@command("style 12", 128)
+def _style(person: Person, text: str) -> Reply:
+    """Boards are always sent in style 12."""
+    return ["Style 12 set." if text.strip() == "12" else "Only style 12 is available."]
+
+
+@command("alias", 159)
+def _alias(person: Person, text: str) -> None:
+    """Does nothing. It is here because xboard sends it."""
+
+
+@command("register [NAME] PASSWORD")
+def _register(person: Person, text: str) -> None:
+    """Make an account, for the name that you are using or for another."""
+    *named, password = text.split() or [""]
+    if len(named) > 1 or not password:
+        raise usage("register")
+    is_own = not named or named[0].lower() == person.handle.lower()
+    handle = person.handle if is_own else named[0]
+
+    def check_free() -> None:
+        taken = person.registered if is_own else person.lobby.is_taken(handle)
+        if taken:
+            raise Refusal(f"Sorry, the name {handle} is taken.")
+
+    def finish(password_hash: str) -> Reply:
+        check_free()
+        person.lobby.records.save_account(Account(handle, password_hash))
+        if not is_own:
+            return [f"{handle} is now registered. Log in with that name to use it."]
+        person.key = ACCOUNT_KEY
+        person.lobby.tournaments.prove(person)
+        return [f"{handle} is now registered."]
+
+    check_handle(handle)
+    if handle.lower().startswith("guest"):
+        raise Refusal('Sorry, an account needs a name of its own: "register NAME PASSWORD".')
+    check_password(password)
+    check_free()
+    person.session.hall.attempts.begin(person.session.link.address, f"new {handle}")
+    person.session.wait_for(lambda: hash_password(password), finish)
+
+
+@command("password OLD NEW", 85)
+def _password(person: Person, text: str) -> None:
+    """Change your password."""
+    account = person.lobby.records.account(person.handle)
+    if account is None:
+        raise Refusal('Sorry, a guest has no password. "register" makes an account.')
+    if len(text.split()) != 2:
+        raise usage("password")
+    old, new = text.split()
+
+    def finish(password_hash: str | None) -> Reply:
+        if password_hash is None:
+            raise Refusal("Sorry, that is not your password.")
+        person.lobby.records.save_account(Account(account.handle, password_hash))
+        return ["Password changed."]
+
+    check_password(new)
+    person.session.hall.attempts.begin(person.session.link.address, person.handle)
+    person.session.wait_for(
+        lambda: hash_password(new) if password_matches(old, account.password_hash) else None, finish
+    )
+
+
+@command("quit", 97)
+def _quit(person: Person, text: str) -> None:
+    """Log out. In a game, an account adjourns by leaving and a guest loses."""
+    person.lobby.leave(person)
+    person.session.hang_up(Logout())

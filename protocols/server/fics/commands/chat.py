@@ -1,0 +1,93 @@
+"""Talking."""
+
+import re
+from collections.abc import Iterable
+
+from knights.lobby.names import Refusal
+from knights.lobby.player import Player
+from protocols.fics.wire.talk import Chat, Told, Voice
+from protocols.server.fics import views
+from protocols.server.fics.commands.table import Reply, any_table, command, echo, usage
+from protocols.server.fics.person import Person
+
+LONGEST_MESSAGE = 400
+
+# Some clients look for these anywhere in the stream, even inside chat: timeseal's ping, boards
+# and other tagged lines, the start and end of a game, and the prompt.
+_MARKERS = re.compile(r"\[(?=G\])|<(?=\w{1,3}>)|\{(?=Game)|ics(?=%)", re.IGNORECASE)
+
+
+def _speak(
+    person: Person, voice: Voice, text: str, listeners: Iterable[Player], game: int | None = None
+) -> int:
+    """Returns how many heard."""
+    if not text:
+        raise usage(voice.value)
+    if len(text) > LONGEST_MESSAGE:
+        raise Refusal(f"You cannot send more than {LONGEST_MESSAGE} characters.")
+    harmless = _MARKERS.sub(r"\g<0> ", text)
+    chat = Chat(voice, person.handle, harmless, views.titles(person), game=game)
+    people = [listener for listener in listeners if isinstance(listener, Person)]
+    for listener in people:
+        listener.send(chat)
+    return len(people)
+
+
+def _tell_one(person: Person, voice: Voice, text: str, listener: Player, game: int | None) -> Reply:
+    if not _speak(person, voice, text, [listener], game):
+        raise Refusal(f"You cannot talk to {listener.handle}, which is a program.")
+    return [Told(listener.handle)]
+
+
+@command("tell NAME TEXT", 132)
+def _tell(person: Person, text: str) -> Reply:
+    """Say something to one person."""
+    name, _, words = text.partition(" ")
+    if not words:
+        raise usage("tell")
+    return _tell_one(person, Voice.TELL, words.strip(), person.lobby.find(echo(name)), None)
+
+
+@command("say TEXT", 107)
+def _say(person: Person, text: str) -> Reply:
+    """Say something to your opponent, or to your last one."""
+    if table := person.table:
+        return _tell_one(person, Voice.SAY, text, table.opponent_of(person), table.number)
+    if not person.last_game:
+        raise Refusal("You cannot say anything: you have had no opponent.")
+    return _tell_one(person, Voice.SAY, text, person.lobby.find(person.last_game.opponent), None)
+
+
+@command("kibitz TEXT", 62)
+def _kibitz(person: Person, text: str) -> Reply:
+    """Say something to the players and observers of your game, or of the one you observe."""
+    return _comment(person, Voice.KIBITZ, "", text)
+
+
+@command("xkibitz GAME TEXT", 149)
+def _xkibitz(person: Person, text: str) -> Reply:
+    """Kibitz in one of the games that you observe."""
+    game, _, words = text.partition(" ")
+    return _comment(person, Voice.KIBITZ, game, words.strip())
+
+
+@command("whisper TEXT", 145)
+def _whisper(person: Person, text: str) -> Reply:
+    """Say something to a game's observers, but not to its players."""
+    return _comment(person, Voice.WHISPER, "", text)
+
+
+def _comment(person: Person, voice: Voice, game: str, text: str) -> Reply:
+    table = any_table(person, game)
+    if person not in table.audience:
+        raise Refusal("You cannot talk in a game that you neither play nor observe.")
+    listeners = table.audience if voice is Voice.KIBITZ else {person, *table.spectators}
+    _speak(person, voice, text, listeners, table.number)
+    return None
+
+
+@command("shout TEXT", 110)
+def _shout(person: Person, text: str) -> None:
+    """Say something to everybody who has not turned shouts off with "set shout 0"."""
+    people = (each for each in person.lobby.players.values() if isinstance(each, Person))
+    _speak(person, Voice.SHOUT, text, (each for each in people if "shout" in each.settings))

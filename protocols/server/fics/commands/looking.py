@@ -1,0 +1,170 @@
+"""Looking around: players, games, move lists and help."""
+
+import textwrap
+from datetime import datetime
+
+from chess import BLACK, WHITE, Board
+
+from knights.lobby.conditions import Conditions
+from knights.lobby.names import Refusal
+from knights.lobby.player import Player
+from knights.lobby.table import Table
+from protocols.fics.wire import listing
+from protocols.fics.wire import messages as m
+from protocols.fics.wire.write import games_row, stored_row
+from protocols.fics.wire.write_board import duration, material
+from protocols.server.fics import views
+from protocols.server.fics.commands.table import (
+    COMMANDS,
+    Reply,
+    any_table,
+    command,
+    echo,
+    named,
+    usage,
+)
+from protocols.server.fics.person import Person
+
+MOST_STORED_SHOWN = 20
+
+
+@command("who", 146)
+def _who(person: Person, text: str) -> Reply:
+    """List who is here. ^ marks those who are playing, (C) computers and (U) guests."""
+    players = sorted(person.lobby.players.items())
+    cells = [f"----{'^' if each.table else ' '}{_titled(each)}" for _, each in players]
+    rows = [
+        "  ".join(f"{cell:25}" for cell in cells[start : start + 3]).rstrip()
+        for start in range(0, len(cells), 3)
+    ]
+    return [*rows, "", f"{len(cells)} players displayed."]
+
+
+@command("finger [NAME]", 37)
+def _finger(person: Person, text: str) -> Reply:
+    """Say who somebody is, and what they are doing."""
+    player = person.lobby.find(echo(text.split()[0])) if text else person
+    doing = f"in game {player.table.number}" if player.table else "not playing"
+    lines = [f"{_titled(player)} is {doing}."]
+    if player.name != player.handle:
+        lines.append(f"Full name: {player.name}")
+    return lines
+
+
+def _titled(player: Player) -> str:
+    return player.handle + "".join(f"({title})" for title in views.titles(player))
+
+
+@command("games", 43)
+def _games(person: Person, text: str) -> Reply:
+    """List the games in progress."""
+    rows = [_games_row(table) for _, table in sorted(person.lobby.tables.items())]
+    return [*rows, "", f"{len(rows)} games displayed."]
+
+
+def _games_row(table: Table) -> str:
+    timed = table.conditions.clock.timed
+    left = (max(table.manager.clock.left(color), 0) if timed else 0 for color in (WHITE, BLACK))
+    clocks = " - ".join(f"{duration(seconds, False):>5}" for seconds in left)
+    white, black = material(table.fen.partition(" ")[0])
+    board = table.game.board
+    progress = f"{clocks} ({white:2}-{black:2}) {_side(board)}: {board.fullmove_number:2}"
+    return games_row(m.GamesRow(table.number, views.pairing(table)), progress)
+
+
+def _side(board: Board) -> str:
+    return "W" if board.turn == WHITE else "B"
+
+
+@command("observe GAME | NAME", 80)
+def _observe(person: Person, text: str) -> None:
+    """Watch a game."""
+    if not text:
+        raise usage("observe")
+    table = any_table(person, text)
+    if table is person.table or table in person.watching:
+        raise Refusal(f"You cannot observe game {table.number}: you already see it.")
+    person.lobby.observe(person, table)
+
+
+@command("unobserve [GAME | NAME]", 138)
+def _unobserve(person: Person, text: str) -> None:
+    """Stop watching a game, or all of them."""
+    tables = {any_table(person, text)} & person.watching if text else set(person.watching)
+    if not tables:
+        raise Refusal(f"You are not observing {'that game' if text else 'any games'}.")
+    for table in tables:
+        person.lobby.unobserve(person, table)
+
+
+@command("refresh [GAME | NAME]", 101)
+def _refresh(person: Person, text: str) -> Reply:
+    """Send the board again."""
+    return [views.board(any_table(person, text), person)]
+
+
+@command("moves [GAME | NAME]", 77)
+def _moves(person: Person, text: str) -> Reply:
+    """List the moves of a game in progress."""
+    table = any_table(person, text)
+    moves = views.move_list(
+        table.game, *table.handles, table.started, "Still in progress", table.number
+    )
+    return [listing.ListStart(table.number), "", *moves]
+
+
+@command("stored", 127)
+def _stored(person: Person, text: str) -> Reply:
+    """List your adjourned games."""
+    records, rows = person.lobby.records, list[str]()
+    for adjourned in records.adjourned(person.handle)[-MOST_STORED_SHOWN:]:
+        color = adjourned.color_of(person)
+        if color is None:
+            continue
+        stored = records.store.load(adjourned.game)
+        terms, board = views.terms(Conditions.of(stored.game.terms)), stored.game.board
+        opponent = adjourned.handles[not color]
+        online = person.lobby.named(opponent) is not None
+        white, black = material(board.board_fen())
+        started = views.date(datetime.fromisoformat(stored.started))
+        progress = f"{white:2}-{black:<2} {_side(board)}{board.fullmove_number:<3} --- {started}"
+        row = m.StoredRow(color, opponent, online, terms.minutes, terms.increment)
+        rows.append(stored_row(len(rows) + 1, row, terms.category, progress))
+    if not rows:
+        return [m.NoStoredGames(person.handle)]
+    heading = "    C Opponent       On Type           Str  M    ECO Date"
+    return [m.StoredStart(person.handle), heading, *rows]
+
+
+@command("smoves NAME", 123)
+def _stored_moves(person: Person, text: str) -> Reply:
+    """List the moves of your adjourned game against a player."""
+    wanted = {*text.lower().split(), person.handle.lower()}
+    for adjourned in person.lobby.records.adjourned(person.handle):
+        if wanted == {handle.lower() for handle in adjourned.handles}:
+            stored = person.lobby.records.store.load(adjourned.game)
+            started = datetime.fromisoformat(stored.started)
+            return views.move_list(
+                stored.game, stored.white, stored.black, started, "Game adjourned."
+            )
+    raise Refusal("There is no such game.")
+
+
+@command("date", 32)
+def _date(person: Person, text: str) -> Reply:
+    """Tell the time."""
+    return [f"Server time - {views.date()}"]
+
+
+@command("help [COMMAND]", 50)
+def _help(person: Person, text: str) -> Reply:
+    """List the commands, or explain one."""
+    if not text:
+        names = textwrap.wrap(", ".join(sorted(COMMANDS)), 76)
+        return [
+            'To play a friend, you both type "room NAME"; to play anybody, type "seek".',
+            '"help COMMAND" explains each of these:',
+            *(f"  {line}" for line in names),
+        ]
+    wanted = named(text.split()[0])
+    return [f"Usage: {wanted.usage}", *(f"  {line}" for line in textwrap.wrap(wanted.help, 76))]

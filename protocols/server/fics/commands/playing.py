@@ -1,0 +1,223 @@
+"""Moves, and offers with their answers."""
+
+import re
+
+import chess
+
+from knights.lobby.challenges import Challenge, Outcome
+from knights.lobby.names import Refusal
+from knights.offers import Action, Offer
+from protocols.fics.wire import messages as m
+from protocols.fics.wire.write_frames import Code
+from protocols.server.fics import views
+from protocols.server.fics.commands.table import (
+    MOVE,
+    Reply,
+    command,
+    echo,
+    number,
+    own_table,
+    usage,
+)
+from protocols.server.fics.person import Person
+
+MOST_MORETIME = 600
+_COORDINATES = re.compile(r"(?:[kqrbnp]/)?([a-h][1-8])[-x]?([a-h][1-8])=?([qrbn])?[+#]?")
+_PROMOTIONS = {"q": chess.QUEEN, "r": chess.ROOK, "b": chess.BISHOP, "n": chess.KNIGHT}
+
+
+@command("move MOVE", Code.MOVE)
+def _move(person: Person, text: str) -> Reply:
+    """Play a move. The word "move" can be left out: e4, Nf3, e2e4, e7e8=q, o-o."""
+    return _play(person, text, claim=False)
+
+
+def _play(person: Person, text: str, claim: bool) -> Reply:
+    table = own_table(person)
+    board = table.game.board
+    if table.color_of(person) != board.turn:
+        return [m.MoveRefused("It is not your move.")]
+    try:
+        move = _read_move(board, text, person.promotion)
+    except ValueError as error:
+        kind = "Ambiguous" if isinstance(error, chess.AmbiguousMoveError) else "Illegal"
+        return [m.MoveRefused(f"{kind} move ({echo(text)})."), views.board(table, person)]
+    if claim and board.is_legal(move):
+        table.offer(person, Action.DRAW)
+    if person.table:
+        lag = person.lag.credit(person.session.stamp, person.lobby.timers.time())
+        table.move(person, move, lag)
+    return None
+
+
+def _read_move(board: chess.Board, text: str, promotion: chess.PieceType) -> chess.Move:
+    lower = text.lower()
+    if found := _COORDINATES.fullmatch(lower):
+        move = chess.Move(chess.parse_square(found[1]), chess.parse_square(found[2]))
+        reaches_end = chess.BB_SQUARES[move.to_square] & chess.BB_BACKRANKS
+        if found[3] or (reaches_end and board.piece_type_at(move.from_square) == chess.PAWN):
+            move.promotion = _PROMOTIONS.get(found[3], promotion)
+        return move
+    if not MOVE.fullmatch(text):
+        raise ValueError(text)
+    if lower[0] in "o0":
+        return board.parse_san("-".join("O" * len(re.findall("[o0]", lower))))
+    piece = text[0] in "KQRBNkqrn"  # A small b is the file.
+    san = lower.capitalize() if piece else lower.removeprefix("p").removeprefix("/")
+    if not piece and san.rstrip("+#")[-1] in "18":
+        san = f"{san.rstrip('+#')}={chess.piece_symbol(promotion)}"
+    return board.parse_san(san)
+
+
+@command("promote q|r|b|n", 92)
+def _promote(person: Person, text: str) -> Reply:
+    """Choose what a pawn becomes when the move does not say."""
+    letter = "n" if text.lower().startswith("k") else text[:1].lower()
+    if letter not in _PROMOTIONS:
+        raise usage("promote")
+    person.promotion = _PROMOTIONS[letter]
+    return [f"Promotion piece set to {chess.piece_name(person.promotion).upper()}."]
+
+
+@command("draw [MOVE]", 34)
+def _draw(person: Person, text: str) -> Reply:
+    """Offer or accept a draw, or claim one by repetition or fifty moves, with a move if given."""
+    if text:
+        return _play(person, text, claim=True)
+    own_table(person).offer(person, Action.DRAW)
+    return None
+
+
+@command("takeback [PLIES]", 131)
+def _takeback(person: Person, text: str) -> Reply:
+    """Ask to take back one half move, or more."""
+    table, plies = own_table(person), number(text or "1")
+    played = len(table.game.plies)
+    if not plies:
+        raise usage("takeback")
+    if not played:
+        raise Refusal("There are no moves in your game.")
+    if plies > played:
+        raise Refusal(f"There are only {played} half moves in your game.")
+    table.offer(person, Action.UNDO, plies)
+    return None
+
+
+@command("pause", 86)
+def _pause(person: Person, text: str) -> None:
+    """Ask to stop the clocks."""
+    own_table(person).offer(person, Action.PAUSE)
+
+
+@command("unpause", 139)
+def _unpause(person: Person, text: str) -> None:
+    """Ask to start the clocks again."""
+    table = own_table(person)
+    if not table.manager.paused:
+        raise Refusal("The clock is not paused.")
+    table.offer(person, Action.RESUME)
+
+
+@command("adjourn", 13)
+def _adjourn(person: Person, text: str) -> None:
+    """Ask to store the game and finish it another time."""
+    own_table(person).offer(person, Action.ADJOURN)
+
+
+@command("abort", 10)
+def _abort(person: Person, text: str) -> None:
+    """Ask to end the game with no result. Until both have moved, nobody need agree."""
+    own_table(person).offer(person, Action.ABORT)
+
+
+@command("resign", 103)
+def _resign(person: Person, text: str) -> None:
+    """Give up the game that you are playing."""
+    table = own_table(person)
+    if text and text.lower() != table.opponent_of(person).handle.lower():
+        raise Refusal("You cannot resign a stored game; resume it first.")
+    table.offer(person, Action.RESIGN)
+
+
+@command("flag", 38)
+def _flag(person: Person, text: str) -> None:
+    """Claim a win on time. The server does so by itself, so you need not."""
+    own_table(person)
+    raise Refusal("Opponent is not out of time.")
+
+
+@command("moretime SECONDS", 76)
+def _moretime(person: Person, text: str) -> Reply:
+    """Give your opponent more time."""
+    table, seconds = own_table(person), number(text)
+    if not seconds:
+        raise usage("moretime")
+    if seconds > MOST_MORETIME:
+        raise Refusal(f"Moretime has a maximum of {MOST_MORETIME} seconds.")
+    if table.fixture or not table.conditions.clock.timed:
+        raise Refusal("You cannot add time in this game.")
+    opponent = table.opponent_of(person)
+    table.manager.add_time(table.seat_of(opponent).color, seconds)
+    if isinstance(opponent, Person):
+        opponent.send(m.TimeAdded(seconds, mine=True))
+    return [m.TimeAdded(seconds, mine=False)]
+
+
+@command("pending", 87)
+def _pending(person: Person, text: str) -> Reply:
+    """List the offers from you and to you."""
+    rows = [
+        f"{each.index:3}: {each.kind} {'from' if each.incoming else 'to'} {each.name}"
+        for each in person.pending.values()
+    ]
+    return rows or ["There are no pending offers."]
+
+
+@command("accept [NUMBER | NAME | t TYPE]", 11)
+def _accept(person: Person, text: str) -> None:
+    """Accept an offer or a challenge."""
+    (offer,) = _choose(person, text, m.Answer.ACCEPT)
+    if isinstance(offer, Challenge):
+        person.lobby.challenges.accept(offer)
+    else:
+        offer.accept(own_table(person).seat_of(person))
+
+
+@command("decline [NUMBER | NAME | t TYPE | t all]", 33)
+def _decline(person: Person, text: str) -> None:
+    """Decline an offer or a challenge."""
+    for offer in _choose(person, text, m.Answer.DECLINE):
+        if isinstance(offer, Challenge):
+            person.lobby.challenges.end(offer, Outcome.DECLINED)
+        elif person.table:
+            offer.decline(person.table.seat_of(person))
+
+
+@command("withdraw [NUMBER | NAME | t TYPE | t all]", 147)
+def _withdraw(person: Person, text: str) -> None:
+    """Take back an offer or a challenge. A draw offer stands."""
+    offers = _choose(person, text, m.Answer.WITHDRAW)
+    if all(person.pending[offer].kind == "draw" for offer in offers):
+        raise Refusal("You cannot withdraw a draw offer.")
+    for offer in offers:
+        if isinstance(offer, Challenge):
+            person.lobby.challenges.end(offer, Outcome.WITHDRAWN)
+        else:
+            offer.withdraw()
+
+
+def _choose(person: Person, text: str, answer: m.Answer) -> list[Offer | Challenge]:
+    """The offers that `text` names. Only "all" can name more than one."""
+    wanted = text.lower().removeprefix("t ").strip()
+    takes_all = wanted == "all" and answer is not m.Answer.ACCEPT
+    chosen = [
+        offer
+        for offer, each in person.pending.items()
+        if each.incoming != (answer is m.Answer.WITHDRAW)
+        and (takes_all or wanted in ("", str(each.index), each.kind, each.name.lower()))
+    ]
+    if not chosen:
+        raise Refusal(f"You have no offers to {answer}{' like that' if wanted else ''}.")
+    if len(chosen) > 1 and not takes_all:
+        raise Refusal(f'You cannot {answer} several offers; "pending" gives their numbers.')
+    return chosen

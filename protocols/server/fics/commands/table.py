@@ -1,0 +1,114 @@
+"""The table of commands, and how a line finds its own."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from knights.lobby.names import Refusal
+from knights.lobby.table import Table
+from protocols.fics.wire.messages import Message
+from protocols.fics.wire.write_frames import Code
+from protocols.server.fics.person import Person
+
+Reply: TypeAlias = Sequence[Message | str] | None
+Serve: TypeAlias = Callable[[Person, str], Reply]
+
+MOVE = re.compile(
+    r"(?:[o0]-?[o0](?:-?[o0])?|(?:[kqrbnp]/?)?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[qrbn])?)[+#]?",
+    re.IGNORECASE,
+)
+_SHORT = {"t": "tell", "o": "observe", "ki": "kibitz", "exit": "quit", "?": "help"}
+_SHORTEST_PREFIX = 3
+
+
+class Misuse(Refusal):
+    """A refusal that block mode gives a code of its own."""
+
+    def __init__(self, text: str, code: Code = Code.BAD_PARAMETERS) -> None:
+        super().__init__(text)
+        self.code = code
+
+
+@dataclass(frozen=True)
+class Command:
+    usage: str
+    code: int  # In block mode. Clients choose by it which replies to look for.
+    serve: Serve
+
+    @property
+    def help(self) -> str:
+        return " ".join((self.serve.__doc__ or "").split())
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(usage: str, code: int = Code.NONE) -> Callable[[Serve], Serve]:
+    """The first word of `usage` is the command's name, and the docstring is its help."""
+
+    def add(serve: Serve) -> Serve:
+        COMMANDS[usage.split()[0]] = Command(usage, code, serve)
+        return serve
+
+    return add
+
+
+def find(text: str) -> tuple[Command, str]:
+    """The command that a line asks for, and its arguments."""
+    if MOVE.fullmatch(text):
+        return COMMANDS["move"], text
+    text = text.replace("\t", " ")
+    if not (text.isascii() and text.isprintable()):
+        raise Misuse("Your message contains some unprintable character(s).", Code.BAD_COMMAND)
+    word, _, arguments = text.partition(" ")
+    return named(word) if word else Command("", Code.NONE, lambda *_: None), arguments.strip()
+
+
+def named(word: str) -> Command:
+    name = _SHORT.get(word.lower(), word.lower())
+    if name in COMMANDS:
+        return COMMANDS[name]
+    fitting = [each for each in COMMANDS if len(name) >= _SHORTEST_PREFIX and each.startswith(name)]
+    if len(fitting) > 1:
+        raise Misuse(f"Ambiguous command. Matches: {' '.join(sorted(fitting))}", Code.AMBIGUOUS)
+    if not fitting:
+        raise Misuse(f"{echo(word)}: Command not found.", Code.BAD_COMMAND)
+    return COMMANDS[fitting[0]]
+
+
+def echo(text: str) -> str:
+    """A client's own words, in a form that it will not take for the server's."""
+    return re.sub(r"[^\w+=-]", "?", text[:40])
+
+
+def usage(name: str) -> Misuse:
+    return Misuse(f"Usage: {COMMANDS[name].usage}")
+
+
+def number(text: str) -> int | None:
+    return int(text) if text.isdigit() and len(text) < 10 else None
+
+
+def own_table(person: Person) -> Table:
+    if person.table is None:
+        raise Misuse("You are not playing a game.", Code.NOT_PLAYING)
+    return person.table
+
+
+def any_table(person: Person, text: str) -> Table:
+    """The game with this number or player; without either, the person's own or observed one."""
+    if not text:
+        return person.table or max(person.watching, key=_start, default=None) or own_table(person)
+    if (wanted := number(text)) is not None:
+        if wanted not in person.lobby.tables:
+            raise Refusal("There is no such game.")
+        return person.lobby.tables[wanted]
+    player = person.lobby.find(echo(text))
+    if player.table is None:
+        raise Refusal(f"{player.handle} is not playing a game.")
+    return player.table
+
+
+def _start(table: Table) -> float:
+    return table.started.timestamp()

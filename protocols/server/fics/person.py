@@ -1,0 +1,169 @@
+"""A player at the FICS door: what happens in the lobby, as the lines that it is sent."""
+
+from itertools import count
+from typing import TYPE_CHECKING
+
+from chess import QUEEN, Move
+
+from knights.lobby.challenges import Challenge, Outcome
+from knights.lobby.player import Player
+from knights.lobby.seeks import Seek
+from knights.lobby.table import Table
+from knights.manager import ILLEGAL
+from knights.offers import Offer, State
+from protocols.fics.wire import messages as m
+from protocols.fics.wire.login import Logout
+from protocols.fics.wire.write import seeking_line
+from protocols.server.fics import views
+from protocols.server.fics.lag import LagMeter
+
+if TYPE_CHECKING:
+    from protocols.server.fics.session import Session
+
+_ANSWERS: dict[State | Outcome, m.Answer] = {
+    State.ACCEPTED: m.Answer.ACCEPT,
+    State.DECLINED: m.Answer.DECLINE,
+    State.WITHDRAWN: m.Answer.WITHDRAW,
+    Outcome.ACCEPTED: m.Answer.ACCEPT,
+    Outcome.DECLINED: m.Answer.DECLINE,
+    Outcome.WITHDRAWN: m.Answer.WITHDRAW,
+}
+_REFUSALS = {
+    "it is not your move": "It is not your move.",
+    "the game is paused": 'The clock is paused, use "unpause" to resume.',
+}
+
+
+class Person(Player):
+    def __init__(self, session: "Session", handle: str, key: str | None) -> None:
+        super().__init__(handle, key=key)
+        self.ready = False
+        self.session = session
+        self.lobby = session.lobby
+        self.send = session.send
+        self.settings = session.settings
+        self.promotion = QUEEN
+        self.lag = LagMeter()
+        # Offers go by numbers of this player's own, so it can name none that is not its business.
+        self.pending: dict[Offer | Challenge, m.Pending] = {}
+        self._numbers = count(1)
+
+    @property
+    def lag_allowance(self) -> float:
+        return self.lag.allowance if self.session.timeseal else 0.0
+
+    def dismiss(self, reason: str) -> None:
+        self.session.hang_up(Logout(reason))
+
+    def on_notice(self, text: str) -> None:
+        self.send(*text.split("\n"))
+
+    # Seeks and challenges.
+
+    def on_seek(self, seek: Seek) -> None:
+        if seek.player is self:
+            if "showownseek" in self.settings and "seekinfo" in self.settings:
+                self.send(views.seek(seek, own=True))
+        elif "seekinfo" in self.settings:
+            self.send(views.seek(seek))
+        elif "seek" in self.settings and not self.table:
+            self.send(seeking_line(views.seek(seek)))
+
+    def on_seeks_removed(self, seeks: list[Seek]) -> None:
+        if "seekinfo" in self.settings or "seekremove" in self.settings:
+            self.send(m.SeeksRemoved(tuple(seek.number for seek in seeks)))
+
+    def on_challenge(self, challenge: Challenge) -> None:
+        incoming = challenge.receiver is self
+        other = challenge.sender if incoming else challenge.receiver
+        pairing = views.challenge_pairing(challenge)
+        self.send(m.Challenge(pairing, incoming))
+        if incoming:
+            self.send('You can "accept" or "decline", or propose different parameters.')
+        number = next(self._numbers)
+        self._add(challenge, m.Pending(number, incoming, other.handle, "match", pairing=pairing))
+
+    def on_challenge_ended(self, challenge: Challenge, outcome: Outcome) -> None:
+        pending = self.pending[challenge]
+        if outcome is Outcome.LAPSED:
+            self.send(m.ChallengeGone(pending.name, pending.incoming))
+        self._remove(challenge, _ANSWERS.get(outcome))
+
+    # Games.
+
+    def on_start(self, table: Table) -> None:
+        pairing = views.pairing(table)
+        if table in self.watching:
+            self.send(m.Observing(table.number), m.GameHeader(table.number, pairing))
+        else:
+            self.lag.new_game()
+            resumed = table.resumed or bool(table.game.plies)
+            start = m.GameStart(
+                table.number, *table.handles, False, pairing.terms.category, resumed
+            )
+            self.send(m.Creating(pairing), start)
+        self.send("", views.board(table, self))
+        if table.manager.paused:
+            self.send(m.ClockState(table.number, True))
+
+    def on_unobserve(self, table: Table) -> None:
+        self.send(m.Unobserving(table.number))
+
+    def on_turn(self, table: Table) -> None:
+        if self.session.timeseal:
+            self.lag.pinged(self.lobby.timers.time())
+            self.session.ping()
+
+    def on_move(self, table: Table) -> None:
+        self.send(views.board(table, self))
+
+    on_takeback = on_move
+
+    def on_refusal(self, table: Table, move: Move, reason: str) -> None:
+        why = "" if reason == ILLEGAL else f" {reason.capitalize()}."
+        text = _REFUSALS.get(reason, f"Illegal move ({move.uci()}).{why}")
+        self.send(m.MoveRefused(text))
+        if self.table is table and reason not in _REFUSALS:
+            self.send(views.board(table, self))
+
+    def on_pause(self, table: Table) -> None:
+        self.send(views.board(table, self), m.ClockState(table.number, table.manager.paused))
+
+    def on_end(self, table: Table) -> None:
+        self.send(views.game_end(table))
+
+    def on_offer(self, table: Table, offer: Offer) -> None:
+        assert offer.sender
+        kind, plies = views.OFFER_KINDS[offer.action], offer.plies or None
+        color = table.color_of(self)
+        if color is None:
+            self.send(m.Offered(offer.sender.name, kind, plies, table.number))
+            return
+        incoming = offer.sender.color != color
+        self.send(m.Offered(offer.sender.name, kind, plies) if incoming else m.OfferSent(kind))
+        opponent = table.players[not color].handle
+        self._add(offer, m.Pending(next(self._numbers), incoming, opponent, kind, plies))
+
+    def on_offer_ended(self, table: Table, offer: Offer) -> None:
+        assert offer.sender
+        answer = _ANSWERS.get(offer.state)
+        if offer in self.pending:
+            self._remove(offer, answer)
+        elif answer:
+            color = offer.sender.color if answer is m.Answer.WITHDRAW else not offer.sender.color
+            name, kind = table.players[color].handle, views.OFFER_KINDS[offer.action]
+            self.send(m.Answered(name, answer, kind, table.number))
+
+    def _add(self, offer: Offer | Challenge, pending: m.Pending) -> None:
+        self.pending[offer] = pending
+        if "pendinfo" in self.settings:
+            self.send(pending)
+
+    def _remove(self, offer: Offer | Challenge, answer: m.Answer | None) -> None:
+        pending = self.pending.pop(offer)
+        if answer and pending.incoming != (answer is m.Answer.WITHDRAW):
+            self.send(m.YouAnswered(pending.name, answer, pending.kind))
+        elif answer:
+            self.send(m.Answered(pending.name, answer, pending.kind))
+        if "pendinfo" in self.settings:
+            self.send(m.PendingRemoved(pending.index))

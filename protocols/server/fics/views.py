@@ -1,0 +1,178 @@
+"""The lobby's games, seeks and challenges as FICS messages."""
+
+import math
+from datetime import UTC, datetime
+
+from chess import BLACK, WHITE, Board
+
+from knights.game import Game
+from knights.lobby.challenges import Challenge
+from knights.lobby.conditions import Conditions
+from knights.lobby.player import Player
+from knights.lobby.seeks import Seek
+from knights.lobby.table import Table
+from knights.offers import Action
+from knights.result import Ending, Result
+from protocols.fics.wire import listing
+from protocols.fics.wire import messages as m
+from protocols.fics.wire.write_board import verbose_move
+
+OFFER_KINDS = {
+    Action.DRAW: "draw",
+    Action.UNDO: "takeback",
+    Action.PAUSE: "pause",
+    Action.RESUME: "unpause",
+    Action.ADJOURN: "adjourn",
+    Action.ABORT: "abort",
+}
+
+_DECIDED = {
+    Ending.CHECKMATE: "{loser} checkmated",
+    Ending.RESIGNATION: "{loser} resigns",
+    Ending.FLAG: "{loser} forfeits on time",
+    Ending.DISCONNECTION: "{loser} forfeits by disconnection",
+}
+_DRAWN = {
+    Ending.STALEMATE: "Game drawn by stalemate",
+    Ending.INSUFFICIENT_MATERIAL: "Neither player has mating material",
+    Ending.REPETITION: "Game drawn by repetition",
+    Ending.FIFTY_MOVES: "Game drawn by the 50 move rule",
+    Ending.AGREEMENT: "Game drawn by mutual agreement",
+}
+_LEFT = {
+    Ending.FLAG: "{culprit} ran out of time and {other} has no material to mate",
+    Ending.ABORTED: "{culprit} lost connection and too few moves; game aborted",
+    Ending.ADJOURNED: "{culprit} lost connection; game adjourned",
+}
+
+
+def titles(player: Player) -> tuple[str, ...]:
+    return ("C",) if player.computer else () if player.registered else ("U",)
+
+
+def title_bits(player: Player) -> m.TitleBits:
+    if player.computer:
+        return m.TitleBits.COMPUTER
+    return m.TitleBits(0) if player.registered else m.TitleBits.GUEST
+
+
+def clock_terms(conditions: Conditions) -> tuple[int, int]:
+    """Whole minutes and seconds, which is all the dialect has. Boards carry the true times."""
+    clock = conditions.clock
+    if not clock.timed:
+        return 0, 0
+    if clock.per_move:
+        return 0, math.ceil(clock.initial)
+    minutes, increment = int(clock.initial // 60), math.ceil(clock.stages[0].increment)
+    return (minutes, increment) if minutes or increment else (1, 0)
+
+
+def terms(conditions: Conditions) -> m.Terms:
+    minutes, increment = clock_terms(conditions)
+    expected = minutes + increment * 40 / 60  # The length of a game of forty moves.
+    category = "standard" if expected >= 15 else "blitz" if expected >= 3 else "lightning"
+    if conditions.chess960:
+        category = "wild/fr"
+    elif not expected:
+        category = "untimed"
+    return m.Terms(False, category, minutes, increment)
+
+
+def pairing(table: Table) -> m.Pairing:
+    white, black = table.handles
+    return m.Pairing(white, None, black, None, terms(table.conditions))
+
+
+def challenge_pairing(challenge: Challenge) -> m.Pairing:
+    return m.Pairing(
+        challenge.sender.handle, None, challenge.receiver.handle, None,
+        terms(challenge.conditions), challenge.color, adjourned=challenge.resumed is not None,
+    )  # fmt: skip
+
+
+def seek(posted: Seek, own: bool = False) -> m.Seek:
+    return m.Seek(
+        posted.number, posted.player.handle, None, terms(posted.conditions),
+        title_bits(posted.player), posted.color, manual=posted.manual, own=own,
+    )  # fmt: skip
+
+
+def board(table: Table, viewer: Player) -> m.Style12:
+    game, manager = table.game, table.manager
+    color = table.color_of(viewer)
+    if color is None:
+        relation = m.Relation.OBSERVING
+    else:
+        relation = m.Relation.MY_MOVE if color == game.board.turn else m.Relation.OPPONENT_TO_MOVE
+    timed = table.conditions.clock.timed
+    last = game.plies[-1] if game.plies else None
+    return m.Style12(
+        table.fen,
+        table.number,
+        *table.handles,
+        relation,
+        *clock_terms(table.conditions),
+        manager.clock.left(WHITE) if timed else 0.0,
+        manager.clock.left(BLACK) if timed else 0.0,
+        len(game.plies),
+        verbose_move(last.move, last.san) if last else None,
+        last.spent if last else 0.0,
+        last.san if last else None,
+        flip=color == BLACK,
+        ticking=timed and table.clocks_run and not manager.paused,
+    )
+
+
+def game_end(table: Table) -> m.GameEnd:
+    result = table.game.result
+    assert result
+    white, black = table.handles
+    return m.GameEnd(table.number, white, black, _reason(result, white, black), result.score)
+
+
+def _reason(result: Result, white: str, black: str) -> str:
+    names = (black, white)
+    if result.winner is not None:
+        form = _DECIDED.get(result.ending, "{winner} wins by adjudication")
+        return form.format(winner=names[result.winner], loser=names[not result.winner])
+    if result.culprit is not None:
+        form = _LEFT[result.ending]
+        return form.format(culprit=names[result.culprit], other=names[not result.culprit])
+    if result.played_out:
+        return _DRAWN[result.ending]
+    return f"Game {result.ending} {result.detail or 'by mutual agreement'}"
+
+
+def date(moment: datetime | None = None) -> str:
+    moment = (moment or datetime.now(UTC)).astimezone(UTC)
+    return f"{moment.ctime()[:10]}, {moment:%H:%M} UTC {moment.year}"
+
+
+def move_list(
+    game: Game, white: str, black: str, started: datetime | None, state: str, number: int = 0
+) -> list[m.Message | str]:
+    """All but the line that names the game. `state` says how the game stands."""
+    conditions = Conditions.of(game.terms)
+    lines: list[m.Message | str] = [
+        listing.ListPlayers(white, None, black, None, date(started)),
+        listing.ListTerms(terms(conditions)),
+        "",
+    ]
+    if conditions.chess960:
+        lines += [_start_board(game.terms.board(), number, white, black, conditions), ""]
+    lines += [f"Move  {white:23} {black}", f"----  {'-' * 21}   {'-' * 21}"]
+    for index in range(0, len(game.plies), 2):
+        first, *reply = game.plies[index : index + 2]
+        second = (reply[0].san, reply[0].spent) if reply else (None, None)
+        lines.append(listing.ListRow(index // 2 + 1, first.san, first.spent, *second))
+    return [*lines, listing.ListEnd(state, "*")]
+
+
+def _start_board(
+    start: Board, number: int, white: str, black: str, conditions: Conditions
+) -> m.Style12:
+    seconds = conditions.clock.initial if conditions.clock.timed else 0.0
+    return m.Style12(
+        start.fen(), number, white, black, m.Relation.ISOLATED, *clock_terms(conditions),
+        seconds, seconds, 0,
+    )  # fmt: skip

@@ -1,0 +1,45 @@
+"""A house engine: a local engine that sits in the lobby and takes every challenge."""
+
+from knights.lobby.conditions import Conditions
+from knights.lobby.lobby import Lobby
+from knights.lobby.names import handle_for
+from knights.lobby.player import Player
+from knights.lobby.table import Table
+from knights.offers import ENGINE_ONLINE
+from knights.protocol import Protocol
+from protocols.engines.engine import Engine
+from protocols.engines.seat import EngineSeat
+
+HOUSE_KEY = "house"
+
+
+class HouseEngine(Player):
+    computer = True
+    resident = True
+    takes_any_challenge = True
+
+    def __init__(self, lobby: Lobby, engine: Engine) -> None:
+        """The engine must have been started."""
+
+        def is_taken(handle: str) -> bool:
+            entrant = lobby.tournaments.entrant(handle)
+            is_own_place = entrant and entrant.key == HOUSE_KEY and not lobby.named(handle)
+            return lobby.is_taken(handle) and not is_own_place
+
+        super().__init__(handle_for(engine.spec.label, is_taken), key=HOUSE_KEY)
+        self._lobby = lobby
+        self._engine = engine
+
+    def can_play(self, conditions: Conditions) -> bool:
+        assert self._engine.info
+        return self._engine.info.chess960 or not conditions.chess960
+
+    def seat(self, table: Table) -> Protocol:
+        return EngineSeat(self._engine, ENGINE_ONLINE, name=self.handle)
+
+    def on_free(self) -> None:
+        """A standing seek shows people that it is there."""
+        lobby = self._lobby
+        lobby.seeks.withdraw(self)
+        if not self.table and not lobby.tournaments.keeping(self):
+            lobby.seeks.post(self, Conditions(), None)

@@ -1,0 +1,208 @@
+"""The server as a whole: its folder, its lobby, its house engines and its two doors."""
+
+import asyncio
+import logging
+import os
+import ssl
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from filelock import FileLock, Timeout
+
+from knights.errors import KnightsError
+from knights.folders import data_folder
+from knights.lobby.lobby import Lobby, Patience
+from knights.lobby.passwords import Attempts
+from knights.lobby.records import Records
+from knights.lobby.scoresheets import tournament_pgn
+from knights.lobby.tournament import Stage, Tournament
+from protocols import system
+from protocols.engines.engine import Engine
+from protocols.engines.spec import EngineSpec
+from protocols.loop import LoopTimers
+from protocols.server.bots.session import BotSession
+from protocols.server.connection import Connection, Conversation, Limits, Link, Switchboard
+from protocols.server.fics.session import Session
+from protocols.server.hall import Hall
+from protocols.server.house import HouseEngine
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+LOOPBACK = "127.0.0.1"
+DATABASE = "server.sqlite"
+_SPARE_FILES = 256
+_BACKLOG = 1024
+_HANDSHAKE_SECONDS = 10.0
+
+
+def usual_folder() -> Path:
+    return data_folder() / "server"
+
+
+@dataclass(frozen=True)
+class Setup:
+    host: str = LOOPBACK
+    port: int = 0  # 0 takes any that is free.
+    bot_port: int | None = None  # None leaves the bot door shut.
+    folder: Path = field(default_factory=usual_folder)
+    engines: tuple[EngineSpec, ...] = ()
+    certificate: Path | None = None  # With it, both doors speak TLS.
+    key: Path | None = None
+    limits: Limits = field(default_factory=Limits)
+    patience: Patience = field(default_factory=Patience)
+
+
+class Server:
+    """`async with Server(setup) as server`, or `start` and `stop`.
+
+    `report` gets the lines that its operator should see.
+    """
+
+    lobby: Lobby
+    port: int
+    bot_port: int | None = None
+
+    def __init__(self, setup: Setup, report: Callable[[str], None] = log.info) -> None:
+        self.setup = setup
+        self._report = report
+        self._switchboard = Switchboard(setup.limits)
+        self._doors: list[asyncio.Server] = []
+        self._work: set[asyncio.Future[Any]] = set()
+        self._resources = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        await self.start()
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.stop()
+
+    async def start(self) -> None:
+        try:
+            await self._start()
+        except BaseException:
+            await self.stop()
+            raise
+
+    async def stop(self) -> None:
+        """Adjourn the games, tell everyone, and let go of everything."""
+        await self._resources.aclose()
+
+    def pgn_path(self, tournament: Tournament) -> Path:
+        return self.setup.folder / "tournaments" / f"{tournament.name}.pgn"
+
+    async def _start(self) -> None:
+        setup, resources = self.setup, self._resources
+        self._loop = asyncio.get_running_loop()
+        tls = _tls_context(setup)
+        system.allow_open_files(setup.limits.connections + _SPARE_FILES)
+        self._take_folder()
+        records = Records(setup.folder / DATABASE)
+        resources.callback(records.store.close)
+        self._threads = resources.enter_context(ThreadPoolExecutor(2, "server"))
+        engines = [Engine(spec) for spec in setup.engines]
+        for engine in engines:
+            resources.push_async_callback(engine.closed)
+            await engine.start()
+        timers = LoopTimers()
+        self.lobby = Lobby(records, timers, setup.patience, self._report, self._publish)
+        resources.push_async_callback(self._close_doors)
+        for engine in engines:
+            self.lobby.enter(HouseEngine(self.lobby, engine))
+        for tournament in self.lobby.tournaments.all.values():
+            if tournament.stage is Stage.FINISHED and not self.pgn_path(tournament).exists():
+                self._publish(tournament)
+        attempts = Attempts(timers.time)
+        hall = Hall(self.lobby, setup.limits, attempts, self._offload, self._loop.call_soon)
+        self.port = await self._open(setup.port, partial(Session, hall), tls)
+        if setup.bot_port is not None:
+            self.bot_port = await self._open(setup.bot_port, partial(BotSession, hall), tls)
+
+    def _take_folder(self) -> None:
+        folder = self.setup.folder
+        lock = FileLock(folder / "server.lock", blocking=False)
+        try:
+            folder.mkdir(0o700, parents=True, exist_ok=True)  # It holds the password hashes.
+            lock.acquire()
+        except Timeout:
+            raise KnightsError(
+                f"another server is using {folder}; give this one its own folder with --data"
+            ) from None
+        except OSError as error:
+            raise KnightsError(f"cannot keep the games in {folder}: {error.strerror}") from error
+        self._resources.callback(lock.release)
+
+    async def _open(
+        self, port: int, door: Callable[[Link], Conversation], tls: ssl.SSLContext | None
+    ) -> int:
+        host = self.setup.host
+        try:
+            listener = await self._loop.create_server(
+                lambda: Connection(self._switchboard, door),
+                host,
+                port,
+                backlog=_BACKLOG,
+                ssl=tls,
+                ssl_handshake_timeout=_HANDSHAKE_SECONDS if tls else None,
+            )
+        except (OSError, UnicodeError) as error:
+            number = getattr(error, "errno", None) or 0
+            cause = os.strerror(number) if number > 0 else "it is not an address of this machine"
+            raise KnightsError(f"cannot listen on {host} port {port}: {cause}") from error
+        self._doors.append(listener)
+        return int(listener.sockets[0].getsockname()[1])
+
+    async def _close_doors(self) -> None:
+        for listener in self._doors:
+            listener.close()
+        self.lobby.close()
+        await self._switchboard.close("The server is stopping.")
+        if self._work:
+            await asyncio.wait(self._work)
+
+    def _offload(self, work: Callable[[], T], then: Callable[[Callable[[], T]], None]) -> None:
+        future = self._loop.run_in_executor(self._threads, work)
+        self._work.add(future)
+        future.add_done_callback(self._work.discard)
+        future.add_done_callback(lambda _: then(future.result))
+
+    def _publish(self, tournament: Tournament) -> None:
+        path = self.pgn_path(tournament)
+
+        def write() -> None:
+            path.parent.mkdir(exist_ok=True)
+            draft = path.with_suffix(".part")
+            with draft.open("w", encoding="utf-8") as file:
+                file.writelines(tournament_pgn(self.setup.folder / DATABASE, tournament.fixtures))
+            draft.replace(path)
+
+        def announce(outcome: Callable[[], None]) -> None:
+            try:
+                outcome()
+                where = f"The games are in {path}"
+            except (OSError, KnightsError) as error:
+                where = f"Cannot write {path}: {error}. The next start will try again."
+            self._report("\n".join([*tournament.table(), where]))
+
+        self._offload(write, announce)
+
+
+def _tls_context(setup: Setup) -> ssl.SSLContext | None:
+    if setup.certificate is None:
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(setup.certificate, setup.key)
+    except OSError as error:
+        files = f"{setup.certificate} and {setup.key}" if setup.key else str(setup.certificate)
+        is_format = isinstance(error, ssl.SSLError)
+        cause = "expected a certificate and its key in PEM format" if is_format else error.strerror
+        raise KnightsError(f"cannot serve TLS with {files}: {cause}") from error
+    return context

@@ -1,0 +1,236 @@
+import asyncio
+import shutil
+import socket
+import ssl
+import stat
+import subprocess
+import threading
+from dataclasses import replace
+
+import pytest
+
+from knights.errors import KnightsError
+from knights.lobby import passwords, table
+from protocols.fics.account import Account
+from protocols.fics.events import Listener
+from protocols.fics.wire.read import read_line
+from protocols.fics.wire.talk import Chat
+from protocols.hosting.fics import FicsClient
+from protocols.server.connection import Limits, Switchboard
+from protocols.server.fics import login
+from protocols.server.server import Server, Setup
+from tests.doubles.server import PASSWORD, ScriptedBot, Terminal, boards, play
+
+
+async def attempt(club, *lines):
+    """What a login with these lines leads to: a prompt, or the next `login:`."""
+    terminal = await Terminal.open(club.port)
+    club.terminals.append(terminal)
+    await terminal.until("login: ")
+    terminal.send(*lines)
+    while "login: " not in terminal.unread and "fics% " not in terminal.unread:
+        assert await terminal._read()
+    return terminal.unread
+
+
+async def test_it_listens_on_loopback_by_default(club):
+    assert Setup().host == club.setup.host == "127.0.0.1"
+    assert {door.sockets[0].getsockname()[0] for door in club.server._doors} == {"127.0.0.1"}
+
+
+async def test_a_guest_gets_a_name(club):
+    assert 'Press return to enter the server as "Guest' in await attempt(club, "guest", "")
+
+
+@pytest.mark.parametrize("name", ["ab", "x" * 18, "<12> r", "Ann\x1b[2J", "Jos\xe9", "Creating"])
+async def test_a_name_that_could_forge_a_line_is_refused(club, name):
+    reply = await attempt(club, name)
+    assert "Try again." in reply and name not in reply.replace("characters", "")
+
+
+async def test_a_name_in_use_is_refused_to_a_guest(club):
+    await club.guest("Ann")
+    assert "ann is already logged in" in await attempt(club, "ann")
+
+
+async def test_a_name_registered_meanwhile_is_not_given_to_a_waiting_guest(club):
+    early = await Terminal.open(club.port)
+    early.send("Ann")
+    await early.until("Press return")
+    await (await club.guest("Bob")).ask(f"register Ann {PASSWORD}")
+    early.send("")
+    await early.until("the name Ann is taken")
+
+
+async def test_passwords_are_salted_hashed_and_kept_private(club):
+    await club.member("Ann")
+    await club.member("Bob")
+    records = club.lobby.records
+    assert records.account("Ann").password_hash != records.account("Bob").password_hash
+    for file in club.setup.folder.iterdir():
+        assert PASSWORD.encode() not in file.read_bytes()
+    assert stat.S_IMODE(club.setup.folder.stat().st_mode) == 0o700
+
+
+async def test_others_are_served_while_a_password_is_checked(club, monkeypatch):
+    ann = await club.member("Ann")
+    entered, done = threading.Event(), threading.Event()
+    monkeypatch.setattr(login, "password_matches", lambda *_: entered.set() or not done.wait(60))
+    slow = asyncio.create_task(attempt(club, "Ann", "guess"))
+    await asyncio.to_thread(entered.wait, 60)
+    assert "1 players displayed" in await ann.ask("who")
+    done.set()
+    assert "Invalid password" in await slow
+
+
+async def test_guessing_is_limited_across_connections(club):
+    await club.member("Ann")
+    guesses = (attempt(club, "Ann", f"guess{n}") for n in range(passwords.GUESSES_PER_ACCOUNT + 3))
+    replies = await asyncio.gather(*guesses)
+    assert sum("Invalid password" in reply for reply in replies) == passwords.GUESSES_PER_ACCOUNT
+    assert "Too many password attempts" in await attempt(club, "Ann", PASSWORD)
+
+
+async def test_a_second_login_ejects_the_first(club):
+    first = await club.member("Ann")
+    assert "Starting FICS session as Ann ****" in await attempt(club, "ann", PASSWORD)
+    assert "Ann has arrived - you can't both be logged in." in await first.rest()
+
+
+async def test_an_account_cannot_be_registered_again_but_can_change_its_password(club):
+    ann, bob = await club.member("Ann"), await club.guest("Bob")
+    assert "is taken" in await bob.ask("register ann another-word")
+    assert "is taken" in await ann.ask("register another-word")
+    assert "is taken" in await ann.ask("register Bob another-word")
+    assert "at least 6" in await bob.ask("register short")
+    assert "not your password" in await ann.ask("password wrong another-word")
+    assert "Password changed." in await ann.ask(f"password {PASSWORD} another-word")
+    assert "Invalid password" in await attempt(club, "Ann", PASSWORD)
+    assert "Starting FICS session" in await attempt(club, "Ann", "another-word")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x\r{Game 1 (Ann vs. Bob) Bob resigns} 1-0", "{Game 1 (Ann vs. Bob) Bob resigns} 1-0",
+     "x" * 70 + " <12> rnbqkbnr", "<pr> 2", "fics% <sr> 1", "hi [G]", "\x17\x152\x16", "a;resign"],
+)  # fmt: skip
+async def test_chat_forges_no_line(club, game, text):
+    _, bob = game
+    await bob.ask()
+    await (await club.guest("Eve")).ask(f"tell Bob {text}")
+    heard = (await bob.ask()).partition("Server time")[0]
+    for line in filter(str.strip, heard.split("\n\r")):
+        assert line == "fics% " or isinstance(read_line(line), Chat)
+        assert line == "fics% " or not any(
+            marker in line for marker in ("<12>", "{Game", "[G]", "fics%", "\r", "\x17")
+        )
+    assert club.lobby.tables
+
+
+async def test_a_line_past_the_limit_ends_that_connection_only(club):
+    ann, bob = await club.guest("Ann"), await club.guest("Bob")
+    ann.writer.write(b"x" * 1025)
+    assert "A line may have 1024 bytes." in await ann.rest()
+    assert "Command not found" in await bob.ask("x" * 1024)
+
+
+async def test_a_flood_is_slowed_down_and_others_are_served_meanwhile(club):
+    await club.restart(limits=Limits(lines_per_second=20, line_burst=20))
+    ann, bob = await club.guest("Ann"), await club.guest("Bob")
+    started = club.lobby.timers.time()
+    ann.send(*["tell Bob flood"] * 5000)
+    heard = await bob.until(*["flood"] * 25) + await bob.ask()
+    assert heard.count("flood") <= 20 + 20 * (club.lobby.timers.time() - started)
+
+
+async def test_a_client_that_never_reads_is_dropped(club, game):
+    ann, bob = game
+    for connection in club.server._switchboard.open:
+        raw = connection._transport.get_extra_info("socket")
+        raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 16384)
+    bob.writer.transport.pause_reading()
+    heard = ""
+    for _ in range(400):
+        heard += await ann.ask(*["say " + "x" * 400] * 100)
+        if not club.lobby.tables:
+            break
+    assert "Bob forfeits by disconnection" in heard + await ann.ask()
+
+
+async def test_connections_are_limited(club):
+    await club.restart(limits=Limits(connections=2))
+    await club.guest("Ann"), await club.guest("Bob")
+    assert "The server is full." in await (await Terminal.open(club.port)).rest()
+    assert await (await ScriptedBot.open(club.bot_port)).call() == [
+        "error",
+        "The server is full. Try later.",
+    ]
+
+
+def test_connections_from_one_other_machine_are_limited():
+    class Caller:
+        address = "192.0.2.1"  # Only a label: nothing connects.
+
+    board = Switchboard(Limits(connections_per_address=2))
+    assert [bool(board.add(Caller())) for _ in range(3)] == [False, False, True]
+
+
+async def test_a_client_that_does_not_log_in_is_dropped(club):
+    await club.restart(limits=Limits(login_seconds=0.01))
+    assert "too long to log in" in await (await Terminal.open(club.port)).rest()
+
+
+async def test_tls(club, tmp_path):
+    if not shutil.which("openssl"):
+        pytest.skip("openssl is not installed")
+    certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
+    subprocess.run(
+        ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
+         "-nodes", "-subj", "/CN=club", "-addext", "subjectAltName=IP:127.0.0.1",
+         "-keyout", key, "-out", certificate],
+        check=True, capture_output=True,
+    )  # fmt: skip
+    with pytest.raises(KnightsError, match="a certificate and its key in PEM"):
+        await club.restart(certificate=certificate)
+    await club.restart(key=key)
+    ann = await club.guest("Ann", ssl=ssl.create_default_context(cafile=certificate))
+    client = FicsClient(Account("127.0.0.1", club.port, "Bob", certificate=certificate), Listener())
+    await client.connect()
+    assert "Bob(U)" in await ann.ask("who")
+    await client.close()
+
+
+async def test_two_servers_cannot_share_a_folder_or_a_port(club, tmp_path):
+    with pytest.raises(KnightsError, match="another server is using"):
+        await Server(club.setup).start()
+    with pytest.raises(KnightsError, match="Address already in use"):
+        await Server(replace(club.setup, port=club.port, folder=tmp_path / "other")).start()
+
+
+async def test_newer_records_are_refused(club):
+    club.lobby.records.store.database.execute("UPDATE lobby SET version = 99")
+    with pytest.raises(KnightsError, match="newer Knights"):
+        await club.restart()
+
+
+async def test_a_folder_that_cannot_be_made_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(KnightsError, match=r"cannot keep the games in .*file"):
+        await Server(Setup(folder=tmp_path / "file" / "club")).start()
+
+
+async def test_no_move_is_announced_that_the_disk_refused(club, game, monkeypatch):
+    monkeypatch.setattr(table, "RETRY_STORING", 0.01)
+    ann, bob = game
+    database = club.lobby.records.store.database
+    database.execute("PRAGMA query_only = ON")
+    assert "It could not be stored." in await ann.ask("Nf3")
+    heard = await bob.ask()
+    assert "cannot store the game" in heard and "Game clock paused" in heard
+    assert {board[29] for board in boards(heard)} == {"e5"}
+    assert "Nothing was changed" in await bob.ask(f"register {PASSWORD}", "tournament create Cup")
+    assert "readonly" in club.reports[0]
+    database.execute("PRAGMA query_only = OFF")
+    await ann.until("Game clock resumed")
+    await play(ann, bob, "Nc3")
+    assert [ply.san for ply in club.lobby.records.store.load(1).game.plies] == ["e4", "e5", "Nc3"]
