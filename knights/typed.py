@@ -6,6 +6,10 @@ import chess
 
 from knights.errors import UsageError
 
+_SHAPE = re.compile(
+    r"([pnbrqk]?[a-h]?[1-8]?[-x ]?[a-h][1-8](=?[nbrq])?|[o0](-?[o0]){1,2})[+#!?]*", re.IGNORECASE
+)
+
 
 def read_move(board: chess.Board, text: str) -> chess.Move:
     """SAN or coordinates, in either case. A pawn that reaches the last rank must name its piece."""
@@ -37,3 +41,8 @@ def _why_illegal(board: chess.Board, spelling: str) -> str:
     except ValueError:
         return "is not legal here"
     return f"needs a piece, as in {spelling}=Q"
+
+
+def looks_like_move(text: str) -> bool:
+    """Whether `text` has the shape of a move in some position."""
+    return bool(_SHAPE.fullmatch(text.strip()))

@@ -241,7 +241,9 @@ else:
             tty.setraw(0)
 
         try:
-            child: Any = pexpect.spawn(command[0], list(command[1:]), cwd=folder, preexec_fn=make_raw)
+            child: Any = pexpect.spawn(
+                command[0], list(command[1:]), cwd=folder, preexec_fn=make_raw
+            )
         except pexpect.ExceptionPexpect as error:
             raise OSError(str(error)) from error
         child.ptyproc.delayafterclose = 0

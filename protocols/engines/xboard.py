@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 import chess
 
@@ -25,9 +26,9 @@ from protocols.engines.driver import (
 )
 from protocols.engines.features import Features
 from protocols.engines.options import Option
-from protocols.engines.spec import EngineSpec
+from protocols.engines.spec import KNOWN, EngineSpec
 
-_PROD_EVERY = 0.25  # GNU Chess sends its features only once more input has come.
+_PROD_EVERY = 0.1  # GNU Chess mostly stays mute until more input has come, often several times.
 _FEATURE_WAIT = 2.0
 _MUTE_FEATURE_WAIT = 6.0  # An engine that has not even refused `protover` may be slow to load.
 _ENDLESS = 3600  # Seconds for a search that time should not bound.
@@ -42,6 +43,8 @@ class XBoardDriver(Driver):
         self.info = self._features.info
         self._launched = self._now()
         self._refused_handshake = False
+        if Path(spec.command[0]).stem in KNOWN:  # All of them announce features in the end.
+            self._features.done = False
         self._pings = 0
         self._depth_command = "sd"
         self._playing = False  # It has a side, and answers a move without `go`.

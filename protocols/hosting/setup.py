@@ -1,0 +1,64 @@
+"""Who plays a local game and on what terms, in a form that can be stored with it."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import chess
+from chess import Color, Move
+
+from knights.game import Terms
+from knights.offers import Action, Answer
+from protocols.engines.spec import EngineSpec, Limits
+
+
+@dataclass(frozen=True)
+class Setup:
+    white: EngineSpec | None = None  # None is a person at this machine.
+    black: EngineSpec | None = None
+    terms: Terms = field(default_factory=Terms)
+    opening: tuple[Move, ...] = ()  # Moves already played, to go on from.
+    answers: Mapping[Action, Answer] = field(default_factory=dict)  # Over the usual policy.
+
+    def player(self, color: Color) -> EngineSpec | None:
+        return self.white if color else self.black
+
+    def swapped(self) -> "Setup":
+        """For a rematch: the players change colours and keep their clocks."""
+        terms = self.terms
+        terms = replace(terms, white_clock=terms.black_clock, black_clock=terms.white_clock)
+        return replace(self, white=self.black, black=self.white, terms=terms)
+
+    def seating(self) -> dict[str, Any]:
+        players = {chess.COLOR_NAMES[color]: _stored(self.player(color)) for color in chess.COLORS}
+        return {**players, "answers": dict(self.answers)}
+
+    @classmethod
+    def from_seating(cls, seating: dict[str, Any], terms: Terms) -> "Setup":
+        answers = {Action(action): Answer(answer) for action, answer in seating["answers"].items()}
+        return cls(_restored(seating["white"]), _restored(seating["black"]), terms, (), answers)
+
+
+def _stored(spec: EngineSpec | None) -> dict[str, Any] | None:
+    return spec and {
+        "engine": spec.text,
+        "folder": spec.folder,
+        "name": spec.name,
+        "level": spec.level,
+        "ponder": spec.ponder,
+        "options": dict(spec.options),
+        "limits": asdict(spec.limits),
+    }
+
+
+def _restored(stored: dict[str, Any] | None) -> EngineSpec | None:
+    if stored is None:
+        return None
+    return replace(
+        EngineSpec.parse(stored["engine"], stored["folder"]),
+        name=stored["name"],
+        level=stored["level"],
+        ponder=stored["ponder"],
+        options=stored["options"],
+        limits=Limits(**stored["limits"]),
+    )

@@ -1,0 +1,46 @@
+"""Opens a local game in the window or, on request or without a display, in the terminal."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from protocols.hosting.setup import Setup
+
+DEFAULT_LEVEL = 3  # For the builtin engine, whose first opponent may be a beginner.
+
+Text = Annotated[bool, typer.Option("--text", help="Play in the terminal, not in a window.")]
+
+
+def wants_window(text: bool) -> bool:
+    from protocols.system import has_display
+
+    if not text and not has_display():
+        print("There is no display, so this is the text board. Type help.", file=sys.stderr)
+    return not text and has_display()
+
+
+def open_frontend() -> None:
+    """`knights` alone."""
+    if wants_window(text=False):
+        open_window(None, None)
+    from dataclasses import replace
+
+    from protocols.engines.spec import BUILTIN, EngineSpec
+    from protocols.hosting.setup import Setup
+
+    open_text(Setup(black=replace(EngineSpec.parse(BUILTIN), level=DEFAULT_LEVEL)), None)
+
+
+def open_window(setup: "Setup | None", resume: int | None) -> None:
+    from ui.qt.app import run_window
+
+    raise typer.Exit(run_window(setup, resume))
+
+
+def open_text(setup: "Setup | None", resume: int | None) -> None:
+    from protocols.system import run
+    from ui.text.play import run_text
+
+    raise typer.Exit(run(run_text(setup, resume)))
