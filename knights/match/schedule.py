@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 Player = TypeVar("Player", bound=Hashable)
 
-# Pairing without a rematch is a search that can blow up; past this many tries rematches are allowed.
+# Pairing without a rematch is a search that can blow up. Past this many tries, rematches happen.
 _SWISS_TRIES = 20_000
 
 

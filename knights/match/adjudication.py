@@ -1,0 +1,139 @@
+"""Ends games early: by tablebase, by the engines' scores, and by length, in that order."""
+
+import struct
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import chess
+
+from knights.errors import KnightsError
+from knights.game import Game
+from knights.match.setup import Adjudication
+from knights.result import Ending, Result
+
+if TYPE_CHECKING:
+    pass
+
+
+class Judge:
+    """Holds what a match's games share, and gives each a referee."""
+
+    def __init__(self, rules: Adjudication) -> None:
+        self._rules = rules
+        self._tables = Tables(rules) if rules.syzygy else None
+
+    @property
+    def damage(self) -> KnightsError | None:
+        """Set once a table could not be read, which cannot be raised in the middle of a move."""
+        return self._tables.damage if self._tables else None
+
+    def referee(self) -> Callable[[Game], Result | None] | None:
+        rules = self._rules
+        if rules.draw or rules.resign or rules.max_moves or self._tables:
+            return Referee(rules, self._tables).judge
+        return None
+
+
+class Referee:
+    """Follows one game, and must see each of its moves once."""
+
+    def __init__(self, rules: Adjudication, tables: "Tables | None" = None) -> None:
+        self._rules = rules
+        self._tables = tables
+        self._level_plies = 0
+        self._losing_moves = [0, 0]  # by colour
+        self._winning_moves = [0, 0]
+
+    def judge(self, game: Game) -> Result | None:
+        if self._tables and (result := self._tables.verdict(game.board)):
+            return result
+        ply = game.plies[-1]
+        score = ply.thought.score if ply.thought and ply.thought.depth > 0 else None
+        if self._is_drawn(game, score):
+            return Result(Ending.ADJUDICATION)
+        if self._is_lost(ply.color, score):
+            return Result(Ending.ADJUDICATION, winner=not ply.color)
+        if self._rules.max_moves and len(game.plies) >= 2 * self._rules.max_moves:
+            return Result(Ending.ADJUDICATION, detail="maximal game length")
+        return None
+
+    def _is_drawn(self, game: Game, score: int | None) -> bool:
+        rule = self._rules.draw
+        if not rule:
+            return False
+        if not game.board.halfmove_clock:
+            self._level_plies = 0
+        level = score is not None and abs(score) <= rule.score
+        self._level_plies = self._level_plies + 1 if level else 0
+        return self._level_plies >= 2 * rule.moves and len(game.plies) // 2 >= rule.after
+
+    def _is_lost(self, mover: chess.Color, score: int | None) -> bool:
+        rule = self._rules.resign
+        if not rule:
+            return False
+        losing, winning = self._losing_moves, self._winning_moves
+        losing[mover] = losing[mover] + 1 if score is not None and score <= -rule.score else 0
+        winning[mover] = winning[mover] + 1 if score is not None and score >= rule.score else 0
+        agreed = not rule.two_sided or winning[not mover] >= rule.moves
+        return losing[mover] >= rule.moves and agreed
+
+
+class Tables:
+    """Syzygy tablebases. Opening them checks that each folder has some."""
+
+    def __init__(self, rules: Adjudication) -> None:
+        from chess.syzygy import Tablebase
+
+        self._tablebase: Tablebase = Tablebase()
+        self.damage: KnightsError | None = None
+        self._ignores_fifty = rules.syzygy_ignores_fifty
+        self._pieces = 0
+        for folder in rules.syzygy:
+            self._pieces = max(self._pieces, _most_pieces(Path(folder)))
+            self._tablebase.add_directory(folder)
+        if not self._pieces:
+            raise KnightsError("Adjudication needs the Syzygy .rtbw files; there are only .rtbz.")
+        self._pieces = min(self._pieces, rules.syzygy_pieces or self._pieces)
+
+    def verdict(self, board: chess.Board) -> Result | None:
+        if board.occupied.bit_count() > self._pieces or board.castling_rights:
+            return None
+        try:
+            outcome = self._outcome(board.copy(stack=False))
+        except (OSError, IndexError, struct.error) as error:
+            self.damage = KnightsError(f"A Syzygy table for {board.fen()} is damaged: {error}")
+            return None
+        if outcome is None:
+            return None
+        winner = None if outcome == 0 else board.turn == (outcome > 0)
+        return Result(Ending.ADJUDICATION, winner, detail="SyzygyTB")
+
+    def _outcome(self, board: chess.Board) -> int | None:
+        """Positive if the side to move wins, zero for a draw, None if the tables cannot say."""
+        outcome = self._tablebase.get_wdl(board)
+        if not outcome or self._ignores_fifty:
+            return outcome
+        if abs(outcome) == 1:
+            return 0  # Won but for the fifty-move rule.
+        if not board.halfmove_clock:
+            return outcome
+        distance = self._tablebase.get_dtz(board)
+        if distance is None:
+            return None
+        # A stored distance may be one ply short, so a win right at the limit is played on.
+        plies = abs(distance) + board.halfmove_clock
+        return outcome if plies < 100 else None if plies == 100 else 0
+
+
+def _most_pieces(folder: Path) -> int:
+    """In the folder's largest table of wins, draws and losses."""
+    if not folder.is_dir():
+        raise KnightsError(f"The Syzygy folder {folder} does not exist.")
+    tables = list(folder.glob("K*vK*.rtb[wz]"))
+    if not tables:
+        raise KnightsError(f"{folder} holds no Syzygy tables (.rtbw and .rtbz files).")
+    for table in tables:
+        if table.stat().st_size % 64 != 16:  # Each is padded to this.
+            raise KnightsError(f"The Syzygy table {table} is damaged or only partly downloaded.")
+    return max((len(table.stem) - 1 for table in tables if table.suffix == ".rtbw"), default=0)

@@ -1,0 +1,208 @@
+"""Opening books: EPD, FEN, PGN and Polyglot, told apart by their content."""
+
+import random
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+import chess
+
+from knights.errors import KnightsError
+from knights.match.cutechess.twister import twister
+from knights.match.setup import Setup
+from knights.pgn.positions import looks_like_position, parse_position
+from knights.pgn.replay import mainline
+from knights.pgn.split import PgnError, RawGame, read_games
+from knights.textfile import read_lines
+
+T = TypeVar("T")
+
+MAX_BOOK_BYTES = 2**30
+CHECKED_AHEAD = 2000  # Openings replayed before game one. Replaying a million would take minutes.
+POLYGLOT_PLIES = 16
+
+_REMARK = re.compile(r"\s*+(?:[#;%]|//|\x1a|\Z)")
+_POSITION = re.compile(r'\s*+"?(?:[pnbrqkPNBRQK1-8]{1,8}+/){7}[pnbrqkPNBRQK1-8]{1,8}+\s++[wb]\b')
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    fen: str = chess.STARTING_FEN
+    moves: tuple[str, ...] = ()  # In UCI's notation.
+
+
+class Book:
+    """A match's openings, in the order of play. Past the last, they begin again."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.skipped: list[str] = []  # Why each faulty opening met during play was left out.
+        self._keeps_repeats = setup.cutechess is not None
+        self._openings: list[Opening] = []
+        self._positions: set[bytes] = set()
+        self._unread = _entries(setup)
+        self._read(CHECKED_AHEAD if setup.openings.path else 1, strict=True)
+        if not self._openings:
+            raise KnightsError(f"{setup.openings.path} holds no openings.")
+
+    def __getitem__(self, index: int) -> Opening:
+        self._read(index + 1, strict=False)
+        return self._openings[index % len(self._openings)]
+
+    def _read(self, wanted: int, strict: bool) -> None:
+        while len(self._openings) < wanted and (entry := next(self._unread, None)):
+            try:
+                self._add(entry())
+            except KnightsError as error:
+                if strict:
+                    raise
+                self.skipped.append(str(error))
+
+    def _add(self, board: chess.Board) -> None:
+        if not self._keeps_repeats:
+            position = board.pack(ignore_counters=True)
+            if position in self._positions:
+                return
+            self._positions.add(position)
+        moves = tuple(move.uci() for move in board.move_stack)
+        self._openings.append(Opening((board.root() if moves else board).fen(), moves))
+
+
+def _entries(setup: Setup) -> Iterator[Callable[[], chess.Board]]:
+    """For each opening, a function that replays it or raises what is wrong with it."""
+    plan, chess960 = setup.openings, setup.chess960
+    seed = plan.seed or 0
+    draws = twister(seed) if setup.cutechess else _draws(seed)
+
+    def ordered(items: list[T], shuffled: bool = plan.shuffled) -> Iterator[T]:
+        skipped = (plan.start - 1) % max(1, len(items))
+        order = _shuffle(items, draws) if shuffled else iter(items)
+        first = list(islice(order, skipped))
+        yield from order
+        yield from first
+
+    path = Path(plan.path)
+    if not plan.path:
+        if not chess960:
+            return iter([chess.Board])
+        numbers = ordered(list(range(960)), shuffled=True)
+        return (partial(chess.Board.from_chess960_pos, number) for number in numbers)
+    _check_file(path)
+    if _is_polyglot(path):
+        lines = _polyglot_lines(path, plan.plies or POLYGLOT_PLIES, random.Random(seed), chess960)
+        return (board.copy for board in islice(lines, plan.start - 1, None))
+    if any(map(looks_like_position, islice(read_lines(path), 100))):
+        positions = ordered(_position_lines(path))
+        return (partial(_position, path, *line, chess960) for line in positions)
+    games = ordered(list(read_games(path)))
+    return (partial(_line_of_play, game, plan.plies, chess960) for game in games)
+
+
+def _draws(seed: int) -> Iterator[int]:
+    chance = random.Random(seed)
+    while True:
+        yield int(chance.random() * 2**53)  # The one method that Python promises never to change.
+
+
+def _shuffle(items: list[T], draws: Iterator[int]) -> Iterator[T]:
+    """Fisher-Yates from the front, so that only as much is shuffled as is used."""
+    for index, draw in zip(range(len(items)), draws, strict=False):
+        other = index + draw % (len(items) - index)
+        items[index], items[other] = items[other], items[index]
+        yield items[index]
+
+
+def _check_file(path: Path) -> None:
+    if not path.is_file():
+        cause = "is not a file" if path.exists() else "does not exist"
+        raise KnightsError(f"The opening book {path} {cause}.")
+    if path.stat().st_size > MAX_BOOK_BYTES:
+        raise KnightsError(f"The opening book {path} is larger than the limit of 1 GiB.")
+
+
+def _position_lines(path: Path) -> list[tuple[int, str]]:
+    """Every line's shape is checked here; its legality when it is about to be used."""
+    lines = []
+    for number, line in enumerate(read_lines(path), 1):
+        if _POSITION.match(line):
+            lines.append((number, line))
+        elif not _REMARK.match(line) and (lines or line.count("/") > 3):  # Else it is a title.
+            raise KnightsError(f"{path}, line {number}: not a FEN or EPD position: {line[:90]}")
+    return lines
+
+
+def _position(path: Path, number: int, line: str, chess960: bool) -> chess.Board:
+    try:
+        return _playable(parse_position(line, chess960=chess960), line, chess960)
+    except KnightsError as error:
+        raise KnightsError(f"{path}, line {number}: {error}") from None
+
+
+def _line_of_play(game: RawGame, plies: int | None, chess960: bool) -> chess.Board:
+    if chess960:
+        game.tags["Variant"] = "Chess960"
+    board = mainline(game, plies)
+    try:
+        return _playable(board, game.tags.get("FEN", ""), chess960)
+    except KnightsError as error:
+        raise PgnError(game, game.line, str(error)) from None
+
+
+def _playable(board: chess.Board, written: str, chess960: bool) -> chess.Board:
+    if not chess960 and (board.chess960 or _lost_960_castling(board, written)):
+        raise KnightsError("this is a Chess960 opening, so the match needs --chess960")
+    if not all(board.move_stack):
+        raise KnightsError("the opening has a null move")
+    if not any(board.generate_legal_moves()) or board.is_insufficient_material():
+        raise KnightsError("the game is already over; --plies N shortens the lines of a PGN book")
+    return board
+
+
+def _lost_960_castling(board: chess.Board, written: str) -> bool:
+    """Whether `KQkq` was meant for rooks that stand where only Chess960 has them."""
+    rights = written.split()[2:3]
+    if rights != ["KQkq"] or board.root().castling_rights == chess.BB_CORNERS:
+        return False
+    return parse_position(written, chess960=True).castling_rights.bit_count() == 4
+
+
+def _is_polyglot(path: Path) -> bool:
+    with path.open("rb") as file:
+        has_zero_bytes = b"\0\0" in file.read(4096)
+    if has_zero_bytes and path.stat().st_size % 16 == 0:
+        import chess.polyglot
+
+        with chess.polyglot.open_reader(path) as reader:
+            if reader.get(chess.Board()):
+                return True
+    if has_zero_bytes and path.suffix.lower() == ".bin":
+        raise KnightsError(
+            f"{path} is not a whole Polyglot book with moves from the first position."
+        )
+    return False
+
+
+def _polyglot_lines(
+    path: Path, plies: int, chance: random.Random, chess960: bool
+) -> Iterator[chess.Board]:
+    """Every line of the book once, the likelier ones tending to come first."""
+    import chess.polyglot
+
+    spent: set[tuple[chess.Move, ...]] = set()
+    with chess.polyglot.open_reader(path) as reader:
+        while () not in spent:
+            board = chess.Board(chess960=chess960)
+            entries: Sequence[chess.polyglot.Entry] = []
+            while len(board.move_stack) < plies:
+                entries = list(reader.find_all(board))
+                fresh = [each for each in entries if (*board.move_stack, each.move) not in spent]
+                if not fresh:
+                    break
+                board.push(chance.choices(fresh, [each.weight for each in fresh])[0].move)
+                entries = []
+            spent.add(tuple(board.move_stack))
+            if not entries and not board.is_game_over():
+                yield board

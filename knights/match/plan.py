@@ -1,0 +1,146 @@
+"""Turns a setup into numbered games. The same results always lead to the same games."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import count
+from math import ceil, log2
+
+from knights.match import schedule
+from knights.match.cutechess.order import cutechess_order
+from knights.match.fixture import Fixture, Played
+from knights.match.schedule import Meeting
+from knights.match.setup import Setup
+
+TIEBREAK_PAIRS = 5  # A knockout tie that is still level after these goes to the better seed.
+
+Pairing = tuple[int, int]
+
+
+class Plan:
+    """Games come in stages. The next stage may be asked for once all before it are recorded."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.placings: list[int] = []  # Best first, once a Swiss or knockout is over.
+        self.byes: list[int] = []
+        self._setup = setup
+        self._players = range(len(setup.entrants))
+        self._numbers = count(1)
+        self._openings_used: Counter[frozenset[int]] = Counter()
+        self._halves: dict[int, int] = {}  # White's half points, by game number.
+        self.total = self._total()  # None without a limit. Tiebreaks add to it.
+
+    def record(self, played: Played) -> None:
+        self._halves[played.fixture.number] = played.white_halves
+
+    def stages(self) -> Iterator[Iterator[Fixture]]:
+        """Each stage's games, without those already recorded."""
+        for stage in self._stages():
+            yield (fixture for fixture in stage if fixture.number not in self._halves)
+
+    def _stages(self) -> Iterable[Iterable[Fixture]]:
+        setup = self._setup
+        if setup.cutechess:
+            return [cutechess_order(setup, setup.cutechess)]
+        if setup.format == "swiss":
+            return self._swiss()
+        return self._knockout() if setup.format == "knockout" else [self._cycles()]
+
+    def _total(self) -> int | None:
+        setup, players = self._setup, len(self._players)
+        if setup.games is None:
+            return None
+        if setup.format == "swiss":
+            return setup.games * (players // 2) * self._swiss_rounds()
+        pairings = {"gauntlet": setup.seeds * (players - setup.seeds), "knockout": players - 1}
+        return (
+            setup.games
+            * (setup.rounds or 1)
+            * pairings.get(setup.format, players * (players - 1) // 2)
+        )
+
+    def _swiss_rounds(self) -> int:
+        return self._setup.rounds or ceil(log2(len(self._players)))
+
+    def _cycles(self) -> Iterator[Fixture]:
+        """Every pairing plays a pair before any plays its next, so the table is always even."""
+        if self._setup.format == "gauntlet":
+            rounds = [schedule.gauntlet(self._players, self._setup.seeds)]
+        else:
+            rounds = schedule.round_robin(self._players)
+        games, round_numbers = self._setup.games, count(1)
+        for played in count(0, 2) if games is None else range(0, games, 2):
+            now = 2 if games is None else min(2, games - played)
+            for each, number in zip(rounds, round_numbers, strict=False):
+                for pairing in each.pairings:
+                    yield from self._encounter(pairing, number, now)
+
+    def _swiss(self) -> Iterator[list[Fixture]]:
+        games = self._setup.games or 2
+        meetings: list[Meeting[int]] = []
+        for number in range(1, self._swiss_rounds() + 1):
+            this = schedule.swiss_round(self._players, meetings, self.byes, bye_points=games)
+            encounters = [self._encounter(pairing, number, games) for pairing in this.pairings]
+            yield [fixture for encounter in encounters for fixture in encounter]
+            self.byes += this.byes
+            meetings += map(self._meeting, encounters)
+        points = [float(games * self.byes.count(player)) for player in self._players]
+        for meeting in meetings:
+            points[meeting.white] += meeting.white_points
+            points[meeting.black] += meeting.black_points
+        opposition = [0.0] * len(points)  # Buchholz's tiebreak.
+        for meeting in meetings:
+            opposition[meeting.white] += points[meeting.black]
+            opposition[meeting.black] += points[meeting.white]
+        self.placings = sorted(self._players, key=lambda each: (-points[each], -opposition[each]))
+
+    def _knockout(self) -> Iterator[list[Fixture]]:
+        bracket = schedule.knockout_bracket(self._players)
+        fallen: list[int] = []
+        for number in range(1, len(bracket).bit_length()):
+            this = schedule.knockout_round(bracket)
+            self.byes += this.byes
+            games = self._setup.games or 2
+            ties = {pairing: self._encounter(pairing, number, games) for pairing in this.pairings}
+            yield [fixture for tie in ties.values() for fixture in tie]
+            for _ in range(TIEBREAK_PAIRS):
+                level = [pairing for pairing, tie in ties.items() if not self._lead(tie)]
+                extra = {pairing: self._encounter(pairing, number, 2) for pairing in level}
+                self.total = (self.total or 0) + 2 * len(extra)
+                yield [fixture for pair in extra.values() for fixture in pair]
+                for pairing, pair in extra.items():
+                    ties[pairing] += pair
+            losers = [self._loser(pairing, tie) for pairing, tie in ties.items()]
+            fallen = sorted(losers) + fallen
+            bracket = [player for player in bracket if player is not None and player not in losers]
+        self.placings = [player for player in bracket if player is not None] + fallen
+
+    def _loser(self, pairing: Pairing, tie: list[Fixture]) -> int:
+        lead = self._lead(tie)
+        return pairing[lead > 0] if lead else max(pairing)
+
+    def _lead(self, encounter: list[Fixture]) -> float:
+        meeting = self._meeting(encounter)
+        return meeting.white_points - meeting.black_points
+
+    def _meeting(self, encounter: list[Fixture]) -> Meeting[int]:
+        first = encounter[0]
+        points = 0.0
+        for fixture in encounter:
+            white_points = self._halves[fixture.number] / 2
+            points += white_points if fixture.white == first.white else 1 - white_points
+        return Meeting(first.white, first.black, points, len(encounter) - points)
+
+    def _encounter(self, pairing: Pairing, round_number: int, games: int) -> list[Fixture]:
+        """Each pairing goes through the book from its beginning, one opening for two games."""
+        fixtures = []
+        for played in range(0, games, 2):
+            opening = self._openings_used[frozenset(pairing)]
+            self._openings_used[frozenset(pairing)] += 1
+            number = next(self._numbers)
+            pair = number if played + 1 < games else None
+            fixtures.append(Fixture(number, round_number, *pairing, opening, pair))
+            if pair:
+                black, white = pairing
+                swapped = Fixture(next(self._numbers), round_number, white, black, opening, pair)
+                fixtures.append(swapped)
+        return fixtures

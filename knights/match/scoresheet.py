@@ -1,0 +1,117 @@
+"""Writes a match game as PGN, in cutechess-cli's form."""
+
+from datetime import UTC, datetime
+from hashlib import blake2b
+from itertools import zip_longest
+
+import chess
+
+from knights.game import Game, Ply
+from knights.match.fixture import Fixture, Played
+from knights.match.reasons import TERMINATIONS, reason_for
+from knights.match.setup import Setup
+from knights.pgn.write import comment_text, game_text, move_number, with_tags
+from knights.result import Result
+from knights.thought import MATE, MATE_RANGE
+from knights.timecontrol import TimeControl
+
+
+def write_up(
+    setup: Setup, fixture: Fixture, game: Game, result: Result, began: float, seconds: float
+) -> tuple[Played, str]:
+    """A finished game's record and PGN. It began at the calendar time `began`."""
+    reason = reason_for(result, with_overrun=not setup.cutechess)
+    sans = [ply.san for ply in game.plies]
+    tags = _tags(setup, fixture, game, result, began)
+    digest = digest_of(tags.get("FEN", ""), sans)
+    played = Played(fixture, result.score, reason, len(sans), digest)
+    first_ply = game.board.ply() - len(sans)
+    if setup.cutechess and setup.cutechess.minimal_pgn:
+        return played, game_text(tags, sans, first_ply=first_ply)
+    tags |= sorted(_details(setup, fixture, game, result, began, seconds).items())
+    return played, with_tags(tags, f"{_movetext(game.plies, first_ply, reason)} {result.score}")
+
+
+def _movetext(plies: list[Ply], first_ply: int, reason: str) -> str:
+    """A line for each move. Scripts that read the comments expect none to be broken by wrapping."""
+    if not plies:
+        return comment_text(reason)
+    words = [f"{ply.san} {{{_comment(ply)}}}" for ply in plies[:-1]]
+    words.append(f"{plies[-1].san} {comment_text(f'{_comment(plies[-1])}, {reason}')}")
+    lines = [f"{move_number(first_ply)} {words.pop(0)}"] if first_ply % 2 else []
+    pairs = enumerate(zip_longest(words[::2], words[1::2], fillvalue=""), (first_ply + 3) // 2)
+    lines += [f"{number}. {white} {black}" for number, (white, black) in pairs]
+    return "\n".join(lines).rstrip()
+
+
+def digest_of(fen: str, sans: list[str]) -> int:
+    return int.from_bytes(blake2b(f"{fen} {' '.join(sans)}".encode(), digest_size=7).digest())
+
+
+def _tags(
+    setup: Setup, fixture: Fixture, game: Game, result: Result, began: float
+) -> dict[str, str]:
+    tags = {
+        "Event": setup.event,
+        "Site": setup.site,
+        "Date": f"{datetime.fromtimestamp(began):%Y.%m.%d}",
+        "Round": str(fixture.round),
+        "White": setup.entrants[fixture.white].name,
+        "Black": setup.entrants[fixture.black].name,
+        "Result": result.score,
+    }
+    if setup.chess960 or game.terms.fen != chess.STARTING_FEN:
+        tags |= {"FEN": game.terms.fen, "SetUp": "1"}
+    if setup.chess960:
+        tags["Variant"] = "fischerandom" if setup.cutechess else "Chess960"
+    return tags
+
+
+def _details(
+    setup: Setup, fixture: Fixture, game: Game, result: Result, began: float, seconds: float
+) -> dict[str, str]:
+    minutes, rest = divmod(int(seconds), 60)
+    tags = {
+        "GameStartTime": _moment(began),
+        "GameEndTime": _moment(began + seconds),
+        "GameDuration": f"{minutes // 60:02}:{minutes % 60:02}:{rest:02}",
+        "PlyCount": str(len(game.plies)),
+    }
+    white, black = (_control(setup, game.terms.control(color)) for color in chess.COLORS)
+    if white == black:
+        tags["TimeControl"] = white
+    else:
+        tags |= {"WhiteTimeControl": white, "BlackTimeControl": black}
+    if result.ending in TERMINATIONS:
+        tags["Termination"] = TERMINATIONS[result.ending]
+    if not setup.cutechess:
+        # These make the PGN the match's journal: it says which games are done and how they pair.
+        tags |= {"GameNumber": str(fixture.number), "GamePair": str(fixture.pair or "-")}
+    return tags
+
+
+def _control(setup: Setup, control: TimeControl) -> str:
+    return "inf" if setup.cutechess and not control.timed else control.pgn()
+
+
+def _moment(timestamp: float) -> str:
+    return f"{datetime.fromtimestamp(timestamp, UTC):%Y-%m-%dT%H:%M:%S.%f}"[:-3] + " UTC"
+
+
+def _comment(ply: Ply) -> str:
+    if ply.book:
+        return "book"
+    spent, thought = ply.spent, ply.thought
+    if spent < 0.001:
+        time = "0s"
+    else:
+        time = f"{spent:.{3 if spent < 0.1 else 2 if spent < 1 else 1 if spent < 10 else 0}f}s"
+    if not thought or thought.depth <= 0:
+        return time
+    score = thought.score
+    if not score:
+        return f"0.00/{thought.depth} {time}"
+    if (moves := MATE - abs(score)) < MATE_RANGE:  # Mates are written in plies.
+        mate = f"+M{2 * moves - 1}" if score > 0 else f"-M{2 * moves}"
+        return f"{mate}/{thought.depth} {time}"
+    return f"{score / 100:+.2f}/{thought.depth} {time}"

@@ -1,0 +1,157 @@
+"""Where a worker plays its games, one at a time, keeping engines from one to the next."""
+
+import asyncio
+import os
+import time
+from dataclasses import replace
+from functools import partial
+
+from chess import Move
+
+from knights.errors import KnightsError
+from knights.game import Game, Terms
+from knights.manager import Manager
+from knights.match.adjudication import Judge
+from knights.match.fixture import Fixture
+from knights.match.scoresheet import write_up
+from knights.offers import ENGINE_IN_MATCH, Action, Answer, Policy
+from knights.protocol import Fault
+from knights.result import Ending, Result
+from protocols.engines.engine import Engine, EngineError
+from protocols.engines.options import EngineInfo
+from protocols.engines.seat import EngineSeat
+from protocols.hosting.match.messages import Assignment, Briefing, Mishap, Outcome
+from protocols.loop import LoopTimers
+
+ENGINES_KEPT = 4  # Idle engines keep their hash tables, so a large field cannot all stay.
+
+_DEAF_TO_DRAWS: Policy = {**ENGINE_IN_MATCH, Action.DRAW: Answer.DECLINE}
+
+
+class MatchSeat(EngineSeat):
+    """It hears of the end itself: an observer would be called on every ply."""
+
+    grace = 0.2  # Long enough to measure a late move's overrun.
+
+    def __init__(self, engine: Engine, policy: Policy, ended: "asyncio.Future[Result]") -> None:
+        super().__init__(engine, policy)
+        self.fault: Fault | None = None
+        self._ended = ended
+
+    def engine_failed(self, fault: Fault) -> None:
+        self.fault = self.fault or fault
+        super().engine_failed(fault)
+
+    def on_end(self, result: Result) -> None:
+        if result.ending is Ending.FLAG and result.culprit == self.color and not self.fault:
+            late = f"overran its time by {result.overrun * 1000:.0f} ms"
+            problem = late if result.overrun < self.grace else "had not moved after its flag fell"
+            self.fault = self.engine.evidence(problem, Ending.FLAG)
+        super().on_end(result)
+        if not self._ended.done():
+            self._ended.set_result(result)
+
+
+class Arena:
+    def __init__(self, briefing: Briefing) -> None:
+        self._briefing = briefing
+        self._judge: Judge | None = None
+        self._timers = LoopTimers()
+        self._engines: dict[int, Engine] = {}  # By entrant, the longest idle first.
+        self._opened = time.monotonic()
+
+    def brief(self, briefing: Briefing) -> None:
+        """The same engines, now with their names."""
+        self._briefing = briefing
+        for entrant, engine in self._engines.items():
+            engine.spec = briefing.specs[entrant]
+
+    async def inspect(self) -> list[EngineInfo]:
+        self._judge = Judge(self._briefing.setup.adjudication)
+        infos: list[EngineInfo] = []
+        entrants = range(len(self._briefing.specs))
+        for first in entrants[::ENGINES_KEPT]:
+            engines = [await self._engine(each) for each in entrants[first : first + ENGINES_KEPT]]
+            infos += await asyncio.gather(*(engine.start() for engine in engines))
+        return infos
+
+    async def play(self, assignment: Assignment) -> Outcome:
+        setup, fixture, opening = self._briefing.setup, assignment.fixture, assignment.opening
+        self._judge = self._judge or Judge(setup.adjudication)
+        engines = [await self._engine(entrant) for entrant in (fixture.white, fixture.black)]
+        if not all(engine.driver for engine in engines):
+            await asyncio.gather(*map(_start, engines))
+        if setup.cutechess and setup.cutechess.wait and fixture.number > 1:
+            await asyncio.sleep(setup.cutechess.wait)
+        clocks = (setup.entrants[fixture.white].clock, setup.entrants[fixture.black].clock)
+        game = Game(Terms(opening.fen, setup.chess960, *clocks), map(Move.from_uci, opening.moves))
+        policy = _DEAF_TO_DRAWS if setup.cutechess else ENGINE_IN_MATCH
+        ended: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        white, black = (MatchSeat(engine, policy, ended) for engine in engines)
+        referee = self._judge.referee()
+        began, started = time.time(), time.monotonic()
+        Manager(game, white, black, self._timers, referee=referee, forfeits=True).start()
+        result = await ended
+        seconds = time.monotonic() - started
+        if self._judge.damage:
+            raise self._judge.damage
+        if setup.cutechess:
+            result = _as_cutechess_rules(game, result)
+        played, pgn = write_up(setup, fixture, game, result, began, seconds)
+        fault = None if result.culprit is None else (white if result.culprit else black).fault
+        mishap = _mishap(fixture, game, fault) if fault else None
+        return Outcome(played, pgn, game.board.fen(), seconds, mishap)
+
+    async def close(self) -> None:
+        await asyncio.gather(*(engine.closed() for engine in self._engines.values()))
+
+    async def _engine(self, entrant: int) -> Engine:
+        engine = self._engines.pop(entrant, None) or Engine(self._briefing.specs[entrant])
+        self._engines[entrant] = engine
+        if self._briefing.echo:
+            engine.tap = partial(self._echo, f"{engine.spec.label}({entrant})")
+        if len(self._engines) > ENGINES_KEPT:
+            await self._engines.pop(next(iter(self._engines))).closed()
+        return engine
+
+    def _echo(self, engine: str, line: str) -> None:
+        elapsed = (time.monotonic() - self._opened) * 1000
+        os.write(1, f"{elapsed:.0f} {line[0]}{engine}:{line[1:]}\n".encode())
+
+
+async def _start(engine: Engine) -> None:
+    """An engine that no longer starts would lose every game that is left, to no purpose."""
+    try:
+        await engine.start()
+    except EngineError:
+        try:
+            await engine.start()
+        except EngineError as error:
+            raise KnightsError(f"An engine no longer starts: {error}") from error
+
+
+def _as_cutechess_rules(game: Game, result: Result) -> Result:
+    """There, no forfeit gives the game to a side that could not mate."""
+    forfeit = result.ending in (Ending.DISCONNECTION, Ending.STALL, Ending.ILLEGAL_MOVE)
+    if (
+        forfeit
+        and result.winner is not None
+        and game.board.has_insufficient_material(result.winner)
+    ):
+        return replace(result, winner=None)
+    return result
+
+
+def _mishap(fixture: Fixture, game: Game, fault: Fault) -> Mishap:
+    message = fault.message.partition("\n")[0]
+    sections = {
+        "Position": game.board.fen(),
+        "Started from": game.terms.fen,
+        "Moves": " ".join(ply.move.uci() for ply in game.plies),
+        "Error output": "".join(f"\n  {line}" for line in fault.error_output.splitlines()),
+        "Last dialogue": "".join(f"\n  {line}" for line in fault.dialogue),
+    }
+    lines = [
+        f"{title}: {text or 'none'}".replace(": \n", ":\n", 1) for title, text in sections.items()
+    ]
+    return Mishap(message, "\n".join([f"Game {fixture.number}: {message}", *lines, "", ""]))

@@ -1,0 +1,104 @@
+"""A pool on a Dask cluster. Each game is a task, which Dask runs again if its worker is lost."""
+
+import logging
+import queue
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from knights.errors import KnightsError
+from protocols.engines.options import EngineInfo
+from protocols.hosting.match import guest
+from protocols.hosting.match.messages import Assignment, Briefing, Inspection, News, Outcome
+
+PATIENCE = 30  # Seconds for the scheduler to answer, and for a first worker to join.
+_HEADCOUNT_SECONDS = 2.0
+
+
+class ClusterPool:
+    def __init__(self, address: str, size: int | None) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise KnightsError(
+                "--cluster needs Dask: install Knights with its `cluster` extra."
+            ) from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        try:
+            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                address, timeout=PATIENCE, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise KnightsError(f"No Dask scheduler answers at {address}: {error}") from error
+        self._address = address
+        self._job = uuid.uuid4().hex
+        self._size = size
+        self._threads, self._counted = 0, 0.0
+        self._briefing: Briefing | None = None
+        self._inspections: dict[str, Any] = {}
+        self._playing: dict[str, Any] = {}  # Dask forgets a task that nobody holds.
+        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._next: Any = None
+
+    def inspect(self, briefing: Briefing) -> None:
+        self._briefing = briefing
+
+    def inspected(self) -> list[EngineInfo]:
+        """Every worker checks its own copies of the engines and tables."""
+        try:
+            self._client.wait_for_workers(1, timeout=PATIENCE)
+        except TimeoutError:
+            raise KnightsError(f"The Dask scheduler at {self._address} has no workers.") from None
+        for worker in self._client.nthreads():
+            # Not strictly that worker, or the task would wait for ever if it were lost.
+            placement = {"workers": [worker], "allow_other_workers": True}
+            self._inspections[worker] = self._submit(Inspection(), worker, **placement)
+        infos: list[EngineInfo] = []
+        for worker, task in self._inspections.items():
+            infos = self._result(task, f"On the worker at {worker}: ")
+        return infos
+
+    def brief(self, briefing: Briefing) -> None:
+        self._briefing = briefing
+
+    def has_room(self) -> bool:
+        if self._size:
+            return len(self._playing) < self._size
+        if time.monotonic() > self._counted + _HEADCOUNT_SECONDS:
+            self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+        return len(self._playing) <= self._threads  # One more, for whoever is free or joins first.
+
+    def submit(self, assignment: Assignment) -> list[News]:
+        number = assignment.fixture.number
+        task = self._submit(assignment, str(number), priority=-number)
+        self._playing[task.key] = task
+        task.add_done_callback(self._finished.put)
+        return [assignment.fixture]
+
+    def wait(self) -> None:
+        self._next = self._finished.get()
+
+    def news(self) -> Iterator[News]:
+        outcome: Outcome = self._result(self._playing.pop(self._next.key))
+        yield outcome
+
+    def close(self) -> None:
+        with suppress(Exception):  # Whatever cannot be reached tidies up by itself in time.
+            self._client.cancel(list(self._playing.values()))
+            self._client.run(guest.dismiss, self._job, on_error="ignore", callback_timeout=5)
+        self._client.close()
+
+    def _submit(self, request: Inspection | Assignment, name: str, **placement: Any) -> Any:
+        arguments = (self._job, self._briefing, request)
+        key = f"knights-{self._job}-{name}"
+        return self._client.submit(guest.answer, *arguments, key=key, **placement)
+
+    def _result(self, task: Any, where: str = "") -> Any:
+        try:
+            return task.result()
+        except KnightsError as error:
+            raise KnightsError(f"{where}{error}") from error
+        except Exception as error:
+            raise KnightsError(f"The cluster at {self._address} failed: {error!r}") from error

@@ -1,0 +1,83 @@
+"""What the coordinator and its workers say to each other. All of it can be pickled."""
+
+import typing
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from knights.match.book import Opening
+from knights.match.fixture import Fixture, Played
+from knights.match.setup import Setup
+from protocols.engines.options import EngineInfo
+from protocols.engines.spec import EngineSpec
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """Holds for every game until the next briefing. It gets no answer."""
+
+    setup: Setup
+    specs: Sequence[EngineSpec]  # One for each entrant.
+    echo: bool = False  # Print every line to and from the engines.
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """Asks for every engine to be started. The answer is an `EngineInfo` for each."""
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    """Asks for a game to be played. The answer is an `Outcome`."""
+
+    fixture: Fixture
+    opening: Opening
+
+
+@dataclass(frozen=True, slots=True)
+class Mishap:
+    """An engine's crash, stall, time loss or illegal move."""
+
+    message: str
+    report: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    played: Played
+    pgn: str
+    final_fen: str
+    seconds: float
+    mishap: Mishap | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    text: str
+
+
+Request = Briefing | Inspection | Assignment
+News = Fixture | Outcome | Notice  # A fixture stands for the start of its game.
+
+
+class Pool(typing.Protocol):
+    """Plays each submitted game to exactly one outcome, whatever happens to a worker."""
+
+    def inspect(self, briefing: Briefing) -> None:
+        """Begin checking the engines and tablebases."""
+
+    def inspected(self) -> list[EngineInfo]:
+        """Wait for the check. Raises `KnightsError` if it found a mistake."""
+
+    def brief(self, briefing: Briefing) -> None: ...
+
+    def has_room(self) -> bool: ...
+
+    def submit(self, assignment: Assignment) -> Iterable[News]: ...
+
+    def wait(self) -> None:
+        """Until there is news. It changes nothing, so it may be interrupted."""
+
+    def news(self) -> Iterable[News]: ...
+
+    def close(self) -> None:
+        """Abandon the games in progress, and leave no engine running."""

@@ -1,0 +1,40 @@
+"""`knights cutechess`: cutechess-cli's command line and output, on Knights' match runner."""
+
+import sys
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    settings = {"allow_extra_args": True, "ignore_unknown_options": True}
+    app.command(context_settings=settings, options_metavar="ARGS...")(cutechess)
+
+
+def cutechess(context: typer.Context) -> None:
+    """Run a match from cutechess-cli's flags, and print what it prints.
+
+    \b
+    Engines:  -engine and -each, with cmd= proto= name= dir= arg= conf= option.NAME= tc= st=
+              timemargin= depth= nodes= restart= initstr= stderr= tscale= ponder whitepov
+    Games:    -games -rounds -repeat -noswap -reverse -tournament -seeds -variant -sprt
+              -openings -srand -concurrency -recover -wait
+    Endings:  -draw -resign -maxmoves -tb -tbpieces -tbignore50
+    Output:   -pgnout -epdout -event -site -ratinginterval -outcomeinterval -resultformat -debug
+    Others:   -engines -version
+    """
+    arguments = set(context.args)
+    if not arguments or "-help" in arguments:
+        print(context.get_help())
+    elif arguments & {"-v", "-version", "--version"}:
+        from importlib.metadata import version
+
+        print(f"cutechess-cli 1.5.1 as understood by knights {version('knights')}")
+    elif arguments & {"-engines", "--engines"}:
+        from knights.match.cutechess.engines import configured_engines
+        from knights.printable import printable
+
+        sys.stdout.writelines(f"{printable(name)}\n" for name in configured_engines())
+    else:
+        from ui.cli.cutechessview import play
+
+        play(context.args)
