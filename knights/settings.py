@@ -24,6 +24,7 @@ class Settings:
     premoves: bool = True
     sound: bool = True
 
+    players: str = "engine"
     opponent: str = "builtin"
     second_engine: str = "builtin"
     level: int = 3
@@ -44,9 +45,10 @@ class Settings:
 CHOICES = {
     "theme": ("system", "light", "dark"),
     "board": ("walnut", "meadow", "slate", "plum"),
-    "color": ("white", "black", "random", "watch"),
+    "color": ("white", "black", "random"),
+    "players": ("engine", "people", "engines"),
 }
-RANGES = {"level": range(11), "analysis_lines": range(1, 11), "fics_port": range(1, 65536)}
+RANGES = {"level": range(1, 11), "analysis_lines": range(1, 11), "fics_port": range(1, 65536)}
 _KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false"}
 
 

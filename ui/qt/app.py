@@ -13,7 +13,7 @@ from ui.qt.translation import install_translations
 from ui.qt.window import MainWindow
 
 if TYPE_CHECKING:
-    from protocols.hosting.table import Setup
+    from protocols.hosting.setup import Setup
 
 
 def run_window(

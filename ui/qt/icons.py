@@ -51,11 +51,11 @@ PATHS = {
 }
 
 
-def icon(name: str, color: str, ratio: float) -> QIcon:
-    """In `color`; faint while disabled, and in the accent colour while checked."""
+def icon(name: str, color: str, checked: str, ratio: float) -> QIcon:
+    """In `color`; faint while disabled, and in the colour `checked` while it is."""
     drawn = QIcon(_pixmap(name, color, ratio))
     drawn.addPixmap(_pixmap(name, colors().faint, ratio), QIcon.Mode.Disabled)
-    drawn.addPixmap(_pixmap(name, colors().accent, ratio), QIcon.Mode.Normal, QIcon.State.On)
+    drawn.addPixmap(_pixmap(name, checked, ratio), QIcon.Mode.Normal, QIcon.State.On)
     return drawn
 
 

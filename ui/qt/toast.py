@@ -7,7 +7,8 @@ from ui.qt.translation import tr
 from ui.qt.widgets import icon_button, label, row, set_role
 
 WIDTH = 400
-MARGIN = 14
+RIGHT = 20
+TOP = 84  # over the moves, and so clear of the board, the clocks and the buttons
 LONGEST = 600  # characters
 NOTICE_MS = 4_000
 ERROR_MS = 20_000
@@ -38,6 +39,4 @@ class Toast(QFrame):
         self._timer.start(ERROR_MS if error else NOTICE_MS)
 
     def place(self) -> None:
-        height = self.heightForWidth(WIDTH)
-        left, top = self._host.width() - WIDTH - MARGIN, self._host.height() - height - MARGIN
-        self.setGeometry(left, top, WIDTH, height)
+        self.setGeometry(self._host.width() - WIDTH - RIGHT, TOP, WIDTH, self.heightForWidth(WIDTH))

@@ -24,7 +24,7 @@ from PyQt6.QtWidgets import (
 )
 
 from ui.qt import icons
-from ui.qt.theme import colors
+from ui.qt.theme import LIGHT, colors
 
 STRETCH = None
 Item = QWidget | QLayout | None
@@ -96,9 +96,10 @@ class _Themed(QAbstractButton):
     def set_icon(self, name: str) -> None:
         self._icon = name
         if name:
-            by_role = {"primary": colors().on_accent, "danger": colors().bad}
-            color = by_role.get(self.property("role"), colors().muted)
-            self.setIcon(icons.icon(name, color, self.devicePixelRatioF()))
+            by_role = {"primary": colors().on_accent, "danger": colors().bad, "piece": LIGHT.text}
+            fixed = by_role.get(self.property("role"))
+            plain, checked = fixed or colors().muted, fixed or colors().accent
+            self.setIcon(icons.icon(name, plain, checked, self.devicePixelRatioF()))
             self.setIconSize(QSize(icons.SIZE, icons.SIZE))
 
     def changeEvent(self, event: QEvent | None) -> None:

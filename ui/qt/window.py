@@ -152,15 +152,15 @@ class MainWindow(QWidget):
         return task
 
     def play_sound(self, name: str) -> None:
-        if self.settings.sound:
-            self.load_sounds()
-            self.sounds.play(name)
+        """The first one comes a moment late, for it loads them all."""
 
-    def load_sounds(self) -> None:
         async def load() -> None:
             self.sounds.load(await asyncio.to_thread(sounds.prepare))
+            self.sounds.play(name)
 
-        if self.settings.sound and not self._sounds_asked:
+        if self.settings.sound and self._sounds_asked:
+            self.sounds.play(name)
+        elif self.settings.sound:
             self._sounds_asked = True
             self.spawn(load())
 

@@ -74,4 +74,4 @@ class MoveEntry(QLineEdit):
         set_role(self, "wrong" if reason else "")
         set_tip(self, reason)
         self.setAccessibleDescription(reason)
-        self.setPlaceholderText(reason or tr("Type a move, such as Nf3"))
+        self.setPlaceholderText(reason or tr("Type a move"))

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QPlainTextEdit, QWidget
 
 from knights.manager import Manager
 from knights.offers import Action
+from knights.result import Ending
 from knights.wording import result_in_words, side
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, column, label, row, set_role
 
-LONGEST_NOTE = 400
+LONGEST_NOTE = 160
+FAULT_HEIGHT = 92
 
 
 class Status(QWidget):
@@ -19,16 +21,27 @@ class Status(QWidget):
         super().__init__()
         self.headline = label(wrap=True)
         self.note = label(role="muted", wrap=True)
+        self.fault = QPlainTextEdit()  # It scrolls: an engine's last words may be many.
+        self.fault.setReadOnly(True)
+        self.fault.setTabChangesFocus(True)
+        self.fault.setFixedHeight(FAULT_HEIGHT)
+        self.fault.setAccessibleName(tr("What went wrong"))
+        set_role(self.fault, "fault")
         self.resume = Button(tr("Resume"), role="primary", on_click=lambda: ask(Action.RESUME))
         self.rematch = Button(tr("Rematch"), role="primary", on_click=lambda: ask(Action.REMATCH))
         self.review = Button(tr("Review"), on_click=lambda: analyse(True))
         self.analyse = Button(tr("Analyse"), on_click=lambda: analyse(False))
         self.buttons = row(self.resume, self.rematch, self.review, self.analyse)
         words = column(self.headline, self.note, spacing=2)
-        self.setLayout(column(words, self.buttons, margin=4))
+        self.setLayout(column(words, self.fault, self.buttons, margin=4))
         for each in (self.headline, self.note):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.say("")
+        self.show_fault("")
+
+    def show_fault(self, message: str) -> None:
+        self.fault.setPlainText(message)
+        self.fault.setVisible(bool(message))
 
     def say(self, note: str, role: str = "muted") -> None:
         self.note.setText(note[:LONGEST_NOTE])
@@ -41,7 +54,9 @@ class Status(QWidget):
         set_role(self.headline, "heading" if result or (manager and manager.paused) else "")
         self.resume.setVisible(bool(manager and not manager.why_not(Action.RESUME)))
         can_rematch = manager and not manager.why_not(Action.REMATCH)
-        self.rematch.setVisible(bool(can_rematch and result and result.ending != "adjourned"))
+        self.rematch.setVisible(
+            bool(can_rematch and result and result.ending is not Ending.ADJOURNED)
+        )
         for button in (self.review, self.analyse):
             button.setVisible(bool(manager and result and manager.game.plies))
 

@@ -156,6 +156,8 @@ class GameView(QWidget, Observer):
         self.refresh()
 
     def on_pause(self, paused: bool) -> None:
+        if not paused:
+            self.status.show_fault("")
         self.refresh()
 
     def on_clock(self) -> None:
@@ -180,12 +182,13 @@ class GameView(QWidget, Observer):
         self.shell.play_sound("end")
 
     def on_fault(self, fault: Fault) -> None:
-        self._tell(sentence(fault.message), "error")
+        self.status.say("")
+        self.status.show_fault(sentence(fault.message))
+        self.shell.announce(fault.message)
 
     def on_refusal(self, move: chess.Move, reason: str) -> None:
         words = tr("{move} was not played: {reason}").format(move=move.uci(), reason=reason)
-        if self.status.note.property("role") != "error":  # The fault behind it says more.
-            self._tell(words, "muted")
+        self._tell(words, "muted")
 
     def _tell(self, words: str, role: str) -> None:
         self.status.say(words, role)
@@ -204,6 +207,7 @@ class GameView(QWidget, Observer):
         self.board.cancel()
         self.offers.dismiss()
         self.status.say("")
+        self.status.show_fault("")
 
     def _play(self, move: chess.Move) -> None:
         self.offers.dismiss()

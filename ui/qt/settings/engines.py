@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PyQt6.QtCore import QEvent, QObject, Qt
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from knights.errors import KnightsError
@@ -39,8 +40,7 @@ class EngineSettings(QWidget):
         self._shell = shell
         self._asking: asyncio.Task[None] | None = None
         self.controls: dict[str, QWidget] = {}
-        remembered = shell.settings.opponent
-        self.box = EngineBox("builtin" if remembered == "human" else remembered)
+        self.box = EngineBox(shell.settings.opponent)
         self.box.setAccessibleName(tr("Engine"))
         self.box.chosen.connect(self._ask)
         self.about = label(role="muted", wrap=True)
@@ -56,6 +56,13 @@ class EngineSettings(QWidget):
     def show_engine(self, engine: str) -> None:
         self.box.setCurrentText(engine)
         self._ask()
+
+    def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
+        """The wheel scrolls the form, and does not change the option that passes under it."""
+        if event and event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
 
     def _ask(self) -> None:
         if self._asking:
@@ -95,6 +102,8 @@ class EngineSettings(QWidget):
             value = saved.get(option.name.lower(), option.default)
             control = _control(option, value, partial(self._change, option))
             control.setAccessibleName(option.name)
+            control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            control.installEventFilter(self)
             grid.addWidget(ElidedLabel(option.name), line, 0)
             grid.addWidget(control, line, 1)
             self.controls[option.name] = control

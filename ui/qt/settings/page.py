@@ -4,13 +4,26 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import chess
+from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from ui.qt.board.widget import BoardWidget
 from ui.qt.pages import Page
+from ui.qt.settings import desktop_entry
 from ui.qt.settings.engines import EngineSettings
 from ui.qt.translation import tr
-from ui.qt.widgets import STRETCH, Segmented, card, column, field, frame, label, row, scrolling
+from ui.qt.widgets import (
+    STRETCH,
+    Button,
+    Segmented,
+    card,
+    column,
+    field,
+    frame,
+    label,
+    row,
+    scrolling,
+)
 
 if TYPE_CHECKING:
     from ui.qt.window import MainWindow
@@ -43,6 +56,7 @@ class SettingsPage(Page):
         self.name.editingFinished.connect(
             lambda: shell.change_settings(name=self.name.text().strip())
         )
+        self.add_to_menu = Button(tr("Add to the desktop's menu"), on_click=self._add_to_menu)
         self.engines = EngineSettings(shell)
 
         left = column(self._appearance(), _keys(), spacing=16)
@@ -67,12 +81,18 @@ class SettingsPage(Page):
         for index, switch in enumerate(self.switches.values()):
             switches.addWidget(switch, *divmod(index, 2))
         choices = column(field(tr("Theme"), self.theme), field(tr("Board"), self.board), switches)
+        last = row(field(tr("Your name"), self.name), spacing=18)
+        if desktop_entry.SUPPORTED:
+            last.addWidget(self.add_to_menu, alignment=Qt.AlignmentFlag.AlignBottom)
         layout = column(
             label(tr("Appearance"), "heading"),
             row(choices, preview, spacing=18),
-            field(tr("Your name"), self.name),
+            last,
         )
         return card(layout, 18)
+
+    def _add_to_menu(self) -> None:
+        self.shell.notify(tr("Added {path}").format(path=desktop_entry.install()))
 
     def _choice(self, setting: str, control: Segmented) -> Segmented:
         control.set_value(getattr(self.shell.settings, setting))

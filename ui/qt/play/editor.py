@@ -1,0 +1,148 @@
+"""The position editor's panel: pieces to place, the side to move, castling and the FEN."""
+
+from collections.abc import Callable, Mapping
+
+import chess
+from PyQt6.QtCore import QSize
+from PyQt6.QtGui import QIcon
+from PyQt6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+
+from knights.errors import KnightsError
+from knights.game import read_position
+from ui.qt.board.keyboard import piece_words
+from ui.qt.board.pieces import piece_pixmap
+from ui.qt.play.editor_board import HAND, RUBBER, EditorBoard
+from ui.qt.translation import sentence, tr
+from ui.qt.widgets import (
+    STRETCH,
+    Button,
+    Segmented,
+    card,
+    column,
+    field,
+    frame,
+    label,
+    row,
+    set_role,
+    set_tip,
+)  # fmt: skip
+
+TOOL_SIZE = 36
+LONGEST_FEN = 120
+
+
+class Editor(QWidget):
+    def __init__(self, board: EditorBoard, done: Callable[[], object]) -> None:
+        super().__init__()
+        self._board = board
+        self.position = chess.Board()
+        self.tools = self._tools()
+        self.turn = Segmented({chess.WHITE: tr("White"), chess.BLACK: tr("Black")}, "")
+        self.castling = {
+            "K": QCheckBox(tr("White O-O")),
+            "Q": QCheckBox(tr("White O-O-O")),
+            "k": QCheckBox(tr("Black O-O")),
+            "q": QCheckBox(tr("Black O-O-O")),
+        }
+        self.fen = QLineEdit()
+        self.fen.setMaxLength(LONGEST_FEN)
+        self.problem = label(role="error", wrap=True)
+        self.clear = Button(tr("Empty board"), on_click=lambda: self.load(chess.Board.empty()))
+        self.reset = Button(tr("Starting position"), on_click=lambda: self.load(chess.Board()))
+        self.done = Button(tr("Use this position"), role="primary", on_click=done)
+
+        rights = QGridLayout()
+        rights.setContentsMargins(0, 0, 0, 0)
+        for index, box in enumerate(self.castling.values()):
+            rights.addWidget(box, *divmod(index, 2))
+            box.clicked.connect(self._edit_rights)
+        layout = column(
+            label(tr("Set up a position"), "title"),
+            field(tr("Pick a piece, then its squares"), self.tools),
+            row(self.reset, self.clear),
+            field(tr("Side to move"), self.turn),
+            field(tr("Castling"), frame(rights)),
+            field(tr("FEN"), self.fen),
+            self.problem,
+            STRETCH,
+            self.done,
+            spacing=14,
+        )
+        self.setLayout(row(card(layout, 20)))
+        board.edited.connect(self._edit_pieces)
+        self.turn.chosen.connect(self._edit_rights)
+        self.fen.textEdited.connect(self._edit_fen)
+
+    def load(self, position: chess.Board) -> None:
+        self._adopt(position.copy(stack=False))
+        self._write_fen()
+
+    def _tools(self) -> Segmented:
+        letters = [HAND, *"KQRBNP", RUBBER, *"kqrbnp"]
+        tools = Segmented(dict.fromkeys(letters, ""), "", columns=7)
+        set_role(tools, "palette")  # Light in both themes, or the black pieces would vanish.
+        for letter, button in tools.buttons.items():
+            set_role(button, "piece")
+            button.setFixedHeight(TOOL_SIZE + 10)
+            if letter in (HAND, RUBBER):
+                name = tr("Move pieces") if letter == HAND else tr("Remove pieces")
+                button.set_icon("hand" if letter == HAND else "trash")
+            else:
+                name = piece_words(chess.Piece.from_symbol(letter))
+                button.setIcon(QIcon(piece_pixmap(letter, TOOL_SIZE, self.devicePixelRatioF())))
+                button.setIconSize(QSize(TOOL_SIZE, TOOL_SIZE))
+            button.setAccessibleName(name)
+            set_tip(button, sentence(name))
+        tools.chosen.connect(self._pick)
+        return tools
+
+    def _pick(self, tool: str) -> None:
+        self._board.tool = tool
+        self._board.select(None)
+
+    def _edit_pieces(self, pieces: Mapping[chess.Square, chess.Piece]) -> None:
+        self.position.set_piece_map(pieces)
+        self._edit_rights()
+
+    def _edit_rights(self) -> None:
+        position = self.position
+        position.turn = self.turn.value
+        position.ep_square, position.halfmove_clock = None, 0
+        wanted = "".join(letter for letter, box in self.castling.items() if box.isChecked())
+        position.set_castling_fen(wanted or "-")
+        position.castling_rights = position.clean_castling_rights()
+        self.load(position)
+
+    def _edit_fen(self, text: str) -> None:
+        if position := self._checked(text):
+            self._adopt(position)
+
+    def _adopt(self, position: chess.Board) -> None:
+        self.position = position
+        self.turn.set_value(position.turn)
+        possible = position.copy()
+        possible.set_castling_fen("KQkq")
+        for letter, box in self.castling.items():
+            box.setChecked(_may_castle(position, letter))
+            box.setEnabled(_may_castle(possible, letter))
+        self._board.show_setup(position, editable=True)
+
+    def _write_fen(self) -> None:
+        self.fen.setText(self.position.fen())
+        self.fen.setCursorPosition(0)
+        self._checked(self.position.fen())
+
+    def _checked(self, fen: str) -> chess.Board | None:
+        try:
+            position, problem = read_position(fen, self.position.chess960), ""
+        except KnightsError as error:
+            position, problem = None, sentence(str(error).replace(f" {fen.strip()!r}", ""))
+        self.problem.setText(problem)
+        self.done.setEnabled(not problem)
+        return position
+
+
+def _may_castle(position: chess.Board, letter: str) -> bool:
+    if letter in "Kk":
+        return position.has_kingside_castling_rights(letter.isupper())
+    return position.has_queenside_castling_rights(letter.isupper())

@@ -1,0 +1,77 @@
+"""Each engine's evaluation and best line, for somebody who watches them play."""
+
+import chess
+from PyQt6.QtCore import QTimer
+from PyQt6.QtWidgets import QFrame, QGridLayout
+
+from knights.manager import Manager
+from knights.protocol import Observer
+from knights.thought import Thought
+from knights.wording import side
+from ui.qt.translation import tr
+from ui.qt.widgets import ElidedLabel, label, set_role
+
+REDRAW_MS = 100
+PLIES_SHOWN = 10
+
+
+class Thinking(QFrame, Observer):
+    """Scores are from White's side. However fast they come, they are drawn ten times a second."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._manager: Manager | None = None
+        self._latest: dict[chess.Color, tuple[Thought, chess.Board]] = {}
+        self._redraw = QTimer(self)
+        self._redraw.setSingleShot(True)
+        self._redraw.timeout.connect(self._write)
+        self.scores = {color: label(role="heading") for color in chess.COLORS}
+        self.depths = {color: label(role="caption") for color in chess.COLORS}
+        self.lines = {color: ElidedLabel() for color in chess.COLORS}
+        set_role(self, "card")
+        grid = QGridLayout(self)
+        grid.setContentsMargins(16, 10, 16, 10)
+        grid.setVerticalSpacing(1)
+        grid.setColumnMinimumWidth(0, 66)
+        grid.setColumnStretch(1, 1)
+        grid.setRowMinimumHeight(2, 6)
+        for top, color in ((0, chess.BLACK), (3, chess.WHITE)):
+            grid.addWidget(self.scores[color], top, 0, 2, 1)
+            grid.addWidget(self.depths[color], top, 1)
+            grid.addWidget(self.lines[color], top + 1, 1)
+        self.hide()
+
+    def follow(self, manager: Manager) -> None:
+        """It stays hidden from a player, who would otherwise read the opponent's mind."""
+        self._manager = manager
+        self._forget()
+        watching = not any(seat.local for seat in manager.seats)
+        self.setVisible(watching)
+        if watching:
+            manager.watch(self)
+
+    def on_thought(self, color: chess.Color, thought: Thought) -> None:
+        if self._manager and thought.rank == 1 and color == self._manager.game.board.turn:
+            self._latest[color] = (thought, self._manager.game.board.copy(stack=False))
+            if not self._redraw.isActive():
+                self._redraw.start(REDRAW_MS)
+
+    def on_takeback(self, plies: int) -> None:
+        self._forget()
+
+    def _forget(self) -> None:
+        self._latest.clear()
+        for color in chess.COLORS:
+            self.scores[color].setText("–")
+            self.depths[color].setText(tr(side(color)))
+            self.lines[color].clear()
+
+    def _write(self) -> None:
+        from knights.review import score_text
+
+        for color, (thought, board) in self._latest.items():
+            words = tr("{side} · depth {depth}").format(side=tr(side(color)), depth=thought.depth)
+            self.scores[color].setText(score_text(thought.score if color else -thought.score))
+            self.depths[color].setText(words)
+            self.lines[color].setText(board.variation_san(thought.moves(board)[:PLIES_SHOWN]))
+        self._latest.clear()
