@@ -15,9 +15,11 @@ import chess.pgn
 from chess import WHITE, Color
 from chess.engine import Cp, Mate, PovScore
 
+from knights.pgn.tree import prose
 from knights.thought import MATE, Thought, mate_score
 
 BETTER_LINE_PLIES = 8
+REVIEW_TAGS = ("ReviewEngine", "WhiteAccuracy", "BlackAccuracy")
 _FIRST_MOVE_EDGE = 20
 _MOVE_NAGS = frozenset(range(1, 7))
 _REMARK = re.compile(r"(Inaccuracy|Mistake|Blunder)\.(?: (\S+) was best\.)?")
@@ -42,6 +44,7 @@ class Verdict(Enum):
 @dataclass(frozen=True)
 class Judged:
     node: chess.pgn.ChildNode
+    plies: int  # Into the game, counting this one.
     color: Color
     loss: float
 
@@ -61,7 +64,7 @@ class Review:
         nodes = list(game.mainline())
         if not nodes:
             return None
-        found = [_recorded_score(node) for node in (game, *nodes)]
+        found = [recorded_score(node) for node in (game, *nodes)]
         if found[0] is None:
             found[0] = found[1] if "FEN" in game.headers else _FIRST_MOVE_EDGE
         if found[-1] is None:
@@ -72,9 +75,10 @@ class Review:
     @classmethod
     def _judge(cls, nodes: list[chess.pgn.ChildNode], scores: list[int]) -> "Review":
         moves, color = [], nodes[0].parent.turn()
-        for node, before, after in zip(nodes, scores, scores[1:], strict=False):
+        for plies, node in enumerate(nodes, 1):
             if node.move:
-                moves.append(Judged(node, color, _loss(before, after, color)))
+                loss = _loss(scores[plies - 1], scores[plies], color)
+                moves.append(Judged(node, plies, color, loss))
             color = not color
         return cls(scores, moves)
 
@@ -87,6 +91,10 @@ class Review:
         if not each:
             return None
         return (statistics.fmean(each) + statistics.harmonic_mean(each)) / 2
+
+
+def white_score(thought: Thought, board: chess.Board) -> int:
+    return thought.score if board.turn == WHITE else -thought.score
 
 
 def winning_chances(score: int) -> float:
@@ -123,14 +131,15 @@ def annotate(game: chess.pgn.Game, thoughts: Sequence[Thought], engine: str) -> 
     scores = _consistent_scores(nodes, boards, thoughts, lines)
     review = Review._judge(nodes, scores)
     for node, board, score in zip((game, *nodes), boards, scores, strict=True):
-        node.set_eval(None if board.is_checkmate() else _pov_score(score))
+        _write_score(node, None if board.is_checkmate() else _pov_score(score))
     judged = {move.node: move.verdict for move in review.moves}
     for node, board, line in zip(nodes, boards, lines, strict=False):
         _forget_verdict(node, board)
         if verdict := judged.get(node):
             _write_verdict(node, board, verdict, line)
-    game.headers["ReviewEngine"] = engine
-    for color, name in ((chess.WHITE, "WhiteAccuracy"), (chess.BLACK, "BlackAccuracy")):
+    engine_tag, *accuracy_tags = REVIEW_TAGS
+    game.headers[engine_tag] = engine
+    for color, name in zip(chess.COLORS, accuracy_tags, strict=True):
         if (accuracy := review.accuracy(color)) is not None:
             game.headers[name] = f"{accuracy:.1f}"
     return review
@@ -143,7 +152,7 @@ def _consistent_scores(
     lines: list[list[chess.Move]],
 ) -> list[int]:
     """White's scores, corrected from the end so that the engine's own choice is never a fault."""
-    scores = [t.score if b.turn else -t.score for t, b in zip(thoughts, boards, strict=True)]
+    scores = [white_score(t, b) for t, b in zip(thoughts, boards, strict=True)]
     if (final := _score_by_rules(boards[-1])) is not None:
         scores[-1] = final
     elif not thoughts[-1].depth:
@@ -159,6 +168,14 @@ def _consistent_scores(
             mating = Thought(after, 0).mate is not None and (after > 0) == mover
             scores[index] = after - (1 if mover else -1) if mating else after
     return scores
+
+
+def _write_score(node: chess.pgn.GameNode, score: PovScore | None) -> None:
+    """In one comment with the clock, as many programs read only one comment of commands."""
+    node.set_eval(score)
+    commands = [comment for comment in node.comments if not prose(comment)]
+    others = [comment for comment in node.comments if comment not in commands]
+    node.comments = [" ".join(commands), *others] if commands else others
 
 
 def _write_verdict(
@@ -205,7 +222,8 @@ def _score_by_rules(board: chess.Board) -> int | None:
     return 0 if board.is_game_over() else None
 
 
-def _recorded_score(node: chess.pgn.GameNode) -> int | None:
+def recorded_score(node: chess.pgn.GameNode) -> int | None:
+    """White's, from an `[%eval]` comment."""
     recorded = node.eval()
     if recorded is None:
         return None

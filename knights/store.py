@@ -24,7 +24,7 @@ VERSION = 1
 _SCHEMA = (
     """CREATE TABLE games (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
-        kind TEXT NOT NULL,         -- local, fics or server: where it was played; else imported
+        kind TEXT NOT NULL,         -- local, fics or server: where it was played; or UNPLAYED
         words TEXT NOT NULL,        -- what a search looks through: see `search_words`
         event TEXT NOT NULL DEFAULT '',
         length INTEGER NOT NULL DEFAULT 0,  -- plies in the main line
@@ -66,7 +66,7 @@ _SCHEMA = (
     ) WITHOUT ROWID""",
     "CREATE INDEX fingerprints_by_game ON fingerprints (game)",
 )
-IMPORTED = "imported"
+UNPLAYED = IMPORTED, ANALYSIS = "imported", "analysis"  # Kinds that are only a text.
 NEXT_TOUCH = "(SELECT coalesce(max(touched), 0) + 1 FROM games)"
 _STROKED_LETTERS = str.maketrans("øłđı", "oldi")  # Unicode does not take these apart.
 
@@ -126,8 +126,8 @@ class Store:
             plies = self.database.execute(query, (game_id,)).fetchall()
         if row is None:
             raise no_such_game(game_id)
-        if row["kind"] == IMPORTED:
-            raise KnightsError(f"game {game_id} was imported, not played here, so it cannot resume")
+        if row["kind"] in UNPLAYED:
+            raise KnightsError(f"game {game_id} was not played here, so it cannot be resumed")
         game = Game(_terms(json.loads(row["terms"])))
         for stored in plies:
             ply = game.push(Move.from_uci(stored["move"]))
@@ -181,10 +181,15 @@ class Recorder:
         kept = min(len(plies), len(self._stored))
         while kept and plies[kept - 1] is not self._stored[kept - 1]:
             kept -= 1
+        score = result.score if result else "*"
         with self._store.transaction() as database:
-            game_id = self.id or self._create(database, manager)
-            if self.id:
-                _set_annotations_aside(database, game_id)
+            row = database.execute("SELECT score FROM games WHERE id = ?", (self.id,)).fetchone()
+            if self.id is None or row is None:  # It may have been deleted while it was in play.
+                game_id, kept = self._create(database, manager), 0
+            else:
+                game_id = self.id
+                if not kept == len(plies) == len(self._stored) or score != row["score"]:
+                    _set_annotations_aside(database, game_id)
             if kept < len(self._stored):
                 database.execute(
                     "DELETE FROM plies WHERE game = ? AND number >= ?", (game_id, kept)
@@ -197,7 +202,7 @@ class Recorder:
                 f"UPDATE games SET touched = {NEXT_TOUCH}, score = ?, unfinished = ?, result = ?,"
                 " length = ?, white_left = ?, black_left = ? WHERE id = ?",
                 (
-                    result.score if result else "*",
+                    score,
                     not result or result.ending is Ending.ADJOURNED,
                     result and json.dumps(asdict(result)),
                     len(plies),
@@ -254,12 +259,13 @@ def _set_annotations_aside(database: sqlite3.Connection, game_id: int) -> None:
     if database.execute("SELECT 1 FROM texts WHERE game = ?", (game_id,)).fetchone():
         columns = "words, length, white, black, started, touched, score"
         copy = database.execute(
-            f"INSERT INTO games (kind, event, unfinished, {columns})"
-            f" SELECT ?, 'Analysis', 0, {columns} FROM games WHERE id = ?",
-            (IMPORTED, game_id),
+            f"INSERT INTO games (kind, unfinished, {columns})"
+            f" SELECT ?, 0, {columns} FROM games WHERE id = ?",
+            (ANALYSIS, game_id),
         ).lastrowid
         database.execute("UPDATE texts SET game = ? WHERE game = ?", (copy, game_id))
         database.execute("UPDATE fingerprints SET game = ? WHERE game = ?", (copy, game_id))
+    database.execute("DELETE FROM fingerprints WHERE game = ?", (game_id,))
 
 
 def _columns(ply: Ply) -> tuple[object, ...]:

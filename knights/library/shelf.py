@@ -2,21 +2,32 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from knights.errors import UsageError
+from knights.game import Game
 from knights.library.entry import Entry, fingerprint, make_entry
 from knights.pgn.played import played_text
 from knights.pgn.replay import mainline
 from knights.pgn.split import RESULTS, RawGame, split_games
-from knights.store import IMPORTED, NEXT_TOUCH, Store, check_id, no_such_game, search_words
+from knights.store import (
+    ANALYSIS,
+    IMPORTED,
+    NEXT_TOUCH,
+    UNPLAYED,
+    Store,
+    check_id,
+    search_words,
+)
 
 MAX_SEARCH_WORDS = 20
-_EVENTS = {"local": "Casual game", "fics": "Online game", "server": "Online game"}
-_ORDER = "ORDER BY touched DESC, id"
+_EVENTS = {"local": "Casual game", "fics": "Online game", ANALYSIS: "Analysis"}
+_PLAYED = f"kind NOT IN {UNPLAYED}"
+_PAGE = 500
+_RECENT = 20
 
 
 class Show(StrEnum):
@@ -26,9 +37,19 @@ class Show(StrEnum):
     IMPORTED = "imported"
 
 
+class Order(Enum):
+    LATEST = "touched"  # An import keeps its file's order.
+    DATE = "started"
+    WHITE = "white COLLATE NOCASE"
+    BLACK = "black COLLATE NOCASE"
+    RESULT = "score"
+    LENGTH = "length"
+    EVENT = "event COLLATE NOCASE"
+
+
 _SHOWN = {
     Show.ALL: "1",
-    Show.PLAYED: f"kind != '{IMPORTED}'",
+    Show.PLAYED: _PLAYED,
     Show.UNFINISHED: "unfinished",
     Show.IMPORTED: f"kind = '{IMPORTED}'",
 }
@@ -40,6 +61,8 @@ class Query:
 
     text: str = ""
     show: Show = Show.ALL
+    order: Order = Order.LATEST
+    descending: bool = True
 
     def condition(self) -> tuple[str, list[str]]:
         words = re.findall(r"[^\s,\0\ud800-\udfff]+", search_words(self.text))
@@ -80,34 +103,42 @@ _LISTED = ", ".join(Listed._fields)
 
 
 class Shelf:
-    """Lists run from the game changed last to the oldest; an import keeps its file's order."""
-
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def count(self, query: Query = EVERYTHING) -> int:
+    def find(self, query: Query = EVERYTHING) -> list[int]:
+        """The ids of the matching games."""
         condition, words = query.condition()
-        [(count,)] = self._rows(f"SELECT count(*) FROM games WHERE {condition}", *words)
-        return int(count)
+        order = f"{query.order.value} {'DESC' if query.descending else 'ASC'}, id"
+        with self.store.failing_as("read"):
+            cursor = self.store.database.cursor()
+            cursor.row_factory = None  # Plain tuples halve the time for 100,000 rows.
+            cursor.execute(f"SELECT id FROM games WHERE {condition} ORDER BY {order}", words)
+            return [game_id for (game_id,) in cursor]
 
-    def find(self, query: Query = EVERYTHING, limit: int = -1, skip: int = 0) -> Iterator[Listed]:
-        condition, words = query.condition()
-        # The inner query skips through the index alone.
-        page = f"SELECT id FROM games WHERE {condition} {_ORDER} LIMIT ? OFFSET ?"
-        select = f"SELECT {_LISTED} FROM games WHERE id IN ({page}) {_ORDER}"
-        return map(Listed._make, self._rows(select, *words, limit, skip))
+    def describe(self, ids: Sequence[int]) -> Iterator[Listed]:
+        """In the order given, without those that have been deleted meanwhile."""
+        for start in range(0, len(ids), _PAGE):
+            page = ids[start : start + _PAGE]
+            select = f"SELECT {_LISTED} FROM games WHERE id IN ({','.join('?' * len(page))})"
+            found = {row[0]: Listed._make(row) for row in self._rows(select, *page)}
+            yield from (found[game_id] for game_id in page if game_id in found)
+
+    def id_of(self, game: Game) -> int | None:
+        """The stored form of a game that is being played, or has just been."""
+        select = f"SELECT id FROM games WHERE {_PLAYED} ORDER BY touched DESC LIMIT {_RECENT}"
+        for listed in self.describe([game_id for (game_id,) in self._rows(select)]):
+            if listed.length == len(game.plies):
+                stored = self.store.load(listed.id).game
+                if stored.terms == game.terms and stored.board.move_stack == game.board.move_stack:
+                    return listed.id
+        return None
 
     def text(self, game_id: int) -> str:
         """The game as PGN, with its annotations."""
         check_id(game_id)
-        for text in self._texts("id = ?", game_id):
-            return text
-        raise no_such_game(game_id)
-
-    def texts(self, query: Query = EVERYTHING) -> Iterator[str]:
-        """Each matching game as PGN, in the order in which they came into the library."""
-        condition, words = query.condition()
-        return self._texts(condition, *words)
+        rows = list(self._rows("SELECT pgn FROM texts WHERE game = ?", game_id))
+        return str(rows[0][0]) if rows else self._played_text(game_id)
 
     def raw(self, game_id: int) -> RawGame:
         return _only_game(self.text(game_id))
@@ -115,26 +146,34 @@ class Shelf:
     def save(self, text: str, game_id: int | None = None) -> int:
         """Keeps an annotated game, and returns its id.
 
-        It replaces `game_id` only if it has that game's moves; otherwise it is another game.
+        The moves of a played or imported game never change: with others, it becomes an analysis.
         """
         game = _only_game(text)
         entry = make_entry(game)
-        replaces = game_id is not None and self._has_moves_of(game_id, game)
-        self.fingerprint_played_games()
+        listed = next(self.describe([game_id]), None) if game_id else None
+        original = self.raw(listed.id) if listed and listed.kind != ANALYSIS else None
         with self.store.transaction() as database:
-            if game_id is None or not replaces:
-                return self._holder(entry.fingerprint) or _insert(
-                    database, entry, self.next_touch()
+            if listed is None or (original and not _same_moves(original, game)):
+                known = self._holder(entry.fingerprint)
+                return known or _insert(database, entry, ANALYSIS, self.next_touch())
+            if original:
+                _remember(database, fingerprint(original.tags, original.movetext), listed.id)
+            else:
+                database.execute("DELETE FROM fingerprints WHERE game = ?", (listed.id,))
+                database.execute(
+                    f"UPDATE games SET touched = {NEXT_TOUCH}, length = ?, score = ? WHERE id = ?",
+                    (entry.length, entry.score, listed.id),
                 )
-            database.execute("REPLACE INTO texts VALUES (?, ?)", (game_id, entry.pgn))
-            _remember(database, entry.fingerprint, game_id)
-            return game_id
+            database.execute("REPLACE INTO texts VALUES (?, ?)", (listed.id, entry.pgn))
+            _remember(database, entry.fingerprint, listed.id)
+            return listed.id
 
-    def delete(self, game_id: int) -> None:
-        check_id(game_id)
-        with self.store.transaction() as database:
-            if not database.execute("DELETE FROM games WHERE id = ?", (game_id,)).rowcount:
-                raise no_such_game(game_id)
+    def delete(self, ids: Sequence[int]) -> None:
+        """A page at a time, so that a game in play never waits long to store its move."""
+        for start in range(0, len(ids), _PAGE):
+            with self.store.transaction() as database:
+                page = [(game_id,) for game_id in ids[start : start + _PAGE]]
+                database.executemany("DELETE FROM games WHERE id = ?", page)
 
     # For `intake`.
 
@@ -148,7 +187,7 @@ class Shelf:
         with self.store.transaction() as database:
             for entry in entries:
                 if self._holder(entry.fingerprint) is None:
-                    _insert(database, entry, touch)
+                    _insert(database, entry, IMPORTED, touch)
                     added += 1
         return added
 
@@ -159,27 +198,15 @@ class Shelf:
     def fingerprint_played_games(self) -> None:
         """Lets an export of one's own games come back as duplicates. Play does not pay for this."""
         unknown = "NOT EXISTS (SELECT 1 FROM fingerprints WHERE game = id)"
-        select = f"SELECT id FROM games WHERE kind != '{IMPORTED}' AND (unfinished OR {unknown})"
+        select = f"SELECT id FROM games WHERE {_PLAYED} AND {unknown}"
         games = {game_id: self.raw(game_id) for (game_id,) in list(self._rows(select))}
         with self.store.transaction() as database:
             for game_id, game in games.items():
                 _remember(database, fingerprint(game.tags, game.movetext), game_id)
 
-    def _has_moves_of(self, game_id: int, game: RawGame) -> bool:
-        board = mainline(game)
-        for text in self._texts("id = ?", game_id):
-            stored = mainline(_only_game(text))
-            return stored.move_stack == board.move_stack and stored.root() == board.root()
-        return False
-
     def _holder(self, mark: bytes) -> int | None:
         rows = list(self._rows("SELECT game FROM fingerprints WHERE fingerprint = ?", mark))
         return rows[0][0] if rows else None
-
-    def _texts(self, condition: str, *values: object) -> Iterator[str]:
-        select = f"SELECT id, pgn FROM games LEFT JOIN texts ON game = id WHERE {condition}"
-        for game_id, text in self._rows(f"{select} ORDER BY id", *values):
-            yield text or self._played_text(game_id)
 
     def _played_text(self, game_id: int) -> str:
         stored = self.store.load(game_id)
@@ -203,12 +230,17 @@ def _only_game(text: str) -> RawGame:
     return game
 
 
-def _insert(database: sqlite3.Connection, entry: Entry, touch: int) -> int:
+def _same_moves(one: RawGame, other: RawGame) -> bool:
+    first, second = mainline(one), mainline(other)
+    return first.move_stack == second.move_stack and first.root() == second.root()
+
+
+def _insert(database: sqlite3.Connection, entry: Entry, kind: str, touch: int) -> int:
     _, text, *columns = entry
     game_id = database.execute(
         "INSERT INTO games (words, event, length, white, black, started, score, kind, touched,"
         " unfinished) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-        (*columns, IMPORTED, touch),
+        (*columns, kind, touch),
     ).lastrowid
     assert game_id
     database.execute("INSERT INTO texts VALUES (?, ?)", (game_id, text))

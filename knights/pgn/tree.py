@@ -1,6 +1,8 @@
 """Games with variations and comments, as python-chess trees: parsed strictly, and written back."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import chess
 import chess.pgn
@@ -8,6 +10,19 @@ import chess.pgn
 from knights.pgn.replay import GLYPHS, Step, standard_tags, start_board, steps
 from knights.pgn.split import RawGame
 from knights.pgn.write import comment_text, move_number, with_tags, wrap
+
+COMMAND = re.compile(r"\[%[^]]*+\]")  # For programs: a clock, a score, arrows.
+
+
+class Item(NamedTuple):
+    step: Step
+    text: str
+    node: chess.pgn.GameNode
+
+
+def prose(comment: str) -> str:
+    """The part of a comment that is written for people."""
+    return " ".join(COMMAND.sub(" ", comment).split())
 
 
 def parse_game(raw: RawGame) -> chess.pgn.Game:
@@ -47,37 +62,55 @@ def tree_text(game: chess.pgn.Game) -> str:
 
 
 def tree_movetext(game: chess.pgn.Game) -> str:
-    words = [*_notes(game)]
-    if game.variations:
-        words += _line(game.variations[0], game.board())
+    words: list[str] = []
+    opening = ""
+    for step, text, _ in walk(game):
+        if step is Step.OPEN:
+            opening = text
+        elif step is Step.CLOSE:
+            words[-1] += text
+        else:
+            words.append(opening + (comment_text(text) if step is Step.COMMENT else text))
+            opening = ""
     return wrap([*words, game.headers.get("Result", "*")])
 
 
-def _line(first: chess.pgn.ChildNode, board: chess.Board) -> list[str]:
-    """The words of the line that starts with `first`. The board is left as it was found."""
-    words: list[str] = []
+def walk(game: chess.pgn.Game, reword: Callable[[str], str] = str) -> Iterator[Item]:
+    """The tree in reading order. Comments pass through `reword`, which may empty them."""
+    yield from _notes(game, game.nags, game.comments, reword)
+    if game.variations:
+        yield from _line(game.variations[0], game.board(), reword)
+
+
+def _line(
+    first: chess.pgn.ChildNode, board: chess.Board, reword: Callable[[str], str]
+) -> Iterator[Item]:
+    """The board is left as it was found."""
     length = len(board.move_stack)
     node: chess.pgn.ChildNode | None = first
     interrupted = True
     while node:
-        before = [f"${nag}" for nag in sorted(node.starting_nags)]
-        before += map(comment_text, node.starting_comments)
-        words += before
-        if interrupted or before or board.turn == chess.WHITE:
-            words.append(move_number(board.ply()))
-        words.append(board.san(node.move))
-        words += _notes(node)
+        before = _notes(node, node.starting_nags, node.starting_comments, reword)
+        yield from before
+        san = board.san(node.move)
+        numbered = interrupted or before or board.turn == chess.WHITE
+        yield Item(Step.MOVE, f"{move_number(board.ply())} {san}" if numbered else san, node)
+        after = _notes(node, node.nags, node.comments, reword)
+        yield from after
         siblings = node.parent.variations[1:] if node.is_main_variation() else []
         for sibling in siblings:
-            words.append(f"({' '.join(_line(sibling, board))})")
-        interrupted = bool(siblings or node.comments)
+            yield Item(Step.OPEN, "(", sibling)
+            yield from _line(sibling, board, reword)
+            yield Item(Step.CLOSE, ")", sibling)
+        interrupted = bool(siblings or (after and after[-1].step is Step.COMMENT))
         board.push(node.move)
         node = node.next()
     while len(board.move_stack) > length:
         board.pop()
-    return words
 
 
-def _notes(node: chess.pgn.GameNode) -> Iterator[str]:
-    yield from (f"${nag}" for nag in sorted(node.nags))
-    yield from (comment_text(comment) for comment in node.comments if comment)
+def _notes(
+    node: chess.pgn.GameNode, nags: set[int], comments: list[str], reword: Callable[[str], str]
+) -> list[Item]:
+    items = [Item(Step.NAG, f"${nag}", node) for nag in sorted(nags)]
+    return items + [Item(Step.COMMENT, text, node) for text in map(reword, comments) if text]

@@ -31,6 +31,7 @@ class Reviewer:
     def __init__(self, spec: EngineSpec, limits: Limits = USUAL_LIMITS) -> None:
         self._engines = [Engine(spec) for _ in range(min(len(usable_cpus()), MAX_ENGINES))]
         self._limits = limits
+        self.name = spec.label
 
     async def __aenter__(self) -> Self:
         return self
@@ -43,11 +44,14 @@ class Reviewer:
     async def review(
         self, game: chess.pgn.Game, on_progress: Callable[[int, int], None] | None = None
     ) -> Review:
-        """Annotates a game that has moves, or leaves it as it was. Raises `EngineError`.
+        """Annotates a game that has moves, or leaves it as it was. Raises `EngineError`."""
+        thoughts = await self.consider(positions(game), on_progress)
+        return annotate(game, thoughts, self.name)
 
-        `on_progress` hears how many positions are done, and of how many.
-        """
-        boards = positions(game)
+    async def consider(
+        self, boards: list[chess.Board], on_progress: Callable[[int, int], None] | None = None
+    ) -> list[Thought]:
+        """A thought for each position. `on_progress` hears how many are done, and of how many."""
         thoughts: dict[int, Thought] = {}
         # From the end, so that an engine's memory of what follows helps it with what came before.
         waiting = reversed(range(len(boards)))
@@ -58,11 +62,11 @@ class Reviewer:
                 if on_progress:
                     on_progress(len(thoughts), len(boards))
 
-        name = (await self._engines[0].start()).name
+        self.name = (await self._engines[0].start()).name
         workers = [asyncio.ensure_future(work(engine)) for engine in self._engines]
         try:
             await asyncio.gather(*workers)
         finally:
             for worker in workers:
                 worker.cancel()
-        return annotate(game, [thoughts[index] for index in range(len(boards))], name)
+        return [thoughts[index] for index in range(len(boards))]

@@ -51,18 +51,19 @@ def list_games(
 ) -> None:
     """List games, the latest first."""
     shelf, query = _shelf(), _query(search, only)
-    if limit is None:
-        limit = USUAL_LIMIT if sys.stdout.isatty() and not as_json else -1
-    games, total = shelf.find(query, limit), shelf.count(query)
+    if limit is None and sys.stdout.isatty() and not as_json:
+        limit = USUAL_LIMIT
+    ids = shelf.find(query)
+    games = shelf.describe(ids[:limit])
     if as_json:
         _print_json(games)
-    elif not total:
-        print("No game matches." if shelf.count() else "No games are stored yet.")
+    elif not ids:
+        print("No game matches." if shelf.find() else "No games are stored yet.")
     else:
         print(_line("ID", "Date", "White", "Black", "Result", "Moves", "Event"))
         sys.stdout.writelines(f"{_game_line(game)}\n" for game in games)
-        if 0 <= limit < total:
-            print(f"{limit:,} of {total:,} games. Use --search or --limit.", file=sys.stderr)
+        if limit is not None and limit < len(ids):
+            print(f"{limit:,} of {len(ids):,} games. Use --search or --limit.", file=sys.stderr)
 
 
 def import_files(
@@ -100,8 +101,8 @@ def export(
     if ids and (search or only != "all"):
         raise UsageError("give either game numbers or --search and --only, not both")
     shelf = _shelf()
-    texts = [shelf.text(game_id) for game_id in ids] if ids else shelf.texts(_query(search, only))
-    sys.stdout.buffer.writelines(map(str.encode, texts))
+    for game_id in ids or sorted(shelf.find(_query(search, only))):
+        sys.stdout.buffer.write(shelf.text(game_id).encode())
     sys.stdout.buffer.flush()
 
 

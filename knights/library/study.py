@@ -1,0 +1,140 @@
+"""A game open for analysis: the tree, the place in it, and the edits that can be made."""
+
+from collections import deque
+from collections.abc import Iterable
+
+import chess
+import chess.pgn
+from chess.pgn import Arrow, ChildNode, GameNode
+
+from knights.errors import KnightsError
+from knights.library.shelf import Shelf
+from knights.pgn.replay import MAX_VARIATION_DEPTH
+from knights.pgn.split import split_games
+from knights.pgn.tree import COMMAND, parse_game, prose, tree_text
+from knights.review import REVIEW_TAGS
+
+UNDO_STEPS = 50
+
+
+class Study:
+    def __init__(self, game: chess.pgn.Game | None = None, stored_as: int | None = None) -> None:
+        self.game = game or chess.pgn.Game()
+        self.stored_as = stored_as
+        self.unsaved = False
+        self.node: GameNode = self.game
+        self.board = self.game.board()
+        self._earlier: deque[tuple[str, list[int]]] = deque(maxlen=UNDO_STEPS)
+
+    @classmethod
+    def from_shelf(cls, shelf: Shelf, game_id: int) -> "Study":
+        return cls(parse_game(shelf.raw(game_id)), game_id)
+
+    def text(self) -> str:
+        return tree_text(self.game)
+
+    def save(self, shelf: Shelf) -> None:
+        self.stored_as = shelf.save(self.text(), self.stored_as)
+        self.unsaved = False
+
+    # Moving about.
+
+    def go(self, node: GameNode) -> None:
+        self.node, self.board = node, node.board()
+
+    def step(self, plies: int) -> None:
+        node = self.node
+        for _ in range(abs(plies)):
+            following = node.next() if plies > 0 else node.parent
+            if following is None:
+                break
+            node = following
+        self.go(node)
+
+    def switch_line(self, places: int) -> None:
+        """To another move from the same position, at the nearest point where there is a choice."""
+        for node in self._path_back():
+            choices = node.parent.variations
+            if len(choices) > 1:
+                self.go(choices[(choices.index(node) + places) % len(choices)])
+                return
+
+    # Editing.
+
+    def play(self, move: chess.Move) -> bool:
+        """Goes to the move, and says whether it had to be added."""
+        node = self.node
+        if node.has_variation(move):
+            self.go(node.variation(move))
+            return False
+        if sum(step.starts_variation() for step in self._path_back()) + 1 >= MAX_VARIATION_DEPTH:
+            raise KnightsError(f"variations can be nested at most {MAX_VARIATION_DEPTH} deep")
+        self.checkpoint()
+        if isinstance(node, ChildNode) and self._ends_finished_game(node):
+            # PGN's only way to go on from the last move without making the game longer.
+            twins = (twin for twin in node.parent.variations[1:] if twin.move == node.move)
+            node = next(twins, None) or node.parent.add_variation(node.move)
+        self.go(node.variation(move) if node.has_variation(move) else node.add_variation(move))
+        return True
+
+    def delete(self) -> None:
+        """The current move and all that follows it."""
+        if isinstance(node := self.node, ChildNode):
+            self.checkpoint()
+            if node.is_mainline():
+                self._forget_outcome()
+            node.parent.remove_variation(node)
+            self.go(node.parent)
+
+    def promote(self) -> None:
+        """Makes the current variation the main one where it branches off."""
+        if first := next((node for node in self._path_back() if node.starts_variation()), None):
+            self.checkpoint()
+            if first.parent.is_mainline():
+                self._forget_outcome()
+            first.parent.promote_to_main(first)
+
+    @property
+    def comment(self) -> str:
+        return prose(" ".join(self.node.comments))
+
+    def set_comment(self, text: str) -> None:
+        """Replaces the words. Clocks, scores and arrows stay."""
+        self.checkpoint()
+        commands = " ".join(COMMAND.findall(" ".join(self.node.comments)))
+        self.node.comments = [comment for comment in (commands, text.strip()) if comment]
+
+    def set_arrows(self, arrows: Iterable[Arrow]) -> None:
+        self.checkpoint()
+        self.node.set_arrows(arrows)
+
+    def checkpoint(self) -> None:
+        """Call before each change."""
+        path = [node.parent.variations.index(node) for node in self._path_back()]
+        self._earlier.append((self.text(), path[::-1]))
+        self.unsaved = True
+
+    def undo(self) -> None:
+        if self._earlier:
+            text, path = self._earlier.pop()
+            node: GameNode
+            node = self.game = parse_game(next(split_games(text)))
+            for index in path:
+                node = node.variations[index]
+            self.go(node)
+            self.unsaved = True
+
+    def _ends_finished_game(self, node: ChildNode) -> bool:
+        return node.is_end() and self.game.headers["Result"] != "*" and node.is_mainline()
+
+    def _forget_outcome(self) -> None:
+        """Another main line is another game, which did not end as this one did."""
+        self.game.headers["Result"] = "*"
+        for name in ("Termination", "PlyCount", *REVIEW_TAGS):
+            self.game.headers.pop(name, None)
+
+    def _path_back(self) -> Iterable[ChildNode]:
+        node = self.node
+        while isinstance(node, ChildNode):
+            yield node
+            node = node.parent

@@ -1,0 +1,192 @@
+"""Analysis and review: which game is open, saving it, and running its review."""
+
+import asyncio
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import chess
+from PyQt6.QtCore import QTimer
+from PyQt6.QtGui import QHideEvent, QShowEvent
+
+from knights.errors import KnightsError
+from knights.game import Game
+from knights.library.shelf import Shelf
+from knights.library.study import Study
+from knights.pgn.played import played_text
+from knights.pgn.source import split_games_or_positions
+from knights.pgn.tree import parse_game
+from knights.review import annotate, positions
+from knights.store import Store
+from protocols.hosting.review import Reviewer, analysis_spec
+from ui.qt.analysis.view import StudyView
+from ui.qt.pages import Page
+from ui.qt.translation import tr
+from ui.qt.widgets import row, set_tip
+
+if TYPE_CHECKING:
+    from ui.qt.window import MainWindow
+
+AUTOSAVE_MS = 800
+
+
+class AnalysisPage(Page):
+    """A stored game saves itself after each change; any other is kept when it is left changed."""
+
+    def __init__(self, shell: "MainWindow") -> None:
+        super().__init__(shell)
+        self.view = view = StudyView(shell)
+        self.setLayout(row(view))
+        self.setFocusProxy(view)
+        self._review: asyncio.Task[None] | None = None
+        self._reviewed_moves: list[chess.Move] = []
+        self._autosave = QTimer(self)
+        self._autosave.setSingleShot(True)
+        self._autosave.timeout.connect(self.save)
+
+        view.edited.connect(self._edited)
+        view.save_button.clicked.connect(self.save)
+        view.reviewing.asked.connect(self.review)
+        view.reviewing.cancelled.connect(self._stop_review)
+        shell.online_changed.connect(self._follow_state)
+        set_tip(view.save_button, tr("Keep this in the library (Ctrl+S)"))
+        view.offer(tr("Review the game"), "Ctrl+R", self.review)
+        view.offer(tr("Save in the library"), "Ctrl+S", self.save)
+        view.offer(tr("New analysis"), "Ctrl+N", lambda: self._open(Study()))
+        view.menu.addSeparator()
+        view.menu.addAction(tr("Copy the position (FEN)\tCtrl+Shift+C"), shell.copy_fen)
+        view.menu.addAction(tr("Copy the game (PGN)\tCtrl+C"), shell.copy_pgn)
+        view.menu.addAction(tr("Play from here"), lambda: shell.play_from(view.study.board))
+        self._follow_state()
+        self._open(view.study)
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        return Shelf(Store())
+
+    def open_stored(self, game_id: int, review: bool = False) -> None:
+        self._leave()
+        self._open(Study.from_shelf(self.shelf, game_id), review)
+
+    def open_game(self, game: Game, review: bool = False) -> None:
+        if game_id := self.shelf.id_of(game):
+            self.open_stored(game_id, review)
+        else:
+            [raw] = split_games_or_positions(played_text(game, {}))
+            self._open(Study(parse_game(raw)), review)
+        self.view.go(self.view.study.game.end())
+
+    def open_text(self, text: str) -> None:
+        """A position or a game. Several go to the library."""
+        games = list(islice(split_games_or_positions(text), 2))
+        if not games:
+            raise KnightsError(tr("That is neither a game in PGN nor a position in FEN."))
+        if len(games) > 1:
+            self.shell.open_page("library").open_text(text)
+        else:
+            self._open(Study(parse_game(games[0])))
+
+    def fen(self) -> str:
+        return self.view.study.board.fen()
+
+    def pgn(self) -> str:
+        self.view.keep_comment()
+        return self.view.study.text()
+
+    def save(self) -> None:
+        study = self.view.study
+        self._autosave.stop()
+        before = study.stored_as
+        study.save(self.shelf)
+        if before and study.stored_as != before:
+            self.shell.notify(tr("The main line has changed, so this is saved as a new game."))
+        self._follow_state()
+
+    def review(self) -> None:
+        if self.view.study.game.variations and not (self._review or self.shell.playing_online):
+            self._reviewed_moves = [*self.view.study.game.mainline_moves()]
+            self._review = self.shell.spawn(self._run_review(self.view.study))
+            self.view.reviewing.show_progress(0, 1)
+            self._follow_state()
+
+    async def shut_down(self) -> None:
+        self._stop_review()
+        await self.view.engine.shut_down()
+        self._leave()
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        self._follow_state()
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        self._follow_state()
+        if self._autosave.isActive():
+            self.save()
+
+    def _open(self, study: Study, review: bool = False) -> None:
+        self._leave()
+        self._stop_review()
+        self.view.show_study(study)
+        self._follow_state()
+        if review and not self.view.review:
+            self.review()
+
+    def _leave(self) -> None:
+        """Raises if work cannot be saved, so that it stays on the screen."""
+        self.view.keep_comment()
+        study = self.view.study
+        if study.unsaved and (study.stored_as or study.game.variations or study.game.comments):
+            if not study.stored_as:
+                self.shell.notify(tr("Your last analysis is in the library."))
+            self.save()
+
+    def _edited(self) -> None:
+        study = self.view.study
+        if study.unsaved and study.stored_as:
+            self._autosave.start(AUTOSAVE_MS)
+        if self._review and self._reviewed_moves != [*study.game.mainline_moves()]:
+            self._stop_review()
+        self._follow_state()
+
+    async def _run_review(self, study: Study) -> None:
+        try:
+            async with Reviewer(analysis_spec(self.shell.settings)) as reviewer:
+                boards = positions(study.game)
+                thoughts = await reviewer.consider(boards, self.view.reviewing.show_progress)
+            self.view.keep_comment()
+            study.checkpoint()
+            annotate(study.game, thoughts, reviewer.name)
+            if study.node not in [study.game, *study.game.mainline()]:
+                study.go(study.game)  # Its variation may have been the last review's, now gone.
+            self.save()
+            self.shell.announce(tr("The review is ready."))
+        finally:
+            if self._review is asyncio.current_task():
+                self._review = None
+                self._review_ended()
+
+    def _stop_review(self) -> None:
+        if self._review:
+            self._review.cancel()
+            self._review = None
+            self._review_ended()
+
+    def _review_ended(self) -> None:
+        self.view.keep_comment()
+        self.view.reviewing.end_progress()
+        self.view.show_tree()
+        self._follow_state()
+
+    def _follow_state(self) -> None:
+        view, online = self.view, self.shell.playing_online
+        view.setEnabled(not online)
+        if online:
+            self._stop_review()
+            view.engine.hold(tr("Analysis is off while you play online"))
+        elif self._review:
+            view.engine.hold(tr("Busy with the review"))
+        else:
+            view.engine.hold("" if self.isVisible() else tr("Paused"))
+        saved = view.study.stored_as is not None and not view.study.unsaved
+        view.save_button.setText(tr("Saved") if saved else tr("Save"))
+        view.save_button.set_icon("check" if saved else "adjourn")
+        view.save_button.setEnabled(not saved)

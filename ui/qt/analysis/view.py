@@ -1,0 +1,211 @@
+"""Shows a Study, and edits it as the person asks."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import chess
+from chess.pgn import Arrow, ChildNode, GameNode
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from knights.game import Ply
+from knights.library.study import Study
+from knights.review import Review, Verdict, recorded_score
+from knights.wording import ply_in_words
+from ui.qt.analysis.engine_panel import EnginePanel
+from ui.qt.analysis.gauges import EvaluationBar
+from ui.qt.analysis.review_panel import ReviewPanel
+from ui.qt.analysis.tree_view import TreeView
+from ui.qt.board.stage import Stage
+from ui.qt.board.state import Shape
+from ui.qt.board.widget import BoardWidget
+from ui.qt.game.move_entry import MoveEntry
+from ui.qt.game.navigation import Navigation
+from ui.qt.game.opening import OpeningLabel
+from ui.qt.translation import tr
+from ui.qt.widgets import (
+    Button,
+    ElidedLabel,
+    add_shortcut,
+    card,
+    column,
+    frame,
+    icon_button,
+    row,
+    rule,
+)
+
+if TYPE_CHECKING:
+    from ui.qt.window import MainWindow
+
+LONGEST_COMMENT = 30_000
+
+
+class StudyView(QWidget):
+    edited = pyqtSignal()
+
+    def __init__(self, shell: "MainWindow") -> None:
+        super().__init__()
+        self.shell = shell
+        self.study = Study()
+        self.review: Review | None = None
+
+        self.board = BoardWidget()
+        self.bar = EvaluationBar()
+        self.title, self.subtitle = ElidedLabel(role="heading"), ElidedLabel(role="caption")
+        self.save_button = Button(tr("Save"), "adjourn", "flat")
+        self.engine = EnginePanel(shell)
+        self.opening = OpeningLabel()
+        self.tree = TreeView()
+        self.navigation = Navigation(self, self.step)
+        self.reviewing = ReviewPanel()
+        self.entry = MoveEntry(self.board)
+        self.comment = QLineEdit()
+        self.comment.setMaxLength(LONGEST_COMMENT)
+        self.comment.setPlaceholderText(tr("Comment"))
+        self.comment.setAccessibleName(tr("Comment on this move"))
+        self.menu = QMenu(self)
+        self.setLayout(row(Stage(self.board, self._panel(), self.bar)))
+        self.setFocusProxy(self.board)
+        self._connect()
+
+    def show_study(self, study: Study) -> None:
+        self.study = study
+        self.board.cancel()
+        self.show_tree()
+
+    def offer(self, text: str, keys: str, action: Callable[[], object]) -> None:
+        """Adds an action to the menu, with its shortcut."""
+        self.menu.addAction(f"{text}\t{keys}", action)
+        add_shortcut(self, keys, action)
+
+    def go(self, node: GameNode) -> None:
+        self._travel(partial(self.study.go, node))
+
+    def step(self, plies: int) -> None:
+        self._travel(partial(self.study.step, plies))
+
+    def keep_comment(self) -> None:
+        """Takes what is typed in the box, before anything else moves or saves the study."""
+        if self.comment.isModified():
+            self.comment.setModified(False)
+            self._edit(lambda study: study.set_comment(self.comment.text()))
+
+    def show_tree(self) -> None:
+        game, tags = self.study.game, self.study.game.headers
+        self.review = Review.of(game)
+        names = {chess.WHITE: tags["White"], chess.BLACK: tags["Black"]}
+        named = any(name != "?" for name in names.values())
+        if not named:
+            names = {chess.WHITE: tr("White"), chess.BLACK: tr("Black")}
+        self.title.setText(" – ".join(names.values()) if named else tr("Analysis"))
+        details = (tags["Event"], tags["Date"].replace(".??", "").replace(".", "-"))
+        self.subtitle.setText(" · ".join(part for part in details if part.strip("?")))
+        self.subtitle.setVisible(bool(self.subtitle.text()))
+        self.tree.show_game(game)
+        self.reviewing.show_review(self.review, names)
+        self.reviewing.start.setEnabled(bool(game.variations))
+        self._show_position()
+
+    def _connect(self) -> None:
+        self.board.moved.connect(self._play)
+        self.board.stepped.connect(self.step)
+        self.board.drawn_changed.connect(self._keep_arrows)
+        self.board.flipped.connect(lambda: self.bar.set_orientation(self.board.state.orientation))
+        self.engine.chosen.connect(self._play)
+        self.engine.changed.connect(self._show_opinion)
+        self.tree.chosen.connect(self.go)
+        self.tree.menu_asked.connect(self.menu.popup)
+        self.reviewing.graph.chosen.connect(self._go_along_main_line)
+        self.reviewing.fault_asked.connect(self._go_to_fault)
+        self.comment.editingFinished.connect(self.keep_comment)
+        self.comment.returnPressed.connect(self.board.setFocus)
+        add_shortcut(self, "Ctrl+F", self.board.flip)
+        add_shortcut(self, "Ctrl+E", self.engine.switch.toggle)
+        add_shortcut(self, "Alt+Up", partial(self._switch_line, -1))
+        self.offer(tr("Next variation"), "Alt+Down", partial(self._switch_line, 1))
+        self.offer(tr("Play the engine's move"), "Ctrl+Return", self.engine.play_line)
+        self.offer(tr("Comment on this move"), "Ctrl+M", self.comment.setFocus)
+        self.offer(tr("Promote this variation"), "Ctrl+Up", partial(self._edit, Study.promote))
+        self.offer(tr("Delete from this move"), "Del", partial(self._edit, Study.delete))
+        self.offer(tr("Undo the last change"), "Ctrl+Z", partial(self._edit, Study.undo))
+        self.menu.addSeparator()
+
+    def _travel(self, move_about: Callable[[], None]) -> None:
+        self.keep_comment()
+        move_about()
+        self._show_position()
+        self._announce()
+
+    def _edit(self, change: Callable[[Study], object]) -> None:
+        self.keep_comment()
+        change(self.study)
+        self.show_tree()
+        self.edited.emit()
+
+    def _play(self, move: chess.Move) -> None:
+        if self.study.node.has_variation(move):
+            self.go(self.study.node.variation(move))
+        else:
+            self._edit(lambda study: study.play(move))
+            self._announce()
+
+    def _switch_line(self, places: int) -> None:
+        self._travel(partial(self.study.switch_line, places))
+
+    def _keep_arrows(self) -> None:
+        arrows = [Arrow(tail, head, color=color) for tail, head, color in self.board.drawn]
+        self._edit(lambda study: study.set_arrows(arrows))
+
+    def _go_along_main_line(self, plies: int) -> None:
+        self.go([self.study.game, *self.study.game.mainline()][plies])
+
+    def _go_to_fault(self, color: chess.Color, verdict: Verdict) -> None:
+        if self.review and (faults := self.review.faults(color, verdict)):
+            later = (node for node in faults if node.ply() > self.study.node.ply())
+            self.go(next(later, faults[0]))
+
+    def _show_position(self) -> None:
+        node, board = self.study.node, self.study.board
+        self.board.show_position(board, chess.COLORS)
+        self.board.set_drawn(Shape(arrow.tail, arrow.head, arrow.color) for arrow in node.arrows())
+        self.tree.mark(node)
+        self.navigation.allow(back=node.parent is not None, forward=bool(node.variations))
+        self.opening.show_position(board, tr("Chess960") if board.chess960 else tr("Standard"))
+        self.reviewing.graph.mark(len(board.move_stack) if node.is_mainline() else None)
+        self.comment.setText(self.study.comment)
+        self.comment.setCursorPosition(0)
+        self.engine.show_position(board)
+        self._show_opinion()
+
+    def _show_opinion(self) -> None:
+        score = self.engine.white_score
+        if score is None and self.isEnabled():
+            score = recorded_score(self.study.node)
+        if score is not None or not self.engine.running:  # Else the engine is about to say.
+            self.bar.show_score(score)
+        best = self.engine.lines[0].first if self.engine.lines else None
+        self.board.set_shapes([Shape(best.from_square, best.to_square, "blue")] if best else [])
+
+    def _announce(self) -> None:
+        node = self.study.node
+        if isinstance(node, ChildNode) and node.move:
+            words = ply_in_words(Ply(node.move, node.san(), not node.turn()))
+            self.shell.announce(f"{words}. {self.study.comment}".strip())
+
+    def _panel(self) -> QWidget:
+        more = icon_button("more", tr("More"))
+        more.clicked.connect(lambda: self.menu.popup(more.mapToGlobal(more.rect().bottomLeft())))
+        flip = icon_button("flip", tr("Flip the board (Ctrl+F)"), self.board.flip)
+        tools = row(flip, self.navigation, more, spacing=0)
+        tools.setStretch(1, 1)
+        self.opening.setContentsMargins(8, 2, 8, 0)
+        inside = column(self.engine, rule(), self.opening, self.tree, rule(), tools, spacing=4)
+        inside.setStretchFactor(self.tree, 1)
+        heading = row(column(self.title, self.subtitle, spacing=1), self.save_button)
+        heading.setStretch(0, 1)
+        heading.setContentsMargins(4, 0, 0, 0)
+        layout = column(heading, card(inside, 8), self.reviewing, row(self.entry, self.comment))
+        layout.setStretch(1, 1)
+        return frame(layout)

@@ -1,0 +1,166 @@
+"""Importing, exporting and deleting, off the window's thread, with a strip that shows how far."""
+
+import asyncio
+import io
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
+
+from knights.errors import KnightsError
+from knights.library.intake import import_games
+from knights.library.shelf import Shelf
+from knights.printable import printable
+from knights.store import Store
+from protocols.hosting.importing import check_in_parallel
+from ui.qt.translation import sentence, tr
+from ui.qt.widgets import ElidedLabel, column, icon_button, row, set_role
+
+PROBLEMS_SHOWN = 1_000
+_STEP = 500
+_SCALE = 1_000
+
+
+class Report(NamedTuple):
+    words: str
+    share: float = 1.0
+    problems: Sequence[str] = ()
+
+
+Chore = Callable[[Shelf], Iterator[Report]]
+
+
+def import_file(path: Path, shelf: Shelf) -> Iterator[Report]:
+    with path.open("rb") as file:
+        yield from _import(file, path.name, path.stat().st_size, shelf)
+
+
+def import_text(text: str, shelf: Shelf) -> Iterator[Report]:
+    data = text.encode(errors="replace")
+    return _import(io.BytesIO(data), tr("Pasted text"), len(data), shelf)
+
+
+def _import(file: BinaryIO, name: str, size: int, shelf: Shelf) -> Iterator[Report]:
+    for tally in import_games(shelf, file, name, check_in_parallel):
+        parts = [tr("{count:,} imported").format(count=tally.added)]
+        if tally.duplicates:
+            parts.append(tr("{count:,} already stored").format(count=tally.duplicates))
+        if tally.unreadable:
+            parts.append(tr("{count:,} unreadable").format(count=tally.unreadable))
+        yield Report(f"{name}: {', '.join(parts)}", tally.bytes_read / (size or 1), tally.problems)
+
+
+def export(ids: list[int], path: Path, shelf: Shelf) -> Iterator[Report]:
+    """A file that is there already stays as it is until the new one is whole."""
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            for done, game_id in enumerate(ids):
+                if done % _STEP == 0:
+                    yield Report(
+                        tr("{name} is not written yet").format(name=path.name), done / len(ids)
+                    )
+                file.write(shelf.text(game_id).encode())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    yield Report(tr("{name}: {count:,} exported").format(name=path.name, count=len(ids)))
+
+
+def delete(ids: list[int], shelf: Shelf) -> Iterator[Report]:
+    for start in range(0, len(ids), _STEP):
+        shelf.delete(ids[start : start + _STEP])
+        done = min(start + _STEP, len(ids))
+        yield Report(tr("{count:,} deleted").format(count=done), done / len(ids))
+
+
+class ChoreStrip(QFrame):
+    """Runs one chore at a time. Its last report stays until it is dismissed."""
+
+    advanced = pyqtSignal()
+    _reported = pyqtSignal(object)  # From the chore's thread.
+
+    def __init__(self) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self.busy = 0  # Chores running or waiting.
+        self.reports = 0
+        self._turn = asyncio.Lock()
+        self._stopping = threading.Event()
+        self.words = ElidedLabel()
+        self.progress = QProgressBar()
+        self.progress.setRange(0, _SCALE)
+        self.progress.setFixedWidth(220)
+        self.progress.setAccessibleName(tr("Progress"))
+        self.dismiss = icon_button("close", tr("Stop, or dismiss"), self._dismiss)
+        self.problems = QPlainTextEdit()
+        self.problems.setReadOnly(True)
+        self.problems.setTabChangesFocus(True)
+        self.problems.setFixedHeight(84)
+        self.problems.setAccessibleName(tr("What could not be read"))
+        set_role(self.problems, "console")
+        heading = row(self.words, self.progress, self.dismiss, spacing=12)
+        heading.setStretch(0, 1)
+        heading.setContentsMargins(8, 0, 0, 0)
+        self.setLayout(column(heading, self.problems, spacing=0, margin=6))
+        self._reported.connect(self._show)
+        self.hide()
+
+    async def run(self, chore: Chore) -> None:
+        if not self.busy:
+            self._stopping.clear()
+            self.reports = 0
+            self.words.setText(tr("Working…"))
+            self.problems.clear()
+            self.problems.hide()
+        self.busy += 1
+        self.progress.show()
+        self.show()
+        try:
+            async with self._turn:
+                if not self._stopping.is_set():
+                    await asyncio.to_thread(self._work, chore)
+        finally:
+            self.busy -= 1
+            self.progress.setVisible(self.busy > 0)
+            self.advanced.emit()
+
+    async def stop(self) -> None:
+        self._stopping.set()
+        async with self._turn:
+            pass
+
+    def _work(self, chore: Chore) -> None:
+        report = Report(tr("Nothing was done"))
+        try:
+            # A connection belongs to one thread.
+            with closing(Store(durable=False)) as store:
+                for report in chore(Shelf(store)):
+                    self._reported.emit(report)
+                    if self._stopping.is_set():
+                        self._reported.emit(Report(tr("Stopped. {done}").format(done=report.words)))
+                        break
+        except KnightsError as error:
+            self._reported.emit(Report(report.words, problems=[sentence(str(error))]))
+        except OSError as error:
+            cause = f"{error.filename or report.words}: {error.strerror}"
+            self._reported.emit(Report(report.words, problems=[cause]))
+
+    def _show(self, report: Report) -> None:
+        self.reports += 1
+        self.words.setText(printable(report.words))
+        self.progress.setValue(int(report.share * _SCALE))
+        for problem in report.problems[: max(0, PROBLEMS_SHOWN - self.problems.blockCount())]:
+            self.problems.appendPlainText(printable(problem))
+            self.problems.show()
+        self.advanced.emit()
+
+    def _dismiss(self) -> None:
+        if self.busy:
+            self._stopping.set()
+        else:
+            self.hide()

@@ -1,0 +1,77 @@
+"""The games that match a search, as a table. Only the rows in view are read from the store."""
+
+from typing import Any
+
+from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PyQt6.QtGui import QColor
+
+from knights.library.shelf import Listed, Order, Shelf
+from knights.printable import printable
+from ui.qt.theme import colors
+from ui.qt.translation import tr
+
+Role = Qt.ItemDataRole
+COLUMNS = (Order.WHITE, Order.BLACK, Order.RESULT, Order.LENGTH, Order.DATE, Order.EVENT)
+_ROOT = QModelIndex()
+_READ_AHEAD = 60
+_MOST_KEPT = 5_000
+
+
+def result_text(game: Listed) -> str:
+    return tr("Unfinished") if game.unfinished else game.score.replace("1/2", "½").replace("-", "–")
+
+
+class GamesModel(QAbstractTableModel):
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__()
+        self.ids: list[int] = []
+        self._shelf = shelf
+        self._read: dict[int, Listed | None] = {}
+        self._titles = (
+            tr("White"),
+            tr("Black"),
+            tr("Result"),
+            tr("Moves"),
+            tr("Date"),
+            tr("Event"),
+        )
+
+    def show_games(self, ids: list[int]) -> None:
+        self.beginResetModel()
+        self.ids, self._read = ids, {}
+        self.endResetModel()
+
+    def game(self, row: int) -> Listed | None:
+        """None if it has been deleted meanwhile."""
+        if self.ids[row] not in self._read:
+            if len(self._read) > _MOST_KEPT:
+                self._read.clear()
+            ids = self.ids[row : row + _READ_AHEAD]
+            self._read.update(dict.fromkeys(ids))
+            self._read.update((game.id, game) for game in self._shelf.describe(ids))
+        return self._read[self.ids[row]]
+
+    def rowCount(self, parent: QModelIndex = _ROOT) -> int:
+        return len(self.ids)
+
+    def columnCount(self, parent: QModelIndex = _ROOT) -> int:
+        return len(COLUMNS)
+
+    def headerData(self, section: int, way: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        shown = way == Qt.Orientation.Horizontal and role == Role.DisplayRole
+        return self._titles[section] if shown else None
+
+    def data(self, index: QModelIndex, role: int = Role.DisplayRole) -> Any:
+        if role not in (Role.DisplayRole, Role.ForegroundRole):
+            return None
+        game, column = self.game(index.row()), index.column()
+        if game is None:
+            return None
+        if role == Role.DisplayRole:
+            result, moves = result_text(game), str(game.moves)
+            return printable(
+                (game.white, game.black, result, moves, game.date, game.occasion)[column]
+            )
+        if COLUMNS[column] is Order.RESULT and game.unfinished:
+            return QColor(colors().accent)
+        return QColor(colors().muted) if column > COLUMNS.index(Order.RESULT) else None

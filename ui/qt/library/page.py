@@ -1,0 +1,217 @@
+"""The library: every stored game, searchable."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import chess
+from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
+from PyQt6.QtGui import QKeyEvent, QShowEvent
+from PyQt6.QtWidgets import QFileDialog, QLineEdit
+
+from knights.errors import KnightsError
+from knights.library.shelf import Listed, Query, Shelf, Show
+from knights.pgn.replay import mainline
+from knights.store import Store
+from ui.qt.library import chores
+from ui.qt.library.preview import Preview
+from ui.qt.library.table import GamesTable
+from ui.qt.pages import Page
+from ui.qt.translation import tr
+from ui.qt.widgets import Button, Segmented, add_shortcut, card, column, label, row, set_tip
+
+if TYPE_CHECKING:
+    from ui.qt.window import MainWindow
+
+REFRESH_MS = 1_000  # While a chore runs.
+MOST_COPIED = 1_000
+
+
+class LibraryPage(Page):
+    def __init__(self, shell: "MainWindow") -> None:
+        super().__init__(shell)
+        self.shelf = Shelf(Store())
+        self.count = label(role="muted")
+        self.search = QLineEdit()
+        self.search.setMaxLength(200)
+        self.search.setClearButtonEnabled(True)
+        self.search.setPlaceholderText(tr("Search players, events, dates and openings"))
+        self.search.setAccessibleName(tr("Search"))
+        kinds = {
+            Show.ALL: tr("All"),
+            Show.PLAYED: tr("My games"),
+            Show.UNFINISHED: tr("Unfinished"),
+            Show.IMPORTED: tr("Imported"),
+        }
+        self.kinds = Segmented(kinds, tr("Which games"))
+        self.import_button = Button(tr("Import"), "import", on_click=self._choose_import)
+        self.export_button = Button(tr("Export"), "export", on_click=self._choose_export)
+        set_tip(self.import_button, tr("Add games from PGN files (Ctrl+O), or drop them here"))
+        set_tip(self.export_button, tr("Save the games listed, or several selected (Ctrl+S)"))
+        self.strip = chores.ChoreStrip()
+        self.table = GamesTable(self.shelf)
+        self.preview = Preview()
+        self._refresh_due = QTimer(self)
+        self._refresh_due.setSingleShot(True)
+        self._doomed: list[int] = []
+        self._lay_out()
+        self._connect()
+        self.setFocusProxy(self.table)
+
+    def open_files(self, paths: list[Path]) -> None:
+        for path in paths:
+            self._import(partial(chores.import_file, path))
+
+    def open_text(self, text: str) -> None:
+        self._import(partial(chores.import_text, text))
+
+    def fen(self) -> str | None:
+        return self.preview.board.choices.position.fen() if self.table.current() else None
+
+    def pgn(self) -> str | None:
+        ids = self.table.selected_ids()
+        if len(ids) > MOST_COPIED:
+            raise KnightsError(tr("That is too many games to copy. Export them instead."))
+        return "".join(map(self.shelf.text, ids))
+
+    def refresh(self) -> None:
+        query = Query(self.search.text(), self.kinds.value, *self.table.order)
+        ids = self.shelf.find(query)
+        if query.text.strip() or query.show is not Show.ALL:
+            self.table.show_games(ids, tr("No game matches."))
+        else:
+            self.table.show_games(
+                ids, tr("Games that you play are kept here.\nDrop a PGN file to add more.")
+            )
+        counted = tr("1 game") if len(ids) == 1 else tr("{count:,} games").format(count=len(ids))
+        self.count.setText(counted)
+        self.export_button.setEnabled(bool(ids))
+
+    async def shut_down(self) -> None:
+        await self.strip.stop()
+        self._refresh_due.stop()
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        # Later, as the page that was left may still have something to save.
+        self._refresh_due.start(0)
+
+    def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
+        """Down and Return lead from the search to its results."""
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        onwards = (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if pressed and isinstance(event, QKeyEvent) and event.key() in onwards:
+            self.table.setFocus()
+            return True
+        return False
+
+    def _lay_out(self) -> None:
+        heading = row(label(tr("Library"), "title"), self.count, spacing=14)
+        heading.setAlignment(self.count, Qt.AlignmentFlag.AlignVCenter)
+        heading.addStretch(1)
+        heading.addLayout(row(self.import_button, self.export_button))
+        self.kinds.setMinimumWidth(380)
+        finding = row(self.search, self.kinds, spacing=12)
+        finding.setStretch(0, 1)
+        games = column(finding, card(row(self.table), 6), self.strip, spacing=12)
+        games.setStretch(1, 1)
+        self.setLayout(column(heading, row(games, self.preview, spacing=16), spacing=14, margin=20))
+
+    def _connect(self) -> None:
+        self._refresh_due.timeout.connect(self.refresh)
+        self.search.textChanged.connect(self.refresh)
+        self.search.installEventFilter(self)
+        self.kinds.chosen.connect(self.refresh)
+        self.table.sorted.connect(self.refresh)
+        self.table.picked.connect(self._show_current)
+        self.table.opened.connect(self._open_current)
+        self.table.typed.connect(self._search_for)
+        self.strip.advanced.connect(self._chore_advanced)
+        preview = self.preview
+        preview.resume.clicked.connect(self._open_current)
+        preview.analyse.clicked.connect(lambda: self._analyse(review=False))
+        preview.review.clicked.connect(lambda: self._analyse(review=True))
+        preview.copy.clicked.connect(self.shell.copy_pgn)
+        preview.delete.clicked.connect(self._ask_to_delete)
+        preview.confirm.clicked.connect(lambda: self._answer(delete=True))
+        preview.keep.clicked.connect(lambda: self._answer(delete=False))
+        add_shortcut(self, "Ctrl+F", self.search.setFocus)
+        add_shortcut(self, "Ctrl+O", self._choose_import)
+        add_shortcut(self, "Ctrl+S", self.export_button.click)
+        add_shortcut(self, "Ctrl+R", lambda: self._analyse(review=True))
+        add_shortcut(self, "Del", self._ask_to_delete)
+        add_shortcut(self, "Escape", lambda: self._answer(delete=False))
+
+    def _search_for(self, text: str) -> None:
+        self.search.setFocus()
+        self.search.setText(text)
+
+    def _show_current(self) -> None:
+        game = self.table.current()
+        board = mainline(self.shelf.raw(game.id)) if game else chess.Board()
+        self.preview.show_game(game, board, len(self.table.selected_ids()))
+
+    def _open_current(self) -> None:
+        game: Listed | None = self.table.current()
+        if game and game.unfinished and game.kind == "local":
+            self.shell.resume(game.id)
+        else:
+            self._analyse(review=False)
+
+    def _analyse(self, review: bool) -> None:
+        if game := self.table.current():
+            self.shell.open_page("analysis").open_stored(game.id, review)
+
+    def _ask_to_delete(self) -> None:
+        self._doomed = self.table.selected_ids()
+        if count := len(self._doomed):
+            several = tr("Delete {count:,} games for good?").format(count=count)
+            self.preview.ask(several if count > 1 else tr("Delete this game for good?"))
+            self.shell.announce(self.preview.question.text())
+
+    def _answer(self, delete: bool) -> None:
+        doomed, self._doomed = self._doomed, []
+        self.table.setFocus()
+        self.preview.ask("")
+        if delete:
+            self.shell.spawn(self.strip.run(partial(chores.delete, doomed)))
+
+    def _import(self, chore: chores.Chore) -> None:
+        """Any search is cleared, so that the new games come into view."""
+        self.search.clear()
+        self.kinds.set_value(Show.ALL)
+        self.shell.spawn(self.strip.run(chore))
+
+    def _chore_advanced(self) -> None:
+        if not self.strip.busy:
+            self._refresh_due.start(0)
+            self.shell.announce(self.strip.words.text())
+        elif not self._refresh_due.isActive() and self.isVisible():
+            early = self.strip.reports == 1
+            self._refresh_due.start(0 if early else REFRESH_MS)
+
+    def _choose_import(self) -> None:
+        dialog = self._dialog(tr("Import games"), self.open_files)
+        dialog.setNameFilters([tr("Games and positions (*.pgn *.fen *.epd)"), tr("All files (*)")])
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        dialog.open()
+
+    def _choose_export(self) -> None:
+        selected = self.table.selected_ids()
+        ids = selected if len(selected) > 1 else self.table.games.ids
+
+        def export(paths: list[Path]) -> None:
+            self.shell.spawn(self.strip.run(partial(chores.export, ids, paths[0])))
+
+        dialog = self._dialog(tr("Export games ({count:,})").format(count=len(ids)), export)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("pgn")
+        dialog.selectFile("games.pgn")
+        dialog.open()
+
+    def _dialog(self, title: str, then: Callable[[list[Path]], None]) -> QFileDialog:
+        """Opened without an event loop of its own, so that clocks and engines go on."""
+        dialog = QFileDialog(self, title)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
+        return dialog

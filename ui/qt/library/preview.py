@@ -1,0 +1,76 @@
+"""The chosen game: its last position, and what can be done with it."""
+
+import chess
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QFrame
+
+from knights.library.shelf import Listed
+from ui.qt.board.widget import BoardWidget
+from ui.qt.game.opening import OpeningLabel
+from ui.qt.library.model import result_text
+from ui.qt.translation import tr
+from ui.qt.widgets import STRETCH, Button, ElidedLabel, column, frame, label, row, set_role
+
+BOARD_SIDE = 272
+MARGIN = 14
+
+
+class Preview(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self.setFixedWidth(BOARD_SIDE + 2 * MARGIN)
+        self.board = BoardWidget()
+        self.board.setFixedSize(BOARD_SIDE, BOARD_SIDE)
+        self.board.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.board.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.white, self.black = ElidedLabel(role="heading"), ElidedLabel(role="heading")
+        self.details = ElidedLabel(role="muted")
+        self.opening = OpeningLabel()
+        self.note = label(role="muted", wrap=True)
+
+        self.resume = Button(tr("Resume"), "resume", "primary")
+        self.analyse = Button(tr("Analyse"), "search")
+        self.review = Button(tr("Review"), "analysis")
+        self.copy = Button(tr("Copy PGN"), "copy")
+        self.delete = Button(tr("Delete"), "trash")
+        self.confirm = Button(tr("Delete"), "trash", "danger")
+        self.keep = Button(tr("Keep"))
+        self.question = label(wrap=True)
+        self._actions = frame(
+            column(self.resume, row(self.analyse, self.review), row(self.copy, self.delete))
+        )
+        self._asking = frame(column(self.question, row(self.confirm, self.keep)))
+        words = column(self.white, self.black, self.details, self.opening, self.note, spacing=4)
+        self.setLayout(
+            column(
+                self.board, words, STRETCH, self._actions, self._asking, spacing=12, margin=MARGIN
+            )
+        )
+
+    def show_game(self, game: Listed | None, board: chess.Board, chosen: int) -> None:
+        """`chosen` counts the selected games, of which this is the current one."""
+        self.board.show_position(board)
+        self.opening.show_position(board)
+        self.white.setText(game.white if game else "")
+        self.black.setText(game.black if game else "")
+        details = (result_text(game), game.date, game.occasion) if game else ()
+        self.details.setText(" · ".join(filter(None, details)))
+        unfinished = bool(game and game.unfinished)
+        resumable = bool(game and unfinished and game.kind == "local")
+        note = tr("It resumes on its server.") if unfinished and not resumable else ""
+        if chosen > 1:
+            note = tr("{count:,} games are selected.").format(count=chosen)
+        self.note.setText(note)
+        self.resume.setVisible(resumable)
+        self.review.setEnabled(bool(game and game.length))
+        self._actions.setEnabled(game is not None)
+        self.ask("")
+
+    def ask(self, question: str) -> None:
+        """The question takes the place of the actions; an empty one brings them back."""
+        self.question.setText(question)
+        self._actions.setVisible(not question)
+        self._asking.setVisible(bool(question))
+        if question:
+            self.keep.setFocus()

@@ -1,0 +1,115 @@
+"""The list of games: its columns, its sorting, and a selection that outlives a refresh."""
+
+from PyQt6.QtCore import QItemSelection, Qt, pyqtSignal
+from PyQt6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PyQt6.QtWidgets import QHeaderView, QTableView
+
+from knights.library.shelf import Listed, Order, Shelf
+from ui.qt.library.model import COLUMNS, GamesModel
+from ui.qt.theme import colors
+from ui.qt.translation import tr
+
+
+class GamesTable(QTableView):
+    picked = pyqtSignal()
+    opened = pyqtSignal()
+    sorted = pyqtSignal()
+    typed = pyqtSignal(str)
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__()
+        self.games = GamesModel(shelf)
+        self._if_empty = ""
+        self.setModel(self.games)
+        self.setAccessibleName(tr("Games"))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.doubleClicked.connect(self.opened)
+        self._set_up_headers()
+
+    @property
+    def order(self) -> tuple[Order, bool]:
+        """And whether it is descending."""
+        header = self.horizontalHeader()
+        assert header is not None
+        if header.sortIndicatorSection() < 0:
+            return Order.LATEST, True
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        return COLUMNS[header.sortIndicatorSection()], descending
+
+    def current(self) -> Listed | None:
+        row = self.currentIndex().row()
+        return self.games.game(row) if row >= 0 else None
+
+    def selected_ids(self) -> list[int]:
+        selected = self.selectionModel()
+        assert selected is not None
+        ranges = selected.selection()
+        spans = sorted({(ranges[n].top(), ranges[n].bottom()) for n in range(len(ranges))})
+        return [game for top, bottom in spans for game in self.games.ids[top : bottom + 1]]
+
+    def show_games(self, ids: list[int], if_empty: str) -> None:
+        bar = self.verticalScrollBar()
+        assert bar is not None
+        row, scrolled = self.currentIndex().row(), bar.value()
+        # Someone who has not left the first row is shown what is new.
+        current = self.games.ids[row] if row > 0 else None
+        self._if_empty = if_empty
+        self.games.show_games(ids)
+        if current is not None and current in ids:
+            self.selectRow(ids.index(current))
+            if ids.index(current) == row:
+                bar.setValue(scrolled)
+        elif ids:
+            self.selectRow(0)
+        else:
+            self.picked.emit()
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        self.picked.emit()
+
+    def keyboardSearch(self, search: str | None) -> None:
+        self.typed.emit(search or "")
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        assert event
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.opened.emit()
+        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.games.ids:
+            self.selectRow(0 if event.key() == Qt.Key.Key_Home else len(self.games.ids) - 1)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        super().paintEvent(event)
+        if not self.games.ids and (viewport := self.viewport()):
+            with QPainter(viewport) as painter:
+                painter.setPen(QColor(colors().muted))
+                painter.drawText(viewport.rect(), Qt.AlignmentFlag.AlignCenter, self._if_empty)
+
+    def _set_up_headers(self) -> None:
+        columns, rows = self.horizontalHeader(), self.verticalHeader()
+        assert columns is not None and rows is not None
+        rows.hide()
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 16)
+        columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        columns.setHighlightSections(False)
+        columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        widest = {
+            Order.RESULT: tr("Unfinished"),
+            Order.LENGTH: tr("Moves"),
+            Order.DATE: "0000-00-00",
+        }
+        for order, text in widest.items():
+            columns.setSectionResizeMode(COLUMNS.index(order), QHeaderView.ResizeMode.Fixed)
+            width = self.fontMetrics().horizontalAdvance(text) + 32
+            columns.resizeSection(COLUMNS.index(order), width)
+        columns.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        columns.setSortIndicatorShown(True)
+        columns.setSortIndicatorClearable(True)
+        columns.sectionPressed.disconnect()  # Qt would select the whole column.
+        columns.sortIndicatorChanged.connect(self.sorted)
