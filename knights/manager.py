@@ -59,6 +59,7 @@ class Manager:
         self._flag_falls = math.inf
         self._alarm = Alarm(timers, lambda: self.run(lambda: None))
         self._interruptions = 0
+        self._keeping_failed = ""
         self._busy = False
         self._queue: deque[tuple[Callable[..., object], tuple[Any, ...], float]] = deque()
         self._now = 0.0
@@ -215,13 +216,16 @@ class Manager:
             self._run_clock(seat)
 
     def keep(self) -> bool:
-        """Store the game. A failure is announced, and the next success makes up for it."""
+        """Store the game. A failure is announced once, and the next success makes up for it."""
         try:
             if self.keeper:
                 self.keeper(self)
         except KnightsError as error:
-            self._announce_fault(Fault(str(error)))
+            if str(error) != self._keeping_failed:
+                self._announce_fault(Fault(str(error)))
+            self._keeping_failed = str(error)
             return False
+        self._keeping_failed = ""
         return True
 
     def announce_move(self, ply: Ply) -> None:

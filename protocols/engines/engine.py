@@ -91,6 +91,16 @@ class Engine:
         if self.driver:
             self.driver.interrupt()
 
+    def evidence(self, problem: str, ending: Ending, detail: str = "") -> Fault:
+        """A report on `problem`, with the engine's last error output and dialogue."""
+        errors = printable_lines(self._process.error_output) if self._process else ""
+        message = printable(f"{self.spec.label} {problem}")
+        if self.spec.dialect is None and ending is Ending.STALL:
+            message += ": it answers neither UCI nor XBoard (for protocol 1, put xboard: before it)"
+        if errors:
+            message += "\nIts last error output:\n" + "\n".join(errors.split("\n")[-10:])
+        return Fault(message, ending, printable(detail), errors, self._recent_dialogue())
+
     def close(self) -> None:
         """End the process. A later job would start another."""
         self._change_job(None)
@@ -122,13 +132,10 @@ class Engine:
         self._launch()
 
     def fail(self, problem: str, ending: Ending, detail: str = "") -> None:
-        errors = printable_lines(self._process.error_output) if self._process else ""
-        message = printable(f"{self.spec.label} {problem}")
-        if self.spec.dialect is None and ending is Ending.STALL:
-            message += ": it answers neither UCI nor XBoard (for protocol 1, put xboard: before it)"
-        if errors:
-            message += "\nIts last error output:\n" + "\n".join(errors.split("\n")[-10:])
-        fault = Fault(message, ending, printable(detail), errors, self._recent_dialogue())
+        if self._used and self.driver and not self.driver.searched:
+            self.restart()  # Its last game broke it, and that should not cost it this one.
+            return
+        fault = self.evidence(problem, ending, detail)
         self._discard(politely=False)
         started, self._started = self._started, None
         if started:
@@ -205,11 +212,8 @@ class Engine:
         self.restart()
 
     def _ended(self, problem: str) -> None:
-        assert self.driver
         if self.spec.dialect is None:
             self._switch_to_xboard()  # HoiChess exits on a word that it does not know.
-        elif self._used and not self.driver.searched:
-            self.restart()  # It died of its last game, and that should not cost it this one.
         else:
             self.fail(problem, Ending.DISCONNECTION, problem)
 

@@ -42,7 +42,7 @@ class XBoardDriver(Driver):
         self._features = Features()
         self.info = self._features.info
         self._launched = self._now()
-        self._refused_handshake = False
+        self._refused_handshake = self._ponged = False
         if Path(spec.command[0]).stem in KNOWN:  # All of them announce features in the end.
             self._features.done = False
         self._pings = 0
@@ -76,11 +76,12 @@ class XBoardDriver(Driver):
             return
         if line.startswith("feature ") or (self.phase == STARTING and "feature " in line):
             self._negotiate(line)
+        elif self.phase == STARTING:
+            self._refused_handshake |= bool(cecp.REJECTION.search(line))
+            self._ponged |= line.startswith("pong ")
         elif line.split() == ["pong", str(self._pings)]:
             if self.phase in (PREPARING, INTERRUPTING):
                 self._become_idle()
-        elif self.phase == STARTING:
-            self._refused_handshake |= bool(cecp.REJECTION.search(line))
         elif job and (self._playing or self._set_up):
             self._hear(job, line)
 
@@ -109,6 +110,9 @@ class XBoardDriver(Driver):
         if features.done is None and waited >= (_FEATURE_WAIT if spoke else _MUTE_FEATURE_WAIT):
             self._introduced()
             return
+        if self._ponged and not features.announced:
+            self._ponged = False
+            self._send("protover 2\n")  # About one start in fifty, GNU Chess loses the first.
         if not self._refused_handshake and (features.ping or not features.announced):
             self._ping()
         self._wait(STARTING, _PROD_EVERY)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-import chess
 from chess import Color, Move
 
 from knights.game import Terms
@@ -30,8 +29,8 @@ class Setup:
         return replace(self, white=self.black, black=self.white, terms=terms)
 
     def seating(self) -> dict[str, Any]:
-        players = {chess.COLOR_NAMES[color]: _stored(self.player(color)) for color in chess.COLORS}
-        return {**players, "answers": dict(self.answers)}
+        white, black = _stored(self.white), _stored(self.black)
+        return {"white": white, "black": black, "answers": dict(self.answers)}
 
     @classmethod
     def from_seating(cls, seating: dict[str, Any], terms: Terms) -> "Setup":
@@ -40,7 +39,9 @@ class Setup:
 
 
 def _stored(spec: EngineSpec | None) -> dict[str, Any] | None:
-    return spec and {
+    if spec is None:
+        return None
+    return {
         "engine": spec.text,
         "folder": spec.folder,
         "name": spec.name,

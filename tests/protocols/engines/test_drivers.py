@@ -1,0 +1,310 @@
+"""The drivers as state machines: lines in, lines out, no process."""
+
+from dataclasses import replace
+
+import chess
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from knights.clock import Clock
+from knights.game import Game, Terms
+from knights.thought import Thought
+from knights.timecontrol import SECONDS, TimeControl
+from protocols.engines import cecp, uci
+from protocols.engines.driver import Client, Job
+from protocols.engines.spec import EngineSpec, Limits
+from protocols.engines.uci import UciDriver
+from protocols.engines.xboard import XBoardDriver
+from tests.doubles.timers import FakeTimers
+
+FEATURES = "feature ping=1 setboard=1 done=1"
+UCI_OPTIONS = [
+    "option name Skill Level type spin default 20 min 0 max 20",
+    "option name Style type combo default Solid var Solid var Very Risky",
+    "option name Ponder type check default false",
+    "option name Book File type string default <empty>",
+]
+
+
+class Bench(Client):
+    """Plays host and client to one driver."""
+
+    def __init__(self, kind, *handshake, terms=None, moves="", limits=None, **spec):
+        self.timers, self.text, self.heard = FakeTimers(), "", []
+        self.game = Game(terms)
+        self.play(moves)
+        self.driver = kind(replace(EngineSpec(("mine",)), **spec), self.send, self.timers, self)
+        self.driver.start()
+        self.handshake = self.feed(*handshake)
+        self.clock = Clock(self.game, self.timers.time)
+        self.job = Job(self, self.game, self.clock, limits or Limits(), live=True)
+        self.driver.assign(self.job)
+
+    def send(self, text):
+        self.text += text
+
+    def sent(self):
+        lines, self.text = self.text.splitlines(), ""
+        return lines
+
+    def feed(self, *lines):
+        for line in lines:
+            self.driver.feed(line)
+        return self.sent()
+
+    def search(self, moves=""):
+        self.play(moves)
+        self.driver.search()
+        return self.sent()
+
+    def play(self, moves):
+        for san in moves.split():
+            self.game.push(self.game.board.parse_san(san))
+
+    def ready(self):
+        pass
+
+    def restart(self):
+        self.heard.append("restart")
+        self.driver.retire()
+
+    def fail(self, problem, ending, detail=""):
+        self.heard.append(problem)
+        self.driver.retire()
+
+    def engine_moved(self, move, thought):
+        self.heard.append(move.uci())
+        if self.game.board.is_legal(move):
+            self.game.push(move).thought = thought
+
+    def engine_offers_draw(self):
+        self.heard.append("draw")
+
+    def engine_resigns(self):
+        self.heard.append("resign")
+
+
+def clocked(text):
+    control = TimeControl.parse(text, SECONDS)
+    return Terms(white_clock=control, black_clock=control)
+
+
+def thinking_xboard(*handshake, **options):
+    bench = Bench(XBoardDriver, *(handshake or [FEATURES]), **options)
+    bench.setup = bench.search()
+    bench.go = bench.feed("pong 1")
+    return bench
+
+
+def ready_uci(**options):
+    bench = Bench(UciDriver, *UCI_OPTIONS, "uciok", "readyok", **options)
+    bench.feed("readyok")
+    return bench
+
+
+class TestXBoard:
+    def test_it_replays_once_and_then_sends_single_moves(self):
+        bench = thinking_xboard(terms=clocked("40/90+0.5"), moves="e4")
+        assert bench.setup == [
+            "new",
+            "force",
+            "easy",
+            "post",
+            "level 40 1:30 0.5",
+            "e2e4",
+            "ping 1",
+        ]
+        bench = thinking_xboard(terms=clocked("90"))
+        assert bench.go == ["time 9000", "otim 9000", "go"]
+        bench.feed("3 +25 1 99 e4 e5", "move e2e4")
+        assert bench.game.plies[0].thought == Thought(25, 3, 99, "e4 e5")
+        assert bench.search("e5") == ["time 9000", "otim 9000", "e7e5"]
+
+    def test_features_are_answered_and_obeyed(self):
+        line = 'feature san=1 usermove=1 time=0 highlight=1 myname="A B" ping=1 done=1'
+        bench = thinking_xboard(line, terms=clocked("60"), moves="Nf3")
+        assert {"accepted san", "rejected highlight"} <= set(bench.handshake)
+        assert (bench.setup[-2], bench.go, bench.driver.info.name) == (
+            "usermove Nf3",
+            ["go"],
+            "A B",
+        )
+
+    def test_options_are_set_in_the_engines_spelling(self):
+        line = 'feature memory=1 option="Resign -check 0" option="Level -spin 10 1 10" done=1'
+        bench = Bench(XBoardDriver, line, options={"resign": "True", "memory": "64"}, level=4)
+        assert bench.handshake[-3:] == ["option Level=4", "option Resign=1", "memory 64"]
+
+    def test_protocol_1_gets_edit_and_no_ping(self):
+        terms = Terms("4k3/8/8/8/8/8/4P3/4K3 b - - 0 1")
+        bench = Bench(XBoardDriver, "Illegal move: protover", terms=terms)
+        bench.driver.search()
+        bench.timers.advance(2.2)
+        edit = ["a2a3", "edit", "#", "Pe2", "Ke1", "c", "Ke8", "."]
+        assert bench.sent() == ["new", "force", "easy", "post", *edit, "st 3600", "go"]
+        bench.driver.interrupt()
+        assert bench.heard == ["restart"]
+
+    def test_a_stale_move_is_dropped_and_the_game_replayed(self):
+        bench = thinking_xboard(moves="e4")
+        bench.driver.interrupt()
+        bench.game.undo()
+        assert bench.search("d4") == ["force", "ping 2"]
+        assert bench.feed("move e7e5", "resign", "pong 1") == []
+        assert bench.feed("pong 2")[-2:] == ["d2d4", "ping 3"]
+        assert bench.feed("pong 2", "pong 3") == ["go"]
+        assert bench.heard == []
+
+    def test_an_engine_that_ignores_an_interruption_is_restarted(self):
+        bench = thinking_xboard()
+        bench.driver.interrupt()
+        bench.timers.advance(2)
+        assert bench.heard == ["restart"]
+
+    def test_a_draw_offer_waits_for_the_search(self):
+        bench = thinking_xboard()
+        bench.job.draw_offered = True
+        bench.driver.deliver_draw()
+        assert bench.sent() == []
+        assert bench.feed("move e2e4", "offer draw") == ["draw"]
+        assert bench.heard == ["e2e4", "draw"]
+
+    def test_depth_falls_back_once_sd_is_refused(self):
+        bench = Bench(XBoardDriver, FEATURES, level=2)
+        assert "sd 2" in bench.search()
+        assert bench.feed("Illegal move: sd 2", "pong 1") == ["depth 2", "go"]
+
+    def test_a_new_stage_is_announced(self):
+        bench = thinking_xboard(terms=clocked("1/60, 30+5"))
+        bench.feed("move e2e4")
+        bench.clock.press(0)
+        assert "level 0 1:30 5" in bench.search("e5")
+
+    @pytest.mark.parametrize(
+        ("lines", "heard"),
+        [
+            (["1. ... e2e4", "My move is : e2e4"], ["e2e4"]),
+            (["move Nf3"], ["g1f3"]),
+            (["  move   Ng1-f3 "], ["g1f3"]),
+            (["move e2e4", "move e7e5"], ["e2e4"]),
+            (["move e2e4", "resign"], ["e2e4", "resign"]),
+            (["0-1 {White resigns}"], ["resign"]),
+            (["move e2e4", "1/2-1/2 {Repetition}"], ["e2e4", "draw"]),
+            (["Illegal move: computer", "# move a2a3"], []),
+        ],
+    )
+    def test_what_engines_say(self, lines, heard):
+        bench = thinking_xboard()
+        bench.feed(*lines)
+        assert bench.heard == heard
+
+    def test_refusing_a_legal_move_is_a_fault(self):
+        bench = thinking_xboard()
+        bench.feed("move e2e4")
+        bench.search("e5")
+        bench.feed("Illegal move (in check): e7e5")
+        assert bench.heard[-1] == "refused the legal move e7e5"
+
+    @pytest.mark.parametrize(
+        ("score", "mate"),
+        [(100002, 2), (9997, 2), (29999, 1), (99997, 2), (999996, 2), (-15998, -1), (9000, None)],
+    )
+    def test_each_engines_mate_scale(self, score, mate):
+        assert cecp.read_thought(cecp.THINKING.match(f" 5 {score} 1 1 e4")).mate == mate
+
+    @pytest.mark.parametrize(
+        "fen",
+        [
+            "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w Kq - 0 1",
+            "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R b - - 0 1",
+            "r3k2r/ppp1pppp/8/3pP3/8/8/PPPP1PPP/R3K2R w Q d6 0 1",
+        ],
+    )
+    def test_edit_reaches_the_exact_rights(self, fen):
+        assert cecp.edit(chess.Board(fen))[1].epd() == chess.Board(fen).epd()
+
+
+class TestUci:
+    def test_position_and_clock(self):
+        bench = ready_uci(terms=clocked("40/60+1"))
+        go = "go wtime 60000 btime 60000 winc 1000 binc 1000 movestogo 40"
+        assert bench.search() == ["position startpos", go]
+        bench.feed("info depth 7 nodes 5 score mate -2 pv e2e4", "bestmove e2e4")
+        assert bench.game.plies[0].thought.mate == -2
+        bench.clock.set(-1, 0)
+        assert bench.search("e5") == [
+            "position startpos moves e2e4 e7e5",
+            go.replace("60000", "1"),
+        ]
+
+    def test_stop_keeps_its_distance_and_its_bestmove_is_dropped(self):
+        bench = ready_uci(moves="e4", limits=Limits(depth=3))
+        bench.search()
+        bench.driver.interrupt()
+        bench.game.undo()
+        assert bench.search("d4") == []
+        bench.timers.advance(0.06)
+        assert bench.feed("readyok") == ["stop"]
+        assert bench.feed("bestmove e7e5") == ["position startpos moves d2d4", "go depth 3"]
+        assert bench.heard == []
+
+    @pytest.mark.parametrize(("reply", "sent"), [("e5", ["ponderhit"]), ("c5", ["stop"])])
+    def test_pondering(self, reply, sent):
+        bench = ready_uci(ponder=True, limits=Limits(seconds=1))
+        assert "setoption name Ponder value true" in bench.handshake
+        bench.search()
+        bench.feed("bestmove e2e4 ponder e7e5")
+        bench.driver.ponder()
+        assert bench.sent() == ["position startpos moves e2e4 e7e5", "go ponder movetime 1000"]
+        bench.timers.advance(1)
+        assert bench.search(reply) == sent
+
+    def test_a_level_uses_the_engines_own_option_or_else_depth(self):
+        bench = ready_uci(level=1, options={"style": "very risky"})
+        assert bench.handshake[1:3] == [
+            "setoption name Skill Level value 0",
+            "setoption name Style value Very Risky",
+        ]
+        plain = Bench(UciDriver, "uciok", "readyok", level=3)
+        plain.feed("readyok")
+        assert plain.search()[-1] == "go depth 3"
+
+    @pytest.mark.parametrize(
+        ("options", "problem"),
+        [
+            ({"Skil Level": "1"}, "did you mean 'Skill Level'"),
+            ({"Skill Level": "21"}, "from 0 to 20"),
+            ({"Book File": "a\nquit"}, "control characters"),
+        ],
+    )
+    def test_a_wrong_option_is_named(self, options, problem):
+        assert problem in Bench(UciDriver, *UCI_OPTIONS, "uciok", options=options).heard[0]
+
+    def test_chess960_needs_the_option(self):
+        assert ready_uci(terms=Terms(chess960=True)).heard == ["does not play Chess960"]
+
+    def test_any_white_space_parts_words(self):
+        bench = ready_uci()
+        bench.search()
+        bench.feed("  info\tdepth 2\tscore cp 7", "\tbestmove   e2e4 ")
+        assert bench.game.plies[0].thought == Thought(7, 2)
+
+    def test_a_variation_is_read_as_far_as_it_is_legal(self):
+        thought = uci.read_thought("info depth 1 score cp 0 pv 1. e2e4 e7-e5 2.Nf3! <Nc6> Ke8 a6")
+        assert len(thought.moves(chess.Board())) == 4
+
+
+WORDS = "info score cp mate depth pv multipv bestmove ponder readyok uciok option name type spin"
+WORDS += ' move pong feature done=1 option=" -spin -combo " 1 2 -5 e2e4 e7e8 O-O @@@@ P@e4 resign'
+WORDS += " offer draw 1-0 1/2-1/2 Illegal sd : 99999999999999999999999 ² --"
+LINES = st.lists(st.lists(st.sampled_from(WORDS.split()), max_size=7).map(" ".join) | st.text())
+
+
+@given(LINES)
+def test_no_line_breaks_a_driver_or_plays_two_moves(lines):
+    searching = ready_uci()
+    searching.search()
+    for bench in (searching, thinking_xboard(), Bench(UciDriver), Bench(XBoardDriver)):
+        bench.feed(*lines)
+        assert len(bench.game.plies) <= 1
