@@ -30,6 +30,7 @@ from protocols.server.connection import Connection, Conversation, Limits, Link, 
 from protocols.server.fics.session import Session
 from protocols.server.hall import Hall
 from protocols.server.house import HouseEngine
+from protocols.server.upkeep import checkpoint_forever
 
 T = TypeVar("T")
 
@@ -106,6 +107,8 @@ class Server:
         self._take_folder()
         records = Records(setup.folder / DATABASE)
         resources.callback(records.store.close)
+        upkeep = asyncio.ensure_future(checkpoint_forever(records.store))
+        resources.callback(upkeep.cancel)
         self._threads = resources.enter_context(ThreadPoolExecutor(2, "server"))
         engines = [Engine(spec) for spec in setup.engines]
         for engine in engines:

@@ -1,0 +1,200 @@
+"""Random commands and random bot answers, against a real lobby with no sockets.
+
+KNIGHTS_FUZZ_SECONDS=600 keeps each test going with new seeds for that long.
+"""
+
+import itertools
+import os
+import random
+import re
+import time
+from collections import deque
+from contextlib import closing
+
+import pytest
+
+from knights.lobby import passwords
+from knights.lobby.lobby import Lobby, Patience
+from knights.lobby.records import Records
+from protocols.fics import timeseal
+from protocols.server.bots.session import BotSession
+from protocols.server.connection import Limits
+from protocols.server.fics.commands.table import COMMANDS
+from protocols.server.fics.session import Session
+from protocols.server.hall import Hall
+from tests.doubles.timers import FakeTimers
+
+SECONDS = float(os.environ.get("KNIGHTS_FUZZ_SECONDS", 0))
+PEOPLE = ["Ann", "Bob", "Eve", "Joe"]
+BOTS = ["Rook", "07 Rook", "Bär", "Ann"]
+WORDS = [
+    *PEOPLE, "Rook", "Bar", "0", "1", "2", "3", "5", "999", "-1", "9" * 30, "t", "all", "draw",
+    "white", "wild", "fr", "m", "r", "Cup", "den", "swiss", "rounds", "players", "bots", "create",
+    "join", "start", "block", "ms", "seekinfo", "pendinfo", "lock", "password1", "e4", "o-o", "²",
+    "$", "{0}", "%s", "<12>", "\x00", "\t", "5+3", "'", "e7e8=k",
+]  # fmt: skip
+SENSIBLE = [
+    "accept", "accept", "decline", "withdraw", "draw", "takeback", "takeback 2", "pause", "unpause",
+    "adjourn", "abort", "resign", "rematch", "resume", "seek 1 0", "seek 0 0", "room den", "leave",
+    "watch den", "observe 1", "moves", "stored", "games", "register password1", "moretime 5",
+    "tournament create Cup 1 0", "tournament create Open swiss 1 0 players 3 bots",
+    "tournament join", "tournament join Cup", "tournament start", "tournament leave",
+    "tournament join Cup Rook", "tournament cancel", "tournament standings", "tournament pgn",
+    *(f"match {name} 1 0{kind}" for name in (*PEOPLE, "Rook", "Bar") for kind in ("", " fr")),
+]  # fmt: skip
+
+
+class Wire:
+    """A link whose far end is the fuzzer."""
+
+    address = "127.0.0.1"
+
+    def __init__(self, world, door):
+        self.world, self.closed, self.held, self.last = world, False, False, b""
+        self.is_bot = door is BotSession
+        self.conversation = door(world.hall, self)
+        self.conversation.begin()
+
+    def write(self, data):
+        self.last = data
+        if self.is_bot:
+            assert data.count(b"\n") == 1
+        else:
+            assert not re.search(rb"[^ -~\r\n\0\x15-\x17\xff\xfb\xfc\x01]", data)
+
+    def close(self):
+        self.closed = True
+        self.world.due.append(self.conversation.lost)
+
+    def hold(self):
+        self.held = True
+
+    def release(self):
+        self.held = False
+
+
+class World:
+    def __init__(self, path, seed, bot_share):
+        self.chance, self.bot_share = random.Random(seed), bot_share
+        self.timers, self.due, self.wires = FakeTimers(), deque(), []
+        self.records = Records(path)
+        self.records.store.database.execute("PRAGMA synchronous = OFF")
+        self.lobby = Lobby(self.records, self.timers, Patience(20, 1), str, lambda _: None)
+        attempts = passwords.Attempts(self.timers.time)
+        self.hall = Hall(self.lobby, Limits(), attempts, self._offload, self.due.append)
+
+    def _offload(self, work, then):
+        self.due.append(lambda: then(work))
+
+    def step(self):
+        chance = self.chance
+        self.wires = [wire for wire in self.wires if not wire.closed]
+        wire = chance.choice(self.wires) if self.wires else None
+        if len(self.wires) < 6:
+            self.wires.append(
+                Wire(self, BotSession if chance.random() < self.bot_share else Session)
+            )
+        elif chance.random() < 0.01:
+            wire.close()
+        elif chance.random() < 0.1:
+            self.timers.advance(chance.choice([0.3, 0.3, 0.3, 2, 25]))
+        elif not wire.held:
+            line = self._bot_line(wire) if wire.is_bot else self._person_line(wire.conversation)
+            if line is not None:
+                wire.conversation.receive(self._damaged(line).replace(b"\n", b""))
+        while self.due and chance.random() < 0.9:
+            self.due.popleft()()
+        self.check()
+
+    def _damaged(self, line):
+        chance, data = self.chance, bytearray(line)
+        if chance.random() < 0.04:
+            at = chance.randint(0, len(data))
+            data[at : at + chance.randint(0, 3)] = chance.randbytes(chance.choice([0, 1, 1, 40]))
+        return bytes(data)
+
+    def _move(self, player):
+        if player and player.table and (moves := list(player.table.game.board.legal_moves)):
+            return self.chance.choice(moves).uci()
+        return "e2e4"
+
+    def _person_line(self, session):
+        chance, kind = self.chance, self.chance.random()
+        if not session.person:
+            text = chance.choice([*PEOPLE, "", "guest", "password1", "password1", "TIMESTAMP|a|b|"])
+        elif kind < 0.3:
+            text = self._move(session.person)
+        elif kind < 0.65:
+            text = chance.choice(SENSIBLE)
+        else:
+            words = chance.choices(WORDS, k=chance.randint(0, 4))
+            text = " ".join([chance.choice([*COMMANDS, "\x029"]), *words]).strip()
+        if "block" in session.settings:
+            text = f"7 {text}"
+        line = text.encode("latin-1")
+        return timeseal.seal(line, chance.randrange(10**7))[:-1] if chance.random() < 0.3 else line
+
+    def _bot_line(self, wire):
+        chance, session = self.chance, wire.conversation
+        if not wire.last and chance.random() < 0.99:
+            return None
+        (call, *arguments), wire.last = wire.last.decode().rstrip("\n").split("\t"), b""
+        if call == "setToken":
+            self.token = arguments[0]
+        opponent = chance.choice(PEOPLE + BOTS)
+        limit = chance.choice(["", "\t500\ttrue", "\t1\tfalse", "\t0\ttrue", "\t99999999999\ttrue"])
+        answers = {
+            "setRuleKind": ["true", "true\t2", "true\t2", "true\t3", "false"],
+            "getName": BOTS,
+            "getToken": [getattr(self, "token", ""), ""],
+            "getLobbyAction": ["!wait"] * 9 + [f"!play\tnull\t{opponent}{limit}"] * 9 + ["!quit"],
+            "considerOffer": ["true", "false"],
+            "computeMove": [self._move(session._bot)],
+            "trackAndComputeMove": [self._move(session._bot)],
+        }
+        return chance.choice(
+            WORDS if chance.random() < 0.02 else answers.get(call, ["OK"])
+        ).encode()
+
+    def check(self):
+        lobby = self.lobby
+        for table in lobby.tables.values():
+            assert not table.game.result
+            for player in table.players:
+                assert player.table is table
+                assert table.fixture or lobby.named(player.handle) is player
+            assert all(lobby.named(each.handle) is each for each in table.spectators)
+        for player in lobby.players.values():
+            assert not player.table or lobby.tables[player.table.number] is player.table
+        for seek in lobby.seeks.posted.values():
+            assert lobby.named(seek.player.handle) is seek.player and not seek.player.table
+
+    def finish(self):
+        tables = list(self.lobby.tables.values())
+        self.lobby.close()
+        for wire in self.wires:
+            wire.conversation.lost()
+        assert not self.lobby.players and not self.lobby.tables
+        assert not self.lobby.rooms._by_name and not self.lobby.challenges._open
+        for table in tables:
+            stored = self.records.store.load(table.recorder.id).game
+            assert stored.board.move_stack == table.game.board.move_stack
+
+
+@pytest.mark.timeout(180 + SECONDS)
+@pytest.mark.parametrize("bot_share", [0.15, 0.7], ids=["commands", "bots"])
+def test_nothing_that_a_client_sends_upsets_the_lobby(tmp_path, monkeypatch, bot_share):
+    monkeypatch.setattr(passwords, "SCRYPT_COST", 2)
+    deadline = time.monotonic() + SECONDS
+    for seed in itertools.count():
+        random.seed(seed)
+        print("seed", seed)
+        for restart in range(2):
+            world = World(tmp_path / "fuzz.sqlite", 2 * seed + restart, bot_share)
+            with closing(world.records.store):
+                for _ in range(2000):
+                    world.step()
+                world.finish()
+        (tmp_path / "fuzz.sqlite").unlink()
+        if seed >= 3 and time.monotonic() >= deadline:
+            break

@@ -1,0 +1,89 @@
+"""Knights' own client against the server, over real sockets."""
+
+import chess
+import pytest
+
+from knights.offers import Action
+from knights.result import Ending
+from protocols.fics.events import Status
+from tests.doubles import fics_flows as flows
+from tests.doubles.fics import Player
+from tests.doubles.server import PASSWORD
+
+
+@pytest.fixture
+async def players(club):
+    for name in ("Ann", "Bob"):
+        terminal = await club.member(name)
+        terminal.send("quit")
+        await terminal.rest()
+    async with (
+        Player(club.port, "Ann", PASSWORD) as ann,
+        Player(club.port, "Bob", PASSWORD, timeseal=2) as bob,
+    ):
+        yield ann, bob
+
+
+@pytest.mark.parametrize("sender", [0, 1])
+async def test_each_offer_is_declined_and_then_accepted(players, sender):
+    await flows.every_offer(*players, players[sender])
+
+
+@pytest.mark.parametrize(
+    "flow",
+    [
+        flows.mate,
+        flows.crossing_draws,
+        flows.counter_offer_and_withdrawal,
+        flows.seek_and_rematch,
+        flows.adjourn_reconnect_resume,
+        flows.drop_and_resume,
+        flows.fischer_random,
+    ],
+)
+async def test_flow(players, flow):
+    await flow(*players)
+
+
+async def test_a_third_player_watches_and_talks(club, players):
+    async with Player(club.port, timeseal=0) as onlooker:
+        await flows.watch_and_talk(*players, onlooker)
+
+
+async def test_a_room_with_a_rematch(club):
+    async with Player(club.port, "Ann") as ann, Player(club.port, "Bob") as bob:
+        ann.session.command("room den 3 2")
+        await ann.until(lambda: any("is waiting" in str(line) for line in ann.lines))
+        bob.session.command("room den")
+        await flows.started((ann, bob), (0, 0))
+        await flows.play(ann, bob, "f3 e5 g4 Qh4#")
+        await flows.ended((ann, bob), Ending.CHECKMATE, "0-1")
+        await flows.negotiate(ann, bob, Action.REMATCH, accept=False)
+        await flows.negotiate(bob, ann, Action.REMATCH, accept=True)
+        await flows.started((ann, bob), (1, 1))
+        assert (ann.game.color, bob.game.color) == (chess.WHITE, chess.BLACK)
+        await flows.play(ann, bob, "e4 e5")
+
+
+async def test_a_tournament_game_carries_on_after_a_dropped_line(club, players):
+    ann, bob = players
+    ann.session.command("tournament create Cup players 2")
+    ann.session.command("tournament join")
+    await ann.until(lambda: any("has joined" in str(line) for line in ann.lines))
+    bob.session.command("tournament join")
+    await flows.started(players, (0, 0))
+    await flows.play(ann, bob, "e4 e5 Nf3")
+    bob.client._connection.close()
+    await bob.until(lambda: len(bob.games) == 2 and bob.sans == ["e4", "e5", "Nf3"])
+    await flows.play(ann, bob, "Nc6 Bb5")
+
+
+async def test_clients_come_back_to_a_restarted_server(club, players):
+    ann, bob = players
+    await flows.begin(ann, bob, "d4 d5 c4")
+    await club.restart(port=club.port)
+    for player in players:
+        await player.until(lambda player=player: (Status.ONLINE, "") in player.statuses[2:])
+    await flows.resume(ann, bob)
+    await flows.play(ann, bob, "e6")
+    assert ann.sans == ["d4", "d5", "c4", "e6"]
