@@ -5,7 +5,10 @@ from protocols.engines.options import EngineInfo, Option
 
 _SWITCHES = ("ping", "setboard", "san", "usermove", "time", "draw", "reuse", "done")
 # These only permit something that Knights never does, or announce output that it skips.
-_HARMLESS = ("playother", "sigint", "sigterm", "analyze", "colors", "pause", "debug", "exclude")
+_HARMLESS = (
+    "analyze", "colors", "debug", "exclude", "ics", "name", "pause", "playother",
+    "sigint", "sigterm",
+)  # fmt: skip
 _COMMANDS = {"memory": "memory", "smp": "cores"}
 
 

@@ -31,6 +31,7 @@ from protocols.engines.spec import KNOWN, EngineSpec
 _PROD_EVERY = 0.1  # GNU Chess mostly stays mute until more input has come, often several times.
 _FEATURE_WAIT = 2.0
 _MUTE_FEATURE_WAIT = 6.0  # An engine that has not even refused `protover` may be slow to load.
+_BATCH = 100  # Commands between pings: more than 4 KB at once overflows a buffer in GNU Chess.
 _ENDLESS = 3600  # Seconds for a search that time should not bound.
 
 
@@ -53,6 +54,7 @@ class XBoardDriver(Driver):
         self._color = chess.WHITE
         self._stage: Stage | None = None  # What `level` told it.
         self._moves_sent: list[str] = []
+        self._backlog: list[str] = []  # The rest of a replay.
         self._thinking: re.Match[str] | None = None
         self._claimed_at = -1
 
@@ -155,10 +157,14 @@ class XBoardDriver(Driver):
         else:
             if not (self._set_up and current and new == 0):
                 self._replay(job, stage)
-                if self._features.ping:  # `new` can be slow, and the clock should not pay for it.
-                    self._ping()
-                    self._wait(PREPARING, self._spec.patience)
-                    return False
+            if self._backlog and self._features.ping:
+                # `new` can be slow, and the clock should not pay for it.
+                batch, self._backlog = self._backlog[:_BATCH], self._backlog[_BATCH:]
+                self._ping("\n".join(batch) + "\n")
+                self._wait(PREPARING, self._spec.patience)
+                return False
+            if self._backlog:
+                self._send("\n".join(self._backlog) + "\n")
             cue = "go"
             self._playing, self._set_up, self._color = True, False, color
         times = ""
@@ -189,7 +195,7 @@ class XBoardDriver(Driver):
                 plies += game.plies
         commands += self._limit_commands(job, stage)
         self._moves_sent = [self._move_command(ply, game.terms.chess960) for ply in plies]
-        self._send("\n".join(commands + self._moves_sent) + "\n")
+        self._backlog = commands + self._moves_sent
         self._told, self._takebacks, self._stage = len(game.plies), game.takebacks, stage
         self._playing, self._set_up = False, True
 

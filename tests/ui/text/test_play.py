@@ -1,0 +1,132 @@
+"""The text board, as a user meets it: a real process on a terminal or a pipe."""
+
+import os
+import random
+import re
+import signal
+import subprocess
+import sys
+import time
+
+import chess
+import pexpect
+import psutil
+import pytest
+
+from knights.store import Store
+from tests.doubles.live import faulty, survivors
+
+KNIGHTS = [sys.executable, "-m", "ui.cli"]
+KILLS = int(os.environ.get("KNIGHTS_TEST_KILLS", "3"))
+
+
+def terminal(*arguments):
+    child = pexpect.spawn(KNIGHTS[0], [*KNIGHTS[1:], *arguments], encoding="utf-8", timeout=60)
+    child.delaybeforesend = None
+    return child
+
+
+def script(lines, *arguments, **options):
+    return subprocess.run(
+        [*KNIGHTS, *arguments], input=lines, capture_output=True, text=True, timeout=90, **options
+    )
+
+
+def test_a_killed_game_resumes_and_leaves_no_engine():
+    game = terminal("play", "--text", "--clock", "5+3", "--level", "2")
+    game.expect_exact("5 min + 3 s a move")
+    game.sendline("e4")
+    game.expect(r"builtin \(level 2\): 1\.\.\. ")
+    game.sendline("fen")
+    game.expect(r"\S+/\S+ w KQkq \S+ \d 2")
+    fen = game.after
+    children = psutil.Process(game.pid).children(recursive=True)
+    game.kill(signal.SIGKILL)
+    game.wait()
+    assert children
+    assert survivors(children) == []
+
+    game = terminal("resume", "--text")
+    game.expect_exact("The game is paused")
+    game.sendline("fen")
+    game.expect_exact(fen)
+    game.sendline("resume")
+    game.sendline("Nf3")
+    game.expect(r"builtin \(level 2\): 2\.\.\. ")
+    game.sendintr()
+    game.expect_exact("knights resume 1")
+    game.expect(pexpect.EOF)
+    assert game.wait() == 0
+
+
+@pytest.mark.parametrize("seed", range(KILLS))
+def test_a_kill_at_any_moment_loses_no_move_that_was_shown(seed):
+    chance = random.Random(seed)
+    engines = ["--white", "builtin", "--black", "builtin", "--level", "1", "--clock", "0.1+0.05"]
+    game = subprocess.Popen(
+        [*KNIGHTS, "play", "--text", *engines], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    )
+    shown = b"".join(game.stdout.readline() for _ in range(chance.randrange(1, 300)))
+    children = psutil.Process(game.pid).children(recursive=True)
+    time.sleep(chance.uniform(0, 0.02))  # The random moment, not a wait.
+    game.kill()
+    shown += game.stdout.read()
+    game.wait()
+    moves = re.findall(r": \d+\.+ (\S+)\n", shown.decode())
+    stored = [ply.san for ply in Store().load(1).game.plies] if moves else []
+    assert stored[: len(moves)] == moves
+    assert survivors(children) == []
+
+
+def test_a_script_waits_for_the_engine_and_hears_every_answer():
+    done = script(
+        "e2e4\r\nnf3\nundo\nredo\ndraw\nfen\n", "play", "--text", "--black", faulty("uci").text
+    )
+    assert "Undo accepted" in done.stdout
+    assert re.search(r"Draw declined: \S+ plays on", done.stdout)
+    assert done.stdout.splitlines()[-2].endswith("w KQkq - 0 3")
+    assert done.returncode == 0
+
+
+def test_mistakes_are_explained_and_change_nothing():
+    lines = "e5\nfoo \x1b[2J\naccept\nwithdraw\nundo\nresume\nfen\n"
+    done = script(lines, "play", "--text", "--white", "human", "--black", "human")
+    for answer in ["not legal", "neither a move", "no offer to answer", "no move to take back"]:
+        assert answer in done.stdout
+    assert "\x1b" not in done.stdout
+    assert done.stdout.endswith(f"{chess.STARTING_FEN}\n")
+
+
+def test_a_crashed_engine_leaves_a_resumable_game():
+    done = script("e4\n", "play", "--text", "--black", faulty("xboard", "crash", "search").text)
+    assert "exit status 3\nIts last error output:\nlast words" in done.stdout
+    assert (done.stdout.splitlines()[-1][-16:], done.returncode) == ("knights resume 1", 1)
+
+
+def test_without_a_display_knights_opens_the_text_board_and_loads_no_qt():
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    done = script("e4\n", env={**environment, "PYTHONPROFILEIMPORTTIME": "1"})
+    assert "1... " in done.stdout
+    assert "ui.text.board" in done.stderr
+    assert "PyQt6" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["play", "--text", "--black", "nosuchengine"], 1, "cannot find the engine 'nosuchengine'"),
+        (["play", "--text", "--clock", "soon"], 2, "not a time control"),
+        (["play", "--text", "--fen", "8/8/8/8/8/8/8/8 w - - 0 1"], 2, "not legal"),
+        (["play", "--text", "--option", "Levle=2"], 1, "did you mean 'Level'"),
+        (["resume", "--text"], 1, "no unfinished game"),
+    ],
+)
+def test_a_wrong_call_names_its_cause(arguments, status, message):
+    done = script("", *arguments)
+    assert (done.returncode, message in done.stderr) == (status, True), done.stderr
+
+
+def test_engines_lists_the_builtin_one_with_its_protocol():
+    assert "Level = 10  (1 to 10)" in script("", "engines", "builtin").stdout
+    assert re.match(r"builtin +XBoard", script("", "engines").stdout)
