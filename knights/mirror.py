@@ -1,6 +1,6 @@
 """How a server that is the arbiter tells a Manager what has happened."""
 
-from chess import Move
+from chess import BLACK, WHITE, Move
 
 from knights.manager import Manager
 from knights.offers import Action, Offer, State
@@ -36,6 +36,10 @@ class Mirror:
 
         def event() -> None:
             manager = self._manager
+            if manager.paused:  # Not every server tells onlookers that the game goes on.
+                manager.paused = False
+                for observer in manager.audience:
+                    observer.on_pause(False)
             ply = manager.game.push(move)
             ply.spent, ply.clock, ply.thought = spent, white if ply.color else black, thought
             manager.clock.press(manager.timers.time())
@@ -64,11 +68,15 @@ class Mirror:
 
         self._manager.run(event)
 
-    def pause(self, paused: bool) -> None:
+    def pause(self, paused: bool, running: bool = False) -> None:
+        """`running` says whether a clock runs once the game is resumed."""
+
         def event() -> None:
-            if paused != self._manager.paused:
+            manager = self._manager
+            if paused != manager.paused:
                 self._agree(Action.PAUSE if paused else Action.RESUME)
-                self._manager.set_paused(paused)
+                manager.set_paused(paused)
+                self._set_clocks(manager.clock.left(WHITE), manager.clock.left(BLACK), running)
 
         self._manager.run(event)
 

@@ -42,6 +42,7 @@ class LoginRefused(Message):
     """A wrong password, a bad handle or a ban, in the server's words."""
 
     text: str
+    misspelt: bool = False  # What it got was not 3 to 17 letters.
 
 
 @dataclass(frozen=True, slots=True)

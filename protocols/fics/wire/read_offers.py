@@ -57,7 +57,7 @@ def _advert(found: Match) -> m.Seek:
 
 @reads(
     ANY_WORD,
-    rf'{_SEEKER} \((?P<rating>{RATING})\) seeking {_SOUGHT} '
+    rf"{_SEEKER} \((?P<rating>{RATING})\) seeking {_SOUGHT} "
     rf'\("play (?P<index>{NUMBER})" to respond\)',
 )
 @reads(ANY_NUMBER, rf"(?P<index>{NUMBER}) +(?P<rating>[\d+-]{{1,4}})[EP]? +{_SEEKER} +{_SOUGHT}")

@@ -12,6 +12,7 @@ _LOGIN_REFUSALS = (
     "Due to abusive behavior",
     r"is already logged in(?! - kicking)",
 )
+_MISSPELT = ("names can only consist", "name should be at least", "names may be at most")
 _ERRORS = (
     rf"{NAME} is not (?:logged in|playing a game|open to match requests)\.",
     r"\S+: Command not found\.",
@@ -74,7 +75,7 @@ def _logout(found: Match) -> login.Logout:
 @reads("****", r"\*{4} Invalid password! \*{4}")
 @reads(ANY_WORD, rf"(?=[A-Z]).*(?:{'|'.join(_LOGIN_REFUSALS)}).*")
 def _login_refused(found: Match) -> login.LoginRefused:
-    return login.LoginRefused(found[0])
+    return login.LoginRefused(found[0], any(words in found[0] for words in _MISSPELT))
 
 
 @reads(ANY_WORD, "|".join(_ERRORS))

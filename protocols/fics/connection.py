@@ -1,0 +1,154 @@
+"""The socket to a server: TLS, timeseal, logging in, and noticing that the line has died."""
+
+import asyncio
+import os
+import ssl
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NoReturn
+
+from knights.errors import KnightsError
+from protocols.fics import timeseal
+from protocols.fics.account import Account
+from protocols.fics.login import Login, Refused
+from protocols.fics.wire import commands
+from protocols.fics.wire.messages import Message
+from protocols.fics.wire.stream import Line, Stream
+
+_SLICE = 4096  # Bytes handled in one turn of the loop, so that a flood cannot freeze a window.
+_WRAP_WAIT = 0.1  # For the rest of a wrapped line.
+
+
+@dataclass(frozen=True)
+class Patience:
+    """Seconds."""
+
+    login: float = 20.0
+    silence: float = 30.0  # Then the server is asked for the date, and has as long to answer.
+    idle: float = 20 * 60.0  # Servers log out a player who sends nothing for an hour.
+    first_retry: float = 1.0
+    longest_retry: float = 60.0
+
+
+class Dropped(KnightsError):
+    """The server cannot be reached, or no longer. That may pass."""
+
+
+class Connection:
+    def __init__(self, account: Account, patience: Patience) -> None:
+        self.login = Login(account)
+        self._account = account
+        self._patience = patience
+        self._stream = Stream()
+        self._lines: deque[Line] = deque()
+        self._writer: asyncio.StreamWriter | None = None
+        self._born = self._last_sent = time.monotonic()
+
+    async def open(self) -> None:
+        """Connect and log in. On failure, the connection is closed again."""
+        server = self._account.server
+        try:
+            async with asyncio.timeout(self._patience.login):
+                await self._connect()
+                await self._log_in()
+        except TimeoutError:
+            waited = f"no login on {server} within {self._patience.login:g} s"
+            raise Dropped(f"{waited}. It last said: {self.login.last_words}") from None
+        finally:
+            if not self.login.started:
+                self.close()
+
+    async def deliver(self, receive: Callable[[str, Message], None]) -> NoReturn:
+        """Pass on each line until the connection ends, which raises `Dropped`."""
+        while True:
+            while self._lines:
+                receive(*self._lines.popleft())
+            if time.monotonic() - self._last_sent > self._patience.idle:
+                self.send(commands.KEEP_ALIVE)
+            if not await self._read(self._patience.silence):
+                self.send(commands.KEEP_ALIVE)
+                if not await self._read(self._patience.silence):
+                    raise Dropped(f"{self._account.server} has stopped answering")
+
+    def send(self, command: str) -> None:
+        self._last_sent = time.monotonic()
+        self._write(command.encode("ascii"))
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.transport.abort()
+
+    async def _connect(self) -> None:
+        account = self._account
+        context = _tls_context(account)
+        try:
+            self._reader, self._writer = await asyncio.open_connection(
+                account.host, account.port, ssl=context
+            )
+        except ssl.SSLCertVerificationError as error:
+            raise Refused(
+                f"the certificate of {account.server} is not trusted: {error.verify_message}. "
+                "If you have the server's certificate file, name it with --certificate."
+            ) from error
+        except ssl.SSLError as error:
+            raise Refused(f"{account.server} does not seem to speak TLS: {error.reason}") from error
+        except UnicodeError as error:
+            raise Refused(f"{account.host!r} is not a host name") from error
+        except OSError as error:
+            raise Dropped(f"cannot connect to {account.server}: {_cause(error)}") from error
+        if account.timeseal:
+            self._write(timeseal.greeting(account.timeseal))
+
+    async def _log_in(self) -> None:
+        while not self.login.started:
+            if self._lines:
+                if (answer := self.login.receive(*self._lines.popleft())) is not None:
+                    self.send(answer)
+                continue
+            try:
+                await self._read(None)
+            except Dropped as error:
+                raise Dropped(f"{error}. It last said: {self.login.last_words}") from None
+
+    async def _read(self, wait: float | None) -> bool:
+        """False if nothing came in time."""
+        await asyncio.sleep(0)  # With bytes waiting, `read` alone would never let others run.
+        holding = self._stream.holding
+        try:
+            async with asyncio.timeout(_WRAP_WAIT if holding else wait):
+                data = await self._reader.read(_SLICE)
+        except TimeoutError:
+            self._lines += self._stream.flush()
+            return holding
+        except OSError:
+            data = b""
+        if not data and not holding:
+            raise Dropped(f"{self._account.server} closed the connection")
+        self._lines += self._stream.feed(data) if data else self._stream.flush()
+        for _ in range(self._stream.take_pings() if self.login.sealing else 0):
+            self._write(timeseal.PONG)
+        return True
+
+    def _write(self, text: bytes) -> None:
+        if self._writer and not self._writer.is_closing():
+            # Capablanca takes a stamp of zero for plain text, and a stamp that wraps around for
+            # time running backwards; counting from the login puts that off for 2 h 46 min.
+            stamp = int((time.monotonic() - self._born) * 1000) % timeseal.STAMP_MODULUS or 1
+            self._writer.write(timeseal.seal(text, stamp) if self.login.sealing else text + b"\n")
+
+
+def _tls_context(account: Account) -> ssl.SSLContext | None:
+    if not (account.tls or account.certificate):
+        return None
+    try:
+        return ssl.create_default_context(cafile=account.certificate)
+    except OSError as error:
+        cause = "it is not in PEM format" if isinstance(error, ssl.SSLError) else error.strerror
+        raise Refused(f"cannot read the certificate {account.certificate}: {cause}") from error
+
+
+def _cause(error: OSError) -> str:
+    """asyncio words a refused connection as "Connect call failed", which says little."""
+    return os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)

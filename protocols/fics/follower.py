@@ -1,0 +1,157 @@
+"""Keeps a Manager in step with one game on the server."""
+
+import typing
+from dataclasses import replace
+
+from chess import BLACK, WHITE, Color
+
+from knights.game import Game
+from knights.manager import Manager
+from knights.mirror import Mirror
+from knights.timers import Alarm, Timers
+from protocols.fics import positions
+from protocols.fics.events import OnlineGame
+from protocols.fics.positions import MoveList
+from protocols.fics.seat import FicsSeat
+from protocols.fics.wire import commands
+from protocols.fics.wire import messages as m
+from protocols.fics.wire.endings import result_of
+from protocols.fics.wire.variants import ONLY_OURS, is_playable
+
+LIST_WAIT = 3.0
+"""Seconds to wait for a move list. After that the game goes on from the board alone."""
+
+
+class Surroundings(typing.Protocol):
+    timers: Timers
+
+    def send(self, command: str) -> None: ...
+
+    def manage(self, follower: "Follower", game: Game) -> Manager: ...
+
+    def game_ready(self, follower: "Follower", game: OnlineGame) -> None: ...
+
+    def give_up(self, follower: "Follower", reason: str) -> None: ...
+
+
+class Follower:
+    """A board is a state: it may repeat, go one ply on, go back, or need the move list."""
+
+    def __init__(
+        self, session: Surroundings, first: m.Style12, color: Color | None, header: m.Pairing | None
+    ) -> None:
+        self.number = first.game
+        self.names = {WHITE: first.white, BLACK: first.black}
+        self.color = color
+        self.game: OnlineGame | None = None
+        self.seat: FicsSeat | None = None
+        self._session = session
+        self._state = first
+        self._header = header
+        self._paused = False
+        self._waiting = False
+        self._patience = Alarm(session.timers, self._go_on_from_board)
+
+    def start(self) -> None:
+        if self._header and not is_playable(self._header.terms.category):
+            self._refuse_variant()
+        elif self._header and self._state.san is None:
+            self._go_on_from_board()
+        else:
+            self._ask_for_list()
+
+    def board(self, state: m.Style12) -> None:
+        self._state = state
+        if self._waiting or not self.game:
+            return
+        manager = self.game.manager
+        board, mirror = manager.game.board, Mirror(manager)
+        clocks = positions.clocks(state, manager.game)
+        ahead = state.plies - board.ply()
+        if ahead == 0 and positions.shows(state, board):
+            mirror.clocks(*clocks)
+        elif ahead == 1 and (move := positions.move_to(state, board)):
+            self._paused = False
+            thought = self.seat.thought if self.seat and board.turn == self.color else None
+            mirror.move(move, state.move_time, *clocks, thought)
+        elif ahead < 0 and positions.stood(state, board, -ahead):
+            mirror.takeback(-ahead, *clocks)
+        else:
+            self._ask_for_list()
+        self._watch_flag()
+
+    def move_list(self, listed: MoveList) -> None:
+        """Every board so far was sent before this list, which must lead to the last of them."""
+        players = listed.players
+        if not self._waiting or (players.white, players.black) != tuple(self.names.values()):
+            return
+        if listed.terms and not self._header:
+            self._header = m.Pairing(
+                players.white,
+                players.white_rating,
+                players.black,
+                players.black_rating,
+                listed.terms,
+            )
+        if not is_playable(self._terms.category):
+            self._refuse_variant()
+        elif game := positions.game_from_list(listed, self._state, self._terms.category):
+            self._open(game)
+        else:
+            self._go_on_from_board()
+
+    def pause(self, paused: bool) -> None:
+        self._paused = paused
+        if self.game:
+            Mirror(self.game.manager).pause(paused, running=self._state.ticking)
+            self._watch_flag()
+
+    def end(self, message: m.GameEnd) -> None:
+        self._patience.cancel()
+        if not self.game:
+            self._go_on_from_board()
+        if self.game:
+            Mirror(self.game.manager).end(result_of(message))
+
+    def leave(self) -> None:
+        self._patience.cancel()
+        if self.game:
+            self.game.manager.close()
+
+    @property
+    def _terms(self) -> m.Terms:
+        known = self._header.terms if self._header else m.Terms(False, "standard", 0, 0)
+        return replace(known, minutes=self._state.minutes, increment=self._state.increment)
+
+    def _ask_for_list(self) -> None:
+        self._waiting = True
+        self._patience.set_in(LIST_WAIT)
+        self._session.send(commands.moves(self.number))
+
+    def _go_on_from_board(self) -> None:
+        if game := positions.game_from_board(self._state, self._terms.category):
+            self._open(game)
+        else:
+            self._session.give_up(self, "its position is not legal in chess")
+
+    def _refuse_variant(self) -> None:
+        self._session.give_up(self, f"it is {self._terms.category}, and {ONLY_OURS}")
+
+    def _open(self, game: Game) -> None:
+        """Give the game a Manager, in place of one that has lost track of it."""
+        self.leave()
+        self._waiting = False
+        header = self._header
+        ratings = (header.first_rating, header.second_rating) if header else (None, None)
+        manager = self._session.manage(self, game)
+        self.game = OnlineGame(self.number, manager, self._terms, ratings, self.color)
+        Mirror(manager).clocks(*positions.clocks(self._state, game))
+        manager.run(manager.keep)
+        self._session.game_ready(self, self.game)
+        if self._paused:
+            self.pause(True)
+        self._watch_flag()
+
+    def _watch_flag(self) -> None:
+        if self.seat:
+            self.seat.watch_flag()

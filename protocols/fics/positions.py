@@ -1,0 +1,124 @@
+"""Works out the moves behind a server's boards and move lists."""
+
+import math
+from dataclasses import dataclass, field
+
+import chess
+
+from knights.game import Game, Terms
+from knights.timecontrol import MINUTES, UNTIMED, TimeControl
+from protocols.fics.wire import listing
+from protocols.fics.wire.messages import Message, Style12
+from protocols.fics.wire.messages import Terms as ServerTerms
+from protocols.fics.wire.variants import is_chess960
+
+LONGEST_LIST = 12_000  # Plies; the fifty-move rule ends every game sooner.
+_NO_MINUTES = 10.0  # The seconds that freechess.org starts a "0 1" game with.
+
+
+@dataclass
+class MoveList:
+    """A server's answer to `moves`, gathered line by line."""
+
+    players: listing.ListPlayers
+    terms: ServerTerms | None = None
+    start: Style12 | None = None
+    moves: list[tuple[str, float]] = field(default_factory=list)
+    in_heading: bool = True
+
+    def add(self, message: Message) -> bool:
+        """False if the line is no part of the list."""
+        match message:
+            case listing.ListTerms():
+                self.terms = message.terms
+            case Style12(san=None) if self.in_heading and message.white == self.players.white:
+                self.start = message  # The starting position, and not a takeback.
+            case listing.ListHeading():
+                self.in_heading = False
+            case listing.ListRow(_, white, white_time, black, black_time):
+                halves = ((white, white_time), (black, black_time))
+                self.moves += [(san, spent or 0.0) for san, spent in halves if san]
+                del self.moves[LONGEST_LIST:]
+            case _:
+                return False
+        return True
+
+
+def shows(state: Style12, board: chess.Board) -> bool:
+    """Servers garble the en passant square and the move counter, so those are not compared."""
+    placement, turn, _ = state.fen.split(" ", 2)
+    return board.turn == (turn == "w") and board.board_fen() == placement
+
+
+def move_to(state: Style12, board: chess.Board) -> chess.Move | None:
+    """The legal move that turns `board` into `state`."""
+    named = _parse(board, state.san or "")
+    trial = board.copy(stack=False)
+    for move in [named] if named else board.legal_moves:
+        trial.push(move)
+        if shows(state, trial):
+            return move
+        trial.pop()
+    return None
+
+
+def stood(state: Style12, board: chess.Board, plies_ago: int) -> bool:
+    if plies_ago > len(board.move_stack):
+        return False
+    earlier = board.copy(stack=plies_ago)
+    for _ in range(plies_ago):
+        earlier.pop()
+    return shows(state, earlier)
+
+
+def game_from_board(state: Style12, category: str) -> Game | None:
+    """A game that starts at this position, if the position is legal."""
+    chess960 = is_chess960(category)
+    board = chess.Board(state.fen, chess960=chess960)
+    board.castling_rights = board.clean_castling_rights()
+    if board.status() & chess.STATUS_INVALID_EP_SQUARE:
+        board.ep_square = None
+    if not board.is_valid():
+        return None
+    control = _control(state, category)
+    return Game(Terms(board.fen(), chess960, control, control))
+
+
+def game_from_list(listed: MoveList, state: Style12, category: str) -> Game | None:
+    """The listed game, if it leads to `state`."""
+    control = _control(state, category)
+    game: Game | None = Game(Terms(chess.STARTING_FEN, is_chess960(category), control, control))
+    if listed.start:
+        game = game_from_board(listed.start, category)
+    if game is None:
+        return None
+    left = [control.initial, control.initial]
+    for number, (san, spent) in enumerate(listed.moves):
+        move = _parse(game.board, san)
+        if move is None:
+            return None
+        ply = game.push(move)
+        if number >= 2:  # The first move of each side is free and earns no increment.
+            left[ply.color] += state.increment - spent
+        ply.spent, ply.clock = spent, left[ply.color]
+    return game if game.board.ply() == state.plies and shows(state, game.board) else None
+
+
+def clocks(state: Style12, game: Game) -> tuple[float, float, bool]:
+    """White's time, Black's time, and whether one of them runs."""
+    if game.terms.white_clock.timed:
+        return state.white_clock, state.black_clock, state.ticking
+    return math.inf, math.inf, False
+
+
+def _control(state: Style12, category: str) -> TimeControl:
+    if category == "untimed" or not (state.minutes or state.increment):
+        return UNTIMED
+    return TimeControl.of(state.minutes * MINUTES or _NO_MINUTES, state.increment)
+
+
+def _parse(board: chess.Board, san: str) -> chess.Move | None:
+    try:
+        return board.parse_san(san) or None  # A null move is false.
+    except ValueError:
+        return None

@@ -1,0 +1,197 @@
+"""What a client says.
+
+Our own commands start with `$`, so that a player's aliases cannot change their meaning.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import chess
+
+from knights.errors import UsageError
+from knights.printable import printable
+from protocols.fics.wire.messages import Answer, Text
+from protocols.fics.wire.talk import Voice
+
+LONGEST_CHAT = 400
+LONGEST_COMMAND = 800  # Capablanca cuts a line at 1,024 bytes and runs the rest as a command.
+MOST_TIME = 999  # Minutes, and seconds of increment.
+MOST_EXTRA_TIME = 600
+
+HANDLE = re.compile(r"[A-Za-z]{3,17}")
+GUEST = "guest"
+
+_IVARIABLES = (
+    "defprompt", "ms", "nowrap", "startpos", "movecase", "pendinfo", "showownseek", "seekremove",
+)  # fmt: skip
+FRESH_SEEKS = "$iset seekinfo 1"
+# `set` outlives the login on an account, so only what is needed. No `iset lock`: a fresh list of
+# seeks after each game takes another `iset`.
+SETUP = (
+    "$set style 12",
+    "$set interface Knights",
+    *(f"$iset {name} 1" for name in _IVARIABLES),
+    FRESH_SEEKS,
+)
+SEEKS_IN_WORDS = ("$set seek 1", "$sought")
+KEEP_ALIVE = "$date"
+STORED = "$stored"
+GAMES = "$games"
+UNSEEK = "$unseek"
+FLAG = "$flag"
+QUIT = "$quit"
+
+# The replies that tell what kind of server this is.
+HAS_PENDINFO = Text("pendinfo set.")
+HAS_SEEKINFO = Text("seekinfo set.")
+IS_LASKER = Text('No such ivariable "seekinfo".')
+NO_REMATCH = "rematch: Command not found."
+
+_WITH_PASSWORD = ("password", "register")
+_TAKEBACK = re.compile(r"\$?take\w*(?: +(\d{1,4}))? *")
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    """The game that a seek or a challenge asks for."""
+
+    minutes: int = 5
+    increment: int = 3
+    rated: bool = False
+    color: chess.Color | None = None
+    chess960: bool = False
+
+    def words(self, lasker: bool) -> str:
+        if not (0 <= self.minutes <= MOST_TIME and 0 <= self.increment <= MOST_TIME):
+            raise UsageError(f"minutes and increment must be between 0 and {MOST_TIME}")
+        words = [str(self.minutes), str(self.increment), "rated" if self.rated else "unrated"]
+        if self.color is not None:
+            words.append(chess.COLOR_NAMES[self.color])
+        if self.chess960:
+            words.append("fr" if lasker else "wild fr")  # Capablanca's `wild fr` is not shuffled.
+        return " ".join(words)
+
+
+def seek(wish: Wish, lasker: bool) -> str:
+    return f"$seek {wish.words(lasker)}"
+
+
+def play(index: int) -> str:
+    return f"$play {index}"
+
+
+def challenge(name: str, wish: Wish | None, lasker: bool) -> str:
+    """Without a wish, it resumes the stored game with that player."""
+    return f"$match {_handle(name)}" + (f" {wish.words(lasker)}" if wish else "")
+
+
+def offer(kind: str, plies: int = 0) -> str:
+    return f"${kind} {plies}" if plies else f"${kind}"
+
+
+def answer_by_number(answer: Answer, index: int) -> str:
+    return f"${answer} {index}"
+
+
+def answer_in_words(answer: Answer, kind: str, name: str, pendinfo: bool) -> str:
+    """Never the offer's own command: that would make a new offer if this one had just gone."""
+    if kind == "match":
+        return f"${answer} {name}"
+    return f"${answer} t {kind}" if pendinfo else f"${answer} {kind}"
+
+
+def plies_asked(command: str) -> int | None:
+    """The count, if `command` asks for a takeback. Capablanca's reply does not repeat it."""
+    found = _TAKEBACK.fullmatch(command)
+    return int(found[1] or 1) if found else None
+
+
+def move(board: chess.Board, played: chess.Move) -> str:
+    if board.is_castling(played):
+        return "o-o" if board.is_kingside_castling(played) else "o-o-o"
+    text = played.uci()
+    return f"{text[:4]}={text[4]}" if played.promotion else text
+
+
+def more_time(seconds: int) -> str:
+    if not 0 < seconds <= MOST_EXTRA_TIME:
+        raise UsageError(f"extra time must be between 1 and {MOST_EXTRA_TIME} seconds")
+    return f"$moretime {seconds}"
+
+
+def moves(game: int) -> str:
+    return f"$moves {game}"
+
+
+def refresh(game: int) -> str:
+    return f"$refresh {game}"
+
+
+def observe(game: int | str) -> str:
+    """By its number, or by one of its players."""
+    return f"$observe {game if isinstance(game, int) else _handle(game)}"
+
+
+def unobserve(game: int) -> str:
+    return f"$unobserve {game}"
+
+
+def channel(number: int, listen: bool) -> str:
+    return f"{'+' if listen else '-'}channel {number}"
+
+
+def chat(voice: Voice, to: str | int | None, text: str) -> str:
+    """`to` is a handle for a tell, a number for a channel or one of several games, or None."""
+    said = spoken(text)
+    if len(said) > LONGEST_CHAT:
+        raise UsageError(f"a message may have {LONGEST_CHAT} characters; this has {len(said)}")
+    if to is None:
+        return f"${voice} {said}"
+    if isinstance(to, str):
+        return f"$tell {_handle(to)} {said}"
+    return f"$tell {to} {said}" if voice is Voice.CHANNEL else f"$x{voice} {to} {said}"
+
+
+def spoken(text: str) -> str:
+    """As others will read it. A semicolon starts a second command, even inside a tell."""
+    return _ascii(text).replace(";", ",")
+
+
+def typed(line: str) -> str:
+    """A line from the console. It may well be chat, so it too stays one command."""
+    if holds_password(line):
+        if not is_sendable(line):
+            raise UsageError("a password on this kind of server must be printable ASCII")
+        command = "$" + line.strip().lstrip("$")
+    else:
+        command = _ascii(line) if line.startswith("alias ") else spoken(line)
+    if len(command) > LONGEST_COMMAND:
+        raise UsageError(f"a command may have {LONGEST_COMMAND} characters")
+    return command
+
+
+def verb(line: str) -> str:
+    return line.strip().lstrip("$").partition(" ")[0].lower()
+
+
+def holds_password(line: str) -> bool:
+    word = verb(line)
+    return len(word) >= 4 and any(command.startswith(word) for command in _WITH_PASSWORD)
+
+
+def is_sendable(text: str) -> bool:
+    return text.isascii() and text.isprintable() and len(text) <= LONGEST_COMMAND
+
+
+def _handle(name: str) -> str:
+    if not HANDLE.fullmatch(name):
+        raise UsageError(f"{name!r} is not a player's name: those have 3 to 17 letters")
+    return name
+
+
+def _ascii(text: str) -> str:
+    """One line of printable ASCII, which is all that servers take. Letters lose their accents."""
+    plain = printable(text).translate(str.maketrans("‘’“”–—", "''\"\"--"))
+    letters = (c for c in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(c))
+    return "".join(letters).encode("ascii", "replace").decode().strip()

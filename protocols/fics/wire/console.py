@@ -1,0 +1,54 @@
+"""Decides which lines a person wants to read."""
+
+import re
+
+from protocols.fics.wire import commands, listing
+from protocols.fics.wire import messages as m
+
+_FOR_PROGRAMS = re.compile(r"<(?:12|b1|g1|s|sn|sc|sr|pf|pt|pr)>|AD_DESTROY")
+_LIST = (
+    listing.ListStart, listing.ListPlayers, listing.ListTerms, listing.ListHeading,
+    listing.ListRow, listing.ListEnd,
+)  # fmt: skip
+# The client sends these commands too, and their answers are shown only to a user who typed them.
+_KINDS_BY_COMMAND = {
+    "sought": (m.Seek, m.SoughtEnd),
+    "games": (m.GamesRow,),
+    "stored": (m.StoredStart, m.StoredRow, m.StoredPair, m.NoStoredGames),
+    "moves": _LIST,
+    "smoves": _LIST,
+    "oldmoves": _LIST,
+}
+_SETTINGS = re.compile(r"(?:Style 12|\w+) set\.?$|No such i?variable|You will now (?:hear|see) ")
+_TEXT_BY_COMMAND = {
+    "date": re.compile(r"(?:Local time|Server time|Greenwich time|GMT) +- "),
+    "games": re.compile(r" *\d+ games? displayed| *\d+ \((?:Exam\.|Setup)"),
+    "stored": re.compile(r"\d+ stored games? found|No stored games| +C +Opponent +On Type"),
+    "set": _SETTINGS,
+    "iset": _SETTINGS,
+}
+
+
+class ConsoleFilter:
+    def __init__(self) -> None:
+        self._typed = ""
+
+    def typed(self, line: str) -> None:
+        self._typed = commands.verb(line)
+
+    def sent(self, command: str) -> None:
+        """The client asks for itself what the user asked for before."""
+        if self._asked(commands.verb(command)):
+            self._typed = ""
+
+    def shows(self, text: str, message: m.Message) -> bool:
+        if _FOR_PROGRAMS.match(text):
+            return False
+        if isinstance(message, m.Text):
+            answers = [verb for verb, pattern in _TEXT_BY_COMMAND.items() if pattern.match(text)]
+        else:
+            answers = [verb for verb, kinds in _KINDS_BY_COMMAND.items() if type(message) in kinds]
+        return not answers or any(map(self._asked, answers))
+
+    def _asked(self, verb: str) -> bool:
+        return bool(self._typed) and verb.startswith(self._typed)  # Servers take abbreviations.

@@ -1,0 +1,36 @@
+"""Reads how a game ended from the server's sentence about it."""
+
+from chess import BLACK, WHITE
+
+from knights.result import Ending, Result
+from protocols.fics.wire.messages import GameEnd
+
+_WINNERS = {"1-0": WHITE, "0-1": BLACK}
+# Each phrase holds a space, so that no player's name can be taken for it.
+_WON = {
+    " checkmated": Ending.CHECKMATE,
+    " resigns": Ending.RESIGNATION,
+    " forfeits on time": Ending.FLAG,
+    " forfeits by disconnection": Ending.DISCONNECTION,
+}
+_DRAWN = {
+    "mutual agreement": Ending.AGREEMENT,
+    "by repetition": Ending.REPETITION,
+    "by stalemate": Ending.STALEMATE,
+    "move rule": Ending.FIFTY_MOVES,
+    "ran out of time": Ending.FLAG,
+    "mating material": Ending.INSUFFICIENT_MATERIAL,
+}
+
+
+def result_of(end: GameEnd) -> Result:
+    """The score is trusted, and the reason is kept word for word whether we know it or not."""
+    if end.result == "*":
+        aborted = "aborted" in end.reason.replace(end.white, "").replace(end.black, "")
+        return Result(Ending.ABORTED if aborted else Ending.ADJOURNED, detail=end.reason)
+    winner = _WINNERS.get(end.result)
+    phrases = _DRAWN if winner is None else _WON
+    known = (ending for phrase, ending in phrases.items() if phrase in end.reason)
+    ending = next(known, Ending.ADJUDICATION)
+    blameless = winner is None or ending in (Ending.CHECKMATE, Ending.ADJUDICATION)
+    return Result(ending, winner, None if blameless else not winner, end.reason)

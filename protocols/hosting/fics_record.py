@@ -1,0 +1,28 @@
+"""Stores a server's game, in the same record as before when the game is a resumed one."""
+
+from contextlib import suppress
+
+from knights.errors import KnightsError
+from knights.game import Game
+from knights.store import Recorder, Store, StoredGame
+
+KIND = "fics"
+_RECENT = 50  # Unfinished games that are searched for the one being resumed.
+
+
+def recorder(store: Store, server: str, game: Game, white: str, black: str) -> Recorder:
+    seating = {"server": server}
+    with suppress(KnightsError):  # Playing goes on; the Manager reports a store that fails.
+        for game_id in store.unfinished(KIND)[:_RECENT] if game.plies else ():
+            stored = store.load(game_id)
+            same_players = (stored.white, stored.black, stored.seating) == (white, black, seating)
+            if same_players and _leads_to(stored, game):
+                return Recorder(store, KIND, seating, stored)
+    return Recorder(store, KIND, seating)
+
+
+def _leads_to(stored: StoredGame, game: Game) -> bool:
+    """The last moves may be missing from the record, if the line dropped before they came."""
+    earlier = stored.game.board.move_stack
+    same_start = stored.game.terms.fen == game.terms.fen
+    return same_start and game.board.move_stack[: len(earlier)] == earlier

@@ -1,0 +1,285 @@
+"""FICS clients to script, and servers that say what a test tells them to."""
+
+import asyncio
+import socket
+
+import chess
+
+from knights.manager import Manager
+from knights.protocol import Observer
+from protocols.fics import timeseal
+from protocols.fics.account import Account
+from protocols.fics.connection import Patience
+from protocols.fics.events import Listener
+from protocols.fics.session import Session
+from protocols.fics.wire.login import SessionStart
+from protocols.fics.wire.stream import Stream
+from protocols.hosting.fics import FicsClient
+from protocols.local import LocalProtocol
+from tests.doubles.timers import FakeTimers
+
+LOOPBACK = "127.0.0.1"
+EAGER = Patience(first_retry=0.01, longest_retry=0.05)
+
+
+class Witness(Listener, Observer):
+    """Notes all that a client and its games announce."""
+
+    def __init__(self):
+        self.games, self.left, self.offers, self.chats, self.lines = [], [], [], [], []
+        self.statuses, self.notices, self.resumable, self.refusals, self.faults = [], [], [], [], []
+        self.challenged, self.challenges_ended = [], []
+
+    @property
+    def game(self):
+        return self.games[-1]
+
+    @property
+    def manager(self):
+        return self.game.manager
+
+    @property
+    def sans(self):
+        return [ply.san for ply in self.manager.game.plies]
+
+    @property
+    def result(self):
+        return self.manager.game.result
+
+    def asked(self):
+        """The offers that wait for our answer."""
+        return [offer for offer in self.manager.offers.pending.values() if offer.asks_application]
+
+    def play(self, san):
+        self.manager.move(self.game.seat, self.manager.game.board.parse_san(san))
+
+    def changed(self):
+        pass
+
+    def note(self, kept, item):
+        kept.append(item)
+        self.changed()
+
+    def on_game(self, game):
+        game.manager.watch(self)
+        self.note(self.games, game)
+
+    def on_game_left(self, game):
+        self.note(self.left, game)
+
+    def on_status(self, status, reason):
+        self.note(self.statuses, (status, reason))
+
+    def on_challenge(self, challenge):
+        self.note(self.challenged, challenge)
+
+    def on_challenge_ended(self, challenge, state):
+        self.note(self.challenges_ended, (challenge.name, state))
+
+    def on_resumable(self, opponent):
+        self.note(self.resumable, opponent)
+
+    def on_chat(self, chat):
+        self.note(self.chats, chat)
+
+    def on_line(self, text, message):
+        self.note(self.lines, text)
+
+    def on_notice(self, text):
+        self.note(self.notices, text)
+
+    def on_offer(self, offer):
+        self.note(self.offers, offer)
+
+    def on_refusal(self, move, reason):
+        self.note(self.refusals, reason)
+
+    def on_fault(self, fault):
+        self.note(self.faults, fault.message)
+
+    def on_lobby(self, *_):
+        self.changed()
+
+    on_move = on_takeback = on_pause = on_offer_ended = on_end = on_clock = on_lobby
+
+
+class Player(Witness):
+    """A real client on a real socket."""
+
+    def __init__(self, port, user="", password="", *, patience=EAGER, engine=None, **account):
+        super().__init__()
+        self._change = asyncio.Event()
+        account = Account(LOOPBACK, port, user, password, **account)
+        self.client = FicsClient(
+            account, self, engine=engine, accept_all=engine is not None, patience=patience
+        )
+
+    async def __aenter__(self):
+        await self.client.connect()
+        return self
+
+    async def __aexit__(self, *_):
+        await self.client.close()
+
+    @property
+    def session(self):
+        return self.client.session
+
+    def changed(self):
+        self._change.set()
+
+    async def until(self, condition, seconds=8):
+        """Returns the condition's value once it is true."""
+        try:
+            async with asyncio.timeout(seconds):
+                while not (value := condition()):
+                    self._change.clear()
+                    await self._change.wait()
+        except TimeoutError:
+            raise AssertionError(f"waited in vain; the last lines: {self.lines[-8:]}") from None
+        return value
+
+
+class Desk(Witness):
+    """A session without a socket: `hear` feeds it lines, and `sent` holds its commands."""
+
+    def __init__(self, handle="Ann", pendinfo=True, seat=LocalProtocol):
+        super().__init__()
+        self.sent, self.timers, self.stream, self._seat = [], FakeTimers(), Stream(), seat
+        start = SessionStart(handle)
+        self.session = Session(start, self.sent.append, self.timers, self._seating, self)
+        if pendinfo:
+            self.hear("pendinfo set.")
+
+    def feed(self, data):
+        for line in self.stream.feed(data):
+            self.session.receive(*line)
+
+    def hear(self, *lines):
+        self.feed(wire(*lines))
+
+    def begin(self, category="blitz", start=None):
+        """Ann has White against Bob in game 7."""
+        self.hear(
+            f"Creating: Ann (1500) Bob (1600) rated {category} 5 0",
+            f"{{Game 7 (Ann vs. Bob) Creating rated {category} match.}}",
+            board_line(start=start),
+        )
+
+    def _seating(self, game, opponent, color):
+        ours = self._seat(self.session.handle)
+        seats = (ours, opponent) if color else (opponent, ours)
+        return Manager(game, *seats, self.timers)
+
+
+def wire(*lines):
+    return "".join(f"{line}\n\r" for line in lines).encode("latin-1") + b"fics% "
+
+
+def board_line(
+    sans="", *, game=7, names="Ann Bob", relation=None, clocks=(300, 300), start=None, minutes=5
+):
+    """The style-12 line after these moves, as White gets it from freechess.org."""
+    board = chess.Board(start or chess.STARTING_FEN, chess960=start is not None)
+    for san in sans.split():
+        board.push_san(san)
+    ranks = str(board).replace(" ", "").replace(".", "-").replace("\n", " ")
+    rights = [
+        int(has(color))
+        for color in chess.COLORS
+        for has in (board.has_kingside_castling_rights, board.has_queenside_castling_rights)
+    ]
+    last = f"?/{board.peek()} (0:01.000) {sans.split()[-1]}" if sans else "none (0:00.000) none"
+    if relation is None:
+        relation = 1 if board.turn else -1
+    return (
+        f"<12> {ranks} {'W' if board.turn else 'B'} -1 {' '.join(map(str, rights))} 0 {game} "
+        f"{names} {relation} {minutes} 0 39 39 {int(clocks[0] * 1000)} {int(clocks[1] * 1000)} "
+        f"{board.fullmove_number} {last} 0 {int(len(board.move_stack) >= 2)} 0"
+    )
+
+
+def move_list(sans, *, game=7, names="Ann Bob", category="blitz", start_line=None):
+    white, black = names.split()
+    halves = [f"{san:<7} (0:02.000)" for san in sans.split()]
+    return [
+        f"Movelist for game {game}:",
+        f"{white} (1500) vs. {black} (1600) --- Sat Jan  2, 10:00 EST 2027",
+        f"Rated {category} match, initial time: 5 minutes, increment: 0 seconds.",
+        *([start_line] if start_line else []),
+        f"Move  {white}      {black}",
+        "----  -------   -------",
+        *(f"{i // 2 + 1:3}.  {'   '.join(halves[i : i + 2])}" for i in range(0, len(halves), 2)),
+        "      {Still in progress} *",
+    ]
+
+
+def free_port():
+    with socket.create_server((LOOPBACK, 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Caller:
+    """The server's end of one connection."""
+
+    def __init__(self, reader, writer):
+        self.reader, self.writer = reader, writer
+        self.sealed = False
+
+    def write(self, data):
+        self.writer.write(data)
+
+    def say(self, *lines):
+        self.write(wire(*lines))
+
+    async def line(self):
+        async with asyncio.timeout(30):
+            raw = (await self.reader.readuntil(b"\n"))[:-1]
+        opened = timeseal.unseal(raw)
+        self.sealed = opened is not None
+        return (opened.text if opened else raw).decode("latin-1")
+
+    async def expect(self, command):
+        while await self.line() != command:
+            pass
+
+    async def ask_name(self, banner="Welcome"):
+        self.write(f"{banner}\n\rlogin: ".encode())
+        name = await self.line()
+        return await self.line() if name.startswith("TIMES") else name
+
+    async def admit(self, name="Ann", banner="Welcome"):
+        await self.ask_name(banner)
+        self.say(f"**** Starting FICS session as {name} ****")
+
+
+class ScriptedServer:
+    def __init__(self):
+        self.calls = asyncio.Queue()
+        self._callers = []
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._called, LOOPBACK, 0)
+        self.port = self._server.sockets[0].getsockname()[1]
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        for caller in self._callers:
+            caller.writer.transport.abort()
+
+    async def call(self):
+        async with asyncio.timeout(30):
+            return await self.calls.get()
+
+    async def welcome(self, player, name="Ann"):
+        """Connect `player` and let it in."""
+        connecting = asyncio.ensure_future(player.client.connect())
+        caller = await self.call()
+        await caller.admit(name)
+        await connecting
+        return caller
+
+    def _called(self, reader, writer):
+        self._callers.append(Caller(reader, writer))
+        self.calls.put_nowait(self._callers[-1])

@@ -1,0 +1,1 @@
+"""The page for playing on a FICS server."""

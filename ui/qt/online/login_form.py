@@ -1,0 +1,142 @@
+"""Asks where to log in, as whom, and who is to play."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
+
+from knights.errors import KnightsError
+from knights.settings import Settings
+from protocols.engines.spec import BUILTIN
+from protocols.fics.account import Account
+from ui.qt.engine_box import EngineBox
+from ui.qt.translation import sentence, tr
+from ui.qt.widgets import STRETCH, Button, Segmented, card, column, field, label, row, set_role
+
+WIDTH = 440
+
+
+@dataclass(frozen=True)
+class Entry:
+    account: Account
+    engine: str = ""  # Empty where the person plays.
+    accept_all: bool = False
+    remember: bool = False
+
+
+class LoginForm(QWidget):
+    submitted = pyqtSignal(Entry)
+    cancelled = pyqtSignal()
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.host, self.port = QLineEdit(settings.fics_host), QSpinBox()
+        self.port.setRange(1, 65535)
+        self.port.setValue(settings.fics_port)
+        self.user, self.password = QLineEdit(settings.fics_user), QLineEdit()
+        self.user.setPlaceholderText(tr("Empty for a guest"))
+        self.password.setEchoMode(QLineEdit.EchoMode.Password)
+        self.password.setPlaceholderText(tr("Empty if saved"))
+        self.remember = QCheckBox(tr("Keep the password in the system's keyring"))
+        self.tls = QCheckBox(tr("Encrypt with TLS (freechess.org does not)"))
+        self.certificate = QLineEdit()
+        self.certificate.setPlaceholderText(tr("Only if the server signed its own"))
+        self.player = Segmented({False: tr("I play"), True: tr("An engine plays")}, tr("Player"))
+        self.engine = EngineBox(BUILTIN)
+        self.accept_all = QCheckBox(tr("Accept every challenge"))
+        self.message = label(wrap=True)
+        self.go = Button("", role="primary", on_click=self._submit)
+        self._timeseal = Account.timeseal
+        self._busy = False
+        self._certificate_field = field(tr("Certificate file"), self.certificate)
+        self._lay_out()
+
+        for line in (self.host, self.user, self.password, self.certificate):
+            line.returnPressed.connect(self._submit)
+        # A password typed for one server must not follow the form to another.
+        self.host.textEdited.connect(self.password.clear)
+        self.port.valueChanged.connect(self.password.clear)
+        self.user.textChanged.connect(self._show_choices)
+        self.tls.toggled.connect(self._show_choices)
+        self.player.chosen.connect(self._show_choices)
+        self.setFocusProxy(self.user)
+        self.say("")
+
+    def fill(self, entry: Entry) -> None:
+        account = entry.account
+        self.host.setText(account.host)
+        self.port.setValue(account.port)
+        self.user.setText(account.user)
+        self.password.clear()
+        self.remember.setChecked(entry.remember)
+        self.tls.setChecked(bool(account.tls or account.certificate))
+        self.certificate.setText(str(account.certificate or ""))
+        self.player.set_value(bool(entry.engine))
+        self.engine.setCurrentText(entry.engine or self.engine.engine)
+        self.accept_all.setChecked(entry.accept_all)
+        self._timeseal = account.timeseal
+
+    def say(self, text: str, busy: bool = False) -> None:
+        """What is happening while `busy`, or else what went wrong."""
+        self._busy = busy
+        self.message.setText(sentence(text[:400]))
+        self.message.setVisible(bool(text))
+        set_role(self.message, "muted" if busy else "error")
+        self._show_choices()
+
+    def _submit(self) -> None:
+        if self._busy:
+            self.cancelled.emit()
+            return
+        user, certificate = self.user.text().strip(), self.certificate.text().strip()
+        try:
+            account = Account(
+                self.host.text().strip(),
+                self.port.value(),
+                user,
+                self.password.text() if user else "",
+                self._timeseal,
+                self.tls.isChecked(),
+            )
+        except KnightsError as error:
+            self.say(str(error))
+            return
+        if account.tls and certificate:
+            account = replace(account, certificate=Path(certificate).expanduser())
+        engine = self.engine.engine if self.player.value else ""
+        accept_all = bool(engine) and self.accept_all.isChecked()
+        self.submitted.emit(Entry(account, engine, accept_all, self.remember.isChecked()))
+
+    def _show_choices(self) -> None:
+        named = bool(self.user.text().strip())
+        self.password.setEnabled(named)
+        self.remember.setEnabled(named)
+        self._certificate_field.setVisible(self.tls.isChecked())
+        self.engine.setVisible(self.player.value)
+        self.accept_all.setVisible(self.player.value)
+        log_in = tr("Log in") if named else tr("Play as a guest")
+        self.go.setText(tr("Cancel") if self._busy else log_in)
+
+    def _lay_out(self) -> None:
+        self.engine.setAccessibleName(tr("Engine"))
+        server = row(field(tr("Server"), self.host), field(tr("Port"), self.port))
+        server.setStretch(0, 1)
+        about = tr("Find opponents and watch games on the Free Internet Chess Server or its kin.")
+        inside = column(
+            label(tr("Play online"), "title"),
+            label(about, "muted", wrap=True),
+            server,
+            row(field(tr("Name"), self.user), field(tr("Password"), self.password)),
+            column(self.remember, self.tls, spacing=2),
+            self._certificate_field,
+            self.player,
+            row(self.engine, self.accept_all, spacing=14),
+            self.message,
+            self.go,
+            spacing=12,
+        )
+        box = card(inside, 26)
+        box.setFixedWidth(WIDTH)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setLayout(column(STRETCH, row(STRETCH, box, STRETCH), STRETCH))

@@ -1,0 +1,103 @@
+"""The online page: the login form, and then the server."""
+
+import asyncio
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PyQt6.QtWidgets import QStackedLayout
+
+from knights.errors import KnightsError
+from protocols.fics.account import save_password, saved_password
+from protocols.fics.login import PasswordNeeded
+from ui.qt.online.login_form import Entry, LoginForm
+from ui.qt.online.server_view import ServerView
+from ui.qt.pages import Page
+from ui.qt.translation import tr
+
+if TYPE_CHECKING:
+    from ui.qt.window import MainWindow
+
+
+class OnlinePage(Page):
+    def __init__(self, shell: "MainWindow") -> None:
+        super().__init__(shell)
+        self.form = LoginForm(shell.settings)
+        self.server: ServerView | None = None
+        self._attempt: asyncio.Task[None] | None = None
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.form)
+        self.setFocusProxy(self.form)
+        self.form.submitted.connect(self.log_in)
+        self.form.cancelled.connect(self._cancel)
+
+    def log_in(self, entry: Entry) -> None:
+        self.form.fill(entry)
+        self.form.say(tr("Connecting to {server}…").format(server=entry.account.server), busy=True)
+        self._attempt = self.shell.spawn(self._connect(entry))
+
+    def fen(self) -> str | None:
+        return self.server.pane.view.fen() if self.server and self.server.pane else None
+
+    def pgn(self) -> str | None:
+        return self.server.pane.view.pgn() if self.server and self.server.pane else None
+
+    async def shut_down(self) -> None:
+        if self.server:
+            await self.server.client.close()
+
+    async def _connect(self, entry: Entry) -> None:
+        account = entry.account
+        try:
+            if not account.password and not account.anonymous:
+                account = replace(
+                    account, password=await asyncio.to_thread(saved_password, account)
+                )
+            server = ServerView(self.shell, replace(entry, account=account))
+            await server.client.connect()
+        except KnightsError as error:
+            self.form.say(str(error))
+            self.shell.announce(str(error))
+            if isinstance(error, PasswordNeeded):
+                self.form.password.setFocus()
+            return
+        self._attempt = None
+        self._show(server)
+        self.shell.change_settings(
+            fics_host=account.host, fics_port=account.port, fics_user=account.user
+        )
+        if entry.remember and account.password:
+            await asyncio.to_thread(save_password, account)
+
+    def _cancel(self) -> None:
+        if self._attempt:
+            self._attempt.cancel()
+        self.form.say("")
+
+    def _show(self, server: ServerView) -> None:
+        self.server = server
+        server.went_offline.connect(self._back_to_form)
+        server.games_changed.connect(self._report_playing)
+        server.game_begun.connect(lambda: self.shell.open_page("online"))  # Our clock will run.
+        self._stack.addWidget(server)
+        self._turn_to(server)
+
+    def _back_to_form(self, reason: str) -> None:
+        server, self.server = self.server, None
+        self._report_playing()
+        self.form.say(reason)
+        self._turn_to(self.form)
+        if reason and not self.isVisible():
+            self.shell.notify(self.form.message.text(), error=True)
+        if server:
+            self._stack.removeWidget(server)
+            server.deleteLater()
+
+    def _turn_to(self, shown: LoginForm | ServerView) -> None:
+        self._stack.setCurrentWidget(shown)
+        self.setFocusProxy(shown)
+        if self.isVisible():
+            shown.setFocus()
+
+    def _report_playing(self) -> None:
+        panes = self.server.panes if self.server else []
+        self.shell.set_playing_online(self, any(pane.person_plays for pane in panes))

@@ -1,0 +1,207 @@
+"""Everything that is shown while logged in: the lobby, and a tab for each game."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import QTimer, pyqtSignal
+from PyQt6.QtWidgets import QTabWidget, QWidget
+
+from knights.errors import UsageError
+from knights.offers import State
+from protocols.engines.spec import EngineSpec
+from protocols.fics.events import Listener, OnlineGame, Status
+from protocols.fics.pending import Request
+from protocols.fics.wire.messages import Error, Message
+from protocols.fics.wire.talk import Chat, Voice
+from protocols.fics.wording import challenge_in_words, chat_in_words
+from protocols.hosting.fics import FicsClient
+from ui.qt.game.offer_bar import NO_KEYS, YES_KEYS
+from ui.qt.online.finder import REFRESH_MS, Finder
+from ui.qt.online.game_pane import GamePane
+from ui.qt.online.invitations import Invitations
+from ui.qt.online.login_form import Entry
+from ui.qt.online.tabs import add_close_button, mark_unread
+from ui.qt.online.talk import Talk
+from ui.qt.online.wish_form import WishForm
+from ui.qt.translation import sentence, tr
+from ui.qt.widgets import Button, add_shortcut, column, frame, label, row, scrolling, set_role
+
+if TYPE_CHECKING:
+    from ui.qt.window import MainWindow
+
+SIDE_WIDTH = 290
+
+
+class ServerView(QWidget, Listener):
+    went_offline = pyqtSignal(str)
+    games_changed = pyqtSignal()
+    game_begun = pyqtSignal()
+
+    def __init__(self, shell: "MainWindow", entry: Entry) -> None:
+        super().__init__()
+        self._shell = shell
+        engine = EngineSpec.parse(entry.engine) if entry.engine else None
+        self.client = FicsClient(entry.account, self, engine=engine, accept_all=entry.accept_all)
+        self.panes: list[GamePane] = []
+        self.finder, self.talk = Finder(self.client), Talk(self.client)
+        self.wish, self.invitations = WishForm(self.client), Invitations()
+        self.status = label(role="muted")
+        self.log_out = Button(tr("Log out"), role="flat", on_click=self._log_out)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self._lobby(), tr("Lobby"))
+        self.tabs.setCornerWidget(frame(row(self.status, self.log_out)))
+        bar = self.tabs.tabBar()
+        assert bar
+        self._bar = bar
+        self.tabs.currentChanged.connect(self._turned_to)
+        self._pace = QTimer(self)
+        self._pace.setSingleShot(True)
+        self._pace.timeout.connect(self._show_invitations)
+        layout = column(self.tabs)
+        layout.setContentsMargins(12, 4, 12, 0)
+        self.setLayout(layout)
+        self.setFocusProxy(self.finder)
+        add_shortcut(self, "Ctrl+W", lambda: self.pane and self._close(self.pane))
+
+    @property
+    def pane(self) -> GamePane | None:
+        """The game in view."""
+        shown = self.tabs.currentWidget()
+        return shown if isinstance(shown, GamePane) else None
+
+    # What the client announces.
+
+    def on_status(self, status: Status, reason: str) -> None:
+        if status is Status.ONLINE:
+            session = self.client.session
+            self.status.setText(f"{session.handle} · {self.client.account.server}")
+            self.wish.allow_rated(not session.guest)
+        elif status is Status.RECONNECTING:
+            self.status.setText(tr("Reconnecting…"))
+            self.on_notice(sentence(reason))
+        elif status is Status.OFFLINE:
+            self.went_offline.emit(reason)
+        set_role(self.status, "muted" if status is Status.ONLINE else "error")
+        self._show_invitations()
+        self.finder.changed()
+
+    def on_game(self, game: OnlineGame) -> None:
+        pane = next((pane for pane in self.panes if _gives_way(pane, game)), None)
+        if pane is None:
+            pane = GamePane(self._shell, self.client)
+            pane.changed.connect(self.games_changed)
+            self.panes.append(pane)
+            add_close_button(self._bar, self.tabs.addTab(pane, ""), partial(self._close, pane))
+        pane.show_game(game)
+        self.tabs.setTabText(self.tabs.indexOf(pane), " – ".join(pane.names))
+        if game.seat or not any(other.person_plays for other in self.panes):
+            self.tabs.setCurrentWidget(pane)
+            self._turned_to(self.tabs.currentIndex())
+        if pane.person_plays:
+            self.game_begun.emit()
+
+    def on_game_left(self, game: OnlineGame) -> None:
+        for pane in self.panes:
+            if pane.game is game:
+                pane.view.refresh()
+
+    def on_challenge(self, challenge: Request) -> None:
+        self._show_invitations()
+        if challenge.pairing and challenge.incoming and not challenge.answered:
+            self._shell.play_sound("offer")
+            self._call_to_lobby(challenge_in_words(challenge.pairing, incoming=True))
+
+    def on_challenge_ended(self, challenge: Request, state: State) -> None:
+        self._show_invitations()
+        if state is State.DECLINED and not challenge.incoming:
+            self._shell.notify(tr("{name} declined your challenge").format(name=challenge.name))
+
+    def on_lobby(self) -> None:
+        self.finder.changed()
+        if not self._pace.isActive():
+            self._pace.start(REFRESH_MS)
+
+    def on_resumable(self, opponent: str) -> None:
+        self._call_to_lobby(tr("Your game with {name} can be resumed").format(name=opponent))
+
+    def on_chat(self, chat: Chat) -> None:
+        # Capablanca does not say which game a kibitz is about, so the one in view is asked first.
+        for pane in sorted(self.panes, key=lambda pane: pane is not self.pane):
+            if pane.hear(chat):
+                mark_unread(self._bar, self.tabs.indexOf(pane), pane is not self.pane)
+                return
+        self.talk.hear(chat)
+        if chat.voice is Voice.TELL:
+            self._call_to_lobby(chat_in_words(chat))
+
+    def on_line(self, text: str, message: Message) -> None:
+        self.talk.console.add(text)
+        if isinstance(message, Error) and not self.talk.console.isVisible():
+            self._shell.notify(text, error=True)
+
+    def on_notice(self, text: str) -> None:
+        self.talk.console.add(text)
+        self._shell.notify(text)
+
+    def _lobby(self) -> QWidget:
+        wide = column(self.finder, self.talk, spacing=12)
+        wide.setStretch(0, 4)
+        wide.setStretch(1, 3)
+        side = frame(column(self.wish, scrolling(self.invitations), spacing=12))
+        side.setFixedWidth(SIDE_WIDTH)
+        layout = row(wide, side, spacing=12)
+        layout.setContentsMargins(0, 12, 0, 12)
+        lobby = frame(layout)
+        lobby.setFocusProxy(self.finder)
+        add_shortcut(lobby, YES_KEYS, lambda: self.invitations.answer(yes=True))
+        add_shortcut(lobby, NO_KEYS, lambda: self.invitations.answer(yes=False))
+        return lobby
+
+    def _show_invitations(self) -> None:
+        online = self.client.status is Status.ONLINE
+        self.invitations.show_session(self.client.session if online else None)
+
+    def _call_to_lobby(self, words: str) -> None:
+        if self.finder.isVisible():
+            self._shell.announce(words)
+        else:
+            mark_unread(self._bar, 0, self.pane is not None)
+            self._shell.notify(words)
+
+    def _turned_to(self, index: int) -> None:
+        mark_unread(self._bar, index, False)
+        shown = self.pane or self.finder
+        self.setFocusProxy(shown)
+        if self.isVisible() and not self._bar.hasFocus():
+            shown.setFocus()
+
+    def _close(self, pane: GamePane) -> None:
+        game = pane.game
+        if game and game.live and game.seat:
+            raise UsageError(tr("Finish, adjourn or resign this game before closing it."))
+        if game and game.live:
+            self.client.session.unobserve(game.number)
+        pane.view.clear()
+        self.panes.remove(pane)
+        self.tabs.removeTab(self.tabs.indexOf(pane))
+        pane.deleteLater()
+
+    def _log_out(self) -> None:
+        def leave() -> None:
+            self._shell.spawn(self.client.close())
+
+        for pane in self.panes:
+            if pane.game and pane.game.live and pane.game.seat:
+                self.tabs.setCurrentWidget(pane)
+                question = tr("Log out? The server may count this game as lost.")
+                pane.view.offers.confirm(question, tr("Log out"), leave)
+                return
+        leave()
+
+
+def _gives_way(pane: GamePane, game: OnlineGame) -> bool:
+    """Our own games share one tab. A watched one is replaced only by itself, caught up."""
+    shown = pane.game
+    if not shown or shown.live or (shown.seat is None) != (game.seat is None):
+        return False
+    return game.seat is not None or (shown.number == game.number and not shown.manager.game.result)
