@@ -134,6 +134,7 @@ class Table(Observer):
 
     def seat_again(self, player: Player, color: Color) -> None:
         """A player who dropped out is back."""
+        self._lobby.unobserve(player, self)
         self.players[color] = player
         player.table = self
         player.on_start(self)
@@ -188,6 +189,8 @@ class Table(Observer):
             raise
 
     def _store_again(self) -> None:
+        if self._lobby.closing:
+            return
         if not self.manager.keep():
             self._lobby.timers.call_later(RETRY_STORING, self._store_again)
             return

@@ -82,11 +82,10 @@ class Tournaments:
         self.all[name.lower()] = tournament
         return tournament
 
-    def hold(self, name: str, plan: Plan) -> None:
+    def hold(self, name: str, plan: Plan) -> Tournament:
         """The operator's tournament. After a restart, the same call finds it as it stood."""
         earlier = self.all.get(place_name(name).lower())
-        if earlier is None or earlier.plan != plan:
-            self.create(name, plan)
+        return earlier if earlier and earlier.plan == plan else self.create(name, plan)
 
     def join(self, player: Player, tournament: Tournament) -> None:
         if entered := self.entered(player):
@@ -118,6 +117,16 @@ class Tournaments:
             director.withdraw(entrant)
         if player:
             self._lobby.welcome(player)
+
+    def expel(self, handle: str, tournament: Tournament) -> None:
+        """An organiser, who may be a rival, cannot take a game from a player who has come."""
+        seated = (player for table in self._lobby.tables.values() for player in table.players)
+        has_come = self._lobby.named(handle) or any(
+            player.handle.lower() == handle.lower() for player in seated
+        )
+        if has_come and tournament.stage is not Stage.OPEN:
+            raise Refusal("You cannot take out a player who is here, once play has begun.")
+        self.withdraw(handle, tournament)
 
     def start(self, tournament: Tournament) -> None:
         if tournament.stage is not Stage.OPEN:

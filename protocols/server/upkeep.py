@@ -12,7 +12,7 @@ from pathlib import Path
 from knights.store import Store
 
 INTERVAL = 1.0
-LONGEST_LOG = 65536  # In pages.
+LONGEST_LOG = 16384  # In pages.
 _CHECKPOINT = "PRAGMA wal_checkpoint(PASSIVE)"
 
 

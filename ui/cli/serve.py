@@ -1,5 +1,6 @@
 """`knights serve`: a chess server of one's own."""
 
+import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +12,7 @@ from knights.errors import KnightsError, UsageError
 from knights.printable import printable_lines
 
 if TYPE_CHECKING:
-    from knights.lobby.tournament import Plan
+    from knights.lobby.tournament import Plan, Tournament
     from protocols.server.server import Server, Setup
 
 
@@ -112,15 +113,17 @@ async def _run(setup: "Setup", event: "tuple[str, Plan] | None") -> None:
     interrupted = asyncio.Event()
     system.on_interrupt(interrupted.set)
     async with Server(setup, _say) as server:
-        if event:
-            server.lobby.tournaments.hold(*event)
-        _introduce(server)
+        held = server.lobby.tournaments.hold(*event) if event else None
+        _introduce(server, held)
+        # A full collection stops every game for as long as it takes to visit all their moves.
+        gc.freeze()
+        gc.set_threshold(*gc.get_threshold()[:2], 70)
         await interrupted.wait()
         adjourned = len(server.lobby.tables)
     _say(f"Stopped. Games adjourned: {adjourned}." if adjourned else "Stopped.")
 
 
-def _introduce(server: "Server") -> None:
+def _introduce(server: "Server", held: "Tournament | None") -> None:
     from protocols.server.server import LOOPBACK
 
     setup = server.setup
@@ -135,7 +138,10 @@ def _introduce(server: "Server") -> None:
     residents = [player.handle for player in server.lobby.players.values() if player.resident]
     if residents:
         lines.append(f"House engines: {', '.join(residents)}")
-    lines += [each.summary() for each in server.lobby.tournaments.unfinished()]
+    tournaments = server.lobby.tournaments.unfinished()
+    lines += [each.summary() for each in tournaments]
+    if held and held not in tournaments:
+        lines += [*held.table(), "To hold another tournament, give it a new name."]
     _say("\n".join([*lines, f"Accounts and games are kept in {setup.folder}", "Ctrl-C stops."]))
 
 

@@ -197,7 +197,8 @@ async def test_an_observer_sees_the_game_but_players_do_not_hear_whispers(club, 
     )
     assert re.search(r"1 ---- Ann +---- Bob +\[ bu  5   0\]", await eve.ask("games"))
     assert "----^Ann(U)" in await eve.ask("who", "whisper psst", "kibitz hello")
-    heard = await ann.ask("Nf3", "draw")
+    heard = await ann.ask("Nf3", "draw", "allob")
+    assert "Observing 1 [Ann vs. Bob]: Eve(U) (1 users)" in heard
     assert "Eve(U)(----)[1] kibitzes: hello" in heard and "psst" not in heard
     await bob.ask("accept")
     heard = await eve.ask()

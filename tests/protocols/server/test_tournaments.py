@@ -119,6 +119,7 @@ async def test_a_player_who_does_not_come_loses_by_forfeit(club):
 async def test_withdrawing_loses_the_remaining_games(club):
     ann, bob = await started(club)
     assert "Only Ann" in await bob.ask("tournament leave Cup Ann")
+    assert "cannot take out a player who is here" in await ann.ask("tournament leave Cup Bob")
     bob.send("tournament leave")
     await ann.until("Bob has withdrawn.", "} 1-0", "finished.")
 

@@ -97,6 +97,19 @@ def _unobserve(person: Person, text: str) -> None:
         person.lobby.unobserve(person, table)
 
 
+@command("allobservers [GAME | NAME]", 14)
+def _observers(person: Person, text: str) -> Reply:
+    """List who is watching a game."""
+    table = any_table(person, text)
+    if not table.spectators:
+        return [f"No one is observing game {table.number}."]
+    white, black = table.handles
+    names = " ".join(map(_titled, table.spectators))
+    return [
+        f"Observing {table.number} [{white} vs. {black}]: {names} ({len(table.spectators)} users)"
+    ]
+
+
 @command("refresh [GAME | NAME]", 101)
 def _refresh(person: Person, text: str) -> Reply:
     """Send the board again."""

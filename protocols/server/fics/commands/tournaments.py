@@ -28,7 +28,7 @@ _OPTION = re.compile(
 def _tournament(person: Person, text: str) -> Reply:
     """Round robins and Swiss tournaments. "tournament create" shows the options. The creator
     starts it, can enter a bot or a house engine with "tournament join NAME PLAYER", and can take
-    anybody out with "tournament leave NAME PLAYER".
+    an absent player out with "tournament leave NAME PLAYER".
     """
     action, *words = text.split() or ["list"]
     if action.lower() not in _ACTIONS:
@@ -86,9 +86,11 @@ def _join(person: Person, words: list[str]) -> None:
 def _leave(person: Person, words: list[str]) -> None:
     tournament = _named(person, words)
     handle = echo(words[1]) if len(words) > 1 else person.handle
-    if handle.lower() != person.handle.lower():
+    if handle.lower() == person.handle.lower():
+        person.lobby.tournaments.withdraw(handle, tournament)
+    else:
         person.lobby.tournaments.check_organiser(person, tournament)
-    person.lobby.tournaments.withdraw(handle, tournament)
+        person.lobby.tournaments.expel(handle, tournament)
 
 
 def _start(person: Person, words: list[str]) -> None:

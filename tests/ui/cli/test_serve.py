@@ -1,0 +1,61 @@
+import asyncio
+import signal
+import sys
+
+import pytest
+
+from tests.doubles.server import PlayingBot, Terminal, begin, play, spawn_server
+
+
+async def run(*arguments):
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "ui.cli", "serve", *map(str, arguments)),
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
+    )
+    output, _ = await process.communicate()
+    return process.returncode, output.decode()
+
+
+async def test_ctrl_c_adjourns_and_tells_everyone_and_the_games_can_be_exported(tmp_path):
+    process, port, _ = await spawn_server(tmp_path)
+    try:
+        ann, bob = await Terminal.login(port, "Ann"), await Terminal.login(port, "Bob")
+        await begin(ann, bob, "Bob")
+        await play(ann, bob, "e4 c5")
+    finally:
+        process.send_signal(signal.SIGINT)
+    assert "The server is stopping." in await ann.rest()
+    assert b"Stopped. Games adjourned: 1." in await process.stdout.read()
+    assert await process.wait() == 0
+    status, pgn = await run("--data", tmp_path, "--export")
+    assert status == 0 and '[White "Ann"]' in pgn and "1... c5" in pgn
+
+
+async def test_a_bot_tournament_runs_by_itself_even_if_nobody_reads_the_output(tmp_path):
+    options = ("--tournament", "Club Cup", "--players", "3", "--swiss", "2", "--clock", "10+0")
+    process, _, bot_port = await spawn_server(tmp_path, *options)
+    try:
+        process._transport.get_pipe_transport(1).close()
+        await asyncio.gather(*(PlayingBot(name).run(bot_port) for name in ("One", "Two", "Six")))
+    finally:
+        process.terminate()
+        await process.wait()
+    pgn = (tmp_path / "tournaments" / "Club Cup.pgn").read_text()
+    assert pgn.count('[Event "Club Cup"]') == pgn.count('[TimeControl "600"]') == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["--players", "4"], 2, "describe a --tournament"),
+        (["--tournament", "Cup"], 2, "needs --players"),
+        (["--host", ""], 2, "--host needs an address"),
+        (["--engine", "no-such-engine"], 1, "cannot find the engine"),
+        (["--certificate", "missing.pem"], 1, "missing.pem: No such file"),
+        (["--export"], 1, "no server has kept games"),
+    ],
+)
+async def test_a_wrong_call_is_explained(arguments, status, message):
+    code, output = await run("--port", 0, *arguments)
+    assert code == status and message in output
