@@ -149,8 +149,13 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ["KNIGHTS_HOME"] = folder
+        # As when installed, Knights is not compiled again at each launch.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
         instant = build_engine(scratch)
         (scratch / "book.epd").write_text("".join(book_lines(500)))
+        warm_up = Race(scratch, instant, "uci", games=2, concurrency=1)
+        warm_up.run(warm_up.knights())
         if options.memory:
             show_memory(scratch, instant)
             return

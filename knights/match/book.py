@@ -22,7 +22,9 @@ from knights.textfile import read_lines
 T = TypeVar("T")
 
 MAX_BOOK_BYTES = 2**30
-CHECKED_AHEAD = 2000  # Openings replayed before game one. Replaying a million would take minutes.
+# Before game one, the openings that the match will use are replayed, within these bounds.
+# Replaying a million would take minutes.
+FEWEST_CHECKED, MOST_CHECKED = 100, 2000
 POLYGLOT_PLIES = 16
 
 _REMARK = re.compile(r"\s*+(?:[#;%]|//|\x1a|\Z)")
@@ -38,13 +40,14 @@ class Opening:
 class Book:
     """A match's openings, in the order of play. Past the last, they begin again."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, games: int | None = None) -> None:
         self.skipped: list[str] = []  # Why each faulty opening met during play was left out.
         self._keeps_repeats = setup.cutechess is not None
         self._openings: list[Opening] = []
         self._positions: set[bytes] = set()
         self._unread = _entries(setup)
-        self._read(CHECKED_AHEAD if setup.openings.path else 1, strict=True)
+        used = MOST_CHECKED if games is None else -(-games // 2)
+        self._read(max(FEWEST_CHECKED, min(used, MOST_CHECKED)), strict=True)
         if not self._openings:
             raise KnightsError(f"{setup.openings.path} holds no openings.")
 
@@ -96,7 +99,7 @@ def _entries(setup: Setup) -> Iterator[Callable[[], chess.Board]]:
         return (board.copy for board in islice(lines, plan.start - 1, None))
     if any(map(looks_like_position, islice(read_lines(path), 100))):
         positions = ordered(_position_lines(path))
-        return (partial(_position, path, *line, chess960) for line in positions)
+        return (partial(_position, path, *line, setup) for line in positions)
     games = ordered(list(read_games(path)))
     return (partial(_line_of_play, game, plan.plies, chess960) for game in games)
 
@@ -134,11 +137,14 @@ def _position_lines(path: Path) -> list[tuple[int, str]]:
     return lines
 
 
-def _position(path: Path, number: int, line: str, chess960: bool) -> chess.Board:
+def _position(path: Path, number: int, line: str, setup: Setup) -> chess.Board:
     try:
-        return _playable(parse_position(line, chess960=chess960), line, chess960)
+        board = _playable(parse_position(line, chess960=setup.chess960), line, setup.chess960)
     except KnightsError as error:
         raise KnightsError(f"{path}, line {number}: {error}") from None
+    if setup.cutechess:  # It reads only a line's first four fields.
+        board.halfmove_clock, board.fullmove_number = 0, 1
+    return board
 
 
 def _line_of_play(game: RawGame, plies: int | None, chess960: bool) -> chess.Board:

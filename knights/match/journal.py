@@ -19,7 +19,8 @@ from knights.match.note import Note, note_path, note_text, read_note, settings_o
 from knights.match.setup import Setup
 from knights.pgn.split import MAX_GAME_CHARACTERS, read_games
 
-_GAME_END = re.compile(rb"\s(?:1-0|0-1|1/2-1/2|\*)(?=\s*+(?:\[|\0|\Z))")
+_GAME_END = re.compile(rb"\}\s(?:1-0|0-1|1/2-1/2)")  # A comment with the reason closes each game.
+_FOREIGN = re.compile(rb"\n\[Event |\n[^\[\n]*(?:1-0|0-1|1/2-1/2|\*)\Z")
 _DYING_SECONDS = 1.0  # A killed run's workers hold its lock until they notice.
 
 
@@ -138,7 +139,7 @@ class Journal:
                 return
             # A power cut can leave zeros. Anything but the start of one game is somebody's edit.
             torn = tail[whole:].strip(b"\0 \r\n")
-            is_torn = b'[Event "'.startswith(torn[:8]) and b"\n[Event " not in torn
+            is_torn = b'[Event "'.startswith(torn[:8]) and not _FOREIGN.search(torn)
             if not is_torn or (start and not whole):
                 raise KnightsError(f"Cannot resume {self.path}: another program changed its end.")
             file.truncate(file.seek(start + whole))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from knights.errors import UsageError
+from knights.match.options import overlay
 from knights.textfile import read_text
 
 VERSION = 1
@@ -56,7 +57,7 @@ def with_flags(
     """`options` are NAME=VALUE for every engine, and `assignments` are N.KEY=VALUE for the Nth."""
     tables = [dict(table) for table in settings.get("engine", [])]
     tables += [{"command": engine} for engine in engines]
-    merged = {**settings, **_normal_keys(flags), "engine": tables}
+    merged = _overridden(settings, flags) | {"engine": tables}
     for option in options:
         _set_option(merged, *_split(option, "--option", "Hash=64"))
     if len(names) > len(tables):
@@ -75,7 +76,7 @@ def with_flags(
         if kind in ("option", "options") and name:
             _set_option(tables[int(number) - 1], name, value)
         else:
-            tables[int(number) - 1] |= _normal_keys({key: value})
+            tables[int(number) - 1] = _overridden(tables[int(number) - 1], {key: value})
     return merged
 
 
@@ -91,8 +92,18 @@ def _set_option(table: Settings, name: str, value: str) -> None:
         table["options"] = {**options, name: value}
 
 
+def _overridden(table: Settings, changes: Mapping[str, Any]) -> Settings:
+    return overlay(table, _normal_keys(changes))
+
+
 def _normal_keys(table: Mapping[str, Any]) -> Settings:
-    return {key.lower().replace("_", "-"): value for key, value in table.items()}
+    normal: Settings = {}
+    for written, value in table.items():
+        key = written.lower().replace("_", "-")
+        if key in normal:
+            raise UsageError(f"{key} is set twice.")
+        normal[key] = value
+    return normal
 
 
 def _beside(file: Path, path: str) -> str:

@@ -32,7 +32,7 @@ _SHARED_KEYS = (
 )  # fmt: skip
 _ENGINE_KEYS = ("command", "name", "base", *_SHARED_KEYS)
 SPRT_KEYS = ("sprt", "alpha", "beta", "sprt-model")
-_MATCH_KEYS = (
+MATCH_KEYS = (
     "engine", "format", "games", "rounds", "seeds", "chess960", "event", "site",
     "openings", "order", "seed", "plies", "start",
     "draw", "resign", "two-sided", "max-moves", "syzygy", "syzygy-pieces",
@@ -58,7 +58,7 @@ class Venue:
 
 
 def read_settings(settings: Mapping[str, Any], resume: bool = False) -> tuple[Setup, Venue]:
-    table = Table(settings, _MATCH_KEYS)
+    table = Table(settings, MATCH_KEYS)
     for key, needed in _NEEDS.items():
         if key in settings and needed not in settings:
             raise UsageError(f"--{key} has no effect without --{needed}.")
@@ -97,6 +97,13 @@ def read_sprt(table: Table) -> Sprt | None:
     return Sprt(elo0, elo1, alpha, beta, "logistic" if logistic else "normalized")
 
 
+def overlay(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A clock of either kind takes the place of the other."""
+    clocks = {"tc", "movetime"}
+    replaced = clocks if clocks & changes.keys() else set()
+    return {key: value for key, value in settings.items() if key not in replaced} | dict(changes)
+
+
 def _check_whole(setup: Setup, table: Table) -> None:
     if setup.sprt and (len(setup.entrants) != 2 or setup.format in ("swiss", "knockout")):
         raise UsageError("An SPRT is a match of exactly two engines.")
@@ -111,14 +118,12 @@ def _check_whole(setup: Setup, table: Table) -> None:
 
 def _entrant(shared: Table, own: Mapping[str, Any], place: str) -> Entrant:
     inherited = {key: shared.values[key] for key in _SHARED_KEYS if key in shared.values}
-    if "tc" in own or "movetime" in own:
-        inherited = {key: inherited[key] for key in inherited.keys() - {"tc", "movetime"}}
-    if misplaced := [key for key in own if key in _MATCH_KEYS and key not in _ENGINE_KEYS]:
+    if misplaced := [key for key in own if key in MATCH_KEYS and key not in _ENGINE_KEYS]:
         raise UsageError(
             f"{place}: {misplaced[0]} is a setting of the whole match. "
             "In a file, it goes above the first [[engine]]."
         )
-    table = Table({**inherited, **own}, _ENGINE_KEYS, place)
+    table = Table(overlay(inherited, own), _ENGINE_KEYS, place)
     command = table.text("command") or ""
     if place and not command.strip():
         raise UsageError(f"{place} has no command.")
@@ -158,6 +163,12 @@ def _clock(table: Table) -> TimeControl:
     elif written is None and table.values.keys() & {"depth", "nodes"}:
         return UNTIMED
     clock = TimeControl.parse(DEFAULT_CLOCK if written is None else written, SECONDS)
+    if (
+        not clock.timed
+        and not table.values.keys() & {"depth", "nodes"}
+        and "command" in table.values
+    ):
+        raise UsageError("Without a clock, an engine needs a depth or a number of nodes.")
     return replace(clock, margin=margin, first_increment=True)
 
 

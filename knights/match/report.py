@@ -1,5 +1,6 @@
 """A match as one HTML page that needs no script, font or other file."""
 
+import os
 from collections.abc import Sequence
 from html import escape
 from math import ceil, floor, log10
@@ -33,6 +34,8 @@ def check_report_path(path: Path) -> None:
     """A report replaces an earlier one, but must not take the place of somebody's games."""
     if not path.parent.is_dir():
         raise KnightsError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise KnightsError(f"Cannot write {path}: it or its folder is read-only.")
     if path.is_dir() or (path.exists() and path.suffix.lower() not in (".html", ".htm")):
         raise UsageError(f"{path} exists and is not an HTML file; name another for --report.")
 

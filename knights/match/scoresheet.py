@@ -28,7 +28,8 @@ def write_up(
     first_ply = game.board.ply() - len(sans)
     if setup.cutechess and setup.cutechess.minimal_pgn:
         return played, game_text(tags, sans, first_ply=first_ply)
-    tags |= sorted(_details(setup, fixture, game, result, began, seconds).items())
+    tags |= _details(setup, fixture, game, result, began, seconds)
+    tags = dict(sorted(tags.items()))
     return played, with_tags(tags, f"{_movetext(game.plies, first_ply, reason)} {result.score}")
 
 

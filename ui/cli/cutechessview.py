@@ -16,6 +16,8 @@ from protocols.hosting.match.runner import Display, Match
 
 def play(arguments: Sequence[str]) -> None:
     setup, venue, output = read_flags(arguments)
+    if setup.openings.shuffled:
+        _say("Indexing opening suite...")
     with ExitStack() as files:
         pgn, epd = (
             files.enter_context(closing(GameFile(path))) if path else None

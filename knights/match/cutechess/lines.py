@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import nan
 
-from knights.match.cutechess.ranking import Record, draw_share, elo_and_error, ranking, share
+from knights.match.cutechess.ranking import Record, draw_share, elo_and_error, fixed, ranking, share
 from knights.match.elo import normal_cdf
 from knights.match.fixture import Fixture, Played
 from knights.match.reasons import kind_of
@@ -68,8 +68,8 @@ class Lines:
         elo, error = elo_and_error(first.both)
         los = normal_cdf((wins - losses) / (wins + losses) ** 0.5) if wins + losses else nan
         lines.append(
-            f"Elo difference: {elo:z.1f} +/- {error:.1f}, LOS: {los * 100:.1f} %, "
-            f"DrawRatio: {draw_share(first.both) * 100:.1f} %"
+            f"Elo difference: {fixed(elo, 1)} +/- {error:.1f}, LOS: {los * 100:.1f} %, "
+            f"DrawRatio: {fixed(draw_share(first.both) * 100, 1)} %"
         )
         return "\n".join(lines)
 
@@ -86,4 +86,4 @@ class Lines:
 
 def _score(counts: Sequence[int]) -> str:
     losses, draws, wins = counts
-    return f"{wins} - {losses} - {draws}  [{share(counts):.3f}] {sum(counts)}"
+    return f"{wins} - {losses} - {draws}  [{fixed(share(counts), 3)}] {sum(counts)}"

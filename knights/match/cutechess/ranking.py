@@ -6,7 +6,7 @@ Scripts read these with `float`, so an undefined one is `nan` or `inf` here, as 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import inf, nan
+from math import inf, nan, nextafter
 
 from knights.errors import UsageError
 from knights.match.elo import elo_of, moments
@@ -76,11 +76,20 @@ def read_columns(written: str) -> list[str]:
 
 
 def share(counts: Sequence[int]) -> float:
-    return (counts[2] + counts[1] / 2) / sum(counts) if any(counts) else nan
+    return _ratio(counts[2] + counts[1] / 2, sum(counts))
 
 
 def draw_share(counts: Sequence[int]) -> float:
-    return counts[1] / sum(counts) if any(counts) else nan
+    return _ratio(counts[1], sum(counts))
+
+
+def fixed(value: float, digits: int) -> str:
+    """Qt rounds an exact half away from zero, where Python rounds it to even."""
+    return f"{nextafter(value, value * 2):z.{digits}f}"
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else nan
 
 
 def elo_and_error(counts: Sequence[int]) -> tuple[float, float]:
@@ -114,15 +123,15 @@ def _cells(record: Record, rank: int) -> dict[str, str]:
     cells = {
         "Rank": str(rank),
         "Name": record.name,
-        "Elo": f"{elo:z.0f}",
-        "Error": f"{error:.0f}",
+        "Elo": fixed(elo, 0),
+        "Error": fixed(error, 0),
         "Games": str(sum(both)),
         "Points": f"{both[2] + both[1] / 2:.1f}",
     }
     for side, counts in (("", both), ("w", record.white), ("b", record.black)):
         cells |= {side + letter: str(count) for letter, count in zip("LDW", counts, strict=True)}
-        cells[f"{side}Score"] = f"{share(counts):.1%}"
-        cells[f"{side}DScore"] = f"{draw_share(counts):.1%}"
+        cells[f"{side}Score"] = f"{fixed(share(counts) * 100, 1)}%"
+        cells[f"{side}DScore"] = f"{fixed(draw_share(counts) * 100, 1)}%"
     cells |= {column: str(record.kinds[0, kind]) for column, kind in _LOSSES.items()}
     for column, kinds in _DRAWS.items():
         cells[column] = str(sum(record.kinds[1, kind] for kind in kinds))

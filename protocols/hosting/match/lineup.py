@@ -45,7 +45,7 @@ def line_up(
     warn: Callable[[str], None],
 ) -> tuple[Setup, list[EngineSpec]]:
     """The setup and specs with what the engines said about themselves."""
-    names = [each.name or info.name for each, info in zip(setup.entrants, infos, strict=True)]
+    names = [spec.name or info.name for spec, info in zip(specs, infos, strict=True)]
     if not setup.cutechess:
         names = _distinct(names, [spec.label for spec in specs])
     entrants, ready = [], []

@@ -94,7 +94,7 @@ class Match:
             if venue.pgn:
                 self._journal = resources.enter_context(closing(Journal(venue.pgn, venue.resume)))
             setup = self._seeded(setup)
-            book = Book(setup)
+            book = Book(setup, self.plan.total)
             self.setup, specs = line_up(setup, specs, pool.inspected(), self._display.on_notice)
         self.tally = Tally([entrant.name for entrant in self.setup.entrants])
         if self._journal:
