@@ -15,6 +15,8 @@ from knights.result import Result
 if TYPE_CHECKING:
     from knights.lobby.lobby import Lobby
 
+OCCUPIED = "It is occupied"
+
 
 @dataclass(eq=False)
 class Room:
@@ -47,7 +49,7 @@ class Rooms:
         if room and len(room.players) == 2:
             first, second = (each.handle for each in room.players)
             player.on_notice(
-                f"Room {room.name}: It is occupied by {first} and {second}."
+                f"Room {room.name}: {OCCUPIED} by {first} and {second}."
                 f' Type "watch {room.name}" to watch.'
             )
             return
@@ -106,30 +108,30 @@ class Rooms:
 
     def due_color(self, player: Player, opponent: Player) -> Color | None:
         """The player's colour in a rematch, if the two share a room."""
-        room = self._shared(player, opponent)
+        room = self.shared(player, opponent)
         return room.players[0] is player if room else None
 
     def game_started(self, table: Table) -> None:
-        if room := self._shared(*table.players):
+        if room := self.shared(*table.players):
             for watcher in room.watchers:
                 self._lobby.observe(watcher, table)
 
     def game_ended(self, table: Table, result: Result) -> None:
         """The loser is due White; after a draw the colours swap."""
-        room = self._shared(*table.players)
+        room = self.shared(*table.players)
         if room is None:
             return
         white, black = table.players[WHITE], table.players[BLACK]
         swaps = result.played_out and result.winner != BLACK
         room.players = [black, white] if swaps else [white, black]
 
-    def _shared(self, one: Player, other: Player) -> Room | None:
+    def shared(self, one: Player, other: Player) -> Room | None:
         room = self._by_member.get(one)
         return room if room and one in room.players and other in room.players else None
 
     def _game_in(self, room: Room) -> Table | None:
         table = room.players[0].table
-        return table if table and not table.fixture and self._shared(*table.players) else None
+        return table if table and not table.fixture and self.shared(*table.players) else None
 
     def _wait(self, room: Room) -> None:
         room.notice(f"{room.players[0].handle} is waiting for an opponent, and will have White.")

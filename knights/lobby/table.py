@@ -107,7 +107,10 @@ class Table(Observer):
         seat = self.seat_of(player)
         if self.fixture and action in _NOT_IN_TOURNAMENTS:
             raise Refusal(f"You cannot {action} a tournament game.")
-        if action is Action.ADJOURN and not all(each.key for each in self.players):
+        can_meet_again = self._lobby.rooms.shared(*self.players) or all(
+            each.key for each in self.players
+        )
+        if action is Action.ADJOURN and not can_meet_again:
             raise Refusal('All players must be registered to adjourn a game.  Use "abort".')
         if reason := obstacle(self.manager, action, seat, plies):
             raise Refusal(f"You cannot do that: {reason}.")

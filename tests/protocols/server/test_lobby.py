@@ -180,3 +180,12 @@ async def test_a_house_engine_that_dies_loses_that_game_only(club):
     await ann.until("builtin forfeits by disconnection} 0-1")
     ann.send("match builtin 5 0 black")
     await ann.until("builtin Ann 1 5 0")
+
+
+async def test_guests_in_a_room_can_adjourn_and_go_on_there(club):
+    ann, bob = await club.guest("Ann"), await club.guest("Bob")
+    await ann.ask("room den")
+    await bob.ask("room den")
+    await ann.ask("e4", "adjourn")
+    assert "Game adjourned by mutual agreement" in await bob.ask("accept")
+    assert "(Ann vs. Bob) Continuing" in await ann.ask("leave", "room den")

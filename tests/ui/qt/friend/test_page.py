@@ -1,0 +1,94 @@
+import pytest
+from PyQt6.QtGui import QGuiApplication
+
+from knights.offers import Action
+from protocols.hosting.room import Invitation
+from tests.doubles.window import drag, finish, press, until
+from ui.qt.friend.page import FriendPage
+
+
+@pytest.fixture
+def host(window):
+    page = window.open_page("friend")
+    page.form.name.setText("Ann")
+    page.form.port.setValue(0)
+    open_room(page)
+    return page
+
+
+@pytest.fixture
+def join(window, host):
+    """Makes another friend's page, which joins by the host's invitation."""
+    pages = []
+
+    def join(name):
+        page = FriendPage(window)
+        pages.append(page)
+        page.resize(1200, 720)
+        page.show()
+        page.form.name.setText(name)
+        press(page.form.hosts.buttons[False])
+        page.form.invitation.setText(host.waiting.invitation.text())
+        press(page.form.go)
+        until(lambda: page.pane or (not page.form.busy and page.form.message.text()))
+        return page
+
+    yield join
+    for page in pages:
+        finish(page.shut_down())
+        page.close()
+
+
+def open_room(page):
+    press(page.form.go)
+    until(lambda: page.waiting.isVisible() or page.pane)
+
+
+def sans(page):
+    return [ply.san for ply in page.pane.game.manager.game.plies]
+
+
+def move(mover, other, origin, target):
+    count = len(sans(mover))
+    drag(mover.pane.view.board, origin, target)
+    until(lambda: len(sans(mover)) == len(sans(other)) == count + 1)
+
+
+def test_a_friend_joins_by_the_invitation_and_plays_and_a_third_watches(window, host, join):
+    until(lambda: "Ann is waiting" in host.waiting.news.text())
+    press(host.waiting.copy)
+    assert QGuiApplication.clipboard().text().startswith("127.0.0.1:")
+    friend = join("Bob")
+    until(lambda: host.pane)
+    move(host, friend, "e2", "e4")
+    move(friend, host, "e7", "e5")
+    assert window.playing_online and not friend.leave_button.isVisible()
+    onlooker = join("Eve")
+    until(lambda: sans(onlooker) == ["e4", "e5"])
+    assert onlooker.pane.game.seat is None
+
+    friend.pane.game.manager.offer(Action.RESIGN)
+    until(friend.leave_button.isVisible)
+    press(friend.leave_button)
+    until(lambda: "Bob has left." in host.pane.chat.transcript.toPlainText())
+    until(friend.form.isVisible)
+    assert not window.playing_online
+
+
+def test_a_game_that_the_host_broke_off_goes_on_when_the_room_opens_again(host, join):
+    friend = join("Bob")
+    until(lambda: host.pane)
+    move(host, friend, "d2", "d4")
+    host.form.port.setValue(Invitation.parse(host.waiting.invitation.text()).port)
+    host.leave()
+    until(lambda: host.form.isVisible() and not friend.pane.game.live)
+    open_room(host)
+    until(lambda: host.pane and friend.pane.game.live and sans(host) == sans(friend) == ["d4"])
+    move(friend, host, "d7", "d5")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("Ann", "already logged in"), ("", "name first"), ("José", "3 to 17")]
+)
+def test_a_name_that_will_not_do_is_explained(join, name, cause):
+    assert cause in join(name).form.message.text()

@@ -1,0 +1,1 @@
+"""Play a friend: host a room, or join one."""

@@ -1,0 +1,154 @@
+"""The friend page: the form, then the waiting room, then the games."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from PyQt6.QtWidgets import QStackedLayout, QWidget
+
+from knights.errors import KnightsError, UsageError
+from protocols.fics.events import OnlineGame, Status
+from protocols.fics.wire.talk import Chat
+from protocols.hosting.room import Invitation, Visit
+from ui.qt.friend.form import FriendForm
+from ui.qt.friend.waiting import WaitingRoom, own_addresses
+from ui.qt.online.game_pane import GamePane
+from ui.qt.pages import Page
+from ui.qt.translation import sentence, tr
+from ui.qt.widgets import Button
+
+if TYPE_CHECKING:
+    from ui.qt.window import MainWindow
+
+
+class FriendPage(Page):
+    def __init__(self, shell: "MainWindow") -> None:
+        super().__init__(shell)
+        self.form = FriendForm(shell.settings.name)
+        self.waiting = WaitingRoom(self.leave)
+        self.pane: GamePane | None = None
+        self.leave_button: Button | None = None
+        self._visit: Visit | None = None
+        self._attempt: asyncio.Task[None] | None = None
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.form)
+        self._stack.addWidget(self.waiting)
+        self.form.submitted.connect(self._submit)
+        self.setFocusProxy(self.form)
+
+    def fen(self) -> str | None:
+        return self.pane.view.fen() if self.pane else None
+
+    def pgn(self) -> str | None:
+        return self.pane.view.pgn() if self.pane else None
+
+    def leave(self, reason: str = "") -> None:
+        if self._visit:
+            self.shell.spawn(self._leave(reason))
+
+    async def shut_down(self) -> None:
+        visit, self._visit = self._visit, None
+        if visit:
+            await visit.close()
+
+    def show_game(self, visit: Visit, game: OnlineGame) -> None:
+        if not self.pane:
+            self.pane = GamePane(self.shell, visit.client)
+            self.leave_button = Button(tr("Leave"), on_click=self.leave)
+            self.pane.view.footer.addWidget(self.leave_button)
+            self.pane.changed.connect(self._note_playing)
+            self._stack.addWidget(self.pane)
+        self.pane.show_game(game)
+        self._turn_to(self.pane)
+        if game.seat:
+            self.shell.open_page("friend")  # Our clock will run.
+
+    def tell(self, text: str) -> None:
+        self.waiting.news.setText(sentence(text[:400]))
+        self.shell.announce(text)
+        if self.pane:
+            self.pane.chat.add(sentence(text))
+
+    def _submit(self) -> None:
+        if self.form.busy and self._attempt:
+            self._attempt.cancel()
+            self.form.say("")
+        else:
+            self.form.say(tr("Connecting…"), busy=True)
+            self._attempt = self.shell.spawn(self._enter())
+
+    async def _enter(self) -> None:
+        form = self.form
+        name = form.name.text().strip()
+        visit = _PageVisit(self, name, form.minutes.value(), form.increment.value())
+        hosts, open_to_network = form.hosts.value, form.hosts.value and form.network.value
+        self.waiting.news.clear()
+        try:
+            if not name:
+                raise UsageError(tr("Give your name first."))
+            if hosts:
+                await visit.host(form.port.value(), form.room.text(), open_to_network)
+            else:
+                await visit.join(Invitation.parse(form.invitation.text()))
+        except KnightsError as error:
+            form.say(str(error))
+            self.shell.announce(str(error))
+            return
+        self._visit = visit
+        form.say("")
+        self.waiting.invite(visit.invitation, own_addresses() if open_to_network else [])
+        self._turn_to(self.pane or self.waiting)
+        if not self.shell.settings.name:
+            self.shell.change_settings(name=name)
+
+    async def _leave(self, reason: str) -> None:
+        await self.shut_down()
+        pane, self.pane = self.pane, None
+        self._note_playing()
+        self.form.say(reason)
+        self._turn_to(self.form)
+        if pane:
+            pane.view.clear()
+            pane.deleteLater()
+
+    def _note_playing(self) -> None:
+        """Leaving would forfeit, so the button waits for the game's end."""
+        playing = bool(self.pane and self.pane.person_plays)
+        self.shell.set_playing_online(self, playing)
+        if self.pane and self.leave_button:
+            self.leave_button.setVisible(not playing)
+
+    def _turn_to(self, shown: QWidget) -> None:
+        self._stack.setCurrentWidget(shown)
+        self.setFocusProxy(shown)
+        if self.isVisible():
+            shown.setFocus()
+
+
+class _PageVisit(Visit):
+    def __init__(self, page: FriendPage, name: str, minutes: int, increment: int) -> None:
+        super().__init__(name, minutes, increment)
+        self._page = page
+
+    def on_status(self, status: Status, reason: str) -> None:
+        super().on_status(status, reason)
+        if status is Status.RECONNECTING:
+            self._page.tell(reason)
+        elif status is Status.OFFLINE:
+            self._page.leave(reason)
+
+    def on_room(self, text: str) -> None:
+        self._page.tell(text)
+
+    def on_notice(self, text: str) -> None:
+        self._page.tell(text)
+
+    def on_game(self, game: OnlineGame) -> None:
+        self._page.show_game(self, game)
+
+    def on_game_left(self, game: OnlineGame) -> None:
+        if self._page.pane:
+            self._page.pane.view.refresh()
+
+    def on_chat(self, chat: Chat) -> None:
+        if not (self._page.pane and self._page.pane.hear(chat)):
+            self._page.tell(f"{chat.name}: {chat.text}")

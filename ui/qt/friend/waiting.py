@@ -1,0 +1,65 @@
+"""Shows the invitation until the friend has come."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PyQt6.QtGui import QGuiApplication
+from PyQt6.QtNetwork import QAbstractSocket, QNetworkInterface
+from PyQt6.QtWidgets import QLineEdit, QWidget
+
+from protocols.hosting.room import Invitation
+from ui.qt.friend.form import WIDTH
+from ui.qt.translation import tr
+from ui.qt.widgets import STRETCH, Button, card, column, label, row
+
+
+def own_addresses() -> list[str]:
+    """This computer's, with those of real cables and radios first."""
+    real = (QNetworkInterface.InterfaceType.Ethernet, QNetworkInterface.InterfaceType.Wifi)
+    interfaces = sorted(QNetworkInterface.allInterfaces(), key=lambda each: each.type() not in real)
+    return [
+        entry.ip().toString()
+        for interface in interfaces
+        if QNetworkInterface.InterfaceFlag.IsRunning in interface.flags()
+        for entry in interface.addressEntries()
+        if entry.ip().protocol() == QAbstractSocket.NetworkLayerProtocol.IPv4Protocol
+        and not entry.ip().isLoopback()
+    ]
+
+
+class WaitingRoom(QWidget):
+    def __init__(self, leave: Callable[[], None]) -> None:
+        super().__init__()
+        self.invitation = QLineEdit()
+        self.invitation.setReadOnly(True)
+        self.invitation.setAccessibleName(tr("Invitation"))
+        self.copy = Button(tr("Copy"), "copy", "primary", self._copy)
+        self.news = label(role="muted", wrap=True)
+        self.leave = Button(tr("Leave the room"), on_click=leave)
+        self._others = label(role="muted", wrap=True)
+        inside = column(
+            label(tr("Waiting for your friend"), "title"),
+            label(tr("Send them this, to enter under Join a room."), wrap=True),
+            row(self.invitation, self.copy),
+            self._others,
+            self.news,
+            self.leave,
+            spacing=12,
+        )
+        box = card(inside, 26)
+        box.setFixedWidth(WIDTH)
+        self.setLayout(column(row(STRETCH, box, STRETCH), STRETCH, margin=72))
+        self.setFocusProxy(self.copy)
+
+    def invite(self, invitation: Invitation, addresses: list[str]) -> None:
+        """`addresses` are those at which other computers can find the room."""
+        first, *others = addresses or [invitation.host]
+        self.invitation.setText(str(replace(invitation, host=first)))
+        self.copy.setText(tr("Copy"))
+        self._others.setText(tr("If that address fails, try {}.").format(", ".join(others)))
+        self._others.setVisible(bool(others))
+
+    def _copy(self) -> None:
+        if clipboard := QGuiApplication.clipboard():
+            clipboard.setText(self.invitation.text())
+            self.copy.setText(tr("Copied"))
