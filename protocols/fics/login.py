@@ -36,6 +36,8 @@ class Login:
     def receive(self, text: str, message: Message) -> str | None:
         """The line to answer with, if any."""
         account = self._account
+        if self._password_sent:
+            text = text.replace(account.password, "…")  # In case it is echoed.
         match message:
             case lines.SessionStart():
                 self.started = message
@@ -53,7 +55,7 @@ class Login:
             case lines.LoginRefused(misspelt=True) if self.sealing:
                 self._misread()
             case lines.LoginRefused():
-                raise self._refusal(message.text)
+                raise self._refusal(text.strip())
             case _:
                 self.on_freechess |= FREECHESS in text.lower()
                 self._heard.append(text.strip())
@@ -91,6 +93,4 @@ class Login:
             self._named = False
 
     def _refusal(self, words: str) -> Refused:
-        if self._account.password:
-            words = words.replace(self._account.password, "…")  # In case it was echoed.
         return Refused(f"{self._account.server} refused the login: {words}")

@@ -174,7 +174,10 @@ class Session:
         terms = game.terms
         chess960 = is_chess960(terms.category)
         wish = Wish(terms.minutes, terms.increment, terms.rated, not game.color, chess960)
-        self.challenge(game.manager.seats[not game.color].name, wish)
+        try:
+            self.challenge(game.manager.seats[not game.color].name, wish)
+        except UsageError as error:
+            self._listener.on_notice(f"No rematch: {error}.")
 
     def _opened(self, request: Request) -> None:
         category = request.pairing.terms.category if request.pairing else None

@@ -2,9 +2,12 @@
 
 import asyncio
 import socket
+from contextlib import asynccontextmanager
 
 import chess
+from keyring.backend import KeyringBackend
 
+from knights.lobby import passwords
 from knights.manager import Manager
 from knights.protocol import Observer
 from protocols.fics import timeseal
@@ -16,6 +19,8 @@ from protocols.fics.wire.login import SessionStart
 from protocols.fics.wire.stream import Stream
 from protocols.hosting.fics import FicsClient
 from protocols.local import LocalProtocol
+from protocols.server.server import Server, Setup
+from tests.doubles.server import PASSWORD, Terminal
 from tests.doubles.timers import FakeTimers
 
 LOOPBACK = "127.0.0.1"
@@ -128,7 +133,7 @@ class Player(Witness):
     def changed(self):
         self._change.set()
 
-    async def until(self, condition, seconds=8):
+    async def until(self, condition, seconds=30):
         """Returns the condition's value once it is true."""
         try:
             async with asyncio.timeout(seconds):
@@ -214,6 +219,20 @@ def move_list(sans, *, game=7, names="Ann Bob", category="blitz", start_line=Non
     ]
 
 
+@asynccontextmanager
+async def server_with_accounts(folder, monkeypatch, **setup):
+    """`knights serve` on loopback, where Ann and Bob have `PASSWORD`."""
+    monkeypatch.setattr(passwords, "SCRYPT_COST", 16)
+    async with Server(Setup(folder=folder / "server", **setup)) as server:
+        for name in ("Ann", "Bob"):
+            terminal = await Terminal.login(server.port, name)
+            await terminal.ask(f"register {PASSWORD}")
+            terminal.send("quit")
+            await terminal.rest()
+            terminal.drop()
+        yield server
+
+
 def free_port():
     with socket.create_server((LOOPBACK, 0)) as listener:
         return listener.getsockname()[1]
@@ -283,3 +302,19 @@ class ScriptedServer:
     def _called(self, reader, writer):
         self._callers.append(Caller(reader, writer))
         self.calls.put_nowait(self._callers[-1])
+
+
+class MemoryKeyring(KeyringBackend):
+    priority = 0
+
+    def __init__(self):
+        self.entries = {}
+
+    def get_password(self, service, username):
+        return self.entries.get((service, username))
+
+    def set_password(self, service, username, password):
+        self.entries[service, username] = password
+
+    def delete_password(self, service, username):
+        del self.entries[service, username]

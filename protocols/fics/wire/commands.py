@@ -12,6 +12,7 @@ import chess
 from knights.errors import UsageError
 from knights.printable import printable
 from protocols.fics.wire.messages import Answer, Text
+from protocols.fics.wire.patterns import NAME
 from protocols.fics.wire.talk import Voice
 
 LONGEST_CHAT = 400
@@ -185,8 +186,8 @@ def is_sendable(text: str) -> bool:
 
 
 def _handle(name: str) -> str:
-    if not HANDLE.fullmatch(name):
-        raise UsageError(f"{name!r} is not a player's name: those have 3 to 17 letters")
+    if not re.fullmatch(NAME, name, re.ASCII):  # Whoever can talk to us can be answered.
+        raise UsageError(f"{name!r} is not a player's name")
     return name
 
 

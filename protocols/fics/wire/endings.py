@@ -1,10 +1,13 @@
 """Reads how a game ended from the server's sentence about it."""
 
+import re
+
 from chess import BLACK, WHITE
 
 from knights.result import Ending, Result
 from protocols.fics.wire.messages import GameEnd
 
+_ABORTED = re.compile(r"^aborted$|[Gg]ame (?:courtesy)?aborted")
 _WINNERS = {"1-0": WHITE, "0-1": BLACK}
 # Each phrase holds a space, so that no player's name can be taken for it.
 _WON = {
@@ -26,7 +29,7 @@ _DRAWN = {
 def result_of(end: GameEnd) -> Result:
     """The score is trusted, and the reason is kept word for word whether we know it or not."""
     if end.result == "*":
-        aborted = "aborted" in end.reason.replace(end.white, "").replace(end.black, "")
+        aborted = _ABORTED.search(end.reason)
         return Result(Ending.ABORTED if aborted else Ending.ADJOURNED, detail=end.reason)
     winner = _WINNERS.get(end.result)
     phrases = _DRAWN if winner is None else _WON

@@ -136,8 +136,8 @@ def _seek_columns() -> list[Column]:
     return [
         Column(tr("Player"), 0, _seeker, lambda seek: seek.name.lower()),
         Column(tr("Rating"), 66, lambda s: str(s.rating or "–"), lambda s: -(s.rating or 0)),
-        Column(tr("Time"), 76, lambda s: tr(time_in_words(s.terms)), lambda s: duration(s.terms)),
-        Column(tr("Game"), 126, lambda s: _kind(s.terms), attrgetter("terms.category")),
+        Column(tr("Time"), 78, lambda s: tr(time_in_words(s.terms)), lambda s: duration(s.terms)),
+        Column(tr("Game"), 136, lambda s: _kind(s.terms), attrgetter("terms.category")),
         Column(tr("Wants"), 64, _color, lambda seek: 2 if seek.color is None else seek.color),
     ]
 

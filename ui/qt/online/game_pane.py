@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ui.qt.window import MainWindow
 
 EXTRA_SECONDS = 15
-CHAT_HEIGHT = 124
+CHAT_HEIGHT = 112
 
 
 class GamePane(QWidget):

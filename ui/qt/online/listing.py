@@ -80,7 +80,7 @@ class Listing(QTableView, Generic[T]):
             self.verticalHeader(),
             self.selectionModel(),
         )
-        assert head and side and selection
+        assert head is not None and side is not None and selection is not None
         self._head, self._selection = head, selection
         side.hide()
         side.setDefaultSectionSize(ROW_HEIGHT)

@@ -100,6 +100,8 @@ class SeekGraph(QWidget):
             painter.drawLine(44, y, width, y)
             painter.setPen(words)
             painter.drawText(QRectF(0, y - 10, 42, 20), _CENTER, str(rating or tr("none")))
+        legend = QRectF(0, 0, width, 16)
+        painter.drawText(legend, Qt.AlignmentFlag.AlignRight, tr("● rated   ○ unrated"))
         for minutes in _MINUTE_MARKS:
             x = _distance_of(minutes, width)
             text = str(minutes) if minutes > 1 else tr("1 min")
@@ -129,7 +131,7 @@ def _height_of(rating: int | None, height: int) -> int:
     floor = height - 30
     if rating is not None:
         share = (min(max(rating, WEAKEST), STRONGEST) - WEAKEST) / (STRONGEST - WEAKEST)
-        floor -= round(14 + share * (height - 54))
+        floor -= round(14 + share * (height - 68))
     return round(floor / _CELL) * _CELL
 
 

@@ -51,7 +51,7 @@ class ServerView(QWidget, Listener):
         self.tabs.addTab(self._lobby(), tr("Lobby"))
         self.tabs.setCornerWidget(frame(row(self.status, self.log_out)))
         bar = self.tabs.tabBar()
-        assert bar
+        assert bar is not None
         self._bar = bar
         self.tabs.currentChanged.connect(self._turned_to)
         self._pace = QTimer(self)
@@ -61,7 +61,7 @@ class ServerView(QWidget, Listener):
         layout.setContentsMargins(12, 4, 12, 0)
         self.setLayout(layout)
         self.setFocusProxy(self.finder)
-        add_shortcut(self, "Ctrl+W", lambda: self.pane and self._close(self.pane))
+        add_shortcut(self, "Ctrl+W", lambda: self._close(self.pane) if self.pane else None)
 
     @property
     def pane(self) -> GamePane | None:

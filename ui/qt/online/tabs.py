@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PyQt6.QtCore import QSize
 from PyQt6.QtWidgets import QTabBar
 
 from ui.qt.translation import tr
@@ -12,7 +13,8 @@ _UNREAD = " •"
 
 def add_close_button(bar: QTabBar, index: int, close: Callable[[], object]) -> None:
     button = icon_button("close", tr("Close {name}").format(name=bar.tabText(index)), close)
-    button.setFixedSize(22, 22)
+    button.setFixedSize(16, 16)
+    button.setIconSize(QSize(13, 13))
     bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, button)
 
 

@@ -13,7 +13,7 @@ from protocols.hosting.fics import FicsClient
 from ui.qt.online.conversation import Conversation
 from ui.qt.online.tabs import add_close_button, mark_unread
 from ui.qt.translation import tr
-from ui.qt.widgets import card, row
+from ui.qt.widgets import card, frame, row
 
 MOST_TABS = 20  # Further people's tells go to the console.
 
@@ -34,9 +34,9 @@ class Talk(QWidget):
         self.start.setAccessibleName(tr("Open a chat with a player, or a channel by its number"))
         self.start.setFixedWidth(200)
         self.start.returnPressed.connect(self._start)
-        self.tabs.setCornerWidget(self.start)
+        self.tabs.setCornerWidget(frame(row(self.start, margin=2)))
         bar = self.tabs.tabBar()
-        assert bar
+        assert bar is not None
         self._bar = bar
         self.tabs.currentChanged.connect(lambda index: mark_unread(bar, index, False))
         self.setLayout(row(card(row(self.tabs), 10)))

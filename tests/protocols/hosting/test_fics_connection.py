@@ -1,0 +1,247 @@
+"""Logging in, and servers that refuse, stall, hang up or talk nonsense."""
+
+import asyncio
+import random
+import shutil
+import subprocess
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from knights.errors import KnightsError
+from knights.store import Store
+from protocols.engines.spec import EngineSpec
+from protocols.fics import timeseal
+from protocols.fics.events import Status
+from protocols.fics.login import PasswordNeeded, Refused
+from protocols.server.server import Server, Setup
+from tests.doubles.fics import EAGER, Player, ScriptedServer, board_line, free_port
+
+START = "{Game 7 (Ann vs. Bob) Creating rated blitz match.}"
+MISSPELT = b"\n\rSorry, names can only consist of lower and upper case letters.  Try again.\n\r"
+
+
+@pytest.fixture
+async def server():
+    async with ScriptedServer() as scripted:
+        yield scripted
+
+
+async def dial(server, *login, **options):
+    player = Player(server.port, *login, **options)
+    connecting = asyncio.ensure_future(player.client.connect())
+    return player, connecting, await server.call()
+
+
+async def test_a_guest_takes_the_name_that_the_server_gives(server):
+    player, connecting, caller = await dial(server)
+    assert await caller.ask_name() == "guest"
+    caller.write(b'\n\rPress return to enter the server as "GuestABCD":\n\r')
+    assert await caller.line() == ""
+    caller.write(b"\xff\xfc\x01\n\r**** Starting FICS session as GuestABCD(U) ****\n\rfics% ")
+    await connecting
+    assert (player.session.handle, player.session.guest) == ("GuestABCD", True)
+    assert await caller.line() == "$set style 12"
+    caller.say("Logging you out.")
+    caller.writer.close()
+    await player.client.closed()
+    assert player.statuses[-1] == (Status.OFFLINE, "Logging you out.")
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        (b"\n\r**** Invalid password! ****\n\rlogin: ", "Invalid password"),
+        (b"\n\rThis account is banned until May.\n\rlogin: ", "banned until May"),
+        (b"\n\rNo: hunter2 is wrong.\n\rpassword: ", "No: . is wrong"),
+    ],
+)
+async def test_a_refusal_comes_in_the_servers_words(server, reply, words):
+    _, connecting, caller = await dial(server, "Ann", "hunter2")
+    await caller.ask_name()
+    caller.write(b"\xff\xfb\x01\n\rpassword: ")
+    assert await caller.line() == "hunter2"
+    caller.write(reply)
+    with pytest.raises(Refused, match=words):
+        await connecting
+
+
+async def test_an_echoed_password_is_not_repeated_when_the_server_hangs_up(server):
+    _, connecting, caller = await dial(server, "Ann", "hunter2")
+    await caller.ask_name()
+    caller.write(b"password: ")
+    caller.write(b"You said " + (await caller.line()).encode() + b"\n\r")
+    caller.writer.close()
+    with pytest.raises(KnightsError, match=r"last said: You said …"):
+        await connecting
+
+
+async def test_a_password_for_an_unknown_name_is_never_sent(server):
+    _, connecting, caller = await dial(server, "Ann", "hunter2")
+    await caller.ask_name()
+    caller.write(b'Press return to enter the server as "Ann":')
+    with pytest.raises(Refused, match="no account named Ann"):
+        await connecting
+    with pytest.raises((asyncio.IncompleteReadError, ConnectionError)):
+        await caller.line()
+
+
+async def test_a_registered_name_needs_a_password(server):
+    _, connecting, caller = await dial(server, "Ann")
+    await caller.ask_name()
+    caller.write(b"password: ")
+    with pytest.raises(PasswordNeeded):
+        await connecting
+
+
+async def test_a_password_prompt_after_the_login_gets_no_password(server):
+    player = Player(server.port, "Ann", "hunter2")
+    caller = await server.welcome(player)
+    await caller.expect("$stored")
+    caller.write(b"\n\rpassword: ")
+    await player.until(lambda: player.lines)
+    player.session.command("who")
+    assert await caller.line() == "who"
+    caller.writer.close()
+    await player.client.close()
+
+
+async def test_a_login_that_stalls_ends_with_the_last_words(server):
+    player, connecting, caller = await dial(server, patience=replace(EAGER, login=1.0))
+    caller.say("The server is full; you are number 40 in the queue.")
+    with pytest.raises(KnightsError, match=r"within 1 s.*number 40 in the queue"):
+        await connecting
+    assert player.client.status is Status.OFFLINE
+
+
+async def test_nobody_listening_is_said_plainly():
+    with pytest.raises(KnightsError, match=r"cannot connect to 127.0.0.1:\d+: Connection refused"):
+        await Player(free_port()).client.connect()
+
+
+async def test_a_server_without_timeseal_gets_plain_text(server):
+    player, connecting, caller = await dial(server, "Ann")
+    await caller.ask_name()
+    caller.write(MISSPELT + b"login: " + MISSPELT + b"login: ")
+    assert (await caller.line(), caller.sealed) == ("Ann", False)
+    caller.say("**** Starting FICS session as Ann(U) ****")
+    await connecting
+    caller.writer.close()
+    await player.client.close()
+
+
+@pytest.mark.parametrize("version", [1, 2])
+async def test_pings_are_answered_in_both_versions_of_timeseal(server, version):
+    player, connecting, caller = await dial(server, timeseal=version)
+    assert (await caller.line()).encode() == timeseal.greeting(version)
+    await caller.admit()
+    await connecting
+    caller.write(b"\n\r" + timeseal.PINGS[version])
+    await caller.expect(timeseal.PONG.decode())
+    assert caller.sealed
+    caller.writer.close()
+    await player.client.close()
+
+
+async def test_a_silent_server_is_probed_and_then_redialled(server):
+    player = Player(server.port, patience=replace(EAGER, silence=0.05))
+    caller = await server.welcome(player)
+    await caller.expect("$date")
+    await server.call()
+    assert "has stopped answering" in player.statuses[2][1]
+    await player.client.close()
+    assert player.statuses[-1] == (Status.OFFLINE, "")
+
+
+async def test_retries_back_off_up_to_a_ceiling(server):
+    player = Player(server.port)
+    (await server.welcome(player)).writer.close()
+    for _ in range(4):
+        (await server.call()).writer.close()
+    await (await server.call()).admit()
+    await player.until(lambda: player.client.status is Status.ONLINE)
+    waits = [reason.split()[-2] for status, reason in player.statuses if reason]
+    assert waits == ["0.01", "0.02", "0.04", "0.05", "0.05"]
+    player.client._connection.close()
+    await player.client.close()
+
+
+async def test_being_ejected_is_final(server):
+    player = Player(server.port)
+    caller = await server.welcome(player)
+    caller.write(b"\n\r**** Ann has arrived - you can't both be logged in. ****\n\r")
+    caller.writer.close()
+    await player.client.closed()
+    assert player.statuses[2:] == [(Status.OFFLINE, "Ann has logged in from somewhere else")]
+
+
+async def test_a_line_cut_short_loses_no_move_that_was_shown(server):
+    player = Player(server.port)
+    caller = await server.welcome(player)
+    caller.say(START, board_line(), board_line("e4"), board_line("e4 e5"))
+    caller.write(board_line("e4 e5 Nf3").encode()[:-9])
+    caller.writer.close()
+    await player.until(lambda: player.left)
+    assert player.sans == ["e4", "e5"]
+    assert player.result is None
+    assert "connection was lost" in player.faults[0]
+    with closing(Store()) as store:
+        (stored,) = map(store.load, store.unfinished("fics"))
+    assert [ply.san for ply in stored.game.plies] == ["e4", "e5"]
+    await player.client.close()
+
+
+async def test_nonsense_and_endless_lines_leave_the_game_alone(server):
+    player = Player(server.port)
+    caller = await server.welcome(player)
+    caller.say(START, board_line(), board_line("e4"))
+    caller.write(random.Random(1).randbytes(50_000) + b"x" * 500_000 + b"\n\r")
+    caller.say("<12> nonsense", "<pf> x", "{Game 7 (Ann vs. Bob)", board_line("e4 e5"))
+    await player.until(lambda: player.games and player.sans == ["e4", "e5"])
+    assert player.notices == []
+    assert max(map(len, player.lines)) <= 8192
+    caller.writer.close()
+    await player.client.close()
+
+
+async def test_chat_without_a_prompt_after_it_still_arrives(server):
+    player = Player(server.port)
+    caller = await server.welcome(player)
+    caller.write(b"\n\rBob tells you: hello\n\r")
+    assert (await player.until(lambda: player.chats))[0].text == "hello"
+    caller.writer.close()
+    await player.client.close()
+
+
+@pytest.mark.parametrize(("name", "allowed"), [("Ann", False), ("Ann(C)", True), ("Ann(U)", True)])
+async def test_on_freechess_an_engine_needs_a_guest_or_computer_login(server, name, allowed):
+    player, connecting, caller = await dial(server, engine=EngineSpec.parse("builtin"))
+    await caller.admit(name, banner="Webpage: http://www.freechess.org")
+    if allowed:
+        await connecting
+        caller.writer.close()
+        await player.client.close()
+    else:
+        with pytest.raises(Refused, match="computer account"):
+            await connecting
+    assert player.client.engine.pid is None
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+async def test_tls_trusts_the_given_certificate_and_no_other(tmp_path):
+    certificate, key = tmp_path / "my cért.pem", tmp_path / "key.pem"
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=club"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
+    subprocess.run([*request.split(), *names], check=True, capture_output=True)
+    setup = Setup(folder=tmp_path / "server", certificate=certificate, key=key)
+    async with Server(setup) as server:
+        async with Player(server.port, "Ann", certificate=certificate) as player:
+            assert player.session.handle == "Ann"
+        for options, words in [
+            ({"tls": True}, "is not trusted"),
+            ({"certificate": key}, "not in PEM format"),
+            ({"certificate": tmp_path / "none.pem"}, "No such file"),
+        ]:
+            with pytest.raises(Refused, match=words):
+                await Player(server.port, **options).client.connect()
