@@ -29,8 +29,8 @@ IDLE = 5.0
 WIDTH, HEIGHT = 1920, 1080
 DARK_SQUARE = 0xB48A66
 # Without a window manager the window is at the origin, and its 680-pixel board at (110, 20).
-ON_A5, E2, E4 = (150, 320), (492, 572), (492, 402)
-IN_PYCHESS = (200, 200)  # clear of its splash screen, which is centred
+ON_A5, E2, E4, PAWN_ON_E4 = (150, 320), (492, 572), (525, 370), (485, 425)
+IN_PYCHESS = (600, 120)  # clear of its splash screen, which is centred
 
 
 class Screen:
@@ -41,7 +41,9 @@ class Screen:
         self._start = len(self._pixels) - 4 * WIDTH * HEIGHT
 
     def pixel(self, x: int, y: int) -> int:
-        return struct.unpack_from("<I", self._pixels, self._start + 4 * (y * WIDTH + x))[0] & 0xFFFFFF
+        return (
+            struct.unpack_from("<I", self._pixels, self._start + 4 * (y * WIDTH + x))[0] & 0xFFFFFF
+        )
 
     def click(self, x: int, y: int) -> None:
         command = ["xdotool", "mousemove", str(x), str(y), "click", "1"]
@@ -103,7 +105,7 @@ def knights(screen: Screen, home: Path, thorough: bool) -> dict[str, float]:
             figures["MiB in the engine"] = sum(c.memory_info().rss for c in children) / 2**20
         screen.click(*E2)
         screen.click(*E4)
-        wait(lambda: screen.pixel(*E4) == 0xFFFFFF)
+        wait(lambda: screen.pixel(*PAWN_ON_E4) == 0xFFFFFF)
         if thorough:
             time.sleep(SETTLE)
             figures["MiB after a move"] = mebibytes(process)

@@ -1,19 +1,24 @@
 """Names for openings, from Open Chess Naming by Club d'Escacs Figueres (CC BY 4.0)."""
 
+import csv
 from functools import cache, lru_cache
 
 import chess
-from ocn import Catalog  # type: ignore[import-untyped]
 
 DEEPEST = 40  # plies: no named line is longer
 
 
 @cache
-def catalog() -> Catalog:
-    """Takes a tenth of a second or more, so a window calls it off its own thread first."""
-    loaded = Catalog.load()
-    loaded.by_fen(chess.STARTING_FEN)  # builds the index
-    return loaded
+def names() -> dict[str, str]:
+    """By EPD. The package's own `Catalog` would hold some 25 MiB for this one table."""
+    from importlib.resources import files
+
+    table = files("ocn") / "data" / "ocn-1.positions.tsv"
+    with table.open(encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t")
+        named = [(int(row["depth"]), row["epd"], row["canonical_name"]) for row in rows]
+    # Of several names for a position, the broadest is the last to be entered.
+    return {epd: name for _, epd, name in sorted(named, reverse=True)}
 
 
 def opening_name(board: chess.Board) -> str:
@@ -28,8 +33,6 @@ def _name_after(fen: str, moves: tuple[str, ...]) -> str:
     board = chess.Board(fen)
     for move in moves:
         board.push(chess.Move.from_uci(move))
-    while not (rows := catalog().by_fen_key(board.epd())):
-        if not board.move_stack:
-            return ""
+    while board.epd() not in names() and board.move_stack:
         board.pop()
-    return str(min(rows, key=lambda row: row.depth).canonical_name)
+    return names().get(board.epd(), "")

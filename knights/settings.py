@@ -8,7 +8,6 @@ from typing import Any
 
 from knights.errors import KnightsError
 from knights.folders import config_folder
-from knights.textfile import read_text
 
 VERSION = 1
 MAX_BYTES = 1_000_000
@@ -23,6 +22,9 @@ class Settings:
     animation: bool = True
     premoves: bool = True
     sound: bool = True
+    width: int = 1280
+    height: int = 720
+    maximized: bool = False
 
     players: str = "engine"
     opponent: str = "builtin"
@@ -48,7 +50,13 @@ CHOICES = {
     "color": ("white", "black", "random"),
     "players": ("engine", "people", "engines"),
 }
-RANGES = {"level": range(1, 11), "analysis_lines": range(1, 11), "fics_port": range(1, 65536)}
+RANGES = {
+    "width": range(16_385),
+    "height": range(16_385),
+    "level": range(1, 11),
+    "analysis_lines": range(1, 11),
+    "fics_port": range(1, 65536),
+}
 _KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false"}
 
 
@@ -61,6 +69,8 @@ def load() -> Settings:
     path = settings_file()
     if not path.exists():
         return Settings()
+    from knights.textfile import read_text
+
     try:
         return _parse(read_text(path, MAX_BYTES))
     except (OSError, ValueError, RecursionError) as error:

@@ -5,12 +5,12 @@ import time
 from contextlib import contextmanager
 
 import chess
-import qasync
 from PyQt6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PyQt6.QtGui import QKeySequence
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 
+from ui.qt.loop import QtLoop
 from ui.qt.window import MainWindow
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -19,7 +19,7 @@ NO_KEY = Qt.KeyboardModifier.NoModifier
 
 @contextmanager
 def running_loop(app):
-    loop = qasync.QEventLoop(app, already_running=True)
+    loop = QtLoop(app, already_running=True)
     asyncio.set_event_loop(loop)
     try:
         yield loop

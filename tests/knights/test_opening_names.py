@@ -1,6 +1,7 @@
 import chess
+from ocn import Catalog
 
-from knights.opening_names import DEEPEST, catalog, opening_name
+from knights.opening_names import DEEPEST, names, opening_name
 
 NAJDORF = "e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6"
 
@@ -25,5 +26,9 @@ def test_the_start_and_other_positions_have_no_name():
     assert opening_name(chess.Board("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1")) == ""
 
 
-def test_no_named_line_is_longer_than_we_look():
-    assert max(len(row.moves_uci) for row in catalog()) <= DEEPEST
+def test_every_line_of_the_catalogue_is_within_reach():
+    catalog = Catalog.load()
+    assert max(len(row.moves_uci) for row in catalog) <= DEEPEST
+    for epd, name in names().items():
+        assert name in [row.canonical_name for row in catalog.by_fen_key(epd)]
+    assert len(names()) > 5000

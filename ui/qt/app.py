@@ -5,10 +5,10 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-import qasync
 from PyQt6.QtWidgets import QApplication
 
 from protocols import system
+from ui.qt.loop import QtLoop
 from ui.qt.translation import install_translations
 from ui.qt.window import MainWindow
 
@@ -46,7 +46,7 @@ def run_window(
         finally:
             await window.shut_down()
 
-    with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
+    with asyncio.Runner(loop_factory=lambda: QtLoop(app)) as runner:
         runner.run(run())
     return 0
 

@@ -51,21 +51,23 @@ PATHS = {
 }
 
 
-def icon(name: str, color: str, checked: str, ratio: float) -> QIcon:
+def icon(name: str, color: str, checked: str, ratio: float, gap: int) -> QIcon:
     """In `color`; faint while disabled, and in the colour `checked` while it is."""
-    drawn = QIcon(_pixmap(name, color, ratio))
-    drawn.addPixmap(_pixmap(name, colors().faint, ratio), QIcon.Mode.Disabled)
-    drawn.addPixmap(_pixmap(name, checked, ratio), QIcon.Mode.Normal, QIcon.State.On)
+    drawn = QIcon(_pixmap(name, color, ratio, gap))
+    drawn.addPixmap(_pixmap(name, colors().faint, ratio, gap), QIcon.Mode.Disabled)
+    drawn.addPixmap(_pixmap(name, checked, ratio, gap), QIcon.Mode.Normal, QIcon.State.On)
     return drawn
 
 
 @cache
-def _pixmap(name: str, color: str, ratio: float) -> QPixmap:
+def _pixmap(name: str, color: str, ratio: float, gap: int) -> QPixmap:
+    """`gap` is room on the right, which Qt does not leave between an icon and its text."""
     path = (
         f'<path d="{PATHS[name]}" fill="none" stroke="{color}" stroke-width="1.8" '
         'stroke-linecap="round" stroke-linejoin="round"/>'
     )
-    return render_svg(path, 24, SIZE, ratio)
+    image = render_svg(path, 24, SIZE, ratio).toImage()
+    return QPixmap.fromImage(image.copy(image.rect().adjusted(0, 0, round(gap * ratio), 0)))
 
 
 def render_svg(body: str, grid: int, size: float, ratio: float) -> QPixmap:

@@ -30,7 +30,12 @@ STRETCH = None
 Item = QWidget | QLayout | None
 OnClick = Callable[[], object] | None
 Box = TypeVar("Box", bound=QBoxLayout)
-_ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
+_ARROWS: dict[int, int] = {
+    Qt.Key.Key_Left: -1,
+    Qt.Key.Key_Right: 1,
+    Qt.Key.Key_Up: -1,
+    Qt.Key.Key_Down: 1,
+}
 
 
 def set_role(widget: QWidget, role: str) -> None:
@@ -99,8 +104,9 @@ class _Themed(QAbstractButton):
             by_role = {"primary": colors().on_accent, "danger": colors().bad, "piece": LIGHT.text}
             fixed = by_role.get(self.property("role"))
             plain, checked = fixed or colors().muted, fixed or colors().accent
-            self.setIcon(icons.icon(name, plain, checked, self.devicePixelRatioF()))
-            self.setIconSize(QSize(icons.SIZE, icons.SIZE))
+            gap = 5 if self.text() and isinstance(self, QPushButton) else 0
+            self.setIcon(icons.icon(name, plain, checked, self.devicePixelRatioF(), gap))
+            self.setIconSize(QSize(icons.SIZE + gap, icons.SIZE))
 
     def changeEvent(self, event: QEvent | None) -> None:
         if event and event.type() == QEvent.Type.StyleChange:
@@ -110,8 +116,8 @@ class _Themed(QAbstractButton):
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
-        elif event and event.key() in _ARROWS and not self.group():
-            event.ignore()  # Arrows step through the game.
+        elif event and event.key() in _ARROWS:
+            event.ignore()  # Arrows step through a choice, or through the game.
         else:
             super().keyPressEvent(event)
 
@@ -171,6 +177,17 @@ class Segmented(QFrame):
 
     def set_value(self, value: Any) -> None:
         self.buttons[value].setChecked(True)
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        assert event
+        if event.key() not in _ARROWS:
+            event.ignore()
+            return
+        values = list(self.buttons)
+        place = values.index(self.value) + _ARROWS[event.key()]
+        if 0 <= place < len(values):
+            self.buttons[values[place]].setFocus()
+            self.buttons[values[place]].click()
 
 
 def row(*items: Item, spacing: int = 8, margin: int = 0) -> QHBoxLayout:

@@ -18,7 +18,15 @@ from PyQt6.QtGui import (
     QIcon,
     QResizeEvent,
 )
-from PyQt6.QtWidgets import QApplication, QStackedWidget, QWidget
+from PyQt6.QtWidgets import (
+    QApplication,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QStackedWidget,
+    QTextEdit,
+    QWidget,
+)
 
 from knights import settings
 from knights.errors import KnightsError
@@ -26,6 +34,7 @@ from knights.folders import log_folder
 from knights.game import Game
 from ui.qt import pages, sounds
 from ui.qt.pages import Page
+from ui.qt.tab_order import move_focus
 from ui.qt.theme import ART, apply_theme, style_hints
 from ui.qt.toast import Toast
 from ui.qt.translation import sentence, tr
@@ -63,10 +72,10 @@ class MainWindow(QWidget):
         self.setWindowTitle("Knights")
         self.setWindowIcon(QIcon(str(ART / "knights.svg")))
         self.setAcceptDrops(True)
-        self.resize(1280, 720)
+        self._recall_size()
         add_shortcut(self, "Ctrl+Q", self.close)
         add_shortcut(self, "Ctrl+V", lambda: self.paste(clipboard().text()))
-        add_shortcut(self, "Ctrl+C", self.copy_pgn)
+        add_shortcut(self, "Ctrl+C", self._copy_selection_or_game)
         add_shortcut(self, "Ctrl+Shift+C", self.copy_fen)
         add_shortcut(self, "F11", self._toggle_full_screen)
         if trouble:
@@ -96,8 +105,8 @@ class MainWindow(QWidget):
     def play_from(self, board: chess.Board) -> None:
         self.open_page("play").offer_new_game(board)
 
-    def analyse(self, game: Game, review: bool = False) -> None:
-        self.open_page("analysis").open_game(game, review)
+    def analyse(self, game: Game, review: bool = False, below: chess.Color = chess.WHITE) -> None:
+        self.open_page("analysis").open_game(game, review, below)
 
     @property
     def playing_online(self) -> bool:
@@ -200,11 +209,21 @@ class MainWindow(QWidget):
         else:
             self.paste(data.text())
 
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return move_focus(self, next)
+
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self.toast.place()
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
+        size = self.normalGeometry() if self.isMaximized() or self.isFullScreen() else self.rect()
+        self.change_settings(width=size.width(), height=size.height(), maximized=self.isMaximized())
         self.closed.emit()
+
+    def _recall_size(self) -> None:
+        self.resize(self.settings.width, self.settings.height)
+        if self.settings.maximized:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _rail(self) -> QWidget:
         for number, (name, entry) in enumerate(pages.entries().items(), 1):
@@ -226,6 +245,16 @@ class MainWindow(QWidget):
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _copy_selection_or_game(self) -> None:
+        """Read-only text leaves this key to the window."""
+        focused = self.focusWidget()
+        if isinstance(focused, QPlainTextEdit | QTextEdit) and focused.textCursor().hasSelection():
+            focused.copy()
+        elif isinstance(focused, QLineEdit | QLabel) and focused.hasSelectedText():
+            clipboard().setText(focused.selectedText())
+        else:
+            self.copy_pgn()
 
     def _copy(self, text: str | None, notice: str) -> None:
         if text:

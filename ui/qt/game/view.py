@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import chess
 from PyQt6.QtCore import pyqtSignal
-from PyQt6.QtWidgets import QMenu, QWidget
+from PyQt6.QtGui import QKeyEvent
+from PyQt6.QtWidgets import QApplication, QMenu, QWidget
 
 from knights.game import Ply
 from knights.manager import Manager
@@ -138,6 +139,11 @@ class GameView(QWidget, Observer):
         self._show_players()
         self.changed.emit()
 
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        """A move can be typed even when a button has the focus."""
+        assert event
+        event.setAccepted(event.text().isalnum() and self.board.keyboard.press(event))
+
     # What the Manager announces.
 
     def on_move(self, ply: Ply) -> None:
@@ -170,6 +176,7 @@ class GameView(QWidget, Observer):
             self.shell.announce(offer_in_words(offer))
         if offer.asks_application:
             self.shell.play_sound("offer")
+            self._call_back(offer_in_words(offer))
 
     def on_offer_ended(self, offer: Offer) -> None:
         self._tell(offer_in_words(offer), "good" if offer.state is State.ACCEPTED else "muted")
@@ -180,6 +187,8 @@ class GameView(QWidget, Observer):
         self.refresh()
         self.shell.announce(result_in_words(result))
         self.shell.play_sound("end")
+        if self._seats:
+            self._call_back(result_in_words(result))
 
     def on_fault(self, fault: Fault) -> None:
         self.status.say("")
@@ -189,6 +198,12 @@ class GameView(QWidget, Observer):
     def on_refusal(self, move: chess.Move, reason: str) -> None:
         words = tr("{move} was not played: {reason}").format(move=move.uci(), reason=reason)
         self._tell(words, "muted")
+
+    def _call_back(self, words: str) -> None:
+        """Reaches a player who is on another page, or in another program."""
+        QApplication.alert(self.shell)
+        if not self.isVisible():
+            self.shell.notify(words)
 
     def _tell(self, words: str, role: str) -> None:
         self.status.say(words, role)
@@ -215,7 +230,7 @@ class GameView(QWidget, Observer):
 
     def _analyse(self, review: bool) -> None:
         if self.manager:
-            self.shell.analyse(self.manager.game, review)
+            self.shell.analyse(self.manager.game, review, self.board.state.orientation)
 
     def _show_players(self) -> None:
         below = self.board.state.orientation

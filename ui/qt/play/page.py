@@ -15,7 +15,7 @@ from knights.manager import Manager
 from knights.offers import Action
 from knights.result import Ending
 from knights.store import Store
-from protocols.hosting.hold import NothingToResume
+from protocols.hosting.hold import GameHeld
 from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
 from protocols.local import LocalProtocol
@@ -39,6 +39,7 @@ class PlayPage(Page):
         self.table: Table | None = None
         self._store: Store | None = None
         self._starting: asyncio.Task[None] | None = None
+        self._leaving: set[asyncio.Task[None]] = set()
         self._paused_for_form = False
 
         view = self.view = GameView(shell)
@@ -83,9 +84,9 @@ class PlayPage(Page):
     def start(self, setup: Setup) -> None:
         self._sit_at(Table(self.store, setup))
 
-    def resume(self, game_id: int | None) -> None:
-        """That stored game, or the latest unfinished one. It opens paused."""
-        if self.table and game_id is not None and self.table.id == game_id:
+    def resume(self, game_id: int) -> None:
+        """It opens paused."""
+        if self.table and self.table.id == game_id:
             if not self._adjourned():
                 self._show(self.view)
                 return
@@ -125,8 +126,8 @@ class PlayPage(Page):
     async def shut_down(self) -> None:
         if self._starting:
             self._starting.cancel()
-        if self.table:
-            await self.table.closed()
+        self._leave_table()
+        await asyncio.gather(*self._leaving)
         if self._store:
             self._store.close()
 
@@ -135,12 +136,14 @@ class PlayPage(Page):
             self._open_usual()
 
     def _open_usual(self) -> None:
-        """The unfinished game, or else a new one that waits for a first move."""
+        """The last game if it is unfinished, or else a new one that waits for a first move."""
         try:
-            self.resume(None)
-            return
-        except NothingToResume:
-            pass
+            last = self.store.last_played("local")
+            if last is not None and last in self.store.unfinished("local"):
+                self.resume(last)
+                return
+        except GameHeld:
+            pass  # This is a second window.
         except KnightsError as error:
             self.shell.report(error)
         settings = self.shell.settings
@@ -154,6 +157,7 @@ class PlayPage(Page):
 
     def _start_chosen(self) -> None:
         if not self._starting or self._starting.done():
+            self.new_game.form.complain("")
             self._starting = self.shell.spawn(self._check_and_start())
 
     async def _check_and_start(self) -> None:
@@ -180,13 +184,16 @@ class PlayPage(Page):
         self.table, self._paused_for_form = table, False
         self._listen(table)
         table.start(self._show_game)
+        self.view.refresh()  # A game that starts paused does so unannounced.
 
     def _leave_table(self) -> None:
         if table := self.table:
             self.table = None
             self.view.clear()
             table.close()
-            self.shell.spawn(table.closed())
+            leaving = self.shell.spawn(table.closed())
+            self._leaving.add(leaving)
+            leaving.add_done_callback(self._leaving.discard)
 
     def _listen(self, table: Table) -> None:
         for engine in table.engines.values():
@@ -223,6 +230,6 @@ class PlayPage(Page):
         self.take_up.setVisible(self._adjourned())
 
     def _take_up(self) -> None:
-        if self.table:
+        if self.table and self.table.id is not None:
             self.resume(self.table.id)
             self.view.ask(Action.RESUME)

@@ -1,0 +1,90 @@
+"""Window actions, each timed until the window has been redrawn, after 50 and after 500 plies."""
+
+import os
+import random
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import chess
+
+REPEATS = 9
+
+
+def long_game(plies: int) -> tuple[chess.Move, ...]:
+    """Random moves that capture as seldom as they can, so that the game goes on."""
+    chance, board = random.Random(1), chess.Board()
+    while len(board.move_stack) < plies:
+        moves = list(board.legal_moves)
+        chance.shuffle(moves)
+        wants_reset = board.halfmove_clock > 60
+        moves.sort(key=lambda move: (board.is_zeroing(move) != wants_reset, board.is_capture(move)))
+        for move in moves:
+            board.push(move)
+            if not board.is_game_over(claim_draw=True):
+                break
+            board.pop()
+    return tuple(board.move_stack)
+
+
+def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ["KNIGHTS_HOME"] = str(scratch / "window")
+    from PyQt6.QtWidgets import QApplication
+
+    from tests.doubles.window import running_loop, shown_window
+
+    app = QApplication.instance() or QApplication([])
+    plies = 500 if large else 50
+    with running_loop(app), shown_window() as window:
+        window.change_settings(players="people", animation=False)
+        figures = list(_actions(app, window, plies))
+    for what, seconds in figures:
+        yield f"window: {what}", f"{plies} plies", seconds
+
+
+def _actions(app, window, plies: int) -> Iterator[tuple[str, float]]:
+    from protocols.hosting.setup import Setup
+    from tests.doubles.window import drag, keys
+
+    def timed(action: Callable[[], object]) -> float:
+        app.processEvents()
+        began = time.perf_counter()
+        action()
+        app.processEvents()
+        return time.perf_counter() - began
+
+    def there_and_back(there: Callable[[], object], back: Callable[[], object]) -> list[float]:
+        rounds = [(timed(there), timed(back)) for _ in range(REPEATS)]
+        return [statistics.median(each) for each in zip(*rounds, strict=True)]
+
+    def key(name: str) -> Callable[[], None]:
+        return lambda: keys(name)
+
+    *opening, last = long_game(plies)
+    page = window.open_page("play")
+    page.start(Setup(opening=tuple(opening)))
+    board = page.view.board
+    squares = [chess.square_name(square) for square in (last.from_square, last.to_square)]
+
+    move, undo = there_and_back(lambda: drag(board, *squares), key("Ctrl+Z"))
+    assert len(page.view.manager.game.undone) == 1
+    yield "a move, stored", move
+    yield "undo", undo
+    yield "redo", there_and_back(key("Ctrl+Y"), key("Ctrl+Z"))[0]
+    yield "step back", there_and_back(key("Left"), key("Right"))[0]
+    yield "jump to the start", there_and_back(key("Home"), key("End"))[0]
+    yield "flip", there_and_back(key("Ctrl+F"), key("Ctrl+F"))[0]
+    yield "pause", there_and_back(key("Ctrl+P"), key("Ctrl+P"))[0]
+    yield "copy PGN", there_and_back(key("Ctrl+C"), window.toast.hide)[0]
+    yield "new-game panel", there_and_back(key("Ctrl+N"), key("Escape"))[0]
+    stored = page.table.id
+    start, resume = there_and_back(lambda: page.start(Setup()), lambda: page.resume(stored))
+    yield "start a game", start
+    yield "resume", resume
+    dark, light = (
+        lambda name=name: window.change_settings(theme=name) for name in ("dark", "light")
+    )
+    yield "change theme", there_and_back(dark, light)[0]
+    yield "first visit to Settings", timed(key("Ctrl+6"))

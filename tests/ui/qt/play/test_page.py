@@ -1,0 +1,290 @@
+import shlex
+import sys
+from pathlib import Path
+
+import chess
+import psutil
+import pytest
+from PyQt6.QtCore import QPoint
+from PyQt6.QtTest import QTest
+
+from knights import settings
+from knights.offers import Action
+from knights.result import Ending
+from tests.doubles.window import (
+    LEFT,
+    NO_KEY,
+    click,
+    drag,
+    keys,
+    point,
+    press,
+    shown_window,
+    type_text,
+    until,
+)  # fmt: skip
+from ui.qt.window import clipboard
+
+ENDING = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"
+FAULTY = shlex.join([sys.executable, str(Path(__file__).parents[3] / "doubles/faulty_engine.py")])
+
+
+@pytest.fixture
+def page(window):
+    window.change_settings(level=1, analysis_engine="builtin")
+    return window.open_page("play")
+
+
+def plies(page):
+    return page.view.manager.game.plies
+
+
+def play(page, origin, target):
+    """A move with the mouse, and the engine's reply."""
+    count = len(plies(page))
+    drag(page.view.board, origin, target)
+    until(lambda: len(plies(page)) == count + 2)
+
+
+def new_game(page, *choices, engine=None):
+    if page.view.isVisible():
+        keys("Ctrl+N")
+    form = page.new_game.form
+    for group, value in choices:
+        press(getattr(form, group).buttons[value])
+    if engine:
+        form.engine.setFocus()
+        keys("Ctrl+A")
+        type_text(engine)
+    press(form.start)
+    until(lambda: page.view.isVisible() or form.problem.isVisible())
+    return form
+
+
+def test_play_builtin_take_a_move_back_and_accept_its_draw_offer(page, tmp_path):
+    play(page, "e2", "e4")
+    play(page, "g1", "f3")
+    press(page.view.action_bar.buttons[Action.UNDO])
+    assert len(plies(page)) == 2 and page.view.status.note.text() == "Undo accepted"
+    assert page.view.board.state.pieces[chess.G1] == chess.Piece.from_symbol("N")
+    play(page, "b1", "c3")
+
+    # builtin never offers first, so here it is made to.
+    script = tmp_path / "peaceable.py"
+    script.write_text(
+        "import subprocess, sys\n"
+        "engine = subprocess.Popen([sys.executable, '-m', 'knights.builtin'], stdout=-1, text=1)\n"
+        "for line in engine.stdout:\n"
+        "    print(line + 'offer draw\\n' * line.startswith('move'), end='', flush=True)\n"
+    )
+    new_game(page, engine="xboard:" + shlex.join([sys.executable, str(script)]))
+    play(page, "d2", "d4")
+    until(page.view.offers.isVisible)
+    (question,) = page.view.offers.questions.values()
+    assert question.text.text().endswith("offers a draw")
+    press(question.yes)
+    assert page.store.load(page.table.id).game.result.ending is Ending.AGREEMENT
+
+
+def test_a_draw_offer_gets_a_visible_answer(page):
+    play(page, "e2", "e3")
+    press(page.view.action_bar.buttons[Action.DRAW])
+    drag(page.view.board, "g1", "e2")
+    until(lambda: page.view.status.note.text().startswith("Draw declined"))
+
+
+def test_a_premove_answers_the_engine_at_once(page):
+    drag(page.view.board, "e2", "e3")
+    drag(page.view.board, "g1", "e2")
+    until(lambda: len(plies(page)) >= 3)
+    assert plies(page)[2].san == "Ne2"
+
+
+def test_the_window_reopens_on_the_unfinished_game_and_leaves_no_engine(loop):
+    with shown_window() as window:
+        page = window.open_page("play")
+        play(page, "e2", "e3")
+        fen, pid = page.fen(), page.table.engines[chess.BLACK].pid
+    assert not psutil.pid_exists(pid)
+    with shown_window() as window:
+        page = window.open_page("play")
+        assert page.fen() == fen and page.view.status.headline.text() == "Paused"
+        press(page.view.status.resume)
+        play(page, "g1", "e2")
+
+
+def test_a_game_abandoned_before_the_last_one_is_not_reopened(loop):
+    with shown_window() as window:
+        window.change_settings(players="people")
+        page = window.open_page("play")
+        drag(page.view.board, "e2", "e4")
+        new_game(page)
+        drag(page.view.board, "d2", "d4")
+        keys("Ctrl+R", "Alt+Y")
+    with shown_window() as window:
+        page = window.open_page("play")
+        assert page.fen() == chess.STARTING_FEN and len(page.store.unfinished("local")) == 1
+
+
+def test_the_panel_remembers_its_terms_for_the_next_launch(loop):
+    with shown_window() as window:
+        page = window.open_page("play")
+        press(page.new_button)
+        page.new_game.form.level.setFocus()
+        keys("Left")
+        new_game(page, ("clock", "3+2"), ("position", "chess960"))
+    with shown_window() as window:
+        page = window.open_page("play")
+        terms = page.view.manager.game.terms
+        assert terms.chess960 and page.view.bottom.clock.text() == "3:00"
+        assert page.view.top.name.text() == "builtin (level 2)"
+
+
+def test_playing_black_turns_the_board_and_a_rematch_turns_it_back(page):
+    new_game(page, ("color", "black"))
+    until(lambda: plies(page))
+    assert page.view.board.state.orientation == chess.BLACK
+    keys("Ctrl+R", "Alt+Y")
+    press(page.view.status.rematch)
+    assert page.view.board.state.orientation == chess.WHITE
+    play(page, "e2", "e4")
+
+
+def test_a_game_is_set_up_and_played_without_a_mouse(page):
+    keys("Ctrl+N", "Shift+Tab", "Shift+Tab", "Shift+Tab", "Right", "Right", "Right", "Left")
+    keys("Tab", "Tab", "Tab", "Return")
+    until(page.view.isVisible)
+    assert page.view.top.clock.text() == "3:00"
+    keys("Tab")
+    type_text("e4")
+    keys("Return")
+    until(lambda: len(plies(page)) == 2)
+
+
+def test_a_custom_clock_says_what_it_understood(page):
+    keys("Ctrl+N")
+    form = page.new_game.form
+    press(form.clock.buttons["custom"])
+    type_text("soon")
+    assert not form.start.isEnabled() and "not a time control" in form._clock_note.text()
+    keys("Ctrl+A")
+    type_text("7+5")
+    assert form._clock_note.text() == "7 min + 5 s a move"
+    keys("Return")
+    until(page.view.isVisible)
+    assert page.view.top.clock.text() == "7:00" and settings.load().clock == "7+5"
+
+
+def test_an_engine_that_cannot_start_costs_neither_the_game_nor_the_settings(page):
+    play(page, "e2", "e3")
+    manager = page.view.manager
+    form = new_game(page, engine="no-such-engine")
+    assert "Cannot find the engine" in form.problem.text() and manager.paused
+    new_game(page, engine=f"uci:{FAULTY} uci crash handshake")
+    until(lambda: "exit status 3" in form.problem.text())
+    keys("Escape")
+    assert page.view.manager is manager and settings.load().opponent == "builtin"
+    play(page, "g1", "e2")
+
+
+def test_after_a_crash_the_cause_shows_and_the_game_goes_on(page, tmp_path):
+    new_game(page, engine=f"uci:{FAULTY} uci crash search {tmp_path / 'once'}")
+    drag(page.view.board, "e2", "e4")
+    fault = page.view.status.fault
+    until(fault.isVisible)
+    assert "exit status 3" in fault.toPlainText() and "last words" in fault.toPlainText()
+    press(page.view.status.resume)
+    until(lambda: len(plies(page)) == 2)
+    assert not fault.isVisible()
+
+
+def test_a_remembered_engine_that_has_gone_opens_the_panel(window):
+    window.change_settings(opponent="gone")
+    page = window.open_page("play")
+    assert "Cannot find the engine 'gone'" in page.new_game.form.problem.text()
+    new_game(page, engine="builtin")
+    play(page, "e2", "e4")
+
+
+def test_the_editor_sets_up_a_position_and_refuses_an_illegal_one(page):
+    keys("Ctrl+N")
+    editor, board = page.new_game.editor, page.new_game.board
+    press(page.new_game.form.position.buttons["custom"])
+    press(editor.clear)
+    assert not editor.done.isEnabled() and "missing king" in editor.problem.text()
+    for letter, square in zip("KkRQqq", ("e1", "e8", "a1", "c3", "b6", "b6"), strict=True):
+        press(editor.tools.buttons[letter])
+        click(board, square)
+    press(editor.tools.buttons["hand"])
+    drag(board, "a1", "h1")
+    QTest.mousePress(board, LEFT, NO_KEY, point(board, "c3"))
+    QTest.mouseRelease(board, LEFT, NO_KEY, QPoint(-20, -20))
+    keys("Space")
+    type_text("P")
+    editor.castling["K"].setFocus()
+    keys("Space")
+    press(editor.turn.buttons[chess.BLACK])
+    press(editor.done)
+    new_game(page, ("players", "people"))
+    assert page.fen() == "4k3/8/8/8/8/8/4P3/4K2R b K - 0 1"
+    drag(page.view.board, "e8", "d8")
+    drag(page.view.board, "e1", "g1")
+    assert [ply.san for ply in plies(page)] == ["Kd8", "O-O"]
+
+
+def test_a_pasted_position_is_offered_for_play(page):
+    clipboard().setText(f" {ENDING}\r\n")
+    keys("Ctrl+V")
+    new_game(page)
+    assert page.fen() == ENDING
+
+
+def test_play_from_here_starts_at_the_position_shown(page):
+    play(page, "e2", "e4")
+    keys("Left")
+    shown = page.fen()
+    page.view.menu.popup(QPoint(200, 200))
+    (action,) = [each for each in page.view.menu.actions() if each.text() == "Play from here"]
+    QTest.mouseClick(page.view.menu, LEFT, pos=page.view.menu.actionGeometry(action).center())
+    press(page.new_game.form.players.buttons["people"])
+    new_game(page)
+    assert page.view.manager.game.terms.fen == shown
+
+
+def test_a_hint_is_an_arrow_and_words_and_is_off_during_online_play(page, window):
+    window.paste("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
+    new_game(page)
+    keys("Ctrl+H")
+    until(lambda: page.view.board.state.shapes)
+    assert page.view.board.state.shapes[0][:2] == (chess.A1, chess.A8)
+    assert page.view.status.note.text() == "Hint: Ra8#"
+    window.set_playing_online(page, True)
+    assert not page.hint.button.isEnabled() and not page.view.board.state.shapes
+
+
+def test_the_console_shows_what_was_said_before_it_opened(page):
+    play(page, "e2", "e4")
+    press(page.console_button)
+    until(lambda: "> usermove e2e4" in page.console.toPlainText())
+    assert "< move " in page.console.toPlainText()
+    assert not page.thinking.isVisible()
+    page.console.setFocus()
+    keys("Ctrl+A", "Ctrl+C")
+    assert clipboard().text().startswith("> xboard")
+
+
+def test_a_spectator_sees_thinking_and_can_pause_undo_and_adjourn(page):
+    new_game(page, ("players", "engines"))
+    until(lambda: all(line.text() for line in page.thinking.lines.values()))
+    buttons = page.view.action_bar.buttons
+    assert not buttons[Action.RESIGN].isEnabled() and not buttons[Action.DRAW].isEnabled()
+    keys("Ctrl+P")
+    count = len(plies(page))
+    press(buttons[Action.UNDO])
+    assert len(plies(page)) == count - 1
+    press(buttons[Action.ADJOURN])
+    stored = page.table.id
+    assert page.store.unfinished("local") == [stored]
+    press(page.take_up)
+    until(lambda: len(plies(page)) > count)
+    assert page.table.id == stored

@@ -1,0 +1,201 @@
+import os
+import signal
+import subprocess
+import sys
+import wave
+
+import chess
+import pytest
+from PyQt6.QtCore import QMimeData, QPointF, Qt, QTranslator, QUrl
+from PyQt6.QtGui import QDropEvent
+from PyQt6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+from knights.errors import KnightsError
+from knights.settings import settings_file
+from knights.store import Store
+from tests.doubles.window import (
+    LEFT,
+    NO_KEY,
+    drag,
+    keys,
+    running_loop,
+    shown_window,
+    type_text,
+    until,
+)
+from ui.qt import pages, sounds, theme
+from ui.qt.window import clipboard
+
+GAME = '[White "Anna"]\n[Black "Ben"]\n\n1. e4 e5 2. Nf3 *\n'
+
+
+def test_pages_are_built_on_first_visit_and_reached_by_key(window):
+    window.open_page("play")
+    assert list(window.pages) == ["play"]
+    for number, name in enumerate(pages.entries(), 1):
+        keys(f"Ctrl+{number}")
+        assert window.page is window.pages[name] and window.tabs[name].isChecked()
+    assert (window.width(), window.height()) == (1280, 720)
+
+
+@pytest.mark.parametrize("screen", [*pages.entries(), "new game", "editor"])
+def test_tab_reaches_every_control_and_each_has_a_name(window, screen):
+    window.change_settings(analysis_engine="builtin")
+    page = window.open_page(screen if screen in pages.entries() else "play")
+    if screen in ("new game", "editor"):
+        keys("Ctrl+N")
+    if screen == "editor":
+        page.new_game.form.position.buttons["custom"].click()
+    reached = set()
+    for _ in range(50):
+        keys("Tab")
+        reached.add(QApplication.focusWidget())
+    buttons = [b for b in window.findChildren(QAbstractButton) if b.isVisible() and b.isEnabled()]
+    for button in buttons:
+        if button.focusPolicy() != Qt.FocusPolicy.NoFocus:  # One of a group stands for the rest.
+            assert set(button.group().buttons() if button.group() else [button]) & reached
+    for control in reached:
+        assert control.accessibleName() or (isinstance(control, QAbstractButton) and control.text())
+
+
+def test_the_window_remembers_its_size(loop):
+    with shown_window() as window:
+        window.resize(1000, 640)
+    with shown_window() as window:
+        assert (window.width(), window.height()) == (1000, 640)
+
+
+def test_copying_gives_the_position_and_the_game(window):
+    window.change_settings(players="people")
+    page = window.open_page("play")
+    drag(page.view.board, "e2", "e4")
+    keys("Ctrl+Shift+C")
+    assert clipboard().text() == page.view.manager.game.board.fen()
+    page.view.entry.setFocus()
+    keys("Ctrl+C")
+    assert "1. e4 *" in clipboard().text()
+
+
+def test_a_pasted_game_opens_in_analysis(window):
+    window.change_settings(analysis_engine="builtin")
+    window.open_page("play")
+    clipboard().setText(GAME)
+    keys("Ctrl+V")
+    assert window.page is window.pages["analysis"] and "2. Nf3" in window.page.pgn()
+
+
+def test_a_dropped_file_goes_to_the_library_and_is_only_copied(window, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(window.open_page("library"), "open_files", opened.extend)
+    window.open_page("play")
+    path = tmp_path / "mes parties d'été.pgn"
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    either = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    drop = QDropEvent(QPointF(300, 300), either, data, LEFT, NO_KEY)
+    window.dropEvent(drop)
+    assert opened == [path] and window.page is window.pages["library"]
+    assert drop.dropAction() == Qt.DropAction.CopyAction
+
+
+def test_a_failing_task_becomes_a_message(window):
+    async def fail():
+        raise KnightsError("the <b>disk</b> is full")
+
+    window.spawn(fail())
+    until(window.toast.isVisible)
+    assert window.toast.text.text() == "The <b>disk</b> is full"
+
+
+def test_a_thread_that_outlives_the_loop_is_refused(qapp):
+    with running_loop(qapp) as loop:
+        pass
+    with pytest.raises(RuntimeError, match="closed"):
+        loop.call_soon_threadsafe(print)
+
+
+def test_broken_settings_are_named_and_kept_and_a_game_still_starts(loop):
+    settings_file().parent.mkdir(parents=True)
+    settings_file().write_text("theme = dark\n")
+    with shown_window() as window:
+        assert "line 1" in window.toast.text.text()
+        window.change_settings(players="people")
+        page = window.open_page("play")
+        type_text("e4")
+        keys("Return")
+        assert page.view.position.piece_at(chess.E4)
+    assert settings_file().read_text() == "theme = dark\n"
+
+
+def test_a_store_that_cannot_be_opened_is_named(home, window):
+    (home / "data").write_text("in the way")
+    page = window.open_page("play")
+    assert "Cannot open the stored games" in page.new_game.form.problem.text()
+
+
+def test_the_theme_follows_the_system(window, monkeypatch):
+    hints = theme.style_hints()
+    for scheme, colors in ((Qt.ColorScheme.Dark, theme.DARK), (Qt.ColorScheme.Light, theme.LIGHT)):
+        # The offscreen platform has no colour scheme of its own to change.
+        monkeypatch.setattr(type(hints), "colorScheme", lambda _, scheme=scheme: scheme)
+        hints.colorSchemeChanged.emit(scheme)
+        assert theme.colors() is colors
+
+
+def test_strings_go_through_qts_translation(loop, qapp):
+    class Shouting(QTranslator):
+        def translate(self, context, text, disambiguation=None, n=-1):
+            return text.upper() if context == "Knights" and "{" not in text else text
+
+        def isEmpty(self):
+            return False
+
+    translator = Shouting()
+    qapp.installTranslator(translator)
+    try:
+        with shown_window() as window:
+            window.open_page("play").offer_new_game()
+            texts = [button.text() for button in window.findChildren(QAbstractButton)]
+            names = [widget.accessibleName() for widget in window.findChildren(QWidget)]
+    finally:
+        qapp.removeTranslator(translator)
+    assert "START" in texts and all(text == text.upper() for text in texts + names)
+
+
+def test_sounds_are_short_audible_files(qapp):
+    pytest.importorskip("PyQt6.QtMultimedia", exc_type=ImportError)
+    files = sounds.prepare()
+    assert files.keys() == sounds.SOUNDS.keys()
+    for path in files.values():
+        with wave.open(str(path)) as sound:
+            assert 0.05 < sound.getnframes() / sound.getframerate() < 1.5
+            assert max(memoryview(sound.readframes(sound.getnframes())).cast("h")) > 5000
+
+
+def test_without_multimedia_there_is_silence(monkeypatch):
+    monkeypatch.setitem(sys.modules, "PyQt6.QtMultimedia", None)
+    assert sounds.prepare() == {}
+
+
+@pytest.mark.parametrize(("end", "status"), [(signal.SIGINT, 0), (signal.SIGKILL, -signal.SIGKILL)])
+def test_a_move_that_was_shown_outlives_the_program(end, status):
+    program = """
+from PyQt6.QtCore import QTimer
+from tests.doubles.window import drag
+from ui.qt.app import run_window
+
+def move(page):
+    drag(page.view.board, "e2", "e4")
+    print(page.fen(), flush=True)
+
+raise SystemExit(run_window(prepare=lambda page: QTimer.singleShot(0, lambda: move(page))))
+"""
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-c", program]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as window:
+        assert "4P3" in window.stdout.readline()
+        window.send_signal(end)
+        assert window.wait() == status
+    store = Store()
+    assert store.load(store.unfinished("local")[0]).game.plies[0].san == "e4"
+    store.close()
