@@ -23,6 +23,7 @@ _CLOSING_SECONDS = 2.0
 class Limits:
     line_bytes: int = 1024
     lines_per_second: float = 100.0
+    bot_lines_per_second: float = 2000.0  # A bot only answers, and waiting would cost it time.
     line_burst: float = 200.0
     unread_bytes: int = 512 * 1024
     connections: int = 4096
@@ -57,6 +58,9 @@ class Link(Protocol):
         """Deliver no more lines until `release`."""
 
     def release(self) -> None: ...
+
+
+Door = Callable[[Link], Conversation]
 
 
 class Switchboard:
@@ -101,7 +105,8 @@ class Switchboard:
 class Connection(asyncio.Protocol):
     """A client that sends too fast is read more slowly; one that does not read is dropped."""
 
-    def __init__(self, switchboard: Switchboard, door: Callable[[Link], Conversation]) -> None:
+    def __init__(self, switchboard: Switchboard, door: Door, lines_per_second: float) -> None:
+        self._rate = lines_per_second
         self._switchboard = switchboard
         self._limits = switchboard.limits
         self._loop = asyncio.get_running_loop()
@@ -172,7 +177,7 @@ class Connection(asyncio.Protocol):
             return
         backlog = b"\n" in self._unserved or len(self._unserved) > self._limits.line_bytes
         if backlog and not self._held:
-            wait = max(0.0, 1 - self._allowance) / self._limits.lines_per_second
+            wait = max(0.0, 1 - self._allowance) / self._rate
             self._wake = self._loop.call_later(wait, self._serve)
         self._keep_reading(not backlog)
 
@@ -198,7 +203,7 @@ class Connection(asyncio.Protocol):
 
     def _earn_allowance(self) -> None:
         now = self._loop.time()
-        earned = (now - self._allowance_time) * self._limits.lines_per_second
+        earned = (now - self._allowance_time) * self._rate
         self._allowance = min(self._limits.line_burst, self._allowance + earned)
         self._allowance_time = now
 

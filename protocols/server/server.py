@@ -26,7 +26,7 @@ from protocols.engines.engine import Engine
 from protocols.engines.spec import EngineSpec
 from protocols.loop import LoopTimers
 from protocols.server.bots.session import BotSession
-from protocols.server.connection import Connection, Conversation, Limits, Link, Switchboard
+from protocols.server.connection import Connection, Door, Limits, Switchboard
 from protocols.server.fics.session import Session
 from protocols.server.hall import Hall
 from protocols.server.house import HouseEngine
@@ -124,9 +124,10 @@ class Server:
                 self._publish(tournament)
         attempts = Attempts(timers.time)
         hall = Hall(self.lobby, setup.limits, attempts, self._offload, self._loop.call_soon)
-        self.port = await self._open(setup.port, partial(Session, hall), tls)
+        people, bots = setup.limits.lines_per_second, setup.limits.bot_lines_per_second
+        self.port = await self._open(setup.port, partial(Session, hall), people, tls)
         if setup.bot_port is not None:
-            self.bot_port = await self._open(setup.bot_port, partial(BotSession, hall), tls)
+            self.bot_port = await self._open(setup.bot_port, partial(BotSession, hall), bots, tls)
 
     def _take_folder(self) -> None:
         folder = self.setup.folder
@@ -143,12 +144,12 @@ class Server:
         self._resources.callback(lock.release)
 
     async def _open(
-        self, port: int, door: Callable[[Link], Conversation], tls: ssl.SSLContext | None
+        self, port: int, door: Door, lines_per_second: float, tls: ssl.SSLContext | None
     ) -> int:
         host = self.setup.host
         try:
             listener = await self._loop.create_server(
-                lambda: Connection(self._switchboard, door),
+                lambda: Connection(self._switchboard, door, lines_per_second),
                 host,
                 port,
                 backlog=_BACKLOG,

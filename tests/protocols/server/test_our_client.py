@@ -1,4 +1,7 @@
-"""Knights' own client against the server, over real sockets."""
+"""Knights' own client against the server, over real sockets.
+
+Each offer and a reconnection are in tests/protocols/hosting/test_fics_flows.py.
+"""
 
 import chess
 import pytest
@@ -22,32 +25,6 @@ async def players(club):
         Player(club.port, "Bob", PASSWORD, timeseal=2) as bob,
     ):
         yield ann, bob
-
-
-@pytest.mark.parametrize("sender", [0, 1])
-async def test_each_offer_is_declined_and_then_accepted(players, sender):
-    await flows.every_offer(*players, players[sender])
-
-
-@pytest.mark.parametrize(
-    "flow",
-    [
-        flows.mate,
-        flows.crossing_draws,
-        flows.counter_offer_and_withdrawal,
-        flows.seek_and_rematch,
-        flows.adjourn_reconnect_resume,
-        flows.drop_and_resume,
-        flows.fischer_random,
-    ],
-)
-async def test_flow(players, flow):
-    await flow(*players)
-
-
-async def test_a_third_player_watches_and_talks(club, players):
-    async with Player(club.port, timeseal=0) as onlooker:
-        await flows.watch_and_talk(*players, onlooker)
 
 
 async def test_a_room_with_a_rematch(club):
