@@ -10,6 +10,7 @@ from chess import Color, Move
 
 from knights.errors import UsageError
 from knights.result import Ending, Result
+from knights.shortcuts import can_move, push_if_legal
 from knights.thought import Thought
 from knights.timecontrol import UNTIMED, TimeControl
 
@@ -70,10 +71,12 @@ class Game:
             self.push(move).book = True
 
     def push(self, move: Move) -> Ply:
-        """Play a legal move."""
+        """Raises `chess.IllegalMoveError`, and changes nothing, if the move is not legal."""
         board = self.board
         color = board.turn
-        san = board.san_and_push(move)
+        san = push_if_legal(board, move)
+        if san is None:
+            raise chess.IllegalMoveError(f"{move} is not legal in {board.fen()}")
         ply = Ply(board.move_stack[-1], san, color)
         self.plies.append(ply)
         self._patterns[board.occupied] += 1
@@ -97,7 +100,7 @@ class Game:
     def verdict(self, claim_draws: bool) -> Result | None:
         """The result by the rules. Unclaimed, draws come at fivefold repetition and 75 moves."""
         board = self.board
-        if next(board.generate_legal_moves(), None) is None:
+        if not can_move(board, self.plies[-1].san if self.plies else ""):
             if board.is_check():
                 return Result(Ending.CHECKMATE, winner=not board.turn)
             return Result(Ending.STALEMATE)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from chess import BLACK, WHITE, Color, Move
+from chess import BLACK, WHITE, Color, IllegalMoveError, Move
 
 from knights.actions import obstacle, usual_plies
 from knights.clock import Clock
@@ -161,7 +161,8 @@ class Manager:
             self.game.undo()
         self.clock.rewind(self.game)
         self.keep()
-        self.offers.lapse("moves were taken back")
+        if not self.arbiter:  # A server says itself which offers outlive a takeback.
+            self.offers.lapse("moves were taken back")
         for observer in self.audience:
             observer.on_takeback(plies)
         self.prompt()
@@ -274,16 +275,20 @@ class Manager:
             self.refuse(seat, move, "the game is paused")
         elif seat.color != game.board.turn or interruptions != self._interruptions:
             self.refuse(seat, move, "it is not your move")
-        elif not game.board.is_legal(move):
-            self.refuse(seat, move, ILLEGAL)
-        elif self.arbiter:
+        elif not self.arbiter:
+            self._play(seat, move, thought)
+        elif game.board.is_legal(move):
             self.arbiter.send_move(move, thought)
         else:
-            self._play(seat, move, thought)
+            self.refuse(seat, move, ILLEGAL)
 
     def _play(self, seat: Protocol, move: Move, thought: Thought | None) -> None:
         game = self.game
-        ply = game.push(move)
+        try:
+            ply = game.push(move)
+        except IllegalMoveError:
+            self.refuse(seat, move, ILLEGAL)
+            return
         ply.thought = thought
         ply.spent, ply.clock = self.clock.press(self._now)
         self._flag_falls = math.inf

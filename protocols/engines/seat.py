@@ -10,6 +10,7 @@ from knights.offers import ENGINE, Action, Answer, Offer, Policy, engine_takes_d
 from knights.protocol import Fault, Protocol
 from knights.result import Ending, Result
 from knights.thought import Thought
+from knights.timers import Alarm
 from protocols.engines.driver import STARTING, Client, Job
 from protocols.engines.engine import Engine
 
@@ -125,3 +126,30 @@ class EngineSeat(Protocol, Client):
             offer.accept(self)
         else:
             offer.decline(self, f"{self.name} plays on")
+
+
+class PacedSeat(EngineSeat):
+    """For watching: it starts to think no sooner than `pace` seconds after its opponent did."""
+
+    pace = 0.0
+
+    def begin(self) -> None:
+        self._alarm = Alarm(self.manager.timers, self._think)
+        super().begin()
+
+    def take_turn(self) -> bool:
+        plies = self.manager.game.plies
+        wait = self.pace - plies[-1].spent if plies else 0.0
+        if wait <= 0:
+            return super().take_turn()
+        self._alarm.set_in(wait)
+        return False
+
+    def interrupt(self) -> None:
+        if self._job:
+            self._alarm.cancel()
+        super().interrupt()
+
+    def _think(self) -> None:
+        if super().take_turn():
+            self.manager.start_clock(self)

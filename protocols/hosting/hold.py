@@ -3,8 +3,6 @@
 from contextlib import suppress
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from knights.errors import KnightsError
 from knights.store import Recorder, Store, StoredGame
 
@@ -14,6 +12,8 @@ class Hold:
 
     def __init__(self, store: Store, game_id: int) -> None:
         """Raises `GameHeld` if another Knights has the game."""
+        from filelock import FileLock, Timeout  # Slow to import, and a new window needs none yet.
+
         self._path = store.path.parent / "held" / f"{store.path.stem}-{game_id}.lock"
         self._lock = FileLock(self._path, blocking=False)
         with store.failing_as("lock"):

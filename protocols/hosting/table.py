@@ -13,7 +13,7 @@ from knights.protocol import Observer, Protocol
 from knights.store import Store, StoredGame
 from knights.wording import side
 from protocols.engines.engine import Engine
-from protocols.engines.seat import EngineSeat
+from protocols.engines.seat import PacedSeat
 from protocols.engines.spec import FULL_STRENGTH
 from protocols.hosting.hold import Hold, HoldingRecorder, free_game
 from protocols.hosting.setup import Setup
@@ -31,6 +31,7 @@ class Table(Observer):
         self.engines = {
             color: Engine(spec) for color in (WHITE, BLACK) if (spec := setup.player(color))
         }
+        self.pace = 0.0  # Set before `start`: the least seconds between two engines' moves.
         self._store = store
         self._resumed = resumed is not None
         self._on_game: Callable[[Manager], None] = lambda manager: None
@@ -71,6 +72,9 @@ class Table(Observer):
     def start(self, on_game: Callable[[Manager], None]) -> None:
         """`on_game` is handed each Manager, the first and each rematch's, before it starts."""
         self._on_game = on_game
+        for seat in self.manager.seats:
+            if isinstance(seat, PacedSeat) and len(self.engines) == 2:
+                seat.pace = self.pace
         on_game(self.manager)
         self.manager.start(paused=self._resumed)
 
@@ -111,7 +115,7 @@ class Table(Observer):
             return LocalProtocol(name, {**ACCEPT_ALL, **self.setup.answers})
         spec = engine.spec
         name = spec.label if spec.level == FULL_STRENGTH else f"{spec.label} (level {spec.level})"
-        return EngineSeat(engine, {**ENGINE, **self.setup.answers}, name=name, live=True)
+        return PacedSeat(engine, {**ENGINE, **self.setup.answers}, name=name, live=True)
 
     def _clear(self) -> None:
         self.manager.close()

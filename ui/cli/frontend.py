@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 DEFAULT_LEVEL = 3  # For the builtin engine, whose first opponent may be a beginner.
 
+_NO_DISPLAY = "There is no display, so this is the text board. Type help."
+
 Text = Annotated[bool, typer.Option("--text", help="Play in the terminal, not in a window.")]
 
 
@@ -17,14 +19,13 @@ def wants_window(text: bool) -> bool:
     from protocols.system import has_display
 
     if not text and not has_display():
-        print("There is no display, so this is the text board. Type help.", file=sys.stderr)
+        print(_NO_DISPLAY, file=sys.stderr)
     return not text and has_display()
 
 
-def open_frontend() -> None:
-    """`knights` alone."""
-    if wants_window(text=False):
-        open_window(None, None)
+def open_default_text() -> None:
+    """`knights` alone, where there is no display."""
+    print(_NO_DISPLAY, file=sys.stderr)
     from dataclasses import replace
 
     from protocols.engines.spec import BUILTIN, EngineSpec

@@ -1,28 +1,23 @@
-"""Finds the command that was asked for, runs it, and turns errors into messages."""
+"""The entry point: runs the command, and turns errors into messages."""
 
+import io
 import logging
 import os
 import sys
 from contextlib import suppress
-from importlib import import_module
-from typing import Annotated
-
-import typer
 
 from knights.errors import KnightsError, UsageError
 from knights.folders import log_folder
 from knights.printable import printable_lines
-
-# Each is a module of this package with a `register(app)` function.
-COMMANDS = (
-    "play", "resume", "games", "engines", "review", "match", "stats", "cutechess", "fics", "serve",
-)  # fmt: skip
+from protocols.system import has_display
 
 
 def main() -> None:
     _keep_log()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the locale lacks is no error.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        build(sys.argv[1:])(prog_name="knights")
+        _dispatch(sys.argv[1:])
     except KnightsError as error:
         _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except OSError as error:
@@ -33,36 +28,14 @@ def main() -> None:
         _fail(f"unexpected error: {error!r}. The details are in {log_folder() / 'knights.log'}", 1)
 
 
-def build(arguments: list[str]) -> typer.Typer:
-    """The application, with only the command that `arguments` name: imports cost start-up time."""
-    app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(invoke_without_command=True)(_root)
-    if arguments and arguments[0] in COMMANDS:
-        wanted: tuple[str, ...] = (arguments[0],)
-    else:
-        wanted = COMMANDS if arguments or "_KNIGHTS_COMPLETE" in os.environ else ()
-    for name in wanted:
-        import_module(f"ui.cli.{name}").register(app)
-    return app
+def _dispatch(arguments: list[str]) -> None:
+    if not arguments and "_KNIGHTS_COMPLETE" not in os.environ and has_display():
+        from ui.qt.app import run_window  # Typer would be a third of the window's start-up.
 
+        sys.exit(run_window())
+    from ui.cli.commands import build
 
-def _root(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
-    """Play chess against engines and people, and run engine matches.
-
-    Without a command, opens the window, or the text board where there is no display.
-    """
-    if version:
-        from importlib.metadata import version as installed
-
-        print("knights", installed("knights"))
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        from ui.cli.frontend import open_frontend
-
-        open_frontend()
+    build(arguments)(prog_name="knights")
 
 
 def _keep_log() -> None:

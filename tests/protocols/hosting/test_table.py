@@ -159,3 +159,13 @@ async def test_a_change_of_the_system_clock_changes_nothing(store, monkeypatch):
     newer.close()
     assert newer.manager.game.result is None
     assert Table.resume(store).id == newer.id
+
+
+async def test_a_pace_is_charged_to_no_clock_and_yields_to_a_pause(store):
+    table = Table(store, Setup(faulty("uci"), faulty("uci"), TIMED))
+    table.pace = 3600
+    table.start(lambda manager: None)
+    await Watcher(table.manager).plies(1)
+    assert (len(table.manager.game.plies), table.manager.clock.running) == (1, None)
+    assert table.manager.offer(Action.PAUSE).state is State.ACCEPTED
+    await table.closed()
