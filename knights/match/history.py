@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from knights.match.fixture import Fixture, Played
 from knights.match.scoresheet import digest_of
-from knights.pgn.split import ASIDE, COMMENT, RawGame
+from knights.pgn.split import RawGame
 from knights.printable import printable
 
-_NOT_PLAY = re.compile(f"{COMMENT}|{ASIDE}")
+_NOT_PLAY = re.compile(r"\{[^}]*+\}?|;[^\n]*+")
 _VARIATION = re.compile(r"\([^()]*+\)")
 _SAN = re.compile(r"[a-hNBRQKO][a-h1-8xO=NBRQ-]++[+#]?")
 _REASON = re.compile(r"(?:\A|, )((?:White|Black|Draw)\b.*)")
@@ -75,7 +75,7 @@ def _moves(movetext: str) -> list[str]:
 
 
 def _reason(game: RawGame, sans: list[str]) -> str:
-    last_comment = game.movetext.rpartition("{")[2].partition("}")[0].replace("\n", " ")
+    last_comment = " ".join(game.movetext.rpartition("{")[2].partition("}")[0].split())
     if found := _REASON.search(last_comment):
         return found[1]
     if sans and sans[-1].endswith("#"):

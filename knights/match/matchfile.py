@@ -116,10 +116,12 @@ def _hint(text: str, error: str) -> str:
     line = text.split("\n")[int(found[1]) - 1] if found else ""
     if re.search("[“”‘’„]", line):
         return ' Use straight quotes ("), not typographic ones.'
+    if "\xa0" in line:
+        return " That line has a no-break space; type a plain one."
     if "\\" in line:
         return " Put a path with backslashes in single quotes."
     if line.strip().lower() == "[engine]":
         return " Head each engine's table [[engine]], with double brackets."
     if "=" in line and "overwrite" not in error:
         return ' Text needs quotes, as in tc = "10+0.1"; true and false are lower case.'
-    return ""
+    return f" The line is: {line[:80]}" if line else ""

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -104,16 +105,15 @@ def nothing_runs_from(folder):
     return not survivors(processes_with(str(folder)))
 
 
-def kill_at_random(arguments, pgn, chance):
+def kill_at_random(arguments, pgn, chance, most_games=4):
     """Kill one run with SIGKILL, and check that every game that it announced is in the file."""
     with launch(*arguments, "--pgn", pgn, "--resume") as runner:
         lines = []
         if chance.random() < 0.3:
             time.sleep(chance.uniform(0, 0.8))  # Perhaps before its first game.
         else:
-            while (line := runner.stdout.readline()) and not line.startswith("Game "):
-                pass
-            lines.append(line)
+            announced = (line for line in runner.stdout if line.startswith("Game "))
+            lines += islice(announced, chance.randint(1, most_games))
             time.sleep(chance.uniform(0, 0.05))
         runner.kill()
         lines += runner.stdout.readlines()

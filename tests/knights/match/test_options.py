@@ -66,6 +66,7 @@ def test_a_depth_replaces_the_usual_clock_and_an_sprt_the_usual_length():
         ("= 10\n", "= 2.5\n", "games must be a whole number"),
         ('"5+0.05"', "5+0.05", "line 3.*needs quotes"),
         ('"5+0.05"', "“5+0.05”", "straight quotes"),
+        ("games = 10", "games =\xa010", "no-break space"),
         ("books/", "C:\\Users\\", "single quotes"),
         ("movetime = 0.5", "games = 4", "engine 2: games is a setting of the whole match"),
         ("games = 10", "version = 2", "newer Knights"),

@@ -1,13 +1,18 @@
 import json
 import os
 import random
+import re
 import resource
 import signal
 import subprocess
+import sys
+from pathlib import Path
 
 import pexpect
 import pytest
 
+from knights.match.matchfile import read_match_file
+from knights.match.options import read_settings
 from protocols.engines.spec import on_path
 from tests.doubles.matches import (
     KNIGHTS,
@@ -107,3 +112,12 @@ def test_a_terminal_gets_a_live_panel_in_which_names_stay_text(duel):
 def test_a_wrong_call_exits_with_2():
     run = knights("match", "builtin")
     assert run.returncode == 2 and "needs 2 to" in run.stderr
+
+
+def test_the_manuals_examples_work(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "matches.md").read_text(encoding="utf-8")
+    examples = dict(re.findall(r"```(toml|python)\n(.*?)```", manual, re.DOTALL))
+    (tmp_path / "match.toml").write_text(examples["toml"])
+    assert read_settings(read_match_file(tmp_path / "match.toml"))[0].sprt.elo1 == 5
+    (tmp_path / "example.py").write_text(examples["python"])
+    assert 0 <= float(subprocess.check_output([sys.executable, tmp_path / "example.py"])) <= 2

@@ -1,0 +1,64 @@
+"""`knights match`, `stats` and `cutechess`, each from launch to exit."""
+
+import re
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
+
+from benchmarks.match_speed import KNIGHTS, book_lines, build_engine
+
+
+def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:
+    folder = scratch / f"match-{large}"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    program = build_engine(folder)
+    engines = [f"uci:{program} {seed}" for seed in range(32 if large else 4)]
+    duel = ["match", *engines[:2], "--max-moves", 65]  # As long as real engines' games.
+
+    def timed(*arguments: object) -> float:
+        began = time.perf_counter()
+        command = [*KNIGHTS, *map(str, arguments)]
+        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - began
+
+    lines = 1_000_000 if large else 1000
+    (folder / "book.epd").write_text("".join(book_lines(1000)))
+    (folder / "big.epd").write_text("".join(book_lines(1000)) * (lines // 1000))
+    seconds = timed(*duel, "--openings", "big.epd", "--seed", 1)
+    yield "match: two games from a shuffled EPD book", f"{lines:,} lines", seconds
+
+    games = 1000 if large else 100
+    match = [*duel, "--games", games, "--openings", "book.epd", "--pgn", "games.pgn"]
+    yield "match: instant engines", f"{games:,} games", timed(*match)
+    yield "match: resume a finished match", f"{games:,} games", timed(*match, "--resume")
+
+    flags = [f"-engine cmd=./{program.name} arg={seed} name=e{seed}" for seed in (0, 1)]
+    flags.append(f"-each proto=uci tc=10+0.1 -games {games} -repeat -maxmoves 65")
+    flags.append("-openings file=book.epd format=epd -pgnout cutechess.pgn")
+    yield (
+        "cutechess: instant engines",
+        f"{games:,} games",
+        timed("cutechess", *" ".join(flags).split()),
+    )
+
+    for kind in ("swiss", "knockout"):
+        seconds = timed("match", *engines, "--format", kind, "--openings", "book.epd")
+        yield f"match: {kind}", f"{len(engines)} engines", seconds
+
+    count = 100_000 if large else 1000
+    played = re.split(r"(?=\[Event )", (folder / "cutechess.pgn").read_text())[1:]
+    with (folder / "many.pgn").open("w") as file:
+        file.writelines(islice(cycle(played), count))
+    size = f"{count:,} games, {(folder / 'many.pgn').stat().st_size / 1e6:.0f} MB"
+    yield "stats", size, timed("stats", "many.pgn")
+    yield "stats: with a report", size, timed("stats", "many.pgn", "--report", "report.html")
+
+    line = '[Event "?"]\n[White "?"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 *\n\n'
+    (folder / "book.pgn").write_text(line * count)
+    seconds = timed(*duel, "--openings", "book.pgn", "--seed", 1)
+    yield "match: two games from a shuffled PGN book", f"{count:,} lines", seconds
+    shutil.rmtree(folder)
