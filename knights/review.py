@@ -15,7 +15,7 @@ import chess.pgn
 from chess import WHITE, Color
 from chess.engine import Cp, Mate, PovScore
 
-from knights.pgn.tree import prose
+from knights.pgn.tree import commands, prose
 from knights.thought import MATE, Thought, mate_score
 
 BETTER_LINE_PLIES = 8
@@ -173,9 +173,7 @@ def _consistent_scores(
 def _write_score(node: chess.pgn.GameNode, score: PovScore | None) -> None:
     """In one comment with the clock, as many programs read only one comment of commands."""
     node.set_eval(score)
-    commands = [comment for comment in node.comments if not prose(comment)]
-    others = [comment for comment in node.comments if comment not in commands]
-    node.comments = [" ".join(commands), *others] if commands else others
+    node.comments = list(filter(None, [commands(node.comments), *map(prose, node.comments)]))
 
 
 def _write_verdict(

@@ -21,6 +21,8 @@ from knights.thought import Thought
 from knights.timecontrol import Stage, TimeControl
 
 VERSION = 1
+UNPLAYED = IMPORTED, ANALYSIS = "imported", "analysis"  # Kinds that are only a text.
+PLAYED = f"kind NOT IN {UNPLAYED}"
 _SCHEMA = (
     """CREATE TABLE games (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -43,6 +45,8 @@ _SCHEMA = (
     # It holds all that a search reads, in the order of the results.
     "CREATE INDEX games_by_touch ON games (touched DESC, id, kind, unfinished, score, words)",
     "CREATE INDEX unfinished_games ON games (kind, touched) WHERE unfinished",
+    # Play never has to look through a large import.
+    f"CREATE INDEX played_games ON games (touched) WHERE {PLAYED}",
     """CREATE TABLE plies (
         game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
         number INTEGER NOT NULL,
@@ -66,8 +70,9 @@ _SCHEMA = (
     ) WITHOUT ROWID""",
     "CREATE INDEX fingerprints_by_game ON fingerprints (game)",
 )
-UNPLAYED = IMPORTED, ANALYSIS = "imported", "analysis"  # Kinds that are only a text.
 NEXT_TOUCH = "(SELECT coalesce(max(touched), 0) + 1 FROM games)"
+_STANDING = """SELECT score, EXISTS (SELECT 1 FROM fingerprints WHERE game = id)
+    OR EXISTS (SELECT 1 FROM texts WHERE game = id) AS noted FROM games WHERE id = ?"""
 _STROKED_LETTERS = str.maketrans("øłđı", "oldi")  # Unicode does not take these apart.
 
 
@@ -116,6 +121,13 @@ class Store:
         with self.failing_as("read"):
             query = "SELECT id FROM games WHERE unfinished AND kind = ? ORDER BY touched DESC"
             return [row["id"] for row in self.database.execute(query, (kind,))]
+
+    def last_played(self, kind: str) -> int | None:
+        """The game of this kind that changed last, finished or not."""
+        with self.failing_as("read"):
+            query = f"SELECT id FROM games WHERE {PLAYED} AND kind = ? ORDER BY touched DESC"
+            row = self.database.execute(f"{query} LIMIT 1", (kind,)).fetchone()
+        return row["id"] if row else None
 
     def load(self, game_id: int) -> StoredGame:
         check_id(game_id)
@@ -170,6 +182,7 @@ class Recorder:
         self._kind = kind
         self._seating = seating
         self._stored: list[Ply] = list(resumed.game.plies) if resumed else []
+        self._in_play = False  # Whether we have stored it as a game without a result.
 
     def created(self, game_id: int) -> None:
         """Called before a new game becomes visible to other programs."""
@@ -182,15 +195,17 @@ class Recorder:
         while kept and plies[kept - 1] is not self._stored[kept - 1]:
             kept -= 1
         score = result.score if result else "*"
+        only_added = kept == len(self._stored)
+        changed = kept < len(plies) or not only_added
         with self._store.transaction() as database:
-            row = database.execute("SELECT score FROM games WHERE id = ?", (self.id,)).fetchone()
+            row = database.execute(_STANDING, (self.id,)).fetchone()
             if self.id is None or row is None:  # It may have been deleted while it was in play.
                 game_id, kept = self._create(database, manager), 0
             else:
                 game_id = self.id
-                if not kept == len(plies) == len(self._stored) or score != row["score"]:
+                if row["noted"] and (changed or score != row["score"]):
                     _set_annotations_aside(database, game_id)
-            if kept < len(self._stored):
+            if not only_added:
                 database.execute(
                     "DELETE FROM plies WHERE game = ? AND number >= ?", (game_id, kept)
                 )
@@ -199,19 +214,18 @@ class Recorder:
                 [(game_id, number, *_columns(plies[number])) for number in range(kept, len(plies))],
             )
             database.execute(
-                f"UPDATE games SET touched = {NEXT_TOUCH}, score = ?, unfinished = ?, result = ?,"
-                " length = ?, white_left = ?, black_left = ? WHERE id = ?",
-                (
-                    score,
-                    not result or result.ending is Ending.ADJOURNED,
-                    result and json.dumps(asdict(result)),
-                    len(plies),
-                    manager.clock.left(WHITE),
-                    manager.clock.left(BLACK),
-                    game_id,
-                ),
+                "UPDATE games SET length = ?, white_left = ?, black_left = ? WHERE id = ?",
+                (len(plies), manager.clock.left(WHITE), manager.clock.left(BLACK), game_id),
             )
-        self.id = game_id
+            # An ordinary move leaves the indexed columns alone, and so writes two pages, not eight.
+            if not (self._in_play and row and changed and not result):
+                unfinished = not result or result.ending is Ending.ADJOURNED
+                database.execute(
+                    f"UPDATE games SET touched = {NEXT_TOUCH}, score = ?, unfinished = ?,"
+                    " result = ? WHERE id = ?",
+                    (score, unfinished, result and json.dumps(asdict(result)), game_id),
+                )
+        self.id, self._in_play = game_id, not result
         self._stored[kept:] = plies[kept:]
 
     def _create(self, database: sqlite3.Connection, manager: Manager) -> int:

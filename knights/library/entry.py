@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from knights.pgn.replay import is_plain, mainline, standard_tags, start_board
+from knights.pgn.replay import count_plies, is_plain, mainline, standard_tags, start_board
 from knights.pgn.split import RawGame
 from knights.pgn.write import ROSTER, with_tags
 from knights.store import search_words
@@ -26,12 +26,16 @@ class Entry(NamedTuple):
     score: str
 
 
-def make_entry(game: RawGame) -> Entry:
-    """Replays every move, in the variations too. Raises PgnError."""
-    board = mainline(game)
+def make_entry(game: RawGame, quick: bool = False) -> Entry:
+    """Replays every move, in the variations too. Raises PgnError.
+
+    With `quick`, moves that are spelled by the standard are trusted until the game is opened.
+    """
+    plain = is_plain(game)
+    length = count_plies(game) if quick and plain else len(mainline(game).move_stack)
     tags = {**ROSTER, **standard_tags(game, start_board(game))}
     movetext = game.movetext
-    if not is_plain(game):
+    if not plain:
         from knights.pgn.tree import parse_game, tree_movetext
 
         movetext = tree_movetext(parse_game(game))
@@ -41,7 +45,7 @@ def make_entry(game: RawGame) -> Entry:
         with_tags(tags, movetext),
         search_words(*(tags.get(name, "") for name in _SEARCHED), started),
         tags["Event"].removeprefix("?"),
-        len(board.move_stack),
+        length,
         tags["White"],
         tags["Black"],
         started,

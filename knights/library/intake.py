@@ -30,11 +30,11 @@ class Tally:
         return self.added + self.duplicates + self.unreadable
 
 
-def check_batch(games: list[RawGame]) -> Checked:
+def check_batch(games: list[RawGame], quick: bool = False) -> Checked:
     checked: Checked = []
     for game in games:
         try:
-            checked.append(make_entry(game))
+            checked.append(make_entry(game, quick))
         except PgnError as error:
             checked.append(str(error))
     return checked
@@ -42,6 +42,10 @@ def check_batch(games: list[RawGame]) -> Checked:
 
 def check_here(batches: Iterable[list[RawGame]]) -> Iterator[Checked]:
     return map(check_batch, batches)
+
+
+def check_quickly(batches: Iterable[list[RawGame]]) -> Iterator[Checked]:
+    return (check_batch(batch, quick=True) for batch in batches)
 
 
 def import_games(

@@ -17,7 +17,7 @@ from knights.store import (
     ANALYSIS,
     IMPORTED,
     NEXT_TOUCH,
-    UNPLAYED,
+    PLAYED,
     Store,
     check_id,
     search_words,
@@ -25,7 +25,6 @@ from knights.store import (
 
 MAX_SEARCH_WORDS = 20
 _EVENTS = {"local": "Casual game", "fics": "Online game", ANALYSIS: "Analysis"}
-_PLAYED = f"kind NOT IN {UNPLAYED}"
 _PAGE = 500
 _RECENT = 20
 
@@ -49,7 +48,7 @@ class Order(Enum):
 
 _SHOWN = {
     Show.ALL: "1",
-    Show.PLAYED: _PLAYED,
+    Show.PLAYED: PLAYED,
     Show.UNFINISHED: "unfinished",
     Show.IMPORTED: f"kind = '{IMPORTED}'",
 }
@@ -126,7 +125,7 @@ class Shelf:
 
     def id_of(self, game: Game) -> int | None:
         """The stored form of a game that is being played, or has just been."""
-        select = f"SELECT id FROM games WHERE {_PLAYED} ORDER BY touched DESC LIMIT {_RECENT}"
+        select = f"SELECT id FROM games WHERE {PLAYED} ORDER BY touched DESC LIMIT {_RECENT}"
         for listed in self.describe([game_id for (game_id,) in self._rows(select)]):
             if listed.length == len(game.plies):
                 stored = self.store.load(listed.id).game
@@ -141,7 +140,9 @@ class Shelf:
         return str(rows[0][0]) if rows else self._played_text(game_id)
 
     def raw(self, game_id: int) -> RawGame:
-        return _only_game(self.text(game_id))
+        game = _only_game(self.text(game_id))
+        game.number = game_id  # For messages.
+        return game
 
     def save(self, text: str, game_id: int | None = None) -> int:
         """Keeps an annotated game, and returns its id.
@@ -198,7 +199,7 @@ class Shelf:
     def fingerprint_played_games(self) -> None:
         """Lets an export of one's own games come back as duplicates. Play does not pay for this."""
         unknown = "NOT EXISTS (SELECT 1 FROM fingerprints WHERE game = id)"
-        select = f"SELECT id FROM games WHERE {_PLAYED} AND {unknown}"
+        select = f"SELECT id FROM games WHERE {PLAYED} AND {unknown}"
         games = {game_id: self.raw(game_id) for (game_id,) in list(self._rows(select))}
         with self.store.transaction() as database:
             for game_id, game in games.items():

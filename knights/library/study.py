@@ -11,7 +11,7 @@ from knights.errors import KnightsError
 from knights.library.shelf import Shelf
 from knights.pgn.replay import MAX_VARIATION_DEPTH
 from knights.pgn.split import split_games
-from knights.pgn.tree import COMMAND, parse_game, prose, tree_text
+from knights.pgn.tree import commands, parse_game, prose, tree_text
 from knights.review import REVIEW_TAGS
 
 UNDO_STEPS = 50
@@ -101,8 +101,7 @@ class Study:
     def set_comment(self, text: str) -> None:
         """Replaces the words. Clocks, scores and arrows stay."""
         self.checkpoint()
-        commands = " ".join(COMMAND.findall(" ".join(self.node.comments)))
-        self.node.comments = [comment for comment in (commands, text.strip()) if comment]
+        self.node.comments = list(filter(None, [commands(self.node.comments), text.strip()]))
 
     def set_arrows(self, arrows: Iterable[Arrow]) -> None:
         self.checkpoint()

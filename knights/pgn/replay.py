@@ -35,10 +35,14 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PLAIN = re.compile(
-    rf"""(?: [ \n()]++ | \d++\.++ | \$\d++ | \{{[^{{}}\x00-\x09\x0b-\x1f\x7f-\x9f]*+\}}
+    rf"""(?: [ \n()]++ | \d++\.++ | \$\d++
+    | \{{[^{{}}\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]*+\}}
     | (?![a-h][1-8]x?[a-h]) (?:{_SAN}) [+\#]?+ (?=[ \n)]) )*+ (1-0|0-1|1/2-1/2|\*)""",
     re.VERBOSE,
 )
+_PLAIN_COMMENT = re.compile(r"\{[^}]*+\}")
+_PLAIN_MOVE = re.compile(r"[a-hO][^ \n)]*+")
+_INNERMOST_VARIATION = re.compile(r"\([^()]*+\)")
 _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞×:", "KQRBNKQRBNxx", "♙♟\ufe0e\ufe0f")
 _GERMAN = str.maketrans("DTLS", "QRBN")
 _NOT_GERMAN = re.compile(rf"{COMMENT}|{ASIDE}|\b([NBRQCFAP])[a-h1-8]?[x:]?[a-h][1-8]")
@@ -58,6 +62,14 @@ def is_plain(game: RawGame) -> bool:
     """Whether the movetext is spelled as the standard says, so that it can be kept as it is."""
     plain = _PLAIN.fullmatch(game.movetext)
     return plain is not None and plain[1] == game.result
+
+
+def count_plies(game: RawGame) -> int:
+    """The length of a plain game's main line, without replaying it."""
+    moves, removed = _PLAIN_COMMENT.sub(" ", game.movetext), 1
+    while removed and "(" in moves:
+        moves, removed = _INNERMOST_VARIATION.subn(" ", moves)
+    return len(_PLAIN_MOVE.findall(moves))
 
 
 def start_board(game: RawGame) -> chess.Board:

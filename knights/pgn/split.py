@@ -16,7 +16,8 @@ RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 # How far past a game's end we may have to look to know that it is the end.
 _LOOKAHEAD = 2**16
 
-_TAG_START = r"""\[[ \t]*+\w++[ \t]*+["“„]"""
+_NAME = r"[A-Za-z0-9][A-Za-z0-9_+#=:-]*+"
+_TAG_START = rf"""\[[ \t]*+{_NAME}[ \t]*+["“„]"""
 # A comment whose brace is never closed stops at the next game's tags, so that it hides no game.
 COMMENT = rf"\{{[^{{}}]{{0,{_LOOKAHEAD}}}+\}}|\{{(?:[^}}\n]++|\n(?![ \t]*+{_TAG_START}))*+\}}?"
 ASIDE = r";[^\n]*+|(?<![^\n])%[^\n]*+"
@@ -37,11 +38,11 @@ _CLOSING_COMMENTS = re.compile(
     rf"(?:\s*+(?:{COMMENT}))++(?=\s*+(?:\[|\Z))|(?:[ \t]*+(?:{COMMENT}|{ASIDE}))*+"
 )
 _GAP = re.compile(rf"(?:[\s\x1a]++|{ASIDE})*+")
-_PLAIN_TAGS = re.compile(r'(?:\[\w++ "[^"\\\n]*+"\]\n)++(?=\n*+[\w{*])')
-_PLAIN_TAG = re.compile(r'\[(\w++) "([^"]*+)"')
+_PLAIN_TAGS = re.compile(rf'(?:\[{_NAME} "[^"\\\n]*+"\]\n)++(?=\n*+[\w{{*])')
+_PLAIN_TAG = re.compile(rf'\[({_NAME}) "([^"]*+)"')
 _TAG = re.compile(
-    r"""\[\s*+ (?P<name>\w[\w+#=:-]*+) \s*+
-    (?: "(?P<escaped>(?:[^"\\\n]|\\.)*+)" | ["“„](?P<loose>.{0,1000}?)["”“] ) \s*+\]""",
+    rf"""\[\s*+ (?P<name>{_NAME}) \s*+
+    (?: "(?P<escaped>(?:[^"\\\n]|\\.)*+)" | ["“„](?P<loose>.{{0,1000}}?)["”“] ) \s*+\]""",
     re.VERBOSE,
 )
 _BROKEN_TAG = re.compile(r"\[(?!%).*")

@@ -10,8 +10,9 @@ import chess.pgn
 from knights.pgn.replay import GLYPHS, Step, standard_tags, start_board, steps
 from knights.pgn.split import RawGame
 from knights.pgn.write import comment_text, move_number, with_tags, wrap
+from knights.printable import printable
 
-COMMAND = re.compile(r"\[%[^]]*+\]")  # For programs: a clock, a score, arrows.
+_COMMAND = re.compile(r"\[%[^]]*+\]")  # For programs: a clock, a score, arrows.
 
 
 class Item(NamedTuple):
@@ -22,7 +23,11 @@ class Item(NamedTuple):
 
 def prose(comment: str) -> str:
     """The part of a comment that is written for people."""
-    return " ".join(COMMAND.sub(" ", comment).split())
+    return " ".join(_COMMAND.sub(" ", comment).split())
+
+
+def commands(comments: list[str]) -> str:
+    return " ".join(_COMMAND.findall(" ".join(comments)))
 
 
 def parse_game(raw: RawGame) -> chess.pgn.Game:
@@ -38,8 +43,8 @@ def parse_game(raw: RawGame) -> chess.pgn.Game:
         if step is Step.MOVE:
             node = node.add_variation(board.peek(), starting_comment=comments, starting_nags=nags)
             opening, comments, nags = False, [], []
-        elif step is Step.COMMENT and text.strip():
-            (comments if opening else node.comments).append(" ".join(text.split()))
+        elif step is Step.COMMENT and (words := printable(text).split()):
+            (comments if opening else node.comments).append(" ".join(words))
         elif step is Step.NAG:
             nag = GLYPHS.get(text) or int(text[1:])
             if opening:

@@ -15,7 +15,7 @@ ROSTER = {
 # a bracket that could pass for a tag; a command such as `[%clk 0:01:00]` may start one.
 _BREAK = r"(?: (?!%|\[(?!%))|\Z)"
 _LINE = re.compile(rf"(.{{1,79}}|.+?){_BREAK}")
-_NOT_IN_NAME = re.compile(r"[^\w+#=:-]")
+_NOT_IN_NAME = re.compile(r"[^A-Za-z0-9_+#=:-]")
 
 
 def game_text(
@@ -64,7 +64,7 @@ def wrap(words: Iterable[str]) -> str:
 
 
 def _tag_line(name: str, value: str) -> str:
-    if not name.isalnum():
+    if not (name.isalnum() and name.isascii()):
         name = _NOT_IN_NAME.sub("_", name)
     escaped = _one_line(value).replace("\\", "\\\\").replace('"', '\\"')
     return f'[{name} "{escaped}"]\n'

@@ -68,6 +68,9 @@ def list_games(
 
 def import_files(
     files: Annotated[list[Path], typer.Argument(help="PGN, FEN or EPD; - is standard input.")],
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Find illegal moves only when a game is opened.")
+    ] = False,
 ) -> None:
     """Add the games in these files. Those already stored are skipped."""
     from knights.library.shelf import Shelf
@@ -79,10 +82,10 @@ def import_files(
     for path in files:
         try:
             if str(path) == "-":
-                complete &= _import(shelf, sys.stdin.buffer, "standard input", 0)
+                complete &= _import(shelf, sys.stdin.buffer, "standard input", 0, quick)
             else:
                 with path.open("rb") as file:
-                    complete &= _import(shelf, file, str(path), path.stat().st_size)
+                    complete &= _import(shelf, file, str(path), path.stat().st_size, quick)
         except (KnightsError, OSError) as error:
             cause = f"{path}: {error.strerror}" if isinstance(error, OSError) else str(error)
             print(f"knights: {printable(cause)}", file=sys.stderr)
@@ -106,16 +109,16 @@ def export(
     sys.stdout.buffer.flush()
 
 
-def _import(shelf: "Shelf", file: BinaryIO, name: str, size: int) -> bool:
+def _import(shelf: "Shelf", file: BinaryIO, name: str, size: int, quick: bool) -> bool:
     """Reports what was read, however it ends. True if every game could be read."""
-    from knights.library.intake import Tally, import_games
+    from knights.library.intake import Tally, check_quickly, import_games
     from protocols.hosting.importing import check_in_parallel
     from ui.cli.progress import progress_bar
 
-    tally = Tally()
+    tally, check = Tally(), check_quickly if quick else check_in_parallel
     try:
         with progress_bar() as show:
-            for tally in import_games(shelf, file, name, check_in_parallel):
+            for tally in import_games(shelf, file, name, check):
                 for problem in tally.problems:
                     print(printable(problem), file=sys.stderr)
                 show(f"{tally.games:,} games", tally.bytes_read, size)

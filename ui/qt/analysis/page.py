@@ -68,12 +68,13 @@ class AnalysisPage(Page):
         self._leave()
         self._open(Study.from_shelf(self.shelf, game_id), review)
 
-    def open_game(self, game: Game, review: bool = False) -> None:
+    def open_game(self, game: Game, review: bool = False, below: chess.Color = chess.WHITE) -> None:
         if game_id := self.shelf.id_of(game):
             self.open_stored(game_id, review)
         else:
             [raw] = split_games_or_positions(played_text(game, {}))
             self._open(Study(parse_game(raw)), review)
+        self.view.board.set_orientation(below)
         self.view.go(self.view.study.game.end())
 
     def open_text(self, text: str) -> None:

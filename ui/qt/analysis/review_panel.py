@@ -54,7 +54,7 @@ class ReviewPanel(QWidget):
         self.graph.show_review(review)
         for color in chess.COLORS:
             accuracy = review.accuracy(color)
-            self.names[color].setText(f"{'○' if color else '●'}  {names[color]}")
+            self.names[color].setText(names[color])
             self.accuracies[color].setText("–" if accuracy is None else f"{accuracy:.0f}%")
         for (color, verdict), button in self.counts.items():
             count = len(review.faults(color, verdict))

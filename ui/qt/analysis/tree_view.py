@@ -67,8 +67,7 @@ class TreeView(QTextEdit):
         selection.format.setBackground(QColor(colors().accent))
         selection.format.setForeground(QColor(colors().on_accent))
         self.setExtraSelections([selection])
-        self.setTextCursor(self._cursor_at(end))
-        self.ensureCursorVisible()
+        self._reveal()
 
     def place_of(self, node: chess.pgn.GameNode) -> QPoint:
         """The middle of a move, in the viewport."""
@@ -90,13 +89,22 @@ class TreeView(QTextEdit):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        self.ensureCursorVisible()
+        self._reveal()
 
     def changeEvent(self, event: QEvent | None) -> None:
         super().changeEvent(event)
         if event and event.type() == QEvent.Type.StyleChange:
             self.show_game(self._game)
             self.mark(self._current)
+
+    def _reveal(self) -> None:
+        """Keeps the current move away from the edges, where its comment or reply would be cut."""
+        bar, viewport = self.verticalScrollBar(), self.viewport()
+        assert bar is not None and viewport is not None
+        start, _ = self._spans.get(self._current, (0, 0))
+        middle, height = self.cursorRect(self._cursor_at(start)).center().y(), viewport.height()
+        if not height * 0.1 <= middle <= height * 0.75:
+            bar.setValue(bar.value() + middle - height // 3)
 
     def _node_at(self, point: QPoint) -> chess.pgn.GameNode | None:
         position = self.cursorForPosition(point).position()

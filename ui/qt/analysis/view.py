@@ -73,6 +73,8 @@ class StudyView(QWidget):
     def show_study(self, study: Study) -> None:
         self.study = study
         self.board.cancel()
+        # A position on its own is a problem for the side to move.
+        self.board.set_orientation(chess.WHITE if study.game.variations else study.board.turn)
         self.show_tree()
 
     def offer(self, text: str, keys: str, action: Callable[[], object]) -> None:

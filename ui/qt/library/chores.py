@@ -123,6 +123,8 @@ class ChoreStrip(QFrame):
         try:
             async with self._turn:
                 if not self._stopping.is_set():
+                    if self.reports:  # Of several files, each keeps its line.
+                        self._log([self.words.text()])
                     await asyncio.to_thread(self._work, chore)
         finally:
             self.busy -= 1
@@ -154,10 +156,13 @@ class ChoreStrip(QFrame):
         self.reports += 1
         self.words.setText(printable(report.words))
         self.progress.setValue(int(report.share * _SCALE))
-        for problem in report.problems[: max(0, PROBLEMS_SHOWN - self.problems.blockCount())]:
-            self.problems.appendPlainText(printable(problem))
-            self.problems.show()
+        self._log(report.problems)
         self.advanced.emit()
+
+    def _log(self, lines: Sequence[str]) -> None:
+        for line in lines[: max(0, PROBLEMS_SHOWN - self.problems.blockCount())]:
+            self.problems.appendPlainText(printable(line))
+            self.problems.show()
 
     def _dismiss(self) -> None:
         if self.busy:

@@ -41,6 +41,9 @@ class GamesModel(QAbstractTableModel):
         self.ids, self._read = ids, {}
         self.endResetModel()
 
+    def read_again(self) -> None:
+        self._read.clear()
+
     def game(self, row: int) -> Listed | None:
         """None if it has been deleted meanwhile."""
         if self.ids[row] not in self._read:

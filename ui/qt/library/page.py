@@ -11,7 +11,7 @@ from PyQt6.QtGui import QKeyEvent, QShowEvent
 from PyQt6.QtWidgets import QFileDialog, QLineEdit
 
 from knights.errors import KnightsError
-from knights.library.shelf import Listed, Query, Shelf, Show
+from knights.library.shelf import Query, Shelf, Show
 from knights.pgn.replay import mainline
 from knights.store import Store
 from ui.qt.library import chores
@@ -148,11 +148,18 @@ class LibraryPage(Page):
 
     def _show_current(self) -> None:
         game = self.table.current()
-        board = mainline(self.shelf.raw(game.id)) if game else chess.Board()
-        self.preview.show_game(game, board, len(self.table.selected_ids()))
+        try:
+            board = mainline(self.shelf.raw(game.id)) if game else chess.Board()
+        except KnightsError as error:  # A quick import lets illegal moves in.
+            board = chess.Board.empty()
+            self.shell.report(error)
+        selected = self.table.selected_ids()
+        self.preview.show_game(game, board, len(selected))
+        if self._doomed and self._doomed != selected:
+            self._answer(delete=False)
 
     def _open_current(self) -> None:
-        game: Listed | None = self.table.current()
+        game = self.table.current()
         if game and game.unfinished and game.kind == "local":
             self.shell.resume(game.id)
         else:
@@ -171,7 +178,8 @@ class LibraryPage(Page):
 
     def _answer(self, delete: bool) -> None:
         doomed, self._doomed = self._doomed, []
-        self.table.setFocus()
+        if not self.search.hasFocus():
+            self.table.setFocus()
         self.preview.ask("")
         if delete:
             self.shell.spawn(self.strip.run(partial(chores.delete, doomed)))

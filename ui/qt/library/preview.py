@@ -47,6 +47,7 @@ class Preview(QFrame):
                 self.board, words, STRETCH, self._actions, self._asking, spacing=12, margin=MARGIN
             )
         )
+        self.ask("")
 
     def show_game(self, game: Listed | None, board: chess.Board, chosen: int) -> None:
         """`chosen` counts the selected games, of which this is the current one."""
@@ -65,7 +66,6 @@ class Preview(QFrame):
         self.resume.setVisible(resumable)
         self.review.setEnabled(bool(game and game.length))
         self._actions.setEnabled(game is not None)
-        self.ask("")
 
     def ask(self, question: str) -> None:
         """The question takes the place of the actions; an empty one brings them back."""

@@ -58,6 +58,12 @@ class GamesTable(QTableView):
         # Someone who has not left the first row is shown what is new.
         current = self.games.ids[row] if row > 0 else None
         self._if_empty = if_empty
+        if ids == self.games.ids:
+            self.games.read_again()
+            self.picked.emit()
+            if viewport := self.viewport():
+                viewport.update()
+            return
         self.games.show_games(ids)
         if current is not None and current in ids:
             self.selectRow(ids.index(current))

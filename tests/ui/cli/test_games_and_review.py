@@ -1,0 +1,93 @@
+import json
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from knights.pgn.split import split_games
+from knights.pgn.tree import parse_game
+from knights.review import Review
+from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered
+
+KNIGHTS = [sys.executable, "-m", "ui.cli"]
+QUICK = ["--engine", "builtin", "--depth", "3"]
+
+
+def knights(*arguments, given=""):
+    command = [*KNIGHTS, *map(str, arguments)]
+    return subprocess.run(command, input=given, capture_output=True, encoding="utf-8")
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "my gämes.pgn"
+    path.write_text(SCHOLAR + BROKEN + DRAWN, encoding="cp1252", newline="\r\n")
+    return path
+
+
+def test_import_list_and_export(file):
+    imported = knights("games", "import", "missing.pgn", file)
+    assert imported.returncode == 1
+    assert "3 games: 2 imported, 0 already stored, 1 unreadable" in imported.stdout
+    assert "missing.pgn: No such file" in imported.stderr
+    assert "game 2, line 11: 1... e4 is not a legal move" in imported.stderr
+    assert "Adams, Ann" in knights("games").stdout
+    [found] = json.loads(knights("games", "list", "--search", "sorensen", "--json").stdout)
+    assert (found["id"], found["white"], found["plies"]) == (1, "Müller, Zoë", 7)
+    assert [game.result for game in split_games(knights("games", "export").stdout)] == [
+        "1-0",
+        "1/2-1/2",
+    ]
+    assert "Sørensen" not in knights("games", "export", 2).stdout
+
+
+def test_names_and_comments_cannot_act_on_the_terminal():
+    knights("games", "import", "-", given='[White "\x1b[2JEve"]\n\n1. e4 {\x1b[2J} *')
+    for command in ("list", "export"):
+        shown = knights("games", command).stdout
+        assert "Eve" in shown and "\x1b" not in shown
+
+
+def test_a_large_import_runs_in_workers_and_keeps_its_order():
+    imported = knights("games", "import", "-", given=numbered(900) + BROKEN)
+    assert "900 imported, 0 already stored, 1 unreadable" in imported.stdout
+    listed = json.loads(knights("games", "list", "--json").stdout)
+    assert [game["white"] for game in listed] == [f"Player {n}" for n in range(900)]
+
+
+def test_a_killed_import_leaves_no_worker_and_can_be_completed():
+    games = numbered(1000) + BROKEN + numbered(20_000)
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([*KNIGHTS, "games", "import", "-"], **pipes) as process:
+        process.stdin.write(games[:550_000])
+        process.stdin.flush()
+        assert "not a legal move" in process.stderr.readline()
+        workers = psutil.Process(process.pid).children()
+        process.kill()
+        process.stderr.read()  # It ends once every worker has let go of it.
+    assert workers
+    assert (
+        "0 imported, 1,000 already" in knights("games", "import", "-", given=numbered(1000)).stdout
+    )
+
+
+def test_review_writes_annotated_games_past_a_bad_one(file):
+    done = knights("review", file, *QUICK)
+    assert done.returncode == 1
+    assert "not a legal move" in done.stderr and "Black: accuracy" in done.stderr
+    scholar, drawn = map(parse_game, split_games(done.stdout))
+    blunder = list(scholar.mainline())[5]
+    assert blunder.nags == {4} and blunder.comments[1].startswith("Blunder.")
+    assert len(blunder.parent.variations) == 2
+    assert "Eyeing f7." in done.stdout
+    assert Review.of(drawn)
+
+
+def test_review_never_overwrites_and_leaves_nothing_when_it_fails(file, tmp_path):
+    before = file.read_bytes()
+    assert knights("review", file, "--output", file, *QUICK).returncode == 2
+    assert file.read_bytes() == before
+    failed = knights("review", "-", "--output", tmp_path / "out.pgn", *QUICK, given="Hello")
+    assert failed.returncode == 1 and "holds no game" in failed.stderr
+    assert not (tmp_path / "out.pgn").exists()

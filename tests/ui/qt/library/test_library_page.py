@@ -1,0 +1,128 @@
+import pytest
+from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PyQt6.QtGui import QDragEnterEvent, QDropEvent
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from knights.library.shelf import Shelf, Show
+from knights.pgn.split import read_games
+from knights.store import Store
+from protocols.hosting.table import Setup, Table
+from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered, play, take_in
+from tests.doubles.window import LEFT, NO_KEY, keys, press, type_text, until
+
+
+@pytest.fixture
+def page(window):
+    window.change_settings(analysis_engine="builtin")
+    take_in(Shelf(Store()), SCHOLAR + DRAWN)
+    page = window.open_page("library")
+    until(lambda: page.table.games.ids)
+    return page
+
+
+def whites(page):
+    games = page.table.games
+    return [games.index(row, 0).data() for row in range(games.rowCount())]
+
+
+def drop(window, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    how = (Qt.DropAction.CopyAction, data, LEFT, NO_KEY)
+    QApplication.sendEvent(window, QDragEnterEvent(QPoint(300, 300), *how))
+    QApplication.sendEvent(window, QDropEvent(QPointF(300, 300), *how))
+
+
+def choose_file(page, path):
+    [dialog] = filter(QFileDialog.isVisible, page.findChildren(QFileDialog))
+    box = dialog.findChild(QLineEdit, "fileNameEdit")
+    box.setText(str(path))
+    QTest.keyClick(box, Qt.Key.Key_Return)
+
+
+def test_typing_searches_and_return_opens_the_game(page, window):
+    assert whites(page) == ["Müller, Zoë", "Adams, Ann"]
+    type_text("adams")
+    assert (whites(page), page.count.text()) == (["Adams, Ann"], "1 game")
+    assert page.fen().startswith("rnbqkbnr/ppp1pppp/8/3p4/3P4/")
+    keys("Down", "Return")
+    assert window.page.view.title.text() == "Adams, Ann – Müller, Zoë"
+
+
+def test_a_click_on_a_heading_sorts(page):
+    header = page.table.horizontalHeader()
+    QTest.mouseClick(header.viewport(), LEFT, NO_KEY, QPoint(40, 10))
+    assert whites(page) == ["Adams, Ann", "Müller, Zoë"]
+
+
+def test_a_dropped_file_is_imported_and_its_bad_game_named(page, window, tmp_path):
+    path = tmp_path / "új játszmák.pgn"
+    path.write_text(numbered(700) + BROKEN + DRAWN, encoding="utf-16")
+    window.open_page("analysis")
+    drop(window, path)
+    until(lambda: page.count.text() == "702 games" and not page.strip.busy)
+    assert window.page is page
+    assert page.strip.words.text().endswith("700 imported, 1 already stored, 1 unreadable")
+    assert "game 701, line 2803: 1... e4 is not a legal move" in page.strip.problems.toPlainText()
+
+
+def test_a_file_that_cannot_be_read_says_why(page, window, tmp_path):
+    drop(window, tmp_path / "gone.pgn")
+    until(lambda: "No such file" in page.strip.problems.toPlainText())
+
+
+def test_an_import_can_be_stopped(page, tmp_path):
+    (path := tmp_path / "many.pgn").write_text(numbered(60_000))
+    page.open_files([path])
+    until(lambda: page.strip.reports)
+    press(page.strip.dismiss)
+    until(lambda: not page.strip.busy)
+    assert page.strip.words.text().startswith("Stopped")
+    assert 2 < len(page.shelf.find()) < 60_000
+
+
+def test_the_buttons_import_and_export_what_is_listed(page, tmp_path):
+    (path := tmp_path / "in.pgn").write_text(numbered(3))
+    press(page.import_button)
+    choose_file(page, path)
+    until(lambda: page.count.text() == "5 games")
+    QTest.keyClicks(page.search, "player")
+    press(page.export_button)
+    choose_file(page, tmp_path / "out")
+    until(lambda: "exported" in page.strip.words.text())
+    exported = [game.tags["White"] for game in read_games(tmp_path / "out.pgn")]
+    assert exported == ["Player 0", "Player 1", "Player 2"]
+
+
+def test_games_are_copied_and_pasted(page):
+    keys("Down", "Ctrl+C")
+    assert "1. d4 d5 1/2-1/2" in QApplication.clipboard().text()
+    QApplication.clipboard().setText(numbered(2))
+    keys("Ctrl+V")
+    until(lambda: page.count.text() == "4 games")
+
+
+def test_deleting_asks_first(page):
+    keys("Del", "Return")
+    assert not page.strip.busy and page.table.hasFocus()
+    keys("Del")
+    QTest.mouseClick(page.table.viewport(), LEFT, NO_KEY, QPoint(30, 45))
+    assert not page.preview.confirm.isVisible()
+    keys("Ctrl+A", "Del")
+    assert page.preview.question.text() == "Delete 2 games for good?"
+    press(page.preview.confirm)
+    until(lambda: page.count.text() == "0 games")
+
+
+def test_an_unfinished_game_resumes(page, window):
+    table = Table(Store(), Setup(None, None))
+    table.start(lambda manager: None)
+    play(table.manager, "e4 c5")
+    table.close()
+    press(page.kinds.buttons[Show.UNFINISHED])
+    assert page.table.games.index(0, 2).data() == "Unfinished"
+    press(page.preview.resume)
+    view = window.pages["play"].view
+    until(lambda: view.manager and len(view.manager.game.plies) == 2)
+    assert view.isVisible()
