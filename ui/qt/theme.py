@@ -45,12 +45,12 @@ DARK = Colors(
     good="#93c45c", good_wash="#334222", warning="#e5a43c", bad="#f07f76", bad_wash="#502724",
 )  # fmt: skip
 
-# Light square, dark square.
+# Light square, dark square, and the last move's mark, which lets them show through.
 BOARDS = {
-    "walnut": ("#efdab8", "#b48a66"),
-    "meadow": ("#ecedd3", "#7b9a62"),
-    "slate": ("#dfe4e8", "#8ba1b0"),
-    "plum": ("#e9dfee", "#9a81b0"),
+    "walnut": ("#efdab8", "#b48a66", "#69a0c80a"),
+    "meadow": ("#ecedd3", "#7b9a62", "#78f0e432"),
+    "slate": ("#dfe4e8", "#8ba1b0", "#69a0c80a"),
+    "plum": ("#e9dfee", "#9a81b0", "#69dcd23c"),
 }
 
 

@@ -11,7 +11,6 @@ from ui.qt.board.shapes import paint_shape
 from ui.qt.board.state import BoardState, Promotion
 from ui.qt.theme import BOARDS, colors
 
-LAST_MOVE = QColor(160, 200, 10, 105)
 SELECTED = QColor(20, 85, 30, 125)
 HOVER = QColor(20, 85, 30, 75)
 PREMOVE = QColor(25, 40, 110, 115)
@@ -33,10 +32,10 @@ class Renderer:
         self.rects = {square: rect for square, rect in rects if rect.intersects(dirty)}
 
     def paint(self, board_colors: str, coordinates: bool, motion: Motion) -> None:
-        shades = [QColor(shade) for shade in BOARDS[board_colors]]
+        *shades, last_move = (QColor(shade) for shade in BOARDS[board_colors])
         for square, rect in self.rects.items():
             self.painter.fillRect(rect, shades[_is_dark(square)])
-        self._marks()
+        self._marks(last_move)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.painter.setPen(Qt.PenStyle.NoPen)
         self._check()
@@ -58,9 +57,9 @@ class Renderer:
         if square is not None and square in self.rects:
             self.painter.fillRect(self.rects[square], brush)
 
-    def _marks(self) -> None:
+    def _marks(self, last_move: QColor) -> None:
         state = self.state
-        for move, color in ((state.last_move, LAST_MOVE), (state.premove, PREMOVE)):
+        for move, color in ((state.last_move, last_move), (state.premove or state.sent, PREMOVE)):
             if move:
                 self._fill(move.from_square, color)
                 self._fill(move.to_square, color)

@@ -43,6 +43,7 @@ class BoardState:
     cursor: chess.Square | None = None  # the keyboard's place
     dragged_to: QPointF | None = None  # where the selected piece is held
     premove: chess.Move | None = None
+    sent: chess.Move | None = None  # reported, and not yet shown back by a distant server
     premoving: bool = False
     promotion: Promotion | None = None
 

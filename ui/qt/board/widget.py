@@ -80,6 +80,7 @@ class BoardWidget(QWidget):
             state.pieces, state.drawn, state.promotion = pieces, [], None
         if not movable or board.ply() - before.ply() not in (0, 1):
             state.premove = state.promotion = None
+        state.sent = None
         state.last_move = board.peek() if board.move_stack else None
         state.check = board.king(board.turn) if board.is_check() else None
         # A piece picked up during the opponent's turn stays in the hand.
@@ -157,6 +158,7 @@ class BoardWidget(QWidget):
         if not self.choices.on_turn:
             self.state.premove = move
         elif legal := self.choices.legal(move):
+            self.state.sent = legal
             self.moved.emit(legal)
 
     def cancel(self) -> bool:
@@ -178,6 +180,7 @@ class BoardWidget(QWidget):
     def _play_premove(self) -> None:
         move, self.state.premove = self.state.premove, None
         if move and self.choices.on_turn and (legal := self.choices.legal(move)):
+            self.state.sent = legal
             self.moved.emit(legal)
         self.update()
 

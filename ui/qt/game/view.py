@@ -261,4 +261,5 @@ class GameView(QWidget, Observer):
 def _terms_in_words(manager: Manager) -> str:
     terms = manager.game.terms
     clocks = dict.fromkeys((str(terms.white_clock), str(terms.black_clock)))
-    return f"{tr('Chess960') if terms.chess960 else tr('Standard')} · {' / '.join(clocks)}"
+    usual = tr("Standard") if terms.fen == chess.STARTING_FEN else tr("From a position")
+    return f"{tr('Chess960') if terms.chess960 else usual} · {' / '.join(clocks)}"

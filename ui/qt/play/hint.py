@@ -5,6 +5,7 @@ import asyncio
 import chess
 from PyQt6.QtCore import QObject
 
+from knights.errors import KnightsError
 from protocols.engines.analysis import analyse
 from protocols.engines.engine import Engine
 from protocols.engines.spec import Limits
@@ -61,5 +62,8 @@ class Hint(QObject):
             view.board.set_shapes(Shape(each.from_square, each.to_square, "blue") for each in moves)
             view.status.say(words)
             view.shell.announce(words)
+        except KnightsError as error:
+            view.status.say("")
+            view.shell.report(error)
         finally:
             await engine.closed()

@@ -51,6 +51,9 @@ def test_drag_and_click_report_moves_and_draw_nothing_themselves(board, orientat
     click(board, "f3")
     assert board.heard == ["e2e4", "g1f3"]
     assert board.state.pieces == chess.Board().piece_map()
+    marked = shade(board, "f3")
+    show(board)
+    assert shade(board, "f3") != marked
 
 
 def test_illegal_moves_and_the_opponents_pieces_go_nowhere(board):
