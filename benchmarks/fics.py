@@ -39,12 +39,12 @@ def seek_line(index: int, rng: random.Random) -> str:
 
 
 def reading_time(lines: list[str]) -> float:
-    """From the bytes of a socket to messages."""
+    """CPU seconds, from the bytes of a socket to messages."""
     data, stream = wire(*lines), Stream()
-    start = time.perf_counter()
+    start = time.process_time()
     for offset in range(0, len(data), _READ):
         stream.feed(data[offset : offset + _READ])
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 @contextmanager
@@ -97,7 +97,7 @@ def main() -> int:
     rates = {}
     for name, lines in samples.items():
         rates[name] = len(lines) / min(reading_time(lines) for _ in range(5))
-        print(f"Reading, {name}: {rates[name]:,.0f} lines a second (best of 5)")
+        print(f"Reading, {name}: {rates[name]:,.0f} lines a CPU second (best of 5)")
     with tempfile.TemporaryDirectory() as home:
         os.environ["KNIGHTS_HOME"] = home
         by_clock, by_cpu = map(sorted, zip(*lobby_stalls(), strict=True))

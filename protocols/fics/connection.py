@@ -36,6 +36,13 @@ class Dropped(KnightsError):
     """The server cannot be reached, or no longer. That may pass."""
 
 
+class _Reader(asyncio.StreamReader):
+    def set_exception(self, exc: Exception) -> None:
+        """A reset is an end like any other. The stock reader would drop what came before it,
+        which may be the last move, or the news that we were ejected."""
+        self.feed_eof()
+
+
 class Connection:
     def __init__(self, account: Account, patience: Patience) -> None:
         self.login = Login(account)
@@ -43,7 +50,8 @@ class Connection:
         self._patience = patience
         self._stream = Stream()
         self._lines: deque[Line] = deque()
-        self._writer: asyncio.StreamWriter | None = None
+        self._reader = _Reader()
+        self._transport: asyncio.Transport | None = None
         self._born = self._last_sent = time.monotonic()
 
     async def open(self) -> None:
@@ -77,15 +85,18 @@ class Connection:
         self._write(command.encode("ascii"))
 
     def close(self) -> None:
-        if self._writer:
-            self._writer.transport.abort()
+        if self._transport:
+            self._transport.abort()
 
     async def _connect(self) -> None:
         account = self._account
         context = _tls_context(account)
         try:
-            self._reader, self._writer = await asyncio.open_connection(
-                account.host, account.port, ssl=context
+            self._transport, _ = await asyncio.get_running_loop().create_connection(
+                lambda: asyncio.StreamReaderProtocol(self._reader),
+                account.host,
+                account.port,
+                ssl=context,
             )
         except ssl.SSLCertVerificationError as error:
             raise Refused(
@@ -122,8 +133,6 @@ class Connection:
         except TimeoutError:
             self._lines += self._stream.flush()
             return holding
-        except OSError:
-            data = b""
         if not data and not holding:
             raise Dropped(f"{self._account.server} closed the connection")
         self._lines += self._stream.feed(data) if data else self._stream.flush()
@@ -132,11 +141,13 @@ class Connection:
         return True
 
     def _write(self, text: bytes) -> None:
-        if self._writer and not self._writer.is_closing():
+        if self._transport and not self._transport.is_closing():
             # Capablanca takes a stamp of zero for plain text, and a stamp that wraps around for
             # time running backwards; counting from the login puts that off for 2 h 46 min.
             stamp = int((time.monotonic() - self._born) * 1000) % timeseal.STAMP_MODULUS or 1
-            self._writer.write(timeseal.seal(text, stamp) if self.login.sealing else text + b"\n")
+            self._transport.write(
+                timeseal.seal(text, stamp) if self.login.sealing else text + b"\n"
+            )
 
 
 def _tls_context(account: Account) -> ssl.SSLContext | None:

@@ -75,8 +75,8 @@ class Games:
                 self._list = MoveList(message)
             case listing.ListEnd() if self._list:
                 listed, self._list = self._list, None
-                for follower in list(self._followed.values()):
-                    follower.move_list(listed)
+                for each in list(self._followed.values()):
+                    each.move_list(listed)
             case m.ClockState(game, paused):
                 if follower := self._followed.get(game) if game else self._playing():
                     follower.pause(paused)

@@ -17,6 +17,7 @@ from protocols.fics.wire.console import ConsoleFilter
 from protocols.fics.wire.talk import Chat, Presence, Voice
 from protocols.fics.wire.variants import ONLY_OURS, is_chess960, is_playable
 
+_NO_CHESS960 = "this engine does not play Fischer random"
 _GAME_LOST_TOUCH = (
     "The connection was lost, and the server decides the game: a guest's cannot be resumed, and "
     "an account's is adjourned or forfeited. Its moves so far are stored."
@@ -35,6 +36,7 @@ class Session:
         self.handle = start.name
         self.guest = "U" in start.titles
         self.accept_all = False
+        self.plays_chess960 = True
         self.farewell: login.Ejected | login.Logout | None = None
         self.lobby = Lobby(self.handle, listener)
         self._write = write
@@ -66,21 +68,21 @@ class Session:
     # Finding a game.
 
     def seek(self, wish: Wish) -> None:
-        self._send(commands.seek(wish, self._lasker))
+        self._send(commands.seek(self._checked(wish), self._lasker))
 
     def unseek(self) -> None:
         self._send(commands.UNSEEK)
 
     def play(self, seek: m.Seek) -> None:
-        if not is_playable(seek.terms.category):
-            raise UsageError(f"that seek is for {seek.terms.category}, and {ONLY_OURS}")
+        if reason := self._obstacle(seek.terms.category):
+            raise UsageError(f"that seek is for {seek.terms.category}, and {reason}")
         current = self.lobby.seeks.get(seek.index)
         if not current or (current.name, current.terms) != (seek.name, seek.terms):
             raise UsageError("that seek has gone")  # Its number may be somebody else's by now.
         self._send(commands.play(seek.index))
 
     def challenge(self, name: str, wish: Wish) -> None:
-        self._send(commands.challenge(name, wish, self._lasker))
+        self._send(commands.challenge(name, self._checked(wish), self._lasker))
 
     def resume(self, opponent: str) -> None:
         self._send(commands.challenge(opponent, None, self._lasker))
@@ -179,13 +181,23 @@ class Session:
         except UsageError as error:
             self._listener.on_notice(f"No rematch: {error}.")
 
+    def _obstacle(self, category: str) -> str | None:
+        if is_chess960(category) and not self.plays_chess960:
+            return _NO_CHESS960
+        return None if is_playable(category) else ONLY_OURS
+
+    def _checked(self, wish: Wish) -> Wish:
+        if wish.chess960 and not self.plays_chess960:
+            raise UsageError(_NO_CHESS960)
+        return wish
+
     def _opened(self, request: Request) -> None:
         category = request.pairing.terms.category if request.pairing else None
-        if category and request.incoming and not is_playable(category):
+        if category and request.incoming and (reason := self._obstacle(category)):
             self._pending.answer(request, m.Answer.DECLINE)
             self._pending.forget(request)
-            self._send(commands.chat(Voice.TELL, request.name, f"Sorry, {ONLY_OURS}."))
-            self._listener.on_notice(f"Declined {category} from {request.name}: {ONLY_OURS}.")
+            self._send(commands.chat(Voice.TELL, request.name, f"Sorry, {reason}."))
+            self._listener.on_notice(f"Declined {category} from {request.name}: {reason}.")
             return
         self._games.request_opened(request)
         if request.pairing:

@@ -111,6 +111,9 @@ class FicsClient:
             )
         self._session = Session(start, connection.send, self._timers, self._seat, self._listener)
         self._session.accept_all = self._accept_all
+        if self.engine and self.engine.info:
+            problem = self.engine.info.problem_with(True, self.engine.spec.limits)
+            self._session.plays_chess960 = not problem
         self._session.start()
         self._set_status(Status.ONLINE)
 

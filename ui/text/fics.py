@@ -98,6 +98,8 @@ class _Terminal(Listener):
         self._boards[game.number] = board
         if game.seat:
             self._ours = board
+            if self._early:
+                self._early.forget()
             self._early = EarlyMoves(board) if game.seat.local else None
         say(f"Game {game.number}, {wording.terms_in_words(game.terms)}")
         board.introduce()

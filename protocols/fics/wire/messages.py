@@ -66,7 +66,7 @@ class Pairing:
     adjourned: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # Not frozen, for the same reason as `Style12`.
 class Seek(Message):
     """An advertisement: `<s>`, `<sn>` when `own`, a `seeking` line or a row of `sought`."""
 
@@ -210,7 +210,8 @@ class Relation(IntEnum):
     EXAMINING = 2
 
 
-@dataclass(frozen=True, slots=True)
+# Never changed, but not frozen: that would add a third to the time it takes to read one.
+@dataclass(slots=True, unsafe_hash=True)
 class Style12(Message):
     """`<12> ...`: the whole state of a game."""
 

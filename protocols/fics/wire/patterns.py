@@ -59,10 +59,8 @@ def optional_number(text: str | None) -> int | None:
 
 def seconds(duration: str) -> float:
     """From `0:03`, `0:03.004` or `1:02:03`."""
-    total = 0.0
-    for part in duration.split(":"):
-        total = total * 60 + float(part)
-    return total
+    minutes, _, rest = duration.rpartition(":")
+    return (seconds(minutes) if ":" in minutes else float(minutes)) * 60 + float(rest)
 
 
 def pairing(found: Match) -> Pairing:

@@ -39,7 +39,7 @@ def read_line(line: str) -> Message:
     Chat is recognised first and every pattern starts at the start of the line, so nothing that a
     person types can be taken for the server's own words.
     """
-    if chat := _CHAT.match(line):
+    if line[:1] != "<" and (chat := _CHAT.match(line)):
         name, marks, channel, strength, game, verb, text = chat.groups()
         return Chat(
             _VOICES[verb] if verb else Voice.CHANNEL,
@@ -54,8 +54,15 @@ def read_line(line: str) -> Message:
         return Chat(Voice.QTELL, "", line[1:])
     words = line.strip(" ")
     first = words.partition(" ")[0]
-    for key in (first, ANY_NUMBER if first[:1].isdigit() else ANY_WORD):
-        for pattern, build in TABLE.get(key, ()):
-            if found := pattern.fullmatch(words):
-                return build(found)
-    return Text(line)
+    return (
+        _first_match(first, words)
+        or _first_match(ANY_NUMBER if first[:1].isdigit() else ANY_WORD, words)
+        or Text(line)
+    )
+
+
+def _first_match(key: str, words: str) -> Message | None:
+    for pattern, build in TABLE.get(key, ()):
+        if found := pattern.fullmatch(words):
+            return build(found)
+    return None

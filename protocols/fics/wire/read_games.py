@@ -1,5 +1,8 @@
 """Patterns for boards, the start and end of games, move lists and lists of games."""
 
+import re
+from functools import lru_cache
+
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.patterns import (
@@ -21,8 +24,8 @@ from protocols.fics.wire.patterns import (
     seconds,
 )
 
+_RANK = "[-pnbrqkPNBRQK]{8} "
 _SIGNED = r"-?\d{1,12}"
-_GAPS = [("-" * length, str(length)) for length in range(8, 0, -1)]
 _FILES = dict(zip("01234567", "abcdefgh", strict=True))
 _RELATIONS = {str(relation.value): relation for relation in m.Relation}
 _CASTLING = {
@@ -36,9 +39,14 @@ _CATEGORIES = {
 _PLAYERS = rf"\{{Game ({NUMBER}) \(({NAME}) vs\. ({NAME})\)"
 
 
+@lru_cache(maxsize=4096)  # A move changes two ranks at most.
+def _fen_rank(squares: str) -> str:
+    return re.sub("-+", lambda gap: str(len(gap[0])), squares)
+
+
 @reads(
     "<12>",
-    rf"<12> ((?:[-pnbrqkPNBRQK]{{8}} ){{8}})([WB]) ({_SIGNED}) ([01] [01] [01] [01]) ({_SIGNED}) "
+    rf"<12> ({_RANK * 8})([WB]) ({_SIGNED}) ([01] [01] [01] [01]) ({_SIGNED}) "
     rf"({NUMBER}) (\S+) (\S+) (-[123]|[012]) ({NUMBER}) ({NUMBER}) {_SIGNED} {_SIGNED} "
     rf"({_SIGNED}) ({_SIGNED}) ([1-9]\d{{0,4}}) (\S+) \(({DURATION})\) (\S+) ([01])"
     rf"(?: ([01]))?(?: ({_SIGNED}))?(?: .*)?",
@@ -47,9 +55,7 @@ def _board(found: Match) -> m.Style12:
     (ranks, turn, pushed, castling, quiet, game, white, black, relation, minutes, increment,
      white_clock, black_clock, number, verbose, took, san, flip, ticking, lag,
     ) = found.groups()  # fmt: skip
-    placement = ranks[:-1].replace(" ", "/")
-    for gap, length in _GAPS:
-        placement = placement.replace(gap, length)
+    placement = "/".join(map(_fen_rank, ranks.split()))
     whites_turn = turn == "W"
     # Capablanca sends junk for the pushed pawn after castling, and -1 quiet plies after a takeback.
     passant = _FILES[pushed] + ("6" if whites_turn else "3") if pushed in _FILES else "-"
@@ -64,15 +70,15 @@ def _board(found: Match) -> m.Style12:
         _RELATIONS[relation],
         int(minutes),
         int(increment),
-        int(white_clock) / unit,
-        int(black_clock) / unit,
+        float(white_clock) / unit,
+        float(black_clock) / unit,
         2 * int(number) - (2 if whites_turn else 1),
         None if verbose == "none" else verbose,
         seconds(took),
         None if san == "none" else san,
         flip == "1",
         ticking != "0",
-        int(lag or 0) / 1000,
+        float(lag) / 1000 if lag else 0.0,
     )
 
 

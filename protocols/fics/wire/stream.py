@@ -11,12 +11,14 @@ LONGEST_LINE = 8192
 
 Line = tuple[str, Message]
 
+_MAY_GO_ON = (Chat, Text)
 _CONTINUATION = "\\   "
 _PING_V1, _PING_V2 = "[G]", "[G]\0"
 _TELNET = re.compile(r"\xff[\xfb-\xfe].", re.DOTALL)
 _UNFINISHED = re.compile(r"(?:\xff[\xfb-\xfe]?|\[(?:G\]?)?)\Z")
 _HIGHLIGHT = re.compile(r"\x1b\[[\d;]*m")
 _PROMPTS = re.compile(r"(?:(?:\d\d:\d\d_)?fics% )+")
+_QUESTION_STARTS = ("login", "password", "Press")
 _QUESTION = re.compile(r'login: |password: |Press return to enter the server as "\w+":')
 
 
@@ -42,13 +44,12 @@ class Stream:
         *whole, tail = (self._tail + self._text(data)).split("\n")
         lines: list[Line] = []
         for text in whole:
+            if text.startswith(_QUESTION_STARTS):
+                text = self._past_questions(text, lines)
             self._take(text[:LONGEST_LINE], lines)
-        self._tail = tail[:LONGEST_LINE]
         if not _CONTINUATION.startswith(tail[: len(_CONTINUATION)]):
             lines += self.flush()
-        if _QUESTION.fullmatch(tail):
-            lines.append((tail, read_line(tail)))
-            self._tail = ""
+        self._tail = self._past_questions(tail, lines)[:LONGEST_LINE]
         return lines
 
     def flush(self) -> list[Line]:
@@ -64,10 +65,20 @@ class Stream:
     def _text(self, data: bytes) -> str:
         text = self._carried + data.decode("latin-1")
         self._pings += text.count(_PING_V2)
-        text = _TELNET.sub("", text.replace(_PING_V2, ""))
+        text = text.replace(_PING_V2, "")
+        if "\xff" in text:
+            text = _TELNET.sub("", text)
         unfinished = _UNFINISHED.search(text, max(0, len(text) - len(_PING_V1)))
         self._carried = unfinished[0] if unfinished else ""
         return text.removesuffix(self._carried).replace("\r", "").replace("\a", "")
+
+    def _past_questions(self, text: str, lines: list[Line]) -> str:
+        """The questions of a login have no line end: the answer is expected beside them."""
+        while question := _QUESTION.match(text):
+            lines += self.flush()
+            lines.append((question[0], read_line(question[0])))
+            text, self._previous = text[question.end() :], ""
+        return text
 
     def _take(self, text: str, lines: list[Line]) -> None:
         if "\x1b" in text:
@@ -80,14 +91,14 @@ class Stream:
             self._held = None
         elif self._held:
             lines += self.flush()
-        if prompts := _PROMPTS.match(text):
+        if "% " in text and (prompts := _PROMPTS.match(text)):
             text = text[prompts.end() :]
         self._previous = text
         if text == _PING_V1:
             self._pings += 1
         elif text and not text.isspace():
             message = read_line(text)
-            if type(message) in (Chat, Text):
+            if type(message) in _MAY_GO_ON:
                 self._held = text, message
             else:
                 lines.append((text, message))

@@ -146,6 +146,15 @@ def test_challenges_from_two_players_are_told_apart():
     assert (desk.sent, desk.challenges_ended) == (["$accept Cat"], [("Bob", State.WITHDRAWN)])
 
 
+def test_fischer_random_is_declined_for_an_engine_that_lacks_it():
+    desk = Desk()
+    desk.session.accept_all, desk.session.plays_chess960 = True, False
+    desk.hear("<pf> 4 w=Bob t=match p=Bob (1) Ann (2) rated wild 3 0 Loaded from wild/fr")
+    desk.hear("<pf> 5 w=Cat t=match p=Cat (1) Ann (2) rated blitz 3 0")
+    sorry = "$tell Bob Sorry, this engine does not play Fischer random."
+    assert desk.sent == ["$decline 4", sorry, "$accept 5"]
+
+
 def test_a_seek_is_not_answered_once_its_number_is_somebody_elses():
     desk = Desk()
     desk.hear(SEEK.format(1, "Bob", "blitz"), SEEK.format(2, "Cat", "atomic"))

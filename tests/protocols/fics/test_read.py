@@ -105,6 +105,12 @@ def test_a_wrapped_game_end_is_rejoined_even_after_a_long_wait():
     assert message.reason == "Game drawn by mutual agreement"
 
 
+def test_text_beside_a_login_prompt_does_not_hide_it():
+    expected = [login.LoginPrompt(), m.Observing(9)]
+    assert messages(b"login: You are now observing game 9.\n\r") == expected
+    assert messages(b"login: ", b"You are now observing game 9.\n\r") == expected
+
+
 def test_a_continuation_of_nothing_is_only_text():
     (message,) = messages(b"\n\r\\   {Game 7 (Ann vs. Bob) Bob resigns} 1-0\n\rfics% ")
     assert isinstance(message, m.Text)

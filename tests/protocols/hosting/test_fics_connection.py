@@ -3,6 +3,8 @@
 import asyncio
 import random
 import shutil
+import socket
+import struct
 import subprocess
 from contextlib import closing
 from dataclasses import replace
@@ -167,11 +169,15 @@ async def test_retries_back_off_up_to_a_ceiling(server):
     await player.client.close()
 
 
-async def test_being_ejected_is_final(server):
+@pytest.mark.parametrize("reset", [False, True])
+async def test_being_ejected_is_final(server, reset):
     player = Player(server.port)
     caller = await server.welcome(player)
-    caller.write(b"\n\r**** Ann has arrived - you can't both be logged in. ****\n\r")
+    caller.say(*["Some news."] * 1500, "**** Ann has arrived - you can't both be logged in. ****")
+    linger = struct.pack("ii", reset, 0)
+    caller.writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
     caller.writer.close()
+    await player.until(lambda: player.client.status is not Status.ONLINE)
     await player.client.closed()
     assert player.statuses[2:] == [(Status.OFFLINE, "Ann has logged in from somewhere else")]
 
@@ -189,6 +195,22 @@ async def test_a_line_cut_short_loses_no_move_that_was_shown(server):
     with closing(Store()) as store:
         (stored,) = map(store.load, store.unfinished("fics"))
     assert [ply.san for ply in stored.game.plies] == ["e4", "e5"]
+    await player.client.close()
+
+
+async def test_a_store_that_fails_is_reported_and_catches_up_while_the_game_goes_on(server):
+    player = Player(server.port)
+    caller = await server.welcome(player)
+    database = player.client._store.database
+    database.execute("PRAGMA query_only = ON")
+    caller.say(START, board_line(), board_line("e4"))
+    assert "cannot write to the stored games" in (await player.until(lambda: player.faults))[0]
+    database.execute("PRAGMA query_only = OFF")
+    caller.say(board_line("e4 e5"))
+    await player.until(lambda: player.sans == ["e4", "e5"])
+    with closing(Store()) as store:
+        assert len(store.load(*store.unfinished("fics")).game.plies) == 2
+    caller.writer.close()
     await player.client.close()
 
 

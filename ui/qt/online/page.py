@@ -1,6 +1,7 @@
 """The online page: the login form, and then the server."""
 
 import asyncio
+import gc
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
 class OnlinePage(Page):
     def __init__(self, shell: "MainWindow") -> None:
         super().__init__(shell)
+        # A lobby's churn sets off full collections. Walking all that the program loaded at its
+        # start would make each of them 20 ms long, which is a dropped frame.
+        gc.collect()
+        gc.freeze()
         self.form = LoginForm(shell.settings)
         self.server: ServerView | None = None
         self._attempt: asyncio.Task[None] | None = None
