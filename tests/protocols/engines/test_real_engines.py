@@ -3,6 +3,8 @@
 import asyncio
 import os
 import random
+import subprocess
+import sys
 
 import chess
 import pytest
@@ -19,6 +21,7 @@ from protocols.engines.seat import EngineSeat
 from protocols.engines.spec import Limits
 from protocols.local import LocalProtocol
 from protocols.loop import LoopTimers
+from tests.doubles.games import long_game
 from tests.doubles.live import Watcher, installed
 
 XBOARD = ["fairymax", "gnuchess", "phalanx", "hoichess", "sjeng", "sjaakii", "builtin"]
@@ -88,21 +91,6 @@ async def test_an_engine_takes_a_queen_and_answers_a_draw_offer(name):
     await watcher.plies(2)
     assert (offer.state, watcher.faults) == (State.DECLINED, [])
     await engine.closed()
-
-
-def long_game(plies):
-    """Random moves that never come near an end."""
-    chance, game = random.Random(1), Game()
-    while len(game.plies) < plies:
-        board = game.board
-        own_half = 0xFFFFFFFF if board.turn else 0xFFFFFFFF << 32
-        moves = list(board.generate_legal_moves(to_mask=own_half))
-        quiet = [m for m in moves if not board.is_zeroing(m) and not board.gives_check(m)]
-        pawns = [m for m in moves if board.is_zeroing(m) and not board.is_capture(m)]
-        game.push(chance.choice((pawns if board.halfmove_clock > 30 else quiet) or moves))
-        if board.is_repetition(2):
-            game.undo()
-    return [ply.move for ply in game.plies]
 
 
 @pytest.mark.parametrize("name", XBOARD + UCI)
@@ -177,3 +165,13 @@ async def test_discovery_is_cached_and_runs_only_known_engines(monkeypatch):
     assert first.options["skill level"].most == 20
     assert "stockfish" in installed_names()
     assert not {"xboard", "knights", "pgn-extract"} & set(installed_names())
+
+
+@pytest.mark.parametrize("name", XBOARD + UCI)
+def test_an_engine_finishes_a_match_without_a_forfeit(name, tmp_path):
+    installed(name), installed("stockfish")
+    match = ["match", name, "stockfish", "--games", "2", "--depth", "3", "--pgn", "out.pgn"]
+    subprocess.run([sys.executable, "-m", "ui.cli", *match], cwd=tmp_path, check=True)
+    pgn = (tmp_path / "out.pgn").read_text()
+    assert (pgn.count("[Result "), pgn.count("[Termination "), "*" in pgn) == (2, 0, False)
+    assert all(path.name.startswith("out.pgn") for path in tmp_path.iterdir())
