@@ -23,9 +23,10 @@ from protocols.engines.driver import (
     coordinate_move,
 )
 from protocols.engines.options import EngineInfo, Kind, Option, whole_number
-from protocols.engines.spec import EngineSpec
+from protocols.engines.spec import FULL_STRENGTH, EngineSpec
 
 _STOP_GAP = 0.05  # Ethereal loses a `stop` that follows `go` at once.
+_WEAKENED_SECONDS = 2.0  # Stockfish thinks as long at any Skill Level, to no purpose.
 _MOST_CENTIPAWNS = MATE - MATE_RANGE
 _KINDS: tuple[Kind, ...] = ("check", "spin", "combo", "string", "button")
 _OPTION = re.compile(r"option name (.+?) type (\w+)(.*)")
@@ -39,6 +40,7 @@ class UciDriver(Driver):
         super().__init__(spec, send, timers, host)
         self.info = EngineInfo("uci", limits_nodes=True)
         self._introduced = False
+        self._weakened = spec.level < FULL_STRENGTH
         self._modes = {"uci_chess960": "false", "multipv": "1"}  # As the engine has them now.
         self._root = self._position = self._bounds = ""
         self._told = self._takebacks = 0  # The plies in `_position`, and the game's count then.
@@ -155,7 +157,10 @@ class UciDriver(Driver):
 
     def _go(self, job: Job, position: str, go: str, color: chess.Color) -> None:
         if job.clock and job.clock.controls[color].timed:
-            time = _clock_words(job.clock, color)
+            if self._weakened and job.clock.left(color) > 30 * _WEAKENED_SECONDS:
+                time = f" movetime {_milliseconds(_WEAKENED_SECONDS)}"
+            else:
+                time = _clock_words(job.clock, color)
         elif self._limits.seconds:
             time = f" movetime {_milliseconds(self._limits.seconds)}"
         else:

@@ -281,6 +281,10 @@ class TestUci:
     def test_a_wrong_option_is_named(self, options, problem):
         assert problem in Bench(UciDriver, *UCI_OPTIONS, "uciok", options=options).heard[0]
 
+    def test_a_weakened_engine_does_not_keep_its_opponent_waiting(self):
+        assert ready_uci(level=6, terms=clocked("300")).search()[-1] == "go movetime 2000"
+        assert "wtime 50000" in ready_uci(level=6, terms=clocked("50")).search()[-1]
+
     def test_chess960_needs_the_option(self):
         assert ready_uci(terms=Terms(chess960=True)).heard == ["does not play Chess960"]
 
