@@ -118,8 +118,10 @@ class FicsSeat(WatchedSeat):
 
     def command_refused(self, words: str) -> None:
         """If it was some other command's error, the offer returns when the server lists it."""
-        if self._unconfirmed:
-            Mirror(self.manager).offer_ended(self._unconfirmed[0], State.DECLINED, words)
+        for offer in self._unconfirmed:
+            if commands.may_refuse(_COMMANDS[offer.action], words):
+                Mirror(self.manager).offer_ended(offer, State.DECLINED, words.rstrip("."))
+                return
 
     def move_refused(self, refusal: MoveRefused) -> None:
         move, self.in_flight = self.in_flight, None

@@ -50,6 +50,7 @@ IS_LASKER = Text('No such ivariable "seekinfo".')
 NO_REMATCH = "rematch: Command not found."
 
 _WITH_PASSWORD = ("password", "register")
+_ABOUT_OFFERS = re.compile("moves in your game|clock|paused|You are not playing")
 _TAKEBACK = re.compile(r"\$?take\w*(?: +(\d{1,4}))? *")
 
 
@@ -100,6 +101,13 @@ def answer_in_words(answer: Answer, kind: str, name: str, pendinfo: bool) -> str
     if kind == "match":
         return f"${answer} {name}"
     return f"${answer} t {kind}" if pendinfo else f"${answer} {kind}"
+
+
+def may_refuse(kind: str, error: str) -> bool:
+    """Replies are not numbered, so only its words tie an error to our offer of this kind."""
+    if error.endswith(": Command not found."):
+        return error.startswith(f"{kind}:")
+    return kind == "rematch" or kind in error or bool(_ABOUT_OFFERS.search(error))
 
 
 def plies_asked(command: str) -> int | None:

@@ -110,6 +110,12 @@ def test_an_offer_that_the_server_refuses_or_ignores_ends(desk):
     assert pause.state is State.LAPSED
 
 
+def test_another_commands_error_does_not_decline_an_offer(desk):
+    resignation = desk.manager.offer(Action.RESIGN)
+    desk.hear("e9: Command not found.", "Cat is not logged in.")
+    assert resignation.state is State.PENDING
+
+
 def test_there_is_no_redo_and_no_switching_of_sides(desk):
     assert "no redo" in desk.manager.why_not(Action.REDO)
     desk.hear("<pf> 6 w=Bob t=switch p=#")
