@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from knights.pgn.replay import count_plies, is_plain, mainline, standard_tags, start_board
 from knights.pgn.split import RawGame
-from knights.pgn.write import ROSTER, with_tags
+from knights.pgn.write import ROSTER, with_tags, wrap
 from knights.store import search_words
 
 _SEARCHED = ("White", "Black", "Event", "Site", "ECO", "Opening")
@@ -34,8 +34,9 @@ def make_entry(game: RawGame, quick: bool = False) -> Entry:
     plain = is_plain(game)
     length = count_plies(game) if quick and plain else len(mainline(game).move_stack)
     tags = {**ROSTER, **standard_tags(game, start_board(game))}
-    movetext = game.movetext
-    if not plain:
+    if plain:
+        movetext = wrap(game.movetext.split())
+    else:
         from knights.pgn.tree import parse_game, tree_movetext
 
         movetext = tree_movetext(parse_game(game))

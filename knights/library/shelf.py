@@ -170,11 +170,8 @@ class Shelf:
             return listed.id
 
     def delete(self, ids: Sequence[int]) -> None:
-        """A page at a time, so that a game in play never waits long to store its move."""
-        for start in range(0, len(ids), _PAGE):
-            with self.store.transaction() as database:
-                page = [(game_id,) for game_id in ids[start : start + _PAGE]]
-                database.executemany("DELETE FROM games WHERE id = ?", page)
+        with self.store.transaction() as database:
+            database.executemany("DELETE FROM games WHERE id = ?", [(each,) for each in ids])
 
     # For `intake`.
 

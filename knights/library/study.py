@@ -9,8 +9,7 @@ from chess.pgn import Arrow, ChildNode, GameNode
 
 from knights.errors import KnightsError
 from knights.library.shelf import Shelf
-from knights.pgn.replay import MAX_VARIATION_DEPTH
-from knights.pgn.split import split_games
+from knights.pgn.split import MAX_VARIATION_DEPTH, split_games
 from knights.pgn.tree import commands, parse_game, prose, tree_text
 from knights.review import REVIEW_TAGS
 

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 
 import chess
 
 from knights.errors import KnightsError
 from knights.pgn.positions import parse_position
-from knights.pgn.split import ASIDE, COMMENT, DASH, RESULT, PgnError, RawGame
+from knights.pgn.split import ASIDE, COMMENT, DASH, MAX_VARIATION_DEPTH, RESULT, PgnError, RawGame
 
-MAX_VARIATION_DEPTH = 100
+MAX_PLIES = 20_000  # The rules allow no game longer than 17,697.
 
 GLYPHS = {
     "!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6, "□": 7, "=": 10, "∞": 13, "~": 13,
@@ -177,6 +178,8 @@ def _play(board: chess.Board, san: str, written: str) -> None:
         raise ValueError(f"{_numbered(board, written)} is not a legal move") from None
     if not move and board.is_check():
         raise ValueError(f"{_numbered(board, written)} passes while in check")
+    if len(board.move_stack) == MAX_PLIES:
+        raise ValueError(f"the game is longer than the limit of {MAX_PLIES:,} plies")
     board.push(move)
 
 
@@ -195,9 +198,14 @@ def _standard_spelling(word: str, game: RawGame) -> tuple[str, str]:
     if san.lower() in ("o-o", "o-o-o"):
         return san.upper(), glyph
     # German letters are safe only where no move says otherwise: in French, R is the king.
-    if re.search("[DTLS]", san) and not any(m[1] for m in _NOT_GERMAN.finditer(game.movetext)):
+    if re.search("[DTLS]", san) and _may_be_german(game.movetext):
         san = san.translate(_GERMAN)
     return san, glyph
+
+
+@lru_cache(maxsize=1)
+def _may_be_german(movetext: str) -> bool:
+    return not any(found[1] for found in _NOT_GERMAN.finditer(movetext))
 
 
 def _check_number(game: RawGame, board: chess.Board, number: str) -> None:

@@ -10,7 +10,8 @@ from knights.errors import KnightsError
 from knights.pgn.write import ROSTER
 from knights.textfile import stream_text, tidy
 
-MAX_GAME_CHARACTERS = 2_000_000
+MAX_GAME_CHARACTERS = 1_000_000
+MAX_VARIATION_DEPTH = 100
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 
 # How far past a game's end we may have to look to know that it is the end.
@@ -50,7 +51,11 @@ _ESCAPE = re.compile(r'\\(["\\])')
 _NOT_MOVES = re.compile(f"{COMMENT}|{ASIDE}")
 _FINAL_RESULT = re.compile(rf"(?:{RESULT})\Z")
 _MOVE_LIKE = re.compile(r"\A\s*+(?:1\s++)?\S{0,4}[a-h][1-8]\b|(?<!\d)\d++\.++\s*+\S{0,4}[a-h][1-8]")
-_FIRST_MOVE_LINE = re.compile(rf"{COMMENT}|{ASIDE}|[()]|\n[ \t]*+1\.(?!\s*+[.…])")
+_LANDMARKS = re.compile(
+    rf"""{COMMENT} | {ASIDE} | [()] | (?P<first>\n[ \t]*+1\.(?!\s*+[.…]))
+    | (?P<end>{_RESULT_END}|{_TAG_START})""",
+    re.VERBOSE,
+)
 _KNOWN_NAMES = {name.lower(): name for name in (*ROSTER, "FEN", "SetUp", "Variant")}
 
 
@@ -174,6 +179,8 @@ def _read_tags(game: RawGame, text: str, start: int) -> int:
 
 
 def _read_movetext(game: RawGame, text: str, start: int) -> int:
+    if not game.tags and (restart := _numbers_restart(text, start)):
+        return restart
     end, open_variations = start, 0
     while True:
         stretch = _MOVETEXT.match(text, end)
@@ -184,8 +191,6 @@ def _read_movetext(game: RawGame, text: str, start: int) -> int:
         end = stretch.end()
         if not stretch["result"] or open_variations <= 0:
             break
-    if not game.tags and (restart := _numbers_restart(text, start, end)):
-        return restart
     if not stretch["result"]:
         return end
     result = _FINAL_RESULT.search(text, max(start, end - 9), end)
@@ -193,13 +198,17 @@ def _read_movetext(game: RawGame, text: str, start: int) -> int:
     return _past(_CLOSING_COMMENTS, text, end)
 
 
-def _numbers_restart(text: str, start: int, end: int) -> int | None:
+def _numbers_restart(text: str, start: int) -> int | None:
     """Where the next game begins, in a list of games that have neither tags nor results."""
     depth = 0
-    for token in _FIRST_MOVE_LINE.finditer(text, start, end):
+    for token in _LANDMARKS.finditer(text, start):
         depth += {"(": 1, ")": -1}.get(token[0], 0)
-        if token[0][0] == "\n" and depth == 0 and _has_moves(text[start : token.start()]):
-            return token.start()
+        if token["end"] or depth > MAX_VARIATION_DEPTH:
+            break
+        if token["first"] and depth == 0:
+            if _has_moves(text[start : token.start()]):
+                return token.start()
+            start = token.start()
     return None
 
 

@@ -6,9 +6,10 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import islice
 
+from knights.errors import KnightsError
 from knights.library.intake import Checked, check_batch, check_here
 from knights.pgn.split import RawGame
 from protocols.system import usable_cpus
@@ -36,6 +37,8 @@ def check_in_parallel(batches: Iterable[list[RawGame]]) -> Iterator[Checked]:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise KnightsError("a process of the import was killed; import again to go on") from error
     finally:
         pool.shutdown(cancel_futures=True)
 

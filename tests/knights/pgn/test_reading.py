@@ -149,3 +149,13 @@ def test_positions_in_fen_and_epd():
     assert parse_position("4k3/8/8/8/8/8/8/2K2R2 w F - 0 1").castling_rights == chess.BB_F1
     with pytest.raises(KnightsError, match="opposite check"):
         parse_position("4k3/8/8/8/8/8/8/K3R3 w - - 0 1")
+
+
+def test_a_list_of_bare_lines_may_be_longer_than_any_one_game():
+    line = f"1. e4 {{{'x' * 1000}}} e5\n"
+    assert len(list(split_games(line * 1500))) == 1500
+
+
+def test_an_endless_game_is_refused():
+    with pytest.raises(PgnError, match="limit of 20,000 plies"):
+        mainline(only("Sf3 Sf6 Sg1 Sg8 " * 5001))

@@ -202,8 +202,10 @@ class StudyView(QWidget):
         flip = icon_button("flip", tr("Flip the board (Ctrl+F)"), self.board.flip)
         tools = row(flip, self.navigation, more, spacing=0)
         tools.setStretch(1, 1)
-        self.opening.setContentsMargins(8, 2, 8, 0)
-        inside = column(self.engine, rule(), self.opening, self.tree, rule(), tools, spacing=4)
+        self.opening.setContentsMargins(8, 2, 8, 2)
+        inside = column(
+            self.opening, rule(), self.engine, rule(), self.tree, rule(), tools, spacing=4
+        )
         inside.setStretchFactor(self.tree, 1)
         heading = row(column(self.title, self.subtitle, spacing=1), self.save_button)
         heading.setStretch(0, 1)

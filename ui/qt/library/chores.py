@@ -3,6 +3,7 @@
 import asyncio
 import io
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -21,6 +22,7 @@ from ui.qt.translation import sentence, tr
 from ui.qt.widgets import ElidedLabel, column, icon_button, row, set_role
 
 PROBLEMS_SHOWN = 1_000
+LINES_IN_VIEW = 5
 _STEP = 500
 _SCALE = 1_000
 
@@ -73,7 +75,10 @@ def export(ids: list[int], path: Path, shelf: Shelf) -> Iterator[Report]:
 
 def delete(ids: list[int], shelf: Shelf) -> Iterator[Report]:
     for start in range(0, len(ids), _STEP):
+        began = time.monotonic()
         shelf.delete(ids[start : start + _STEP])
+        # SQLite has no queue for writers: without gaps, a game in play could not store its move.
+        time.sleep(time.monotonic() - began)
         done = min(start + _STEP, len(ids))
         yield Report(tr("{count:,} deleted").format(count=done), done / len(ids))
 
@@ -100,13 +105,11 @@ class ChoreStrip(QFrame):
         self.problems = QPlainTextEdit()
         self.problems.setReadOnly(True)
         self.problems.setTabChangesFocus(True)
-        self.problems.setFixedHeight(84)
         self.problems.setAccessibleName(tr("What could not be read"))
-        set_role(self.problems, "console")
         heading = row(self.words, self.progress, self.dismiss, spacing=12)
         heading.setStretch(0, 1)
-        heading.setContentsMargins(8, 0, 0, 0)
-        self.setLayout(column(heading, self.problems, spacing=0, margin=6))
+        heading.setContentsMargins(4, 0, 0, 0)
+        self.setLayout(column(heading, self.problems, spacing=0, margin=8))
         self._reported.connect(self._show)
         self.hide()
 
@@ -160,9 +163,16 @@ class ChoreStrip(QFrame):
         self.advanced.emit()
 
     def _log(self, lines: Sequence[str]) -> None:
+        if not lines:
+            return
         for line in lines[: max(0, PROBLEMS_SHOWN - self.problems.blockCount())]:
             self.problems.appendPlainText(printable(line))
             self.problems.show()
+        # A long line takes more than one.
+        metrics, room = self.problems.fontMetrics(), max(self.width() - 60, 1)
+        shown = self.problems.toPlainText().split("\n", LINES_IN_VIEW)[:LINES_IN_VIEW]
+        rows = sum(1 + metrics.horizontalAdvance(line) // room for line in shown)
+        self.problems.setFixedHeight(min(rows, LINES_IN_VIEW) * metrics.lineSpacing() + 12)
 
     def _dismiss(self) -> None:
         if self.busy:
