@@ -135,6 +135,9 @@ def main() -> None:
     programs = (knights, pychess)
     with tempfile.TemporaryDirectory() as scratch, virtual_screen(Path(scratch)) as screen:
         home = Path(scratch)
+        settings = home / ".config/knights-chess/settings.toml"
+        settings.parent.mkdir(parents=True)
+        settings.write_text("level = 3\n")  # Reading one costs time and memory.
         for program in programs:  # A first run fills the caches, as it has for any regular user.
             program(screen, home, thorough=True)
         rounds = [[program(screen, home, False) for program in programs] for _ in range(RUNS)]

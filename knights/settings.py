@@ -1,6 +1,7 @@
 """What Knights remembers between runs: one TOML file, which people may also edit."""
 
 import os
+import re
 import tomllib
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -96,13 +97,25 @@ def save(**changes: Any) -> None:
 
 
 def _parse(text: str) -> Settings:
-    table = tomllib.loads(text)
+    table = _toml(text)
     version = table.pop("version", VERSION)
+    if type(version) is not int:
+        raise ValueError(f"version must be {_KINDS[int]}, not {version!r}")
     if version != VERSION:
         raise ValueError(f"it has version {version!r}, and this Knights reads version {VERSION}")
     options = _engine_options(table.pop("engine_options", {}))
     values = {key: _checked(key, value) for key, value in table.items()}
     return Settings(**values, engine_options=options)
+
+
+def _toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        # Quoting the line shows what the eye misses, such as a no-break space.
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1 if place else -1][:80]
+        raise ValueError(f'{error} in {line!r}; a line looks like theme = "dark"') from error
 
 
 def _checked(key: str, value: Any) -> Any:

@@ -51,6 +51,8 @@ def test_a_file_as_people_save_it_gives_the_clean_result(saved):
         ("level = 11", "level must be from 1 to 10"),
         ('sound = "no"', "sound must be true or false"),
         ('colour = "black"', "'colour' is not a setting"),
+        ("level =\xa05\n", r"in 'level =\\xa05'"),
+        ('version = "1"', "version must be a whole number"),
         ("version = 2", "version 2"),
         ("engine_options = 3", r"\[engine_options.stockfish\]"),
         ("[engine_options.x]\nHash = [1]", "'Hash' must be"),

@@ -58,6 +58,15 @@ def test_tab_reaches_every_control_and_each_has_a_name(window, screen):
         assert control.accessibleName() or (isinstance(control, QAbstractButton) and control.text())
 
 
+def test_the_focus_stays_near_a_button_that_disables_itself(window):
+    window.change_settings(players="people")
+    view = window.open_page("play").view
+    drag(view.board, "e2", "e4")
+    view.action_bar.buttons["undo"].setFocus()
+    keys("Space")
+    assert view.action_bar.isAncestorOf(QApplication.focusWidget())
+
+
 def test_the_window_remembers_its_size(loop):
     with shown_window() as window:
         window.resize(1000, 640)

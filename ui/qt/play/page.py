@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from ui.qt.play.new_game import NewGame
     from ui.qt.window import MainWindow
 
+WATCHING_PACE = 0.5  # seconds a move at least between two engines, so that the eye can follow
+
 
 class PlayPage(Page):
     def __init__(self, shell: "MainWindow") -> None:
@@ -183,6 +185,7 @@ class PlayPage(Page):
         self._leave_table()
         self.table, self._paused_for_form = table, False
         self._listen(table)
+        table.pace = WATCHING_PACE
         table.start(self._show_game)
         self.view.refresh()  # A game that starts paused does so unannounced.
 
