@@ -7,8 +7,8 @@ from ui.qt.translation import tr
 from ui.qt.widgets import icon_button, label, row, set_role
 
 WIDTH = 400
-RIGHT = 20
-TOP = 84  # over the moves, and so clear of the board, the clocks and the buttons
+RIGHT = 52
+TOP = 118  # over the moves, and so clear of the board, the clocks and the buttons
 LONGEST = 600  # characters
 NOTICE_MS = 4_000
 ERROR_MS = 20_000

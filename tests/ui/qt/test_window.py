@@ -116,9 +116,10 @@ def test_a_failing_task_becomes_a_message(window):
     assert window.toast.text.text() == "The <b>disk</b> is full"
 
 
-def test_a_thread_that_outlives_the_loop_is_refused(qapp):
+def test_a_thread_that_outlives_the_loop_is_refused_but_its_own_may_finish(qapp, caplog):
     with running_loop(qapp) as loop:
-        pass
+        loop.run_in_executor(None, sounds._samples, sounds.SOUNDS["end"])
+    assert not caplog.records
     with pytest.raises(RuntimeError, match="closed"):
         loop.call_soon_threadsafe(print)
 

@@ -54,6 +54,7 @@ class EngineSettings(QWidget):
         self._ask()
 
     def show_engine(self, engine: str) -> None:
+        self.box.setCurrentIndex(self.box.findText(engine))
         self.box.setCurrentText(engine)
         self._ask()
 
