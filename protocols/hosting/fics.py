@@ -165,7 +165,8 @@ class FicsClient:
         if self.engine:
             ours = EngineSeat(self.engine, ENGINE_ONLINE, name=handle, live=True)
         white, black = (ours, opponent) if color else (opponent, ours)
-        keeper = recorder(self._store, self.account.server, game, white.name, black.name)
+        seating = {"server": self.account.server, "handle": handle}
+        keeper = recorder(self._store, seating, game, white.name, black.name)
         manager = Manager(game, white, black, self._timers, keeper=keeper)
         if self.engine:
             manager.watch(_Restarter(manager, self.engine, color))

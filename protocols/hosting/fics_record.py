@@ -10,8 +10,7 @@ KIND = "fics"
 _RECENT = 50  # Unfinished games that are searched for the one being resumed.
 
 
-def recorder(store: Store, server: str, game: Game, white: str, black: str) -> Recorder:
-    seating = {"server": server}
+def recorder(store: Store, seating: dict[str, str], game: Game, white: str, black: str) -> Recorder:
     with suppress(KnightsError):  # Playing goes on; the Manager reports a store that fails.
         for game_id in store.unfinished(KIND)[:_RECENT] if game.plies else ():
             stored = store.load(game_id)

@@ -156,6 +156,15 @@ async def test_a_silent_server_is_probed_and_then_redialled(server):
     assert player.statuses[-1] == (Status.OFFLINE, "")
 
 
+async def test_an_idle_player_on_a_busy_server_is_kept_logged_in(server):
+    player = Player(server.port, patience=replace(EAGER, idle=0.0, silence=600.0))
+    caller = await server.welcome(player)
+    caller.say("Bob(53): anyone?")
+    await caller.expect("$date")
+    caller.writer.close()
+    await player.client.close()
+
+
 async def test_retries_back_off_up_to_a_ceiling(server):
     player = Player(server.port)
     (await server.welcome(player)).writer.close()

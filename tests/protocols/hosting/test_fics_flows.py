@@ -55,9 +55,8 @@ async def test_every_offer_is_declined_and_then_accepted(pair, sender):
 async def test_a_resumed_game_goes_on_in_its_stored_record(pair, flow):
     await flow(*pair)
     with closing(Store()) as store:  # Both players share this home.
-        newest = store.load(store.unfinished("fics")[0])
-        assert len(store.unfinished("fics")) == 2
-    assert [ply.san for ply in newest.game.plies] == pair[0].sans
+        records = [store.load(game_id).game for game_id in store.unfinished("fics")]
+    assert [[ply.san for ply in game.plies] for game in records] == [pair[0].sans] * 2
 
 
 async def test_an_onlooker_joins_mid_game_and_chat_stays_one_command(pair, port):

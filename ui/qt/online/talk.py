@@ -26,6 +26,7 @@ class Talk(QWidget):
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         fixed.setPointSizeF(self.font().pointSizeF() * 0.9)
         self.console.transcript.setFont(fixed)
+        self.console.transcript.setPlaceholderText(tr("What the server says appears here."))
         self.conversations: dict[str | int, Conversation] = {}  # By lower-case name, or channel.
         self.tabs = QTabWidget()
         self.tabs.addTab(self.console, tr("Console"))
@@ -34,7 +35,7 @@ class Talk(QWidget):
         self.start.setAccessibleName(tr("Open a chat with a player, or a channel by its number"))
         self.start.setFixedWidth(200)
         self.start.returnPressed.connect(self._start)
-        self.tabs.setCornerWidget(frame(row(self.start, margin=2)))
+        self.tabs.setCornerWidget(frame(row(self.start, margin=4)))
         bar = self.tabs.tabBar()
         assert bar is not None
         self._bar = bar
