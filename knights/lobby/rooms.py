@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from knights.lobby.lobby import Lobby
 
 OCCUPIED = "It is occupied"
+WAITING = "is waiting for an opponent"
 
 
 @dataclass(eq=False)
@@ -134,7 +135,7 @@ class Rooms:
         return table if table and not table.fixture and self.shared(*table.players) else None
 
     def _wait(self, room: Room) -> None:
-        room.notice(f"{room.players[0].handle} is waiting for an opponent, and will have White.")
+        room.notice(f"{room.players[0].handle} {WAITING}, and will have White.")
 
     def _close(self, room: Room) -> None:
         room.notice("It is empty, and has closed.")

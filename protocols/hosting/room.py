@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from knights.errors import UsageError
 from knights.folders import data_folder
 from knights.lobby.names import place_name
-from knights.lobby.rooms import OCCUPIED
+from knights.lobby.rooms import OCCUPIED, WAITING
 from protocols.fics.account import USUAL_PORT, Account
 from protocols.fics.events import Listener, Status
 from protocols.fics.wire.messages import Error, Message
@@ -87,6 +87,10 @@ class Visit(Listener):
             self.on_room(notice[1].partition(". ")[0] + ", so you are watching.")
             self.client.session.command(f"watch {self.invitation.room}")
         elif notice:
+            game = self.client.session.game
+            if WAITING in notice[1] and game and not game.live:
+                game.manager.close()  # The opponent has gone, so there can be no rematch.
+                self.on_game_left(game)
             self.on_room(notice[1])
         elif isinstance(message, Error):
             self.on_room(text)

@@ -3,12 +3,13 @@
 import asyncio
 import ipaddress
 import logging
-import socket
 import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, cast
+
+from protocols import system
 
 log = logging.getLogger(__name__)
 
@@ -127,7 +128,7 @@ class Connection(asyncio.Protocol):
         if refusal := self._switchboard.add(self):
             self.conversation.dismiss(refusal)
             return
-        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        system.keep_alive(transport.get_extra_info("socket"))
         self.conversation.begin()
 
     def data_received(self, data: bytes) -> None:

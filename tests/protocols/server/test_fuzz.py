@@ -170,6 +170,8 @@ class World:
             assert lobby.named(seek.player.handle) is seek.player and not seek.player.table
 
     def finish(self):
+        while self.due:
+            self.due.popleft()()
         tables = list(self.lobby.tables.values())
         self.lobby.close()
         for wire in self.wires:

@@ -1,7 +1,7 @@
 """Asks for a name, and whether to host a room or to join one."""
 
 from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtWidgets import QLineEdit, QSizePolicy, QSpinBox, QWidget
+from PyQt6.QtWidgets import QLayout, QLineEdit, QSpinBox, QWidget
 
 from protocols.fics.account import USUAL_PORT
 from protocols.fics.wire.commands import HANDLE, MOST_TIME
@@ -21,6 +21,7 @@ from ui.qt.widgets import (
 )
 
 WIDTH = 440
+TALLEST = 480
 
 
 class FriendForm(QWidget):
@@ -41,7 +42,7 @@ class FriendForm(QWidget):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.go = Button("", role="primary", on_click=self.submitted.emit)
         self.busy = False
-        self._reach = label(role="muted", wrap=True)
+        self._reach = label(role="caption", wrap=True)
         self._lay_out()
         for line in (self.name, self.room, self.invitation):
             line.returnPressed.connect(self.submitted)
@@ -75,10 +76,11 @@ class FriendForm(QWidget):
         for pair in (place, clock):
             pair.setStretch(0, 1)
             pair.setStretch(1, 1)
-        self.room.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         reach = column(field(tr("Open to"), self.network), self._reach, spacing=6)
         self._hosting = frame(column(clock, place, reach, spacing=12))
-        hint = label(tr("Your friend's window shows it once the room is open."), "muted", wrap=True)
+        hint = label(
+            tr("Your friend's window shows it once the room is open."), "caption", wrap=True
+        )
         self._joining = frame(column(field(tr("Invitation"), self.invitation), hint, spacing=6))
         inside = column(
             label(tr("Play a friend"), "title"),
@@ -91,10 +93,16 @@ class FriendForm(QWidget):
             self.go,
             spacing=12,
         )
-        box = card(inside, 26)
-        box.setFixedWidth(WIDTH)
-        # Held from the top, so that the tabs stay under the pointer when the card changes size.
-        self.setLayout(column(row(STRETCH, box, STRETCH), STRETCH, margin=72))
+        self.setLayout(centred_card(inside))
+
+
+def centred_card(inside: QLayout) -> QLayout:
+    """Its top stays put as it changes size, and so do the tabs under the pointer."""
+    box = card(inside, 26)
+    box.setFixedWidth(WIDTH)
+    holder = frame(column(box, STRETCH))
+    holder.setMinimumHeight(TALLEST)
+    return column(STRETCH, row(STRETCH, holder, STRETCH), STRETCH)
 
 
 def _spin_box(value: int, most: int) -> QSpinBox:

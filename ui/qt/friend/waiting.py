@@ -8,9 +8,9 @@ from PyQt6.QtNetwork import QAbstractSocket, QNetworkInterface
 from PyQt6.QtWidgets import QLineEdit, QWidget
 
 from protocols.hosting.room import Invitation
-from ui.qt.friend.form import WIDTH
+from ui.qt.friend.form import centred_card
 from ui.qt.translation import tr
-from ui.qt.widgets import STRETCH, Button, card, column, label, row
+from ui.qt.widgets import Button, column, label, row
 
 
 def own_addresses() -> list[str]:
@@ -46,9 +46,7 @@ class WaitingRoom(QWidget):
             self.leave,
             spacing=12,
         )
-        box = card(inside, 26)
-        box.setFixedWidth(WIDTH)
-        self.setLayout(column(row(STRETCH, box, STRETCH), STRETCH, margin=72))
+        self.setLayout(centred_card(inside))
         self.setFocusProxy(self.copy)
 
     def invite(self, invitation: Invitation, addresses: list[str]) -> None:

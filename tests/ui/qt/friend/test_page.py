@@ -73,6 +73,10 @@ def test_a_friend_joins_by_the_invitation_and_plays_and_a_third_watches(window, 
     until(lambda: "Bob has left." in host.pane.chat.transcript.toPlainText())
     until(friend.form.isVisible)
     assert not window.playing_online
+    until(lambda: not host.pane.view.status.rematch.isVisible())
+    again = join("Bob")
+    until(lambda: host.pane.game.live)
+    move(host, again, "c2", "c4")
 
 
 def test_a_game_that_the_host_broke_off_goes_on_when_the_room_opens_again(host, join):
