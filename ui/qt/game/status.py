@@ -1,5 +1,6 @@
 """Where the game stands, what last happened, and what can follow."""
 
+import time
 from collections.abc import Callable
 
 from PyQt6.QtCore import Qt
@@ -13,6 +14,7 @@ from ui.qt.translation import tr
 from ui.qt.widgets import Button, column, label, row, set_role
 
 LONGEST_NOTE = 160
+READING_TIME = 4.0
 FAULT_HEIGHT = 92
 
 
@@ -47,6 +49,12 @@ class Status(QWidget):
         self.note.setText(note[:LONGEST_NOTE])
         self.note.setVisible(bool(note))
         set_role(self.note, role)
+        self._said = time.monotonic()
+
+    def drop_old_note(self) -> None:
+        """A premove must not wipe out an answer that nobody has had time to read."""
+        if time.monotonic() - self._said > READING_TIME:
+            self.say("")
 
     def show_game(self, manager: Manager | None) -> None:
         result = manager.game.result if manager else None

@@ -150,7 +150,7 @@ class GameView(QWidget, Observer):
         if self._seats:  # A player must see the move; a spectator may go on looking back.
             self._looking_at = None
         if ply.color in self._seats or not self._seats:
-            self.status.say("")
+            self.status.drop_old_note()
         self.refresh()
         self.shell.announce(ply_in_words(ply))
         if self._seats or self.isVisible():

@@ -3,7 +3,7 @@
 from collections import deque
 
 from PyQt6.QtCore import QTimer
-from PyQt6.QtGui import QFontDatabase, QShowEvent
+from PyQt6.QtGui import QFontDatabase, QShowEvent, QTextCursor
 from PyQt6.QtWidgets import QPlainTextEdit
 
 from ui.qt.translation import tr
@@ -30,7 +30,7 @@ class Console(QPlainTextEdit):
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.setMinimumHeight(40)
-        self.setMaximumHeight(132)
+        self.setMaximumHeight(116)
         self.setAccessibleName(tr("Engine console"))
         self.setPlaceholderText(tr("No engine has spoken yet."))
         self.hide()
@@ -48,3 +48,6 @@ class Console(QPlainTextEdit):
         if self._waiting:
             self.appendPlainText("\n".join(self._waiting))
             self._waiting.clear()
+        if not (self.hasFocus() or self.underMouse()):  # Otherwise somebody is reading.
+            self.moveCursor(QTextCursor.MoveOperation.End)
+            self.moveCursor(QTextCursor.MoveOperation.StartOfBlock)

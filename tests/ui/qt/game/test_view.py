@@ -122,6 +122,15 @@ def test_an_opponents_offer_is_answered_by_key(view):
     assert view.status.headline.text() == "½–½  Draw by agreement"
 
 
+def test_a_premove_leaves_the_answer_to_an_offer_in_view(view):
+    manager = seat(view, "e4")
+    keys("Ctrl+D")
+    drag(view.board, "g1", "f3")
+    play(manager, "e5")
+    until(lambda: sans(manager) == "e4 e5 Nf3")
+    assert view.status.note.text().startswith("Draw declined")
+
+
 def test_an_impossible_action_says_why(view):
     seat(view)
     undo = view.action_bar.buttons[Action.UNDO]

@@ -87,10 +87,14 @@ def test_play_builtin_take_a_move_back_and_accept_its_draw_offer(page, tmp_path)
 
 
 def test_a_draw_offer_gets_a_visible_answer(page):
-    play(page, "e2", "e3")
+    drag(page.view.board, "e2", "e3")
     press(page.view.action_bar.buttons[Action.DRAW])
-    drag(page.view.board, "g1", "e2")
-    until(lambda: page.view.status.note.text().startswith("Draw declined"))
+    until(lambda: len(plies(page)) == 2 or page.view.manager.game.result)
+    if page.view.manager.offers.pending:  # It was thinking, and answers with its next move.
+        drag(page.view.board, "g1", "e2")
+    until(lambda: not page.view.manager.offers.pending)
+    answer = "accepted" if page.view.manager.game.result else "declined"
+    assert page.view.status.note.text().startswith(f"Draw {answer}")
 
 
 def test_a_premove_answers_the_engine_at_once(page):
