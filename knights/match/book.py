@@ -26,6 +26,7 @@ MAX_BOOK_BYTES = 2**30
 # Replaying a million would take minutes.
 FEWEST_CHECKED, MOST_CHECKED = 100, 2000
 POLYGLOT_PLIES = 16
+_RANDOM_LINES = 200_000  # Four plies lead to some 72,000 positions.
 
 _REMARK = re.compile(r"\s*+(?:[#;%]|//|\x1a|\Z)")
 _POSITION = re.compile(r'\s*+"?(?:[pnbrqkPNBRQK1-8]{1,8}+/){7}[pnbrqkPNBRQK1-8]{1,8}+\s++[wb]\b')
@@ -90,7 +91,7 @@ def _entries(setup: Setup) -> Iterator[Callable[[], chess.Board]]:
     path = Path(plan.path)
     if not plan.path:
         if not chess960:
-            return iter([chess.Board])
+            return _random_lines(draws) if setup.makes_openings else iter([chess.Board])
         numbers = ordered(list(range(960)), shuffled=True)
         return (partial(chess.Board.from_chess960_pos, number) for number in numbers)
     _check_file(path)
@@ -116,6 +117,16 @@ def _shuffle(items: list[T], draws: Iterator[int]) -> Iterator[T]:
         other = index + draw % (len(items) - index)
         items[index], items[other] = items[other], items[index]
         yield items[index]
+
+
+def _random_lines(draws: Iterator[int]) -> Iterator[Callable[[], chess.Board]]:
+    for _ in range(_RANDOM_LINES):
+        board = chess.Board()
+        for draw in islice(draws, 4):
+            moves = list(board.legal_moves)
+            board.push(moves[draw % len(moves)])
+        if not board.is_checkmate():
+            yield board.copy
 
 
 def _check_file(path: Path) -> None:

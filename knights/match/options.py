@@ -23,6 +23,7 @@ from knights.printable import printable
 from knights.timecontrol import LONGEST, SECONDS, UNTIMED, TimeControl
 
 DEFAULT_CLOCK = "10+0.1"
+MOVETIME_MARGIN = 0.1  # Engines search for all of a fixed time, and only then answer.
 MAX_CONCURRENCY = 1024
 
 _FORMATS: tuple[Format, ...] = ("round-robin", "gauntlet", "swiss", "knockout")
@@ -155,7 +156,6 @@ def _options(table: Table) -> dict[str, str]:
 
 def _clock(table: Table) -> TimeControl:
     written, movetime = table.text("tc"), table.number("movetime", 0.001, int(LONGEST))
-    margin = table.number("margin", 0, 3600) or 0.0
     if movetime and written is not None:
         raise UsageError("Give either tc or movetime, not both.")
     if movetime:
@@ -169,6 +169,9 @@ def _clock(table: Table) -> TimeControl:
         and "command" in table.values
     ):
         raise UsageError("Without a clock, an engine needs a depth or a number of nodes.")
+    margin = table.number("margin", 0, 3600)
+    if margin is None:
+        margin = MOVETIME_MARGIN if clock.per_move else 0.0
     return replace(clock, margin=margin, first_increment=True)
 
 

@@ -98,3 +98,12 @@ class Setup:
     event: str = "Engine match"
     site: str = "?"
     cutechess: Cutechess | None = None
+
+    @property
+    def makes_openings(self) -> bool:
+        """Without a book, repeated games would soon convince an SPRT of anything."""
+        return not self.openings.path and (self.chess960 or bool(self.sprt and not self.cutechess))
+
+    @property
+    def is_seeded(self) -> bool:
+        return self.openings.shuffled or self.makes_openings

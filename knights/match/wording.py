@@ -21,9 +21,10 @@ def setup_lines(setup: Setup, total: int | None) -> list[str]:
     lines = [f"{kind}{' of Chess960' if setup.chess960 else ''}, {length}"]
     lines += [f"  {entrant.name}: {_limits(entrant)}" for entrant in setup.entrants]
     book = setup.openings
-    if book.path or setup.chess960:
-        order = f"shuffled with seed {book.seed}" if book.shuffled or not book.path else "in order"
-        lines.append(f"Openings: {book.path or 'the 960 positions'}, {order}")
+    order = f"shuffled with seed {book.seed}" if setup.is_seeded else "in order"
+    if book.path or setup.makes_openings:
+        made = "the 960 positions" if setup.chess960 else "four random plies, for want of a book"
+        lines.append(f"Openings: {book.path or made}, {order}")
     return lines
 
 
@@ -46,7 +47,8 @@ def score_lines(summary: Summary) -> list[str]:
     """The score of a two-engine match, from the first engine's side."""
     first, second = summary.engines
     lines = [
-        f"Score of {first.name} vs {second.name}: {first.points:g} - {second.points:g} "
+        f"Score of {first.name} vs {second.name}: "
+        f"{_points(first.points)} - {_points(second.points)} "
         f"(+{first.wins} ={first.draws} -{first.losses}, {figure(first.score, '.1%')})",
         f"Elo {_with_error(first.elo, first.elo_error)}, "
         f"normalized Elo {_with_error(first.nelo, first.nelo_error)}, "
@@ -57,6 +59,10 @@ def score_lines(summary: Summary) -> list[str]:
     if summary.sprt:
         lines.append(sprt_line(summary.sprt))
     return lines
+
+
+def _points(points: float) -> str:
+    return f"{points:.1f}".removesuffix(".0")
 
 
 def _with_error(value: float | None, error: float | None) -> str:
@@ -102,7 +108,7 @@ def crosstable_rows(summary: Summary) -> list[list[str]]:
 def _cell(summary: Summary, engine: Standing, opponent: Standing) -> str:
     wins, draws, losses = summary.crosstable[engine.name].get(opponent.name, (0, 0, 0))
     games = wins + draws + losses
-    return f"{wins + draws / 2:.1f}".removesuffix(".0") + f"/{games}" if games else "-"
+    return f"{_points(wins + draws / 2)}/{games}" if games else "-"
 
 
 def remark_lines(summary: Summary) -> list[str]:

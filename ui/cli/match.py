@@ -38,7 +38,9 @@ def match(
     depth: Annotated[int | None, _flag("Search this deep.", "N")] = None,
     nodes: Annotated[int | None, _flag("Search this many nodes.", "N")] = None,
     movetime: Annotated[float | None, _flag("A fixed time for each move.", "SECONDS")] = None,
-    margin: Annotated[float | None, _flag("How far a clock may be overrun (0).", "SECONDS")] = None,
+    margin: Annotated[
+        float | None, _flag("Overrun allowed (0; 0.1 with --movetime).", "SECONDS")
+    ] = None,
     deadline: Annotated[
         float | None, _flag("Without a clock, a move that takes longer loses.", "SECONDS")
     ] = None,

@@ -5,6 +5,7 @@ import queue
 import time
 import uuid
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any
 
@@ -100,5 +101,7 @@ class ClusterPool:
             return task.result()
         except KnightsError as error:
             raise KnightsError(f"{where}{error}") from error
+        except CancelledError as error:
+            raise KnightsError(f"The Dask scheduler at {self._address} was lost.") from error
         except Exception as error:
             raise KnightsError(f"The cluster at {self._address} failed: {error!r}") from error

@@ -124,9 +124,7 @@ class Match:
 
     def _seeded(self, setup: Setup) -> Setup:
         openings = setup.openings
-        if openings.seed is not None or not (
-            openings.shuffled or (setup.chess960 and not openings.path)
-        ):
+        if openings.seed is not None or not setup.is_seeded:
             return setup
         recalled = self._journal.seed if self._journal else None
         seed = random.randrange(2**31) if recalled is None else recalled

@@ -76,6 +76,12 @@ def test_chess960_without_a_book_uses_every_start():
     assert len({book[index] for index in range(960)}) == 960
 
 
+def test_an_sprt_without_a_book_still_varies_its_games():
+    book = Book(setup_for(sprt=[0, 5], seed=1), games=2)
+    assert len({book[index] for index in range(200)}) == 200
+    assert Book(setup_for())[1] == Opening()
+
+
 def test_a_chess960_book_keeps_its_castling_rights(read):
     assert read(SHUFFLED, 1, chess960=True) == [Opening(SHUFFLED)]
 

@@ -53,6 +53,11 @@ def test_flags_override_the_file(tmp_path):
     assert setup.entrants[1].options == {"Hash": "8", "Threads": "2"}
 
 
+def test_a_fixed_move_time_has_a_margin_unless_told_otherwise():
+    assert setup_for(movetime=1).entrants[0].clock.margin == 0.1
+    assert setup_for(movetime=1, margin=0).entrants[0].clock.margin == 0
+
+
 def test_a_depth_replaces_the_usual_clock_and_an_sprt_the_usual_length():
     assert setup_for().entrants[0].clock.pgn() == "10+0.1"
     assert not setup_for(depth=3).entrants[0].clock.timed

@@ -57,7 +57,12 @@ def test_games_do_not_depend_on_concurrency_or_on_resuming(tmp_path, kind):
 
 def test_an_sprt_runs_until_it_decides_and_then_stays_decided(tmp_path):
     engines = instant(tmp_path, 1), faulty("uci", "illegal", "search")
-    settings = {"sprt": [0, 200], "sprt_model": "logistic", "pgn": tmp_path / "games.pgn"}
+    settings = {
+        "sprt": [0, 200],
+        "sprt_model": "logistic",
+        "seed": 1,
+        "pgn": tmp_path / "games.pgn",
+    }
     summary = play(*engines, **settings)
     assert summary.sprt.accepted == "H1" and summary.games > 2
     assert play(*engines, resume=True, **settings) == summary
