@@ -8,6 +8,7 @@ from typing import NamedTuple
 from knights.pgn.replay import count_plies, is_plain, mainline, standard_tags, start_board
 from knights.pgn.split import RawGame
 from knights.pgn.write import ROSTER, with_tags, wrap
+from knights.printable import printable
 from knights.store import search_words
 
 _SEARCHED = ("White", "Black", "Event", "Site", "ECO", "Opening")
@@ -59,8 +60,8 @@ def fingerprint(tags: Mapping[str, str], movetext: str) -> bytes:
 
     Other comments or tags make another game: nobody's notes are dropped as a duplicate.
     """
-    pairs = sorted({**ROSTER, **tags}.items())
-    text = with_tags(dict(pairs), "".join(movetext.split()))
+    pairs = map('="'.join, sorted({**ROSTER, **tags}.items()))
+    text = printable('"]'.join(pairs)) + "".join(movetext.split())
     return hashlib.blake2b(text.encode(), digest_size=16).digest()
 
 

@@ -16,7 +16,7 @@ from protocols.engines.engine import Engine
 from protocols.engines.spec import EngineSpec, Limits
 from protocols.system import usable_cpus
 
-USUAL_LIMITS = Limits(depth=18, seconds=0.3)
+USUAL_LIMITS = Limits(seconds=0.3)
 MAX_ENGINES = 4
 
 

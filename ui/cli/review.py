@@ -35,7 +35,7 @@ def review(
 ) -> None:
     """Write annotated PGN: scores, mistakes with the better line, and each side's accuracy.
 
-    Without --depth or --seconds, each position gets 0.3 seconds or depth 18.
+    Without --depth or --seconds, each position gets 0.3 seconds.
     """
     from contextlib import ExitStack
 

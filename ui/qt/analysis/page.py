@@ -135,7 +135,7 @@ class AnalysisPage(Page):
         """Raises if work cannot be saved, so that it stays on the screen."""
         self.view.keep_comment()
         study = self.view.study
-        if study.unsaved and (study.stored_as or study.game.variations or study.game.comments):
+        if study.unsaved and (study.stored_as or study.game.variations or study.comment):
             if not study.stored_as:
                 self.shell.notify(tr("Your last analysis is in the library."))
             self.save()

@@ -50,7 +50,7 @@ class TreeView(QTextEdit):
         bar = self.verticalScrollBar()
         assert bar is not None
         scrolled = bar.value()
-        self._game = game
+        self._game, self._spans = game, {}
         self.setExtraSelections([])
         self.clear()
         writer = _Writer(QTextCursor(self.document()), self.font())

@@ -172,7 +172,7 @@ class ChoreStrip(QFrame):
         metrics, room = self.problems.fontMetrics(), max(self.width() - 60, 1)
         shown = self.problems.toPlainText().split("\n", LINES_IN_VIEW)[:LINES_IN_VIEW]
         rows = sum(1 + metrics.horizontalAdvance(line) // room for line in shown)
-        self.problems.setFixedHeight(min(rows, LINES_IN_VIEW) * metrics.lineSpacing() + 12)
+        self.problems.setFixedHeight(min(rows, LINES_IN_VIEW) * metrics.lineSpacing() + 9)
 
     def _dismiss(self) -> None:
         if self.busy:

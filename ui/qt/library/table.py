@@ -1,6 +1,6 @@
 """The list of games: its columns, its sorting, and a selection that outlives a refresh."""
 
-from PyQt6.QtCore import QItemSelection, Qt, pyqtSignal
+from PyQt6.QtCore import QItemSelection, QItemSelectionModel, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
@@ -103,7 +103,8 @@ class GamesTable(QTableView):
         rows.hide()
         rows.setDefaultSectionSize(self.fontMetrics().height() + 16)
         columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        columns.setHighlightSections(False)
+        # With the table's selection, each repaint would ask every row whether a column is selected.
+        columns.setSelectionModel(QItemSelectionModel(self.games, columns))
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         widest = {
             Order.RESULT: tr("Unfinished"),
