@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
-from chess import Move
+from chess import Color, Move
 
 from knights.clock import Clock
 from knights.errors import KnightsError
@@ -26,6 +26,13 @@ SLACK = 10.0  # Past a limit in seconds, before the engine counts as stalled.
 STARTING, PREPARING, IDLE, SEARCHING, PONDERING, INTERRUPTING = range(6)
 
 coordinate_move = cache(Move.from_uci)
+
+
+def safe_move_time(clock: Clock, color: Color) -> float:
+    """What to ask for under a fixed time per move. Engines stop just after the time they get."""
+    left = clock.left(color)
+    reserve = min(left / 5, 0.5)  # Glaurung has been 0.35 s late.
+    return left - max(reserve - clock.controls[color].margin, 0.0)
 
 
 class Client:

@@ -59,8 +59,10 @@ class EngineSeat(Protocol, Client):
             self.interrupt()  # Its board has a move that ours lacks.
 
     def on_move(self, ply: Ply) -> None:
-        if self._pondering and ply.color == self.color and ply.thought and self.engine.driver:
-            self.engine.driver.ponder()
+        if self._pondering and ply.color == self.color and not self.manager.paused:
+            driver = self.engine.driver
+            if driver:
+                driver.ponder()
 
     def on_end(self, result: Result) -> None:
         if self.engine.driver and self._has_engine():

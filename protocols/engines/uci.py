@@ -21,6 +21,7 @@ from protocols.engines.driver import (
     Host,
     Job,
     coordinate_move,
+    safe_move_time,
 )
 from protocols.engines.options import EngineInfo, Kind, Option, whole_number
 from protocols.engines.spec import FULL_STRENGTH, EngineSpec
@@ -260,7 +261,7 @@ def _milliseconds(seconds: float) -> int:
 def _clock_words(clock: Clock, color: chess.Color) -> str:
     stage, to_go = clock.stage(color)
     if clock.controls[color].per_move:
-        return f" movetime {_milliseconds(clock.left(color))}"
+        return f" movetime {_milliseconds(safe_move_time(clock, color))}"
     white = _milliseconds(min(clock.left(chess.WHITE), LONGEST))
     black = _milliseconds(min(clock.left(chess.BLACK), LONGEST))
     words = f" wtime {white} btime {black}"

@@ -23,6 +23,7 @@ from protocols.engines.driver import (
     Host,
     Job,
     coordinate_move,
+    safe_move_time,
 )
 from protocols.engines.features import Features
 from protocols.engines.options import Option
@@ -206,8 +207,9 @@ class XBoardDriver(Driver):
         elif not (stage and job.clock):
             commands = [f"st {max(int(limits.seconds or _ENDLESS), 1)}"]  # Fractions end HoiChess.
         elif job.clock.controls[color].per_move:
-            whole = stage.seconds >= 1
-            commands = [f"st {int(stage.seconds)}" if whole else "level 0 0:01 0"]
+            safe = safe_move_time(job.clock, color)
+            # `st` cannot say less than a second; a small increment and `time` can.
+            commands = [f"st {int(safe)}" if safe >= 1 else f"level 0 0:01 {safe / 4:.3f}"]
         else:
             # The time left, not the stage's: HoiChess ignores a `time` that comes before `go`.
             minutes, seconds = divmod(max(int(job.clock.left(color)), 1), 60)

@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import Callable
 from contextlib import closing
+from typing import Any
 
 from knights.game import Ply
 from knights.manager import Manager
@@ -29,10 +30,20 @@ async def run_text(setup: Setup | None, resume: int | None) -> int:
         playing = asyncio.create_task(sitting.run())
         sitting.leave = playing.cancel
         system.on_interrupt(playing.cancel)
+        surprises: list[BaseException] = []
+
+        def give_up(_: object, context: dict[str, Any]) -> None:
+            """An error in a callback, such as a closed output, would leave the game waiting."""
+            surprises.append(context.get("exception") or RuntimeError(context["message"]))
+            playing.cancel()
+
+        asyncio.get_running_loop().set_exception_handler(give_up)
         try:
             await asyncio.wait([playing])
         finally:
             await table.closed()
+        if surprises:
+            raise surprises[0]
         if not playing.cancelled():
             playing.result()
         result = table.manager.game.result

@@ -285,6 +285,10 @@ class TestUci:
         assert ready_uci(level=6, terms=clocked("300")).search()[-1] == "go movetime 2000"
         assert "wtime 50000" in ready_uci(level=6, terms=clocked("50")).search()[-1]
 
+    def test_a_fixed_time_per_move_leaves_room_to_answer(self):
+        assert ready_uci(terms=clocked("10/move")).search()[-1] == "go movetime 9500"
+        assert "st 9" in thinking_xboard(terms=clocked("10/move")).setup
+
     def test_chess960_needs_the_option(self):
         assert ready_uci(terms=Terms(chess960=True)).heard == ["does not play Chess960"]
 

@@ -130,3 +130,12 @@ def test_a_wrong_call_names_its_cause(arguments, status, message):
 def test_engines_lists_the_builtin_one_with_its_protocol():
     assert "Level = 10  (1 to 10)" in script("", "engines", "builtin").stdout
     assert re.match(r"builtin +XBoard", script("", "engines").stdout)
+
+
+def test_a_closed_output_ends_the_game_instead_of_hanging():
+    engines = ["--white", "builtin", "--black", "builtin", "--level", "1"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*KNIGHTS, "play", "--text", *engines], **pipes) as game:
+        next(line for line in game.stdout if b"1... " in line)
+        game.stdout.close()
+        assert game.wait(60) != 0
