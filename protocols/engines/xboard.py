@@ -49,6 +49,7 @@ class XBoardDriver(Driver):
             self._features.done = False
         self._pings = 0
         self._depth_command = "sd"
+        self._hurry = False
         self._playing = False  # It has a side, and answers a move without `go`.
         self._set_up = False  # It is in force mode, and has the game's position.
         self._told = self._takebacks = 0  # The plies that it knows, and the game's count then.
@@ -105,10 +106,19 @@ class XBoardDriver(Driver):
             self._introduced()
 
     def _overdue(self) -> None:
-        features, waited = self._features, self._now() - self._launched
-        if self.phase != STARTING or waited >= self._spec.patience:
+        waited = self._now() - self._launched
+        if self.phase == STARTING and waited < self._spec.patience:
+            self._await_features(waited)
+        elif self.phase == SEARCHING and self._hurry:
+            self._hurry = False
+            self._send("?\n")
+            if not self._stage:
+                self._watch_unclocked_search()
+        else:
             super()._overdue()
-            return
+
+    def _await_features(self, waited: float) -> None:
+        features = self._features
         spoke = features.announced or self._refused_handshake
         if features.done is None and waited >= (_FEATURE_WAIT if spoke else _MUTE_FEATURE_WAIT):
             self._introduced()
@@ -175,7 +185,11 @@ class XBoardDriver(Driver):
         draw = self._draw_offer(job) if job.draw_offered else ""
         self._send(f"{draw}{times}{cue}\n")
         self._thinking = None
-        if not stage:
+        # Phalanx, given `depth`, forgets the time, so it is told when to move.
+        self._hurry = self._depth_command == "depth" and bool(stage or self._limits.seconds)
+        if self._hurry:
+            self._alarm.set_in(clock.left(color) / 10 if stage and clock else self._limits.seconds)
+        elif not stage:
             self._watch_unclocked_search()
         return True
 

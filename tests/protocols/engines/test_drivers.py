@@ -175,6 +175,15 @@ class TestXBoard:
         assert "sd 2" in bench.search()
         assert bench.feed("Illegal move: sd 2", "pong 1") == ["depth 2", "go"]
 
+    def test_an_engine_that_takes_depth_for_time_is_told_when_to_move(self):
+        bench = Bench(XBoardDriver, FEATURES, limits=Limits(depth=18, seconds=1))
+        bench.search()
+        bench.feed("Illegal move: sd 18", "pong 1")
+        bench.timers.advance(1.1)
+        assert (bench.sent(), bench.heard) == (["?"], [])
+        bench.timers.advance(15)
+        assert bench.heard == ["did not move within its deadline"]
+
     def test_a_new_stage_is_announced(self):
         bench = thinking_xboard(terms=clocked("1/60, 30+5"))
         bench.feed("move e2e4")
