@@ -81,8 +81,6 @@ class Stream:
         return text
 
     def _take(self, text: str, lines: list[Line]) -> None:
-        if "\x1b" in text:
-            text = _HIGHLIGHT.sub("", text)
         if text.startswith(_CONTINUATION):
             if len(self._previous) >= LONGEST_LINE:
                 return
@@ -91,6 +89,8 @@ class Stream:
             self._held = None
         elif self._held:
             lines += self.flush()
+        if "\x1b" in text:
+            text = _HIGHLIGHT.sub("", text)
         if "% " in text and (prompts := _PROMPTS.match(text)):
             text = text[prompts.end() :]
         self._previous = text

@@ -111,6 +111,13 @@ def test_text_beside_a_login_prompt_does_not_hide_it():
     assert messages(b"login: ", b"You are now observing game 9.\n\r") == expected
 
 
+def test_a_highlight_before_a_backslash_is_no_continuation_wherever_the_read_ends():
+    first, rest = b"News.\n\r\x1b", b"[7m\\   More.\n\rfics% "
+    assert (
+        messages(first + rest) == messages(first, rest) == [m.Text("News."), m.Text("\\   More.")]
+    )
+
+
 def test_a_continuation_of_nothing_is_only_text():
     (message,) = messages(b"\n\r\\   {Game 7 (Ann vs. Bob) Bob resigns} 1-0\n\rfics% ")
     assert isinstance(message, m.Text)
