@@ -8,6 +8,7 @@ import os
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from itertools import pairwise
 
 from PyQt6.QtCore import QPoint
@@ -19,19 +20,18 @@ from tests.doubles.window import LEFT, NO_KEY, RIGHT, drag, point, running_loop,
 GOAL_MS = 4
 
 
-def frames(app: QApplication, board) -> list[float]:
+def frames(app: QApplication, board, clock: Callable[[], float]) -> list[float]:
     """A queen goes round the board in steps of a fast hand, over its targets and an arrow."""
-    drag(board, "b1", "c3", RIGHT)
     QTest.mousePress(board, LEFT, NO_KEY, point(board, "d1"))
     corners = [point(board, square) for square in ("d1", "h5", "h8", "a8", "a1", "d1") * 3]
     times = []
     for start, end in pairwise(corners):
         for step in range(40):
             place: QPoint = start + (end - start) * (step / 40)
-            began = time.perf_counter()
+            began = clock()
             QTest.mouseMove(board, place)
             app.processEvents()
-            times.append(1000 * (time.perf_counter() - began))
+            times.append(1000 * (clock() - began))
     assert board.state.dragged_to is not None
     QTest.mouseRelease(board, LEFT, NO_KEY, point(board, "d1"))
     return times
@@ -47,13 +47,16 @@ def main() -> None:
             board = window.open_page("play").view.board
             drag(board, "e2", "e4")
             drag(board, "e7", "e5")
+            drag(board, "b1", "c3", RIGHT)
             QTest.qWait(500)
-            times = frames(app, board)
+            # Processor time leaves out the waits for a core on a busy machine.
+            clocks = {"elapsed": time.perf_counter, "processor": time.thread_time}
+            measured = {name: frames(app, board, clock) for name, clock in clocks.items()}
             pixels = round(board.width() * board.devicePixelRatioF())
-    print(
-        f"{len(times)} frames, {pixels}-pixel board: median {statistics.median(times):.2f} ms, "
-        f"99th percentile {statistics.quantiles(times, n=100)[-1]:.2f} ms (goal {GOAL_MS} ms)"
-    )
+    print(f"A board of {pixels} pixels; the goal is {GOAL_MS} ms a frame.")
+    for name, times in measured.items():
+        median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-1]
+        print(f"{name} time: median {median:.2f} ms, 99th percentile {slow:.2f} ms")
 
 
 if __name__ == "__main__":
