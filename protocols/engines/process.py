@@ -55,6 +55,8 @@ class EngineProcess:
 
     @property
     def error_output(self) -> str:
+        if not self._terminal:
+            self._readers[0].read()  # The loop may have served its output first.
         return self._errors.decode(errors="replace").strip()
 
     def send(self, text: str) -> None:
