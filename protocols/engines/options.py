@@ -1,6 +1,5 @@
 """An engine's options: checking a user's values, and weakening the engine to a level."""
 
-import difflib
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -92,6 +91,8 @@ class EngineInfo:
     def _option(self, name: str) -> Option:
         if option := self.options.get(name.strip().lower()):
             return option
+        import difflib  # Only a mistake pays for it.
+
         close = difflib.get_close_matches(name.lower(), self.options, n=1)
         hint = f"; did you mean {self.options[close[0]].name!r}?" if close else ""
         raise KnightsError(f"has no option {name!r}{hint}")

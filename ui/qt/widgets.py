@@ -1,6 +1,5 @@
 """The few controls and layouts from which every page is built."""
 
-import html
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -51,7 +50,8 @@ def set_role(widget: QWidget, role: str) -> None:
 
 def set_tip(widget: QWidget, text: str) -> None:
     """A tool tip that stays text: Qt would otherwise guess that some strings are HTML."""
-    widget.setToolTip(f"<qt>{html.escape(text)}</qt>" if "<" in text or "&" in text else text)
+    escaped = text.replace("&", "&amp;").replace("<", "&lt;")  # `html` would cost half a MiB.
+    widget.setToolTip(text if escaped == text else f"<qt>{escaped}</qt>")
 
 
 def add_shortcut(owner: QWidget, keys: str, action: Callable[[], object]) -> None:
