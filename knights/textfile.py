@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from charset_normalizer import CharsetMatch, from_bytes
-
 from knights.errors import KnightsError
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -68,16 +66,20 @@ def _decoded_blocks(file: BinaryIO, name: str) -> Iterator[str]:
         return
     while block:
         # Each block is judged alone, as a file's first accent may come after a million games.
-        yield str(_match(block + file.readline(_BLOCK_BYTES), name))
+        yield _decode(block + file.readline(_BLOCK_BYTES), name)
         block = file.read(_BLOCK_BYTES)
 
 
-def _match(data: bytes, name: str) -> CharsetMatch:
+def _decode(data: bytes, name: str) -> str:
+    if data.isascii():  # Most files are, and the detector costs a launch 3 MiB.
+        return data.decode()
+    from charset_normalizer import from_bytes
+
     # Chess notation is "noise" to the detector, which the threshold would otherwise refuse.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"))
     if not matches:
         raise _not_text(name)
-    return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset)
+    return str(min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset))
 
 
 def _not_text(name: str) -> KnightsError:
