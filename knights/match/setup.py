@@ -31,7 +31,7 @@ class Entrant:
     white_pov: bool = False  # Its scores are from White's side.
     init_lines: tuple[str, ...] = ()
     error_file: str = ""
-    patience_scale: float = 1.0  # Multiplies the time allowed for starting and getting ready.
+    patience_scale: float = 1.0  # Multiplies the usual times to start, get ready and move.
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def spec_of(entrant: Entrant, skip_bad_options: bool) -> EngineSpec:
         white_scores=entrant.white_pov,
         error_file=entrant.error_file and str(Path(entrant.error_file).absolute()),
         patience=spec.patience * entrant.patience_scale,
-        deadline=entrant.deadline or spec.deadline,
+        deadline=entrant.deadline or spec.deadline * entrant.patience_scale,
     )
 
 
