@@ -6,7 +6,8 @@ Scripts read these with `float`, so an undefined one is `nan` or `inf` here, as 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import inf, nan, nextafter
+from decimal import ROUND_HALF_UP, Decimal
+from math import inf, isfinite, nan
 
 from knights.errors import UsageError
 from knights.match.elo import elo_of, moments
@@ -85,7 +86,9 @@ def draw_share(counts: Sequence[int]) -> float:
 
 def fixed(value: float, digits: int) -> str:
     """Qt rounds an exact half away from zero, where Python rounds it to even."""
-    return f"{nextafter(value, value * 2):z.{digits}f}"
+    if not isfinite(value):
+        return str(value)
+    return f"{Decimal(value).quantize(Decimal(10) ** -digits, ROUND_HALF_UP):zf}"
 
 
 def _ratio(part: float, whole: float) -> float:

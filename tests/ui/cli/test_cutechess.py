@@ -4,6 +4,7 @@ import pytest
 
 from knights.errors import UsageError
 from knights.match.cutechess.flags import read_flags
+from knights.match.cutechess.ranking import fixed
 from knights.pgn.split import read_games
 from tests.doubles.matches import faulty, instant, write_book
 from ui.cli.cutechessview import play
@@ -80,6 +81,10 @@ def cutechess(tmp_path, monkeypatch, capsys):
 def test_the_lines_are_those_of_cutechess_cli(cutechess, flags):
     lines = iter(line.rstrip() for line in cutechess(flags).out.splitlines())
     assert [line for line in RECORDED[flags].strip().splitlines() if line not in lines] == []
+
+
+def test_figures_are_rounded_as_cutechess_cli_rounds_them():
+    assert [fixed(18 / 32, 3), fixed(19.5 / 40, 3), fixed(-0.01, 1)] == ["0.563", "0.487", "0.0"]
 
 
 def test_games_are_appended_in_order_and_an_unknown_option_only_warns(cutechess, tmp_path):
