@@ -48,22 +48,18 @@ class Book:
         self._positions: set[bytes] = set()
         self._unread = _entries(setup)
         used = MOST_CHECKED if games is None else -(-games // 2)
-        self._read(max(FEWEST_CHECKED, min(used, MOST_CHECKED)), strict=True)
+        for entry in islice(self._unread, max(FEWEST_CHECKED, min(used, MOST_CHECKED))):
+            self._add(entry())
         if not self._openings:
             raise KnightsError(f"{setup.openings.path} holds no openings.")
 
     def __getitem__(self, index: int) -> Opening:
-        self._read(index + 1, strict=False)
-        return self._openings[index % len(self._openings)]
-
-    def _read(self, wanted: int, strict: bool) -> None:
-        while len(self._openings) < wanted and (entry := next(self._unread, None)):
+        while len(self._openings) <= index and (entry := next(self._unread, None)):
             try:
                 self._add(entry())
             except KnightsError as error:
-                if strict:
-                    raise
                 self.skipped.append(str(error))
+        return self._openings[index % len(self._openings)]
 
     def _add(self, board: chess.Board) -> None:
         if not self._keeps_repeats:
