@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import socket
 import ssl
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -37,9 +39,18 @@ class Dropped(KnightsError):
 
 
 class _Reader(asyncio.StreamReader):
+    """Takes a reset for an end like any other.
+
+    asyncio would drop what came before it, which may be the result, or the news that we were
+    ejected. After a failed write it also closes the socket unread, so `spare` keeps that open.
+    """
+
+    spare: socket.socket | None = None
+
     def set_exception(self, exc: Exception) -> None:
-        """A reset is an end like any other. The stock reader would drop what came before it,
-        which may be the last move, or the news that we were ejected."""
+        with suppress(OSError):
+            while self.spare and (data := self.spare.recv(_SLICE)):
+                self.feed_data(data)
         self.feed_eof()
 
 
@@ -87,6 +98,8 @@ class Connection:
     def close(self) -> None:
         if self._transport:
             self._transport.abort()
+        if self._reader.spare:
+            self._reader.spare.close()
 
     async def _connect(self) -> None:
         account = self._account
@@ -109,6 +122,9 @@ class Connection:
             raise Refused(f"{account.host!r} is not a host name") from error
         except OSError as error:
             raise Dropped(f"cannot connect to {account.server}: {_cause(error)}") from error
+        if not context and not self._transport.is_closing():  # Under TLS it would read ciphertext.
+            self._reader.spare = self._transport.get_extra_info("socket").dup()
+            self._reader.spare.setblocking(False)
         if account.timeseal:
             self._write(timeseal.greeting(account.timeseal))
 

@@ -191,6 +191,20 @@ async def test_being_ejected_is_final(server, reset):
     assert player.statuses[2:] == [(Status.OFFLINE, "Ann has logged in from somewhere else")]
 
 
+async def test_a_failed_write_does_not_hide_what_the_server_said_last(server):
+    player = Player(server.port)
+    caller = await server.welcome(player)
+    player.client._connection._transport.pause_reading()  # As if we were too busy to look.
+    caller.say(START, board_line(), "{Game 7 (Ann vs. Bob) Bob resigns} 1-0")
+    caller.writer.close()
+    await caller.writer.wait_closed()
+    while player.client.status is Status.ONLINE:
+        player.session.command("who")
+        await asyncio.sleep(0)
+    assert player.result.score == "1-0"
+    await player.client.close()
+
+
 async def test_a_line_cut_short_loses_no_move_that_was_shown(server):
     player = Player(server.port)
     caller = await server.welcome(player)
