@@ -12,6 +12,7 @@ class Clock:
     def __init__(self, game: Game, now: Callable[[], float]) -> None:
         self.controls = (game.terms.black_clock, game.terms.white_clock)  # by colour
         self.running: Color | None = None
+        self.stages: list[tuple[Stage, int]] = []  # By colour, each with its moves to go, or 0.
         self._now = now
         self._turn: Color = game.board.turn
         self._since = 0.0  # When the running clock was last started.
@@ -23,19 +24,15 @@ class Clock:
         if color != self._turn:
             return self._bank[color]
         used = self._used if self.running is None else self._used + self._now() - self._since
-        charged = used - self._stages[color][0].delay
+        charged = used - self.stages[color][0].delay
         return self._bank[color] - charged if charged > 0 else self._bank[color]
-
-    def stage(self, color: Color) -> tuple[Stage, int]:
-        """The player's present stage, and the moves to go in it (0 in sudden death)."""
-        return self._stages[color]
 
     def start(self) -> float:
         """Run the clock of the side to move. Returns the moment at which its flag will fall."""
         color = self.running = self._turn
         self._started = True
         self._since = self._now()
-        allowed = self._bank[color] + self._stages[color][0].delay + self.controls[color].margin
+        allowed = self._bank[color] + self.stages[color][0].delay + self.controls[color].margin
         return self._since + allowed - self._used
 
     def stop(self) -> None:
@@ -53,7 +50,7 @@ class Clock:
         if self.running is not None and now > self._since:
             spent += now - self._since
         control = self.controls[color]
-        stage, to_go = self._stages[color]
+        stage, to_go = self.stages[color]
         left = self._bank[color]
         if control.per_move:
             left = stage.seconds
@@ -61,9 +58,9 @@ class Clock:
             left += stage.increment - (spent - stage.delay if spent > stage.delay else 0.0)
         if to_go:
             self._made[color] += 1
-            self._stages[color] = control.stage_after(self._made[color])
+            self.stages[color] = control.stage_after(self._made[color])
             if to_go == 1:
-                left += self._stages[color][0].seconds
+                left += self.stages[color][0].seconds
         self._bank[color] = left
         self._turn = not color
         self._used = 0.0
@@ -88,7 +85,7 @@ class Clock:
             self._made[ply.color] += 1  # Engines count book moves towards a period, too.
             if not ply.book:
                 left[ply.color] = ply.clock
-        self._stages = [
+        self.stages = [
             self.controls[color].stage_after(self._made[color]) for color in (BLACK, WHITE)
         ]
         self._turn = game.board.turn

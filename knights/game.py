@@ -48,6 +48,7 @@ class Ply:
     move: Move
     san: str
     color: Color
+    uci: str = ""
     spent: float = 0.0
     clock: float = math.inf  # The mover's time after the move, increment included.
     thought: Thought | None = None
@@ -77,10 +78,11 @@ class Game:
         san = push_if_legal(board, move)
         if san is None:
             raise chess.IllegalMoveError(f"{move} is not legal in {board.fen()}")
-        ply = Ply(board.move_stack[-1], san, color)
+        move = board.move_stack[-1]  # Castling has two spellings; this is the board's.
+        ply = Ply(move, san, color, move.uci())
         self.plies.append(ply)
         self._patterns[board.occupied] += 1
-        if self.undone and self.undone.pop().move != ply.move:
+        if self.undone and self.undone.pop().move != move:
             self.undone.clear()
         return ply
 

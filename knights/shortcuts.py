@@ -19,9 +19,7 @@ def push_if_legal(board: Board, move: Move) -> str | None:
         piece
         and piece != PAWN
         and not (move.promotion or move.drop or board.occupied_co[color] & BB_SQUARES[target])
-        # It reaches the square, and no other piece of its kind does.
-        and board.attackers_mask(color, target) & board.pieces_mask(piece, color)
-        == BB_SQUARES[move.from_square]
+        and _alone_reaches(board, piece, move)
     ):
         takes = "x" if board.occupied & BB_SQUARES[target] else ""
         board.push(move)
@@ -33,6 +31,14 @@ def push_if_legal(board: Board, move: Move) -> str | None:
             return san
         board.pop()
     return board.san_and_push(move) if board.is_legal(move) else None
+
+
+def _alone_reaches(board: Board, piece: chess.PieceType, move: Move) -> bool:
+    """The moving piece attacks the square, and no other of its kind does."""
+    mover, kind = BB_SQUARES[move.from_square], board.pieces_mask(piece, board.turn)
+    if kind == mover:
+        return bool(board.attacks_mask(move.from_square) & BB_SQUARES[move.to_square])
+    return board.attackers_mask(board.turn, move.to_square) & kind == mover
 
 
 def can_move(board: Board, last_san: str) -> bool:

@@ -284,7 +284,7 @@ def _set_annotations_aside(database: sqlite3.Connection, game_id: int) -> None:
 
 def _columns(ply: Ply) -> tuple[object, ...]:
     score, depth = (ply.thought.score, ply.thought.depth) if ply.thought else (None, None)
-    return ply.move.uci(), ply.spent, ply.clock, ply.book, score, depth
+    return ply.uci, ply.spent, ply.clock, ply.book, score, depth
 
 
 def _terms(fields: dict[str, Any]) -> Terms:

@@ -14,6 +14,7 @@ from knights.game import Game
 from knights.protocol import Fault
 from knights.result import Ending, Result
 from knights.thought import Thought
+from knights.timecontrol import UNTIMED
 from knights.timers import Alarm, Timers
 from protocols.engines.options import EngineInfo, Option
 from protocols.engines.spec import EngineSpec, Limits
@@ -105,6 +106,7 @@ class Driver(ABC):
         self._host = host
         self._alarm = Alarm(timers, self._overdue)
         self._limits = Limits()
+        self._timed = (False, False)  # By colour.
         self._prepared = False
 
     @abstractmethod
@@ -169,6 +171,8 @@ class Driver(ABC):
         if not self._prepared and self.phase == IDLE:
             self._prepared = True
             self._limits = self._limits_for(job)
+            black, white = job.clock.controls if job.clock else (UNTIMED, UNTIMED)
+            self._timed = (black.timed, white.timed)
             if problem := self.info.problem_with(job.game.terms.chess960, self._limits):
                 self._host.fail(problem, Ending.DISCONNECTION)
                 return False

@@ -6,8 +6,9 @@ from collections.abc import Callable
 import chess
 
 from knights.clock import Clock
+from knights.game import Game
 from knights.thought import MATE, MATE_RANGE, Thought, mate_score
-from knights.timecontrol import LONGEST
+from knights.timecontrol import LONGEST, Stage
 from knights.timers import Timers
 from protocols.engines.driver import (
     IDLE,
@@ -45,6 +46,8 @@ class UciDriver(Driver):
         self._modes = {"uci_chess960": "false", "multipv": "1"}  # As the engine has them now.
         self._root = self._position = self._bounds = ""
         self._told = self._takebacks = 0  # The plies in `_position`, and the game's count then.
+        self._stages: list[tuple[Stage, int]] = []  # What `_stage_words` describes.
+        self._stage_words = ["", ""]
         self._best_line = ""
         self._guess = ""  # The reply that the engine expects, and ponders on.
         self._began = 0.0
@@ -81,7 +84,7 @@ class UciDriver(Driver):
         except ValueError:
             return
         if any(board.legal_moves):
-            self._catch_up(job)
+            self._catch_up(job.game)
             self._go(job, f"{self._position} {self._guess}", "go ponder", not job.game.board.turn)
             self.phase = PONDERING
 
@@ -135,35 +138,41 @@ class UciDriver(Driver):
     def _search(self, job: Job) -> bool:
         game = job.game
         if self.phase == PONDERING:
-            if len(game.plies) != self._told + 1 or game.plies[-1].move.uci() != self._guess:
+            if len(game.plies) != self._told + 1 or game.plies[-1].uci != self._guess:
                 self._interrupt()
                 return False
             self._send("ponderhit\n")
         else:
-            self._catch_up(job)
+            self._catch_up(game)
             position = self._position if self._told else self._root
             self._go(job, position, "go", game.board.turn)
-        if not (job.clock and job.clock.controls[game.board.turn].timed):
+        if not self._timed[game.board.turn]:
             self._watch_unclocked_search()
         return True
 
-    def _catch_up(self, job: Job) -> None:
-        game = job.game
+    def _catch_up(self, game: Game) -> None:
         if game.takebacks != self._takebacks:
             self._position, self._told, self._takebacks = f"{self._root} moves", 0, game.takebacks
         position = self._position
         for ply in game.plies[self._told :]:
-            position = f"{position} {ply.move.uci()}"
+            position = f"{position} {ply.uci}"
         self._position, self._told = position, len(game.plies)
 
     def _go(self, job: Job, position: str, go: str, color: chess.Color) -> None:
-        if job.clock and job.clock.controls[color].timed:
-            if self._weakened and job.clock.left(color) > 30 * _WEAKENED_SECONDS:
-                time = f" movetime {_milliseconds(_WEAKENED_SECONDS)}"
+        clock = job.clock
+        if clock and self._timed[color]:
+            if clock.controls[color].per_move:
+                time = _move_time(safe_move_time(clock, color))
+            elif self._weakened and clock.left(color) > 30 * _WEAKENED_SECONDS:
+                time = _move_time(_WEAKENED_SECONDS)
             else:
-                time = _clock_words(job.clock, color)
+                white, black = _milliseconds(clock.left(True)), _milliseconds(clock.left(False))
+                if clock.stages != self._stages:
+                    self._stages = clock.stages.copy()
+                    self._stage_words = [_stage_words(clock, side) for side in (False, True)]
+                time = f" wtime {white} btime {black}{self._stage_words[color]}"
         elif self._limits.seconds:
-            time = f" movetime {_milliseconds(self._limits.seconds)}"
+            time = _move_time(self._limits.seconds)
         else:
             time = "" if self._bounds else " infinite"
         self._send(f"{position}\n{go}{time}{self._bounds}\n")
@@ -245,31 +254,28 @@ def read_thought(line: str) -> Thought | None:
             value = mate_score(value)
         elif not -_MOST_CENTIPAWNS <= value <= _MOST_CENTIPAWNS:
             value = _MOST_CENTIPAWNS if value > 0 else -_MOST_CENTIPAWNS
-        depth = min(abs(int(words[words.index("depth") + 1])), 9999) if " depth " in head else 0
+        depth = int(words[words.index("depth") + 1]) if "depth" in words else 0
         nodes = int(words[words.index("nodes") + 1]) if " nodes " in head else 0
         rank = int(words[words.index("multipv") + 1]) if " multipv " in head else 1
     except (ValueError, IndexError):
         return None
-    return Thought(value, depth, nodes, variation, rank)
+    return Thought(value, depth if 0 <= depth < 10_000 else 0, nodes, variation, rank)
 
 
 def _milliseconds(seconds: float) -> int:
     """Never zero or less, on which Stockfish and Toga search for ever."""
-    return int(seconds * 1000) if seconds >= 0.001 else 1
+    if seconds < 0.001:
+        return 1
+    return int((seconds if seconds < LONGEST else LONGEST) * 1000)
 
 
-def _clock_words(clock: Clock, color: chess.Color) -> str:
-    stage, to_go = clock.stage(color)
-    if clock.controls[color].per_move:
-        return f" movetime {_milliseconds(safe_move_time(clock, color))}"
-    white = _milliseconds(min(clock.left(chess.WHITE), LONGEST))
-    black = _milliseconds(min(clock.left(chess.BLACK), LONGEST))
-    words = f" wtime {white} btime {black}"
-    other = clock.stage(not color)[0]
-    white_stage, black_stage = (stage, other) if color else (other, stage)
+def _move_time(seconds: float) -> str:
+    return f" movetime {_milliseconds(seconds)}"
+
+
+def _stage_words(clock: Clock, color: chess.Color) -> str:
     # UCI has no delay. As an increment it is safe: the engine counts on less than it has.
-    white_gain = int((white_stage.increment + white_stage.delay) * 1000)
-    black_gain = int((black_stage.increment + black_stage.delay) * 1000)
-    if white_gain or black_gain:
-        words += f" winc {white_gain} binc {black_gain}"
-    return f"{words} movestogo {to_go}" if to_go else words
+    black, white = (int((stage.increment + stage.delay) * 1000) for stage, _ in clock.stages)
+    to_go = clock.stages[color][1]
+    gains = f" winc {white} binc {black}" if white or black else ""
+    return f"{gains} movestogo {to_go}" if to_go else gains

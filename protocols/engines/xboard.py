@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chess
 
-from knights.game import Ply
+from knights.game import Game, Ply, Terms
 from knights.result import Ending, Result
 from knights.timecontrol import LONGEST, Stage
 from knights.timers import Timers
@@ -158,7 +158,7 @@ class XBoardDriver(Driver):
     def _search(self, job: Job) -> bool:
         game, clock = job.game, job.clock
         color = game.board.turn
-        stage = clock.stage(color)[0] if clock and clock.controls[color].timed else None
+        stage = clock.stages[color][0] if clock and self._timed[color] else None
         new = len(game.plies) - self._told
         current = game.takebacks == self._takebacks and stage is self._stage
         if self._playing and current and new == 1:
@@ -206,8 +206,7 @@ class XBoardDriver(Driver):
                 editing, lead_in = cecp.edit(game.terms.board())
                 commands += editing
                 board = lead_in.root()
-                plies = [Ply(move, board.san_and_push(move), True) for move in lead_in.move_stack]
-                plies += game.plies
+                plies = Game(Terms(board.fen()), lead_in.move_stack).plies + game.plies
         commands += self._limit_commands(job, stage)
         self._moves_sent = [self._move_command(ply, game.terms.chess960) for ply in plies]
         self._backlog = commands + self._moves_sent
@@ -237,7 +236,7 @@ class XBoardDriver(Driver):
         elif chess960 and ply.san.startswith("O-O"):
             text = ply.san.rstrip("+#")
         else:
-            text = ply.move.uci()
+            text = ply.uci
         return f"usermove {text}" if self._features.usermove else text
 
     def _draw_offer(self, job: Job) -> str:
@@ -321,4 +320,6 @@ class XBoardDriver(Driver):
 
 
 def _centiseconds(seconds: float) -> int:
-    return int(min(seconds, LONGEST) * 100) if seconds >= 0.01 else 1
+    if seconds < 0.01:
+        return 1
+    return int((seconds if seconds < LONGEST else LONGEST) * 100)
