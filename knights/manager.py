@@ -146,9 +146,12 @@ class Manager:
             return None
         self._busy = True
         try:
-            answer = self._handle(event, arguments, lag)
+            self._look_at_clock(lag)
+            answer = event(*arguments)
             while self._queue:
-                self._handle(*self._queue.popleft())
+                queued, arguments, lag = self._queue.popleft()
+                self._look_at_clock(lag)
+                queued(*arguments)
         finally:
             self._busy = False
         return answer
@@ -243,11 +246,10 @@ class Manager:
             for observer in self.observers:
                 observer.on_refusal(move, reason)
 
-    def _handle(self, event: Callable[..., T], arguments: tuple[Any, ...], lag: float) -> T:
+    def _look_at_clock(self, lag: float) -> None:
         self._now = self.timers.time() - lag
         if self._now >= self._flag_falls:
             self._flag()
-        return event(*arguments)
 
     def _set_observers(self, *observers: Observer) -> None:
         self.observers = observers

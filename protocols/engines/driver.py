@@ -229,12 +229,14 @@ class Driver(ABC):
                 text = text[:40]
                 self._host.fail(f"made an illegal move: {text}", Ending.ILLEGAL_MOVE, text)
                 return
+        if thought and self._spec.white_scores:
+            _turn_to_mover(job, thought)
         job.client.engine_moved(move, thought)
 
-    def _from_mover(self, job: Job, thought: Thought | None) -> Thought | None:
-        if thought and self._spec.white_scores and not job.game.board.turn:
-            thought.score = -thought.score
-        return thought
+    def _report_thought(self, job: Job, thought: Thought) -> None:
+        if self._spec.white_scores:
+            _turn_to_mover(job, thought)
+        job.client.engine_thought(thought)
 
     def _overdue(self) -> None:
         if self.phase == INTERRUPTING:
@@ -244,3 +246,8 @@ class Driver(ABC):
         else:
             patience = self._spec.patience
             self._host.fail(f"did not get ready within {patience:g} s", Ending.STALL)
+
+
+def _turn_to_mover(job: Job, thought: Thought) -> None:
+    if not job.game.board.turn:
+        thought.score = -thought.score

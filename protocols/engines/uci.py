@@ -187,10 +187,8 @@ class UciDriver(Driver):
         if " multipv " not in line or " multipv 1 " in line:
             self._best_line = line
         job = self.job
-        if job and job.live and self.phase == SEARCHING:
-            thought = self._from_mover(job, read_thought(line))
-            if thought:
-                job.client.engine_thought(thought)
+        if job and job.live and self.phase == SEARCHING and (thought := read_thought(line)):
+            self._report_thought(job, thought)
 
     def _best_move(self, words: list[str]) -> None:
         job = self.job
@@ -201,7 +199,7 @@ class UciDriver(Driver):
             except ValueError:
                 move = None
             self._guess = words[3] if len(words) > 3 else ""
-            self._report_move(job, text, move, self._from_mover(job, read_thought(self._best_line)))
+            self._report_move(job, text, move, read_thought(self._best_line))
         elif self.phase in (PONDERING, INTERRUPTING):  # Each `go` owes exactly one.
             self._stop_owed = False
             self._become_idle()

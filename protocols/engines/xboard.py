@@ -72,8 +72,8 @@ class XBoardDriver(Driver):
                 return
             if found := cecp.THINKING.match(line):
                 self._thinking = found
-                if job.live and (thought := self._from_mover(job, cecp.read_thought(found))):
-                    job.client.engine_thought(thought)
+                if job.live:
+                    self._report_thought(job, cecp.read_thought(found))
                 return
         line = line.strip()
         if line.startswith("#"):
@@ -282,9 +282,9 @@ class XBoardDriver(Driver):
             move = coordinate_move(text)
         except ValueError:
             move = None
-        if move and text[-1] in "18" and job.game.board.pawns >> move.from_square & 1:
+        if move is not None and text[-1] in "18" and job.game.board.pawns >> move.from_square & 1:
             move = coordinate_move(text + "q")
-        thought = self._thinking and self._from_mover(job, cecp.read_thought(self._thinking))
+        thought = self._thinking and cecp.read_thought(self._thinking)
         self._told += 1
         self._report_move(job, text, move, thought)
         if job.draw_offered:
