@@ -122,6 +122,15 @@ class Store:
             query = "SELECT id FROM games WHERE unfinished AND kind = ? ORDER BY touched DESC"
             return [row["id"] for row in self.database.execute(query, (kind,))]
 
+    def undecided(self, kind: str, limit: int) -> list[int]:
+        """The latest games that are unfinished, or were broken off with no promise of resuming."""
+        with self.failing_as("read"):
+            query = (
+                f"SELECT id FROM games WHERE {PLAYED} AND kind = ?"
+                " AND (unfinished OR result IS NULL) ORDER BY touched DESC LIMIT ?"
+            )
+            return [row["id"] for row in self.database.execute(query, (kind, limit))]
+
     def last_played(self, kind: str) -> int | None:
         """The game of this kind that changed last, finished or not."""
         with self.failing_as("read"):
@@ -146,7 +155,7 @@ class Store:
             ply.spent, ply.clock, ply.book = stored["spent"], stored["clock"], bool(stored["book"])
             if stored["score"] is not None:
                 ply.thought = Thought(stored["score"], stored["depth"])
-        if not row["unfinished"]:
+        if row["result"] and not row["unfinished"]:
             result = json.loads(row["result"])
             game.result = Result(**{**result, "ending": Ending(result["ending"])})
         return StoredGame(
@@ -172,11 +181,21 @@ class Store:
 
 
 class Recorder:
-    """A Manager's `keeper`. A new game enters the store with its first move or its adjournment."""
+    """A Manager's `keeper`. A new game enters the store with its first move or its adjournment.
+
+    Unless it is `resumable`, a game counts as unfinished only once it is adjourned.
+    """
 
     def __init__(
-        self, store: Store, kind: str, seating: dict[str, Any], resumed: StoredGame | None = None
+        self,
+        store: Store,
+        kind: str,
+        seating: dict[str, Any],
+        resumed: StoredGame | None = None,
+        *,
+        resumable: bool = True,
     ) -> None:
+        self._resumable = resumable
         self.id = resumed.id if resumed else None
         self._store = store
         self._kind = kind
@@ -219,7 +238,7 @@ class Recorder:
             )
             # An ordinary move leaves the indexed columns alone, and so writes two pages, not eight.
             if not (self._in_play and row and changed and not result):
-                unfinished = not result or result.ending is Ending.ADJOURNED
+                unfinished = result.ending is Ending.ADJOURNED if result else self._resumable
                 database.execute(
                     f"UPDATE games SET touched = {NEXT_TOUCH}, score = ?, unfinished = ?,"
                     " result = ? WHERE id = ?",

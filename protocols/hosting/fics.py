@@ -166,7 +166,7 @@ class FicsClient:
             ours = EngineSeat(self.engine, ENGINE_ONLINE, name=handle, live=True)
         white, black = (ours, opponent) if color else (opponent, ours)
         seating = {"server": self.account.server, "handle": handle}
-        keeper = recorder(self._store, seating, game, white.name, black.name)
+        keeper = recorder(self._store, seating, game, white.name, black.name, self.session.guest)
         manager = Manager(game, white, black, self._timers, keeper=keeper)
         if self.engine:
             manager.watch(_Restarter(manager, self.engine, color))

@@ -10,14 +10,17 @@ KIND = "fics"
 _RECENT = 50  # Unfinished games that are searched for the one being resumed.
 
 
-def recorder(store: Store, seating: dict[str, str], game: Game, white: str, black: str) -> Recorder:
+def recorder(
+    store: Store, seating: dict[str, str], game: Game, white: str, black: str, guest: bool
+) -> Recorder:
+    """A guest loses by dropping, but a room whose host dropped does take the game up again."""
     with suppress(KnightsError):  # Playing goes on; the Manager reports a store that fails.
-        for game_id in store.unfinished(KIND)[:_RECENT] if game.plies else ():
+        for game_id in store.undecided(KIND, _RECENT) if game.plies else ():
             stored = store.load(game_id)
             same_players = (stored.white, stored.black, stored.seating) == (white, black, seating)
             if same_players and _leads_to(stored, game):
-                return Recorder(store, KIND, seating, stored)
-    return Recorder(store, KIND, seating)
+                return Recorder(store, KIND, seating, stored, resumable=not guest)
+    return Recorder(store, KIND, seating, resumable=not guest)
 
 
 def _leads_to(stored: StoredGame, game: Game) -> bool:

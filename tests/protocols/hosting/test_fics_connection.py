@@ -18,7 +18,7 @@ from protocols.fics import timeseal
 from protocols.fics.events import Status
 from protocols.fics.login import PasswordNeeded, Refused
 from protocols.server.server import Server, Setup
-from tests.doubles.fics import EAGER, Player, ScriptedServer, board_line, free_port
+from tests.doubles.fics import EAGER, Player, ScriptedServer, board_line, free_port, move_list
 
 START = "{Game 7 (Ann vs. Bob) Creating rated blitz match.}"
 MISSPELT = b"\n\rSorry, names can only consist of lower and upper case letters.  Try again.\n\r"
@@ -290,3 +290,27 @@ async def test_tls_trusts_the_given_certificate_and_no_other(tmp_path):
         ]:
             with pytest.raises(Refused, match=words):
                 await Player(server.port, **options).client.connect()
+
+
+async def test_a_guests_dropped_game_is_kept_but_not_listed_as_unfinished(server):
+    player, connecting, caller = await dial(server)
+    await caller.admit("Ann(U)")
+    await connecting
+    caller.say(START, board_line(), board_line("e4"))
+    caller.writer.close()
+    await player.until(lambda: player.left)
+    with closing(Store()) as store:
+        assert store.unfinished("fics") == []
+        game = store.load(store.last_played("fics")).game
+    assert ([ply.san for ply in game.plies], game.result) == (["e4"], None)
+
+    caller = await server.call()  # A room's host has come back, and the game with it.
+    await caller.admit("Ann(U)")
+    caller.say(START, board_line("e4 e5"))
+    await caller.expect("$moves 7")
+    caller.say(*move_list("e4 e5"))
+    await player.until(lambda: player.sans == ["e4", "e5"])
+    with closing(Store()) as store:
+        assert len(store.load(*store.undecided("fics", 9)).game.plies) == 2
+    caller.writer.close()
+    await player.client.close()
