@@ -40,7 +40,7 @@ def shown_window():
     try:
         yield window
     finally:
-        window.close()
+        window.quit()
         finish(window.shut_down())
         window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

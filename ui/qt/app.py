@@ -54,7 +54,7 @@ def run_window(
 async def _until_closed(window: MainWindow) -> None:
     closed = asyncio.Event()
     window.closed.connect(closed.set)
-    system.on_interrupt(window.close)
+    system.on_interrupt(window.quit)
     # Without a hook of our own, PyQt aborts the program at an exception in a slot.
     sys.excepthook = lambda kind, error, trace: window.report(error)
     asyncio.get_running_loop().set_exception_handler(

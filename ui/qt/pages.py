@@ -31,6 +31,10 @@ class Page(QWidget):
         """Whether the page took the text. If not, it opens in analysis."""
         return False
 
+    def ask_before_quitting(self) -> bool:
+        """Whether quitting would break off a game, in which case the page has asked about it."""
+        return False
+
     async def shut_down(self) -> None:
         """The window is closing: store what is open and end what was started."""
 

@@ -55,6 +55,7 @@ class MainWindow(QWidget):
         self.tabs: dict[str, Tile] = {}
         self.sounds = sounds.Sounds(self)
         self._sounds_asked = False
+        self._quitting = False
         self._online: set[Page] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -173,6 +174,11 @@ class MainWindow(QWidget):
             self._sounds_asked = True
             self.spawn(load())
 
+    def quit(self) -> None:
+        """Closes without asking."""
+        self._quitting = True
+        self.close()
+
     async def shut_down(self) -> None:
         closings = (page.shut_down() for page in self.pages.values())
         outcomes = await asyncio.gather(*closings, return_exceptions=True)
@@ -216,6 +222,12 @@ class MainWindow(QWidget):
         self.toast.place()
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
+        for name, page in self.pages.items():
+            if event and not self._quitting and page.ask_before_quitting():
+                event.ignore()
+                self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+                self.open_page(name)
+                return
         size = self.normalGeometry() if self.isMaximized() or self.isFullScreen() else self.rect()
         self.change_settings(width=size.width(), height=size.height(), maximized=self.isMaximized())
         self.closed.emit()

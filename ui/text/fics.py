@@ -3,7 +3,7 @@
 import asyncio
 
 from knights.errors import KnightsError
-from knights.offers import State
+from knights.offers import Action, State
 from knights.printable import printable
 from knights.typed import looks_like_move
 from protocols import system
@@ -68,9 +68,15 @@ class _Terminal(Listener):
                 await asyncio.to_thread(save_password, self.client.account)
             except KnightsError as error:
                 say(f"{error}.")
+        warned = False
         async for line in typed_lines():
             if line.lower() in ("quit", "exit"):
-                return
+                if warned or not self._has_game_to_lose():
+                    return
+                say("The server may count this game as lost. Type quit again to leave it.")
+                warned = True
+                continue
+            warned = False
             try:
                 self._handle(line)
             except KnightsError as error:
@@ -146,6 +152,13 @@ class _Terminal(Listener):
             self._show(word, rest)
         elif not (self._in_lobby(word, rest) or self._on_board(line)):
             self.client.session.command(line)
+
+    def _has_game_to_lose(self) -> bool:
+        game = self.client.session.game if self.client.status is Status.ONLINE else None
+        if not (game and game.live):
+            return False
+        pending = game.manager.offers.pending.values()
+        return not any(offer.action is Action.RESIGN for offer in pending)
 
     def _in_lobby(self, word: str, rest: str) -> bool:
         session = self.client.session

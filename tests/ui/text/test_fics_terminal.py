@@ -11,7 +11,14 @@ import pytest
 
 from knights.offers import Action
 from protocols.fics.wire.commands import Wish
-from tests.doubles.fics import LOOPBACK, PASSWORD, Player, ScriptedServer, server_with_accounts
+from tests.doubles.fics import (
+    LOOPBACK,
+    PASSWORD,
+    Player,
+    ScriptedServer,
+    board_line,
+    server_with_accounts,
+)
 
 COMMAND = ["-m", "ui.cli", "fics", "--text", "--host", LOOPBACK, "--port"]
 
@@ -139,3 +146,19 @@ async def test_a_servers_text_cannot_drive_the_terminal_and_an_ejection_is_a_fai
         caller.writer.close()
         assert not {"\x1b", "\x9b"} & set(await ann.sees("logged in from somewhere else"))
         assert (await ann.ends())[0] == 1
+
+
+async def test_quit_during_a_game_has_to_be_typed_twice_in_a_row():
+    async with ScriptedServer() as server, knights_fics(server.port) as ann:
+        caller = await server.call()
+        await caller.admit()
+        caller.say("{Game 7 (Ann vs. Bob) Creating rated blitz match.}", board_line())
+        await ann.sees("White to move")
+        ann.type("quit", "fen", "quit", "e4")
+        await ann.sees("Type quit again")
+        await ann.sees("Type quit again")
+        await caller.expect("e2e4")
+        ann.type("quit", "quit")
+        await caller.expect("$quit")
+        caller.writer.close()
+        assert (await ann.ends())[0] == 0

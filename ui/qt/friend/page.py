@@ -45,6 +45,16 @@ class FriendPage(Page):
         if self._visit:
             self.shell.spawn(self._leave(reason))
 
+    def ask_before_quitting(self) -> bool:
+        if not (self.pane and self.pane.person_plays):
+            return False
+        if self.form.hosts.value:
+            question = tr("Quit? The game is adjourned until you host this friend again.")
+        else:
+            question = tr("Quit? You will lose this game.")
+        self.pane.view.offers.confirm(question, tr("Quit"), self.shell.quit)
+        return True
+
     async def shut_down(self) -> None:
         visit, self._visit = self._visit, None
         if visit:

@@ -46,6 +46,9 @@ class OnlinePage(Page):
     def pgn(self) -> str | None:
         return self.server.pane.view.pgn() if self.server and self.server.pane else None
 
+    def ask_before_quitting(self) -> bool:
+        return bool(self.server and self.server.ask_before_leaving(tr("Quit"), self.shell.quit))
+
     async def shut_down(self) -> None:
         if self.server:
             await self.server.client.close()

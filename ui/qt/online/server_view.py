@@ -1,5 +1,6 @@
 """Everything that is shown while logged in: the lobby, and a tab for each game."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -68,6 +69,16 @@ class ServerView(QWidget, Listener):
         """The game in view."""
         shown = self.tabs.currentWidget()
         return shown if isinstance(shown, GamePane) else None
+
+    def ask_before_leaving(self, verb: str, leave: Callable[[], object]) -> bool:
+        """Whether a game of ours is on, in which case `leave` waits for a yes."""
+        for pane in self.panes:
+            if pane.game and pane.game.live and pane.game.seat:
+                self.tabs.setCurrentWidget(pane)
+                question = tr("{leave}? The server may count this game as lost.").format(leave=verb)
+                pane.view.offers.confirm(question, verb, leave)
+                return True
+        return False
 
     # What the client announces.
 
@@ -190,13 +201,8 @@ class ServerView(QWidget, Listener):
         def leave() -> None:
             self._shell.spawn(self.client.close())
 
-        for pane in self.panes:
-            if pane.game and pane.game.live and pane.game.seat:
-                self.tabs.setCurrentWidget(pane)
-                question = tr("Log out? The server may count this game as lost.")
-                pane.view.offers.confirm(question, tr("Log out"), leave)
-                return
-        leave()
+        if not self.ask_before_leaving(tr("Log out"), leave):
+            leave()
 
 
 def _gives_way(pane: GamePane, game: OnlineGame) -> bool:

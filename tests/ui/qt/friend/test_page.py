@@ -96,3 +96,14 @@ def test_a_game_that_the_host_broke_off_goes_on_when_the_room_opens_again(host, 
 )
 def test_a_name_that_will_not_do_is_explained(join, name, cause):
     assert cause in join(name).form.message.text()
+
+
+def test_quitting_during_a_game_asks_first_and_says_what_it_costs(window, host, join):
+    friend = join("Bob")
+    until(lambda: host.pane)
+    assert not window.close()
+    assert friend.ask_before_quitting()
+    hosts, friends = (page.pane.view.offers.questions["confirmation"] for page in (host, friend))
+    assert "adjourned" in hosts.text.text() and "lose" in friends.text.text()
+    press(hosts.yes)
+    assert not window.isVisible()

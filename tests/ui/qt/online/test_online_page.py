@@ -189,3 +189,21 @@ def test_a_dropped_line_stops_the_game_and_an_ejection_returns_to_the_form(page,
     caller.writer.close()
     until(page.form.isVisible)
     assert "somewhere else" in page.form.message.text()
+
+
+def test_closing_the_window_during_a_game_asks_first(window, page, caller):
+    caller.say(START, board_line())
+    until(lambda: window.playing_online)
+    window.open_page("settings")
+    assert not window.close()
+    assert window.page is page
+    keys("Alt+N")
+    assert window.isVisible() and not page.server.pane.view.offers.questions
+    keys("Ctrl+Q", "Alt+Y")
+    assert not window.isVisible()
+
+
+def test_closing_the_window_after_a_game_does_not_ask(window, page, caller):
+    caller.say(START, board_line(), "{Game 7 (Ann vs. Bob) Bob resigns} 1-0")
+    until(lambda: page.server.pane and page.server.pane.game.manager.game.result)
+    assert window.close()
