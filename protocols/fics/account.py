@@ -58,11 +58,18 @@ def saved_password(account: Account) -> str:
 
 def save_password(account: Account) -> None:
     import keyring
+    from keyring.backends.chainer import ChainerBackend
+    from keyring.core import recommended
 
     with _keyring_failing("save"):
-        keyring.set_password(*_entry(account), account.password)
-        if keyring.get_password(*_entry(account)) != account.password:
-            raise KnightsError("cannot save the password: the keyring is switched off")
+        chosen = keyring.get_keyring()
+        # Left to itself, keyring falls back on any backend, even keyrings.alt's plain-text file.
+        backends = chosen.backends if isinstance(chosen, ChainerBackend) else [chosen]
+        for backend in filter(recommended, backends):
+            with suppress(NotImplementedError):  # It can only be read.
+                backend.set_password(*_entry(account), account.password)
+                return
+    raise KnightsError("cannot save the password: the keyring is switched off, or is not secure")
 
 
 def forget_password(account: Account) -> None:

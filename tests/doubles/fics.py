@@ -305,7 +305,7 @@ class ScriptedServer:
 
 
 class MemoryKeyring(KeyringBackend):
-    priority = 0
+    priority = 1
 
     def __init__(self):
         self.entries = {}

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import keyring
 import pytest
-from keyring.backends import fail
+from keyring.backends import chainer, fail
 
 from knights.errors import KnightsError, UsageError
 from protocols.fics.account import Account, forget_password, save_password, saved_password
@@ -36,6 +36,20 @@ def test_without_a_keyring_nothing_is_found_and_saving_says_why(use_keyring):
     assert saved_password(ANN) == ""
     with pytest.raises(KnightsError, match="cannot save the password"):
         save_password(ANN)
+
+
+def test_a_password_never_goes_to_a_backend_that_is_not_recommended(use_keyring, monkeypatch):
+    plain, secure = MemoryKeyring(), MemoryKeyring()
+    plain.priority = 0.5  # That of keyrings.alt's plain-text file.
+    chain = [plain]
+    monkeypatch.setattr(chainer.ChainerBackend, "backends", chain)
+    for backend in (plain, chainer.ChainerBackend()):
+        use_keyring(backend)
+        with pytest.raises(KnightsError, match="not secure"):
+            save_password(ANN)
+    chain.append(secure)
+    save_password(ANN)
+    assert (plain.entries, saved_password(ANN)) == ({}, "hunter2")
 
 
 def test_an_account_never_prints_its_password():
