@@ -6,7 +6,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from knights.errors import KnightsError
@@ -48,17 +48,21 @@ class ClusterPool:
 
     def inspected(self) -> list[EngineInfo]:
         """Every worker checks its own copies of the engines and tables."""
-        try:
-            self._client.wait_for_workers(1, timeout=PATIENCE)
-        except TimeoutError:
-            raise KnightsError(f"The Dask scheduler at {self._address} has no workers.") from None
-        for worker in self._client.nthreads():
+        with self._failing():
+            try:
+                self._client.wait_for_workers(1, timeout=PATIENCE)
+            except TimeoutError:
+                cause = f"The Dask scheduler at {self._address} has no workers."
+                raise KnightsError(cause) from None
+            workers = self._client.nthreads()
+        for worker in workers:
             # Not strictly that worker, or the task would wait for ever if it were lost.
             placement = {"workers": [worker], "allow_other_workers": True}
             self._inspections[worker] = self._submit(Inspection(), worker, **placement)
         infos: list[EngineInfo] = []
         for worker, task in self._inspections.items():
-            infos = self._result(task, f"On the worker at {worker}: ")
+            with self._failing(f"On the worker at {worker}: "):
+                infos = task.result()
         return infos
 
     def brief(self, briefing: Briefing) -> None:
@@ -68,7 +72,9 @@ class ClusterPool:
         if self._size:
             return len(self._playing) < self._size
         if time.monotonic() > self._counted + _HEADCOUNT_SECONDS:
-            self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+            with self._failing():
+                self._threads = sum(self._client.nthreads().values())
+            self._counted = time.monotonic()
         return len(self._playing) <= self._threads  # One more, for whoever is free or joins first.
 
     def submit(self, assignment: Assignment) -> list[News]:
@@ -82,7 +88,8 @@ class ClusterPool:
         self._next = self._finished.get()
 
     def news(self) -> Iterator[News]:
-        outcome: Outcome = self._result(self._playing.pop(self._next.key))
+        with self._failing():
+            outcome: Outcome = self._playing.pop(self._next.key).result()
         yield outcome
 
     def close(self) -> None:
@@ -94,14 +101,17 @@ class ClusterPool:
     def _submit(self, request: Inspection | Assignment, name: str, **placement: Any) -> Any:
         arguments = (self._job, self._briefing, request)
         key = f"knights-{self._job}-{name}"
-        return self._client.submit(guest.answer, *arguments, key=key, **placement)
+        with self._failing():
+            return self._client.submit(guest.answer, *arguments, key=key, **placement)
 
-    def _result(self, task: Any, where: str = "") -> Any:
+    @contextmanager
+    def _failing(self, where: str = "") -> Iterator[None]:
+        """Any call of Dask's may be the one that finds the scheduler gone."""
         try:
-            return task.result()
+            yield
         except KnightsError as error:
             raise KnightsError(f"{where}{error}") from error
-        except CancelledError as error:
+        except (CancelledError, OSError) as error:
             raise KnightsError(f"The Dask scheduler at {self._address} was lost.") from error
         except Exception as error:
             raise KnightsError(f"The cluster at {self._address} failed: {error!r}") from error

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from knights.errors import KnightsError
 from tests.doubles.live import processes_with, survivors
 from tests.doubles.matches import Spectator, games_in, instant, play, write_book
 
@@ -15,7 +16,7 @@ ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "
 
 @pytest.fixture
 def cluster(tmp_path):
-    """A scheduler's address, and its two worker processes."""
+    """A scheduler's address and process, and its two worker processes."""
     with ExitStack() as running:
 
         def start(*arguments):
@@ -25,15 +26,15 @@ def cluster(tmp_path):
             running.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0")
+        scheduler = start("scheduler", "--port", "0")
         workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
         with distributed.Client(scheduler_file=tmp_path / "scheduler.json", timeout=120) as client:
             client.wait_for_workers(2)
-        yield json.loads((tmp_path / "scheduler.json").read_text())["address"], workers
+        yield json.loads((tmp_path / "scheduler.json").read_text())["address"], scheduler, workers
 
 
 def test_losing_a_worker_loses_and_repeats_no_game(tmp_path, cluster):
-    address, workers = cluster
+    address, _, workers = cluster
     engines = instant(tmp_path, 1), instant(tmp_path, 2, "xboard")
     settings = {"games": 30, "depth": 1, "openings": write_book(tmp_path)}
     spectator = Spectator(lambda seen: len(seen.outcomes) == 10 and workers[0].kill())
@@ -42,3 +43,20 @@ def test_losing_a_worker_loses_and_repeats_no_game(tmp_path, cluster):
     assert not survivors(processes_with(str(tmp_path / "instant")))
     play(*engines, pgn=tmp_path / "near.pgn", **settings)
     assert games_in(tmp_path / "far.pgn") == games_in(tmp_path / "near.pgn")
+
+
+def test_losing_the_scheduler_is_explained_and_keeps_the_games(tmp_path, cluster, monkeypatch):
+    address, scheduler, _ = cluster
+    monkeypatch.setattr("protocols.hosting.match.cluster._HEADCOUNT_SECONDS", 0)
+    monkeypatch.setattr("protocols.hosting.match.cluster.PATIENCE", 5)
+
+    def kill_scheduler(_):
+        scheduler.kill()
+        scheduler.wait()
+
+    engines, pgn = (instant(tmp_path, 1), instant(tmp_path, 2)), tmp_path / "far.pgn"
+    with pytest.raises(KnightsError, match="was lost"):
+        play(
+            *engines, cluster=address, display=Spectator(kill_scheduler), pgn=pgn, games=8, depth=1
+        )
+    assert len(games_in(pgn)) == 1
