@@ -6,21 +6,29 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-EXAMPLES = re.findall(
-    r"```python\n(.*?)```\s+```text\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL
-)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# An example, and the output if the page shows it.
+EXAMPLE = re.compile(r"```python\n(.*?)```(?:\s+```text\n(.*?)```)?", re.DOTALL)
+EXAMPLES = [
+    pytest.param(*found.groups(), id=f"{page.name}-{number}")
+    for page in PAGES
+    for number, found in enumerate(EXAMPLE.finditer(page.read_text()), 1)
+]
 
 
-@pytest.mark.parametrize("number", range(3))
-def test_each_python_example_prints_what_the_page_says(number):
-    code, output = EXAMPLES[number]
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
-    assert (done.stdout, done.stderr) == (output, "")
+@pytest.mark.parametrize(("code", "output"), EXAMPLES)
+def test_each_python_example_runs_and_prints_what_the_page_says(code, output, tmp_path):
+    script = tmp_path / "example.py"  # A file, since a match's workers import it again.
+    script.write_text(code)
+    done = subprocess.run(
+        [sys.executable, script], cwd=tmp_path, capture_output=True, text=True, timeout=120
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    if output is not None:
+        assert done.stdout == output
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
