@@ -1,8 +1,9 @@
-"""The Manager's time, from the running asyncio loop."""
+"""What a game needs of the running asyncio loop: its time, and word of a failed callback."""
 
 import asyncio
 import time
 from collections.abc import Callable
+from typing import Any
 
 from knights.timers import Timer
 
@@ -16,3 +17,19 @@ class LoopTimers:
 
     def call_later(self, delay: float, callback: Callable[[], object], /) -> Timer:
         return self._loop.call_later(delay, callback)
+
+
+def cancel_on_error(task: asyncio.Task[Any]) -> list[BaseException]:
+    """An error in a callback would leave its game waiting for ever, so the first cancels `task`.
+
+    The errors are added to the list that is returned.
+    """
+    errors: list[BaseException] = []
+
+    def give_up(_: object, context: dict[str, Any]) -> None:
+        if not errors:  # A second cancellation would cut the task's tidying short.
+            task.cancel()
+        errors.append(context.get("exception") or RuntimeError(context["message"]))
+
+    task.get_loop().set_exception_handler(give_up)
+    return errors

@@ -4,7 +4,6 @@ import asyncio
 import sys
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any
 
 from knights.game import Ply
 from knights.manager import Manager
@@ -16,6 +15,7 @@ from knights.typed import looks_like_move
 from protocols import system
 from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
+from protocols.loop import cancel_on_error
 from ui.text.board import HELP, TextBoard
 from ui.text.console import say, typed_lines
 
@@ -30,14 +30,7 @@ async def run_text(setup: Setup | None, resume: int | None) -> int:
         playing = asyncio.create_task(sitting.run())
         sitting.leave = playing.cancel
         system.on_interrupt(playing.cancel)
-        surprises: list[BaseException] = []
-
-        def give_up(_: object, context: dict[str, Any]) -> None:
-            """An error in a callback, such as a closed output, would leave the game waiting."""
-            surprises.append(context.get("exception") or RuntimeError(context["message"]))
-            playing.cancel()
-
-        asyncio.get_running_loop().set_exception_handler(give_up)
+        surprises = cancel_on_error(playing)
         try:
             await asyncio.wait([playing])
         finally:

@@ -9,12 +9,12 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from typing import Any
 
 from knights.errors import KnightsError
 from protocols import system
 from protocols.hosting.match.arena import Arena
 from protocols.hosting.match.messages import Assignment, Briefing, Request
+from protocols.loop import cancel_on_error
 
 
 def work_as_process(connection: Connection, cpu: int | None) -> None:
@@ -41,19 +41,11 @@ async def _serve(connection: Connection, lifelines: tuple[int, ...]) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
     requests: asyncio.Queue[Request] = asyncio.Queue()
-    surprises: list[object] = []
+    surprises = cancel_on_error(task)
 
     def deliver(request: Request | None) -> None:
         loop.call_soon_threadsafe(*((requests.put_nowait, request) if request else (task.cancel,)))
 
-    def give_up(_: object, context: dict[str, Any]) -> None:
-        """An error in a callback would otherwise leave its game waiting for ever."""
-        loop.default_exception_handler(context)
-        if not surprises:
-            surprises.append(context.get("exception", context["message"]))
-            task.cancel()
-
-    loop.set_exception_handler(give_up)
     threading.Thread(target=_listen, args=(connection, lifelines, deliver), daemon=True).start()
     briefing = await requests.get()
     assert isinstance(briefing, Briefing)
@@ -77,11 +69,11 @@ async def _answer(arena: Arena, request: Request) -> object:
     except KnightsError as error:
         return error
     except Exception as error:
-        logging.exception("A match worker failed")
         return _failure(error)
 
 
-def _failure(cause: object) -> KnightsError:
+def _failure(cause: BaseException) -> KnightsError:
+    logging.error("A match worker failed", exc_info=cause)
     return KnightsError(f"A worker cannot go on: {cause!r}")
 
 
