@@ -10,7 +10,7 @@ from pathlib import Path
 
 import chess
 
-from benchmarks.cases.window import long_game
+from tests.doubles.games import long_game
 
 Row = tuple[str, str, float]
 

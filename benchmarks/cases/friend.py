@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.cases.window import long_game
+from tests.doubles.games import long_game
 
 
 def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:

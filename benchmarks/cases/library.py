@@ -12,9 +12,9 @@ from pathlib import Path
 
 import chess
 
-from benchmarks.cases.window import long_game
 from benchmarks.library import write_games
 from knights.pgn.write import game_text
+from tests.doubles.games import long_game
 
 
 def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:

@@ -1,7 +1,6 @@
 """Window actions, each timed until the window has been redrawn, after 50 and after 500 plies."""
 
 import os
-import random
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -9,23 +8,9 @@ from pathlib import Path
 
 import chess
 
+from tests.doubles.games import long_game
+
 REPEATS = 9
-
-
-def long_game(plies: int) -> tuple[chess.Move, ...]:
-    """Random moves that capture as seldom as they can, so that the game goes on."""
-    chance, board = random.Random(1), chess.Board()
-    while len(board.move_stack) < plies:
-        moves = list(board.legal_moves)
-        chance.shuffle(moves)
-        wants_reset = board.halfmove_clock > 60
-        moves.sort(key=lambda move: (board.is_zeroing(move) != wants_reset, board.is_capture(move)))
-        for move in moves:
-            board.push(move)
-            if not board.is_game_over(claim_draw=True):
-                break
-            board.pop()
-    return tuple(board.move_stack)
 
 
 def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:
