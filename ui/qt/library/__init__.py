@@ -1,0 +1,1 @@
+"""The library page: finding, importing, exporting and deleting stored games."""
