@@ -16,7 +16,7 @@ from chess import WHITE, Color
 from chess.engine import Cp, Mate, PovScore
 
 from knights.pgn.tree import commands, prose
-from knights.thought import MATE, Thought, mate_score
+from knights.thought import MATE, Thought, mate_score, white_score
 
 BETTER_LINE_PLIES = 8
 REVIEW_TAGS = ("ReviewEngine", "WhiteAccuracy", "BlackAccuracy")
@@ -93,21 +93,9 @@ class Review:
         return (statistics.fmean(each) + statistics.harmonic_mean(each)) / 2
 
 
-def white_score(thought: Thought, board: chess.Board) -> int:
-    return thought.score if board.turn == WHITE else -thought.score
-
-
 def winning_chances(score: int) -> float:
     """From 0 to 100."""
     return 100 / (1 + math.exp(-0.00368208 * max(-1000, min(score, 1000))))
-
-
-def score_text(score: int) -> str:
-    """As in "+0.35" and "#-3"."""
-    mate = Thought(score, 0).mate
-    if mate is None:
-        return f"{score / 100:+.2f}" if score else "0.00"
-    return f"#{mate}" if mate else ("1-0" if score > 0 else "0-1")
 
 
 def positions(game: chess.pgn.Game) -> list[chess.Board]:

@@ -45,3 +45,15 @@ def mate_score(moves: int) -> int:
     """The score for mate in `moves`; zero or less is being mated."""
     distance = min(abs(moves), MATE_RANGE - 1)
     return MATE - distance if moves > 0 else distance - MATE
+
+
+def white_score(thought: Thought, board: chess.Board) -> int:
+    return thought.score if board.turn == chess.WHITE else -thought.score
+
+
+def score_text(score: int) -> str:
+    """As in "+0.35" and "#-3"."""
+    mate = Thought(score, 0).mate
+    if mate is None:
+        return f"{score / 100:+.2f}" if score else "0.00"
+    return f"#{mate}" if mate else ("1-0" if score > 0 else "0-1")

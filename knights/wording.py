@@ -7,6 +7,7 @@ from chess import Color
 
 from knights.game import Game, Ply
 from knights.offers import Action, Offer, State
+from knights.pgn.write import move_number
 from knights.result import Ending, Result
 
 _WINS = {
@@ -79,8 +80,12 @@ def ply_in_words(ply: Ply) -> str:
 
 def last_move_numbered(game: Game) -> str:
     """As in "12... Nf6"."""
-    ply, number = game.plies[-1], game.board.fullmove_number
-    return f"{number}. {ply.san}" if ply.color else f"{number - 1}... {ply.san}"
+    return f"{move_number(game.board.ply() - 1)} {game.plies[-1].san}"
+
+
+def score_in_print(score: str) -> str:
+    """With real halves and a dash."""
+    return score.replace("1/2", "½").replace("-", "–")
 
 
 def clock_face(seconds: float) -> str:

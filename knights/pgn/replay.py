@@ -10,6 +10,7 @@ import chess
 from knights.errors import KnightsError
 from knights.pgn.positions import parse_position
 from knights.pgn.split import ASIDE, COMMENT, DASH, MAX_VARIATION_DEPTH, RESULT, PgnError, RawGame
+from knights.pgn.write import move_number
 
 MAX_PLIES = 20_000  # The rules allow no game longer than 17,697.
 
@@ -184,7 +185,7 @@ def _play(board: chess.Board, san: str, written: str) -> None:
 
 
 def _numbered(board: chess.Board, move: str) -> str:
-    return f"{board.fullmove_number}{'.' if board.turn else '...'} {move}"
+    return f"{move_number(board.ply())} {move}"
 
 
 def _standard_spelling(word: str, game: RawGame) -> tuple[str, str]:

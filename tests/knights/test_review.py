@@ -3,8 +3,8 @@ from chess import BLACK, WHITE
 
 from knights.pgn.split import split_games
 from knights.pgn.tree import parse_game, tree_movetext, tree_text
-from knights.review import Review, Verdict, annotate, score_text
-from knights.thought import MATE, Thought, mate_score
+from knights.review import Review, Verdict, annotate
+from knights.thought import MATE, Thought, mate_score, score_text
 
 
 def read(text):

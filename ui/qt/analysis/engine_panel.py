@@ -10,8 +10,7 @@ from PyQt6.QtGui import QColor, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
 from knights.errors import KnightsError
-from knights.review import score_text, white_score
-from knights.thought import Thought
+from knights.thought import Thought, score_text, white_score
 from protocols.engines.analysis import analyse
 from protocols.engines.engine import Engine
 from protocols.engines.spec import EngineSpec, Limits

@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QPlainTextEdit, QWidget
 from knights.manager import Manager
 from knights.offers import Action
 from knights.result import Ending
-from knights.wording import result_in_words, side
+from knights.wording import result_in_words, score_in_print, side
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, column, label, row, set_role
 
@@ -72,8 +72,7 @@ class Status(QWidget):
 def _headline(manager: Manager) -> str:
     if result := manager.game.result:
         words = tr(result_in_words(result))
-        score = result.score.replace("1/2", "½").replace("-", "–")
-        return f"{score}  {words}" if result.played_out else words
+        return f"{score_in_print(result.score)}  {words}" if result.played_out else words
     if manager.paused:
         return tr("Paused")
     turn = manager.game.board.turn

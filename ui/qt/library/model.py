@@ -7,6 +7,7 @@ from PyQt6.QtGui import QColor
 
 from knights.library.shelf import Listed, Order, Shelf
 from knights.printable import printable
+from knights.wording import score_in_print
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 
@@ -18,7 +19,7 @@ _MOST_KEPT = 5_000
 
 
 def result_text(game: Listed) -> str:
-    return tr("Unfinished") if game.unfinished else game.score.replace("1/2", "½").replace("-", "–")
+    return tr("Unfinished") if game.unfinished else score_in_print(game.score)
 
 
 class GamesModel(QAbstractTableModel):

@@ -6,7 +6,7 @@ from PyQt6.QtWidgets import QFrame, QGridLayout
 
 from knights.manager import Manager
 from knights.protocol import Observer
-from knights.thought import Thought
+from knights.thought import Thought, score_text
 from knights.wording import side
 from ui.qt.translation import tr
 from ui.qt.widgets import ElidedLabel, label, set_role
@@ -67,8 +67,6 @@ class Thinking(QFrame, Observer):
             self.lines[color].clear()
 
     def _write(self) -> None:
-        from knights.review import score_text
-
         for color, (thought, board) in self._latest.items():
             words = tr("{side} · depth {depth}").format(side=tr(side(color)), depth=thought.depth)
             self.scores[color].setText(score_text(thought.score if color else -thought.score))
