@@ -10,7 +10,7 @@ from typing import NamedTuple
 from knights.errors import UsageError
 from knights.game import Game
 from knights.library.entry import Entry, fingerprint, make_entry
-from knights.pgn.played import played_text
+from knights.pgn.played import stored_text
 from knights.pgn.replay import mainline
 from knights.pgn.split import RESULTS, RawGame, split_games
 from knights.store import (
@@ -208,15 +208,7 @@ class Shelf:
 
     def _played_text(self, game_id: int) -> str:
         stored = self.store.load(game_id)
-        tags = {
-            "Event": _EVENTS.get(stored.kind, "?"),
-            "Date": stored.started[:10].replace("-", "."),
-            "Round": "-",
-            "White": stored.white,
-            "Black": stored.black,
-            "Time": stored.started[11:19],
-        }
-        return played_text(stored.game, tags)
+        return stored_text(stored, {"Event": _EVENTS.get(stored.kind, "?"), "Round": "-"})
 
     def _rows(self, select: str, *values: object) -> Iterator[sqlite3.Row]:
         with self.store.failing_as("read"):

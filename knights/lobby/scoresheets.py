@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from datetime import datetime
 from pathlib import Path
 
 from knights.lobby.tournament import Fixture
-from knights.pgn.played import played_text
+from knights.pgn.played import stored_text
 from knights.pgn.write import game_text
-from knights.store import Store, StoredGame
+from knights.store import Store
 
 
 def tournament_pgn(path: Path, fixtures: list[Fixture]) -> Iterator[str]:
@@ -20,7 +19,7 @@ def tournament_pgn(path: Path, fixtures: list[Fixture]) -> Iterator[str]:
             tags = {"Event": fixture.tournament, "Round": str(fixture.round)}
             stored = store.load(fixture.game) if fixture.game else None
             if stored and stored.game.result:
-                yield _stored_pgn(stored, tags)
+                yield stored_text(stored, tags)
                 continue
             tags |= {"White": fixture.white, "Black": fixture.black, "Termination": "abandoned"}
             tags["Result"] = "*" if fixture.score == "0-0" else fixture.score
@@ -34,11 +33,4 @@ def server_pgn(path: Path) -> Iterator[str]:
             numbers = store.database.execute("SELECT id FROM games ORDER BY id").fetchall()
         for (number,) in numbers:
             stored = store.load(number)
-            yield _stored_pgn(stored, {"Event": stored.seating.get("tournament", "Casual game")})
-
-
-def _stored_pgn(stored: StoredGame, tags: dict[str, str]) -> str:
-    date = f"{datetime.fromisoformat(stored.started):%Y.%m.%d}"
-    return played_text(
-        stored.game, {"White": stored.white, "Black": stored.black, "Date": date, **tags}
-    )
+            yield stored_text(stored, {"Event": stored.seating.get("tournament", "Casual game")})

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Mapping
+from datetime import datetime
 
 import chess
 
 from knights.game import Game, Ply, Terms
 from knights.pgn.write import game_text
 from knights.result import Ending
+from knights.store import StoredGame
+from knights.timecontrol import TimeControl
 from knights.wording import result_in_words
 
 _TERMINATIONS = {
@@ -25,7 +28,7 @@ _TERMINATIONS = {
 def played_text(game: Game, tags: Mapping[str, str]) -> str:
     """With clock comments and the ending in words. `tags` gives White, Black, Date and the like."""
     comments = [_clock_comment(ply) for ply in game.plies]
-    known = {"Result": "*", **terms_tags(game.terms)}
+    known = {"Result": "*", **_terms_tags(game.terms)}
     if game.result:
         comments.append(result_in_words(game.result))
         known["Result"] = game.result.score
@@ -34,19 +37,36 @@ def played_text(game: Game, tags: Mapping[str, str]) -> str:
     return game_text({**known, **tags}, sans, comments, first_ply=game.board.ply() - len(sans))
 
 
-def terms_tags(terms: Terms) -> dict[str, str]:
+def stored_text(stored: StoredGame, tags: Mapping[str, str]) -> str:
+    """With its players and when it began. `tags` gives the Event and the like."""
+    started = datetime.fromisoformat(stored.started)
+    known = {
+        "White": stored.white,
+        "Black": stored.black,
+        "Date": f"{started:%Y.%m.%d}",
+        "Time": f"{started:%H:%M:%S}",
+    }
+    return played_text(stored.game, {**known, **tags})
+
+
+def _terms_tags(terms: Terms) -> dict[str, str]:
     """The tags for the starting position and the clocks."""
     tags = {}
     if terms.chess960:
         tags["Variant"] = "Chess960"
     if terms.chess960 or terms.fen != chess.STARTING_FEN:
         tags.update(SetUp="1", FEN=terms.fen)
-    white, black = terms.white_clock.pgn(), terms.black_clock.pgn()
+    white, black = _control_tag(terms.white_clock), _control_tag(terms.black_clock)
     if white == black:
         tags["TimeControl"] = white
     else:
         tags.update(WhiteTimeControl=white, BlackTimeControl=black)
     return tags
+
+
+def _control_tag(control: TimeControl) -> str:
+    """The standard has no "10/move", as testers write it. Its nearest is a one-move period."""
+    return f"1/{control.pgn().removesuffix('/move')}" if control.per_move else control.pgn()
 
 
 def _clock_comment(ply: Ply) -> str:

@@ -45,8 +45,9 @@ def game_text(
 
 
 def with_tags(tags: Mapping[str, str], movetext: str) -> str:
-    """The seven standard tags in their order, then the others in theirs, then the movetext."""
-    lines = [_tag_line(name, value) for name, value in {**ROSTER, **tags}.items()]
+    """The seven standard tags in their order, then the others by name, then the movetext."""
+    ordered = ROSTER | dict(sorted(tags.items()))
+    lines = [_tag_line(name, value) for name, value in ordered.items()]
     return f"{''.join(lines)}\n{movetext}\n\n"
 
 

@@ -70,3 +70,15 @@ def test_a_played_game_has_its_terms_clocks_and_ending():
     assert text.endswith("\n7... Kd8 {[%clk 1:01:01.2]} {Black loses on time} 1-0\n\n")
     tags = reread(text).headers
     assert (tags["FEN"], tags["TimeControl"], tags["Termination"]) == (fen, "300+3", "time forfeit")
+
+
+def test_tags_beyond_the_seven_are_in_ascii_order():
+    text = game_text({"SetUp": "0", "Annotator": "x", "White": "Ann", "ECO": "A00"}, [])
+    [raw] = split_games(text)
+    assert list(raw.tags)[4:] == ["White", "Black", "Result", "Annotator", "ECO", "SetUp"]
+
+
+def test_a_time_for_each_move_is_written_as_a_period_of_one_move():
+    control = TimeControl.parse("10/move", 1)
+    game = Game(Terms(white_clock=control, black_clock=control))
+    assert '[TimeControl "1/10"]' in played_text(game, {})
