@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import chess
 from chess import Color, Move
 
-from knights.errors import UsageError
 from knights.result import Ending, Result
 from knights.shortcuts import can_move, push_if_legal
 from knights.thought import Thought
@@ -27,20 +26,6 @@ class Terms:
 
     def board(self) -> chess.Board:
         return chess.Board(self.fen, chess960=self.chess960)
-
-
-def read_position(fen: str, chess960: bool = False) -> chess.Board:
-    """The legal position that a user typed. Castling rights that only Chess960 has turn it on."""
-    try:
-        board = chess.Board(" ".join(fen.strip(" \t\r\n\"'\ufeff").split()), chess960=chess960)
-    except ValueError as error:
-        raise UsageError(f"not a FEN: {error}") from error
-    if not board.is_valid() and board.has_chess960_castling_rights():
-        board.chess960 = True
-    if status := board.status():
-        faults = ", ".join(str(fault.name).lower().replace("_", " ") for fault in status)
-        raise UsageError(f"the position {fen.strip()!r} is not legal: {faults}")
-    return board
 
 
 @dataclass(slots=True)

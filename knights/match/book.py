@@ -146,7 +146,7 @@ def _position_lines(path: Path) -> list[tuple[int, str]]:
 
 def _position(path: Path, number: int, line: str, setup: Setup) -> chess.Board:
     try:
-        board = _playable(parse_position(line, chess960=setup.chess960), line, setup.chess960)
+        board = _playable(parse_position(line, chess960=setup.chess960), setup.chess960)
     except KnightsError as error:
         raise KnightsError(f"{path}, line {number}: {error}") from None
     if setup.cutechess:  # It reads only a line's first four fields.
@@ -159,27 +159,19 @@ def _line_of_play(game: RawGame, plies: int | None, chess960: bool) -> chess.Boa
         game.tags["Variant"] = "Chess960"
     board = mainline(game, plies)
     try:
-        return _playable(board, game.tags.get("FEN", ""), chess960)
+        return _playable(board, chess960)
     except KnightsError as error:
         raise PgnError(game, game.line, str(error)) from None
 
 
-def _playable(board: chess.Board, written: str, chess960: bool) -> chess.Board:
-    if not chess960 and (board.chess960 or _lost_960_castling(board, written)):
+def _playable(board: chess.Board, chess960: bool) -> chess.Board:
+    if board.chess960 and not chess960:
         raise KnightsError("this is a Chess960 opening, so the match needs --chess960")
     if not all(board.move_stack):
         raise KnightsError("the opening has a null move")
     if not any(board.generate_legal_moves()) or board.is_insufficient_material():
         raise KnightsError("the game is already over; --plies N shortens the lines of a PGN book")
     return board
-
-
-def _lost_960_castling(board: chess.Board, written: str) -> bool:
-    """Whether `KQkq` was meant for rooks that stand where only Chess960 has them."""
-    rights = written.split()[2:3]
-    if rights != ["KQkq"] or board.root().castling_rights == chess.BB_CORNERS:
-        return False
-    return parse_position(written, chess960=True).castling_rights.bit_count() == 4
 
 
 def _is_polyglot(path: Path) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from knights.assignment import read_assignment
 from knights.errors import UsageError
 from knights.match.options import overlay
 from knights.textfile import read_text
@@ -59,13 +60,13 @@ def with_flags(
     tables += [{"command": engine} for engine in engines]
     merged = _overridden(settings, flags) | {"engine": tables}
     for option in options:
-        _set_option(merged, *_split(option, "--option", "Hash=64"))
+        _set_option(merged, *read_assignment(option, "--option", "Hash=64"))
     if len(names) > len(tables):
         raise UsageError(f"There are {len(names)} names for {len(tables)} engines.")
     for table, name in zip(tables, names, strict=False):
         table["name"] = name
     for assignment in assignments:
-        target, value = _split(assignment, "--set", "1.depth=6")
+        target, value = read_assignment(assignment, "--set", "1.depth=6")
         number, _, key = target.partition(".")
         if number not in map(str, range(1, len(tables) + 1)):
             raise UsageError(
@@ -78,13 +79,6 @@ def with_flags(
         else:
             tables[int(number) - 1] = _overridden(tables[int(number) - 1], {key: value})
     return merged
-
-
-def _split(text: str, flag: str, example: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals or not name.strip():
-        raise UsageError(f"{flag} {text}: write it like {flag} {example}.")
-    return name.strip(), value.strip()
 
 
 def _set_option(table: Settings, name: str, value: str) -> None:

@@ -50,7 +50,9 @@ _BROKEN_TAG = re.compile(r"\[(?!%).*")
 _ESCAPE = re.compile(r'\\(["\\])')
 _NOT_MOVES = re.compile(f"{COMMENT}|{ASIDE}")
 _FINAL_RESULT = re.compile(rf"(?:{RESULT})\Z")
-_MOVE_LIKE = re.compile(r"\A\s*+(?:1\s++)?\S{0,4}[a-h][1-8]\b|(?<!\d)\d++\.++\s*+\S{0,4}[a-h][1-8]")
+_MOVE_LIKE = re.compile(
+    r"\A\s*+(?:1\s++)?\S{0,4}[a-h][1-8]\b|(?<!\d)\d++ *+\.++\s*+\S{0,4}[a-h][1-8]"
+)
 _LANDMARKS = re.compile(
     rf"""{COMMENT} | {ASIDE} | [()] | (?P<first>\n[ \t]*+1\.(?!\s*+[.…]))
     | (?P<end>{_RESULT_END}|{_TAG_START})""",

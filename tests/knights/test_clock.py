@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knights.errors import UsageError
-from knights.game import Game, Terms, read_position
+from knights.game import Game, Terms
 from knights.manager import Manager
 from knights.protocol import Protocol
 from knights.timecontrol import MINUTES, SECONDS, UNTIMED, Stage, TimeControl
@@ -105,10 +105,3 @@ def test_any_text_is_refused_or_reads_back(text, unit):
 )
 def test_clock_face(seconds, face):
     assert clock_face(seconds) == face
-
-
-def test_a_position_is_read_as_people_paste_it():
-    assert read_position(f' "{chess.STARTING_FEN.replace(" ", "  ")}"\r\n') == chess.Board()
-    assert read_position("bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN w GEge - 0 1").chess960
-    with pytest.raises(UsageError, match="missing king"):
-        read_position("8/8/8/8/8/8/8/K7 w - - 0 1")

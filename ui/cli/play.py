@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from knights.assignment import read_assignment
 from knights.errors import UsageError
 from ui.cli.frontend import DEFAULT_LEVEL, Text, open_text, open_window, wants_window
 
@@ -56,7 +57,7 @@ def play(
     white = white or (BUILTIN if black == HUMAN else HUMAN)
     black = black or (BUILTIN if white == HUMAN else HUMAN)
     terms = _terms(fen, chess960, clock, black_clock)
-    options = _pairs("--option", option)
+    options = dict(read_assignment(text, "--option", "Hash=64") for text in option or ())
     players = [_player(name, level, ponder, options) for name in (white, black)]
     setup = Setup(players[0], players[1], terms, answers=_answers(answer))
     if not wants_window(text):
@@ -69,7 +70,8 @@ def play(
 def _terms(fen: str | None, chess960: bool, clock: str, black_clock: str | None) -> "Terms":
     import chess
 
-    from knights.game import Terms, read_position
+    from knights.game import Terms
+    from knights.pgn.positions import read_position
     from knights.timecontrol import MINUTES, TimeControl
 
     if fen is not None:
@@ -91,20 +93,10 @@ def _player(
     return replace(EngineSpec.parse(name), level=level, ponder=ponder, options=options)
 
 
-def _pairs(flag: str, items: list[str] | None) -> dict[str, str]:
-    pairs = {}
-    for item in items or ():
-        name, equals, value = item.partition("=")
-        if not equals:
-            raise UsageError(f"{flag} takes NAME=VALUE, not {item!r}")
-        pairs[name.strip()] = value.strip()
-    return pairs
-
-
 def _answers(items: list[str] | None) -> "dict[Action, Answer]":
     from knights.offers import Action, Answer
 
-    pairs = _pairs("--answer", items)
+    pairs = dict(read_assignment(text, "--answer", "undo=decline") for text in items or ())
     try:
         return {Action(name.lower()): Answer(value.lower()) for name, value in pairs.items()}
     except ValueError:

@@ -75,7 +75,7 @@ def test_other_spacing_is_a_duplicate_but_other_notes_are_not(shelf):
 def test_positions_are_imported_as_games_without_moves(shelf):
     tally = take_in(shelf, '# mates\n7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id "One";\n\nnonsense\n')
     assert tally.added == 1
-    assert "line 4: the position cannot be read" in tally.problems[0]
+    assert "line 4: not a FEN" in tally.problems[0]
     assert shelf.raw(1).tags["FEN"] == "7k/8/6K1/8/8/8/8/R7 w - - 0 1"
     assert shelf.raw(1).tags["Event"] == "One"
 

@@ -1,8 +1,8 @@
 import chess
 import pytest
 
-from knights.errors import KnightsError
-from knights.pgn.positions import parse_position
+from knights.errors import KnightsError, UsageError
+from knights.pgn.positions import parse_position, read_position
 from knights.pgn.replay import mainline
 from knights.pgn.split import MAX_GAME_CHARACTERS, PgnError, read_games, split_games
 from knights.pgn.tree import parse_game
@@ -159,3 +159,22 @@ def test_a_list_of_bare_lines_may_be_longer_than_any_one_game():
 def test_an_endless_game_is_refused():
     with pytest.raises(PgnError, match="limit of 20,000 plies"):
         mainline(only("Sf3 Sf6 Sg1 Sg8 " * 5001))
+
+
+def test_a_position_is_read_as_people_paste_it():
+    assert read_position(f' "{chess.STARTING_FEN.replace(" ", "  ")}"\r\n') == chess.Board()
+    with pytest.raises(UsageError, match="missing king"):
+        read_position("8/8/8/8/8/8/8/K7 w - - 0 1")
+
+
+@pytest.mark.parametrize("read", [read_position, parse_position])
+@pytest.mark.parametrize("rights", ["GEge", "KQkq"])
+def test_a_chess960_position_keeps_its_castling_however_it_is_spelled(read, rights):
+    board = read(f"bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN w {rights} - 0 1")
+    assert board.chess960
+    assert board.castling_shredder_fen() == "GEge"
+
+
+def test_a_move_number_may_stand_apart_from_its_periods():
+    [game] = split_games("1 . e4 1 ... e5 2 . Nf3 *")
+    assert len(mainline(game).move_stack) == 3

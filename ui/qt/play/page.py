@@ -10,9 +10,9 @@ from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QStackedLayout, QWidget
 
 from knights.errors import KnightsError
-from knights.game import read_position
 from knights.manager import Manager
 from knights.offers import Action
+from knights.pgn.positions import looks_like_position, parse_position
 from knights.result import Ending
 from knights.store import Store
 from protocols.hosting.hold import GameHeld
@@ -117,12 +117,9 @@ class PlayPage(Page):
         return self.view.pgn()
 
     def paste(self, text: str) -> bool:
-        from knights.pgn.positions import looks_like_position, parse_position
-
         if not looks_like_position(text):
             return False
-        board = parse_position(text)
-        self.offer_new_game(read_position(board.fen(), board.chess960))
+        self.offer_new_game(parse_position(text))
         return True
 
     async def shut_down(self) -> None:
