@@ -1,6 +1,7 @@
 """Stored games: an SQLite file that holds every move from the moment it is played."""
 
 import json
+import os
 import sqlite3
 import unicodedata
 from collections.abc import Iterator
@@ -90,13 +91,20 @@ class StoredGame:
 
 
 class Store:
-    """With `durable`, a stored move survives a power cut; without, it survives `kill -9`."""
+    """With `durable`, a stored move survives a power cut; without, it survives `kill -9`.
 
-    def __init__(self, path: Path | None = None, *, durable: bool = True) -> None:
+    Opened for `reading`, it may lie in a read-only folder, as a backup does.
+    """
+
+    def __init__(
+        self, path: Path | None = None, *, durable: bool = True, reading: bool = False
+    ) -> None:
         self.path = path or data_folder() / "games.sqlite"
         with self.failing_as("open"):
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.database = sqlite3.connect(self.path, isolation_level=None)
+            frozen = reading and _is_frozen(self.path)
+            address = f"{self.path.absolute().as_uri()}?immutable=1" if frozen else self.path
+            self.database = sqlite3.connect(address, isolation_level=None, uri=frozen)
             self.database.row_factory = sqlite3.Row
             self._prepare(durable)
 
@@ -285,6 +293,13 @@ def check_id(game_id: int) -> None:
     """SQLite cannot even be asked about a number beyond 64 bits."""
     if not 0 < game_id < 2**63:
         raise no_such_game(game_id)
+
+
+def _is_frozen(path: Path) -> bool:
+    """Even to read, SQLite makes a log beside the file, unless told that nothing will change."""
+    return (
+        path.exists() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    )
 
 
 def _set_annotations_aside(database: sqlite3.Connection, game_id: int) -> None:

@@ -14,7 +14,11 @@ COMMANDS = (
 
 def build(arguments: list[str]) -> typer.Typer:
     """The application, with only the command that `arguments` name: imports cost start-up time."""
-    app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
     app.callback(invoke_without_command=True)(_root)
     if arguments and arguments[0] in COMMANDS:
         wanted: tuple[str, ...] = (arguments[0],)

@@ -136,7 +136,7 @@ def _shelf() -> "Shelf":
     from knights.library.shelf import Shelf
     from knights.store import Store
 
-    return Shelf(Store())
+    return Shelf(Store(reading=True))
 
 
 def _query(search: str, only: str) -> "Query":

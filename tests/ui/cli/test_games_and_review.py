@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from knights.pgn.split import split_games
 from knights.pgn.tree import parse_game
 from knights.review import Review
 from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered
+from ui.cli import games
 
 KNIGHTS = [sys.executable, "-m", "ui.cli"]
 QUICK = ["--engine", "builtin", "--depth", "3"]
@@ -91,3 +93,16 @@ def test_review_never_overwrites_and_leaves_nothing_when_it_fails(file, tmp_path
     failed = knights("review", "-", "--output", tmp_path / "out.pgn", *QUICK, given="Hello")
     assert failed.returncode == 1 and "holds no game" in failed.stderr
     assert not (tmp_path / "out.pgn").exists()
+
+
+def test_a_store_in_a_read_only_folder_is_listed_without_writing_there(file, home, monkeypatch):
+    knights("games", "import", file)
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # Permissions do not bind root.
+    shelf = games._shelf()
+    assert len(shelf.find()) == 2
+    assert [path.name for path in (home / "data").iterdir()] == ["games.sqlite"]
+    shelf.store.close()
+
+
+def test_help_has_a_short_flag():
+    assert "--search" in knights("games", "list", "-h").stdout
