@@ -31,7 +31,7 @@ class Note:
 
 
 def note_path(pgn: Path) -> Path:
-    return pgn.with_name(f"{pgn.name}.match.json")
+    return Path(f"{pgn}.match.json")
 
 
 def note_text(settings: dict[str, Any]) -> str:

@@ -189,5 +189,5 @@ class Match:
 
 def _fault_file(pgn: Path | None) -> Path:
     if pgn:
-        return pgn.with_name(f"{pgn.name}.faults.txt")
+        return Path(f"{pgn}.faults.txt")
     return log_folder() / f"match-{time.strftime('%Y%m%d-%H%M%S')}.faults.txt"

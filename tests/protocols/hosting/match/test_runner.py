@@ -176,3 +176,8 @@ def test_chess960_is_played_across_protocols(tmp_path):
 def test_engines_that_report_one_name_get_different_ones(tmp_path, pair):
     summary = play(*({"command": command, "name": ""} for command in pair), games=1, pin=True)
     assert [engine.name for engine in summary.engines] == ["Instant-1", "Instant-2"]
+
+
+def test_a_folder_is_refused_as_the_pgn_file(pair):
+    with pytest.raises(KnightsError, match="not an ordinary file"):
+        play(*pair, pgn=".")
