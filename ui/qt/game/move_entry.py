@@ -25,6 +25,10 @@ class MoveEntry(QLineEdit):
         self.returnPressed.connect(self._play)
         board.typed.connect(self._begin)
 
+    def reset(self) -> None:
+        self.clear()
+        self._complain("")
+
     def event(self, event: QEvent | None) -> bool:
         """While it is empty, copy and paste mean the game and not this box."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -63,8 +67,7 @@ class MoveEntry(QLineEdit):
         self._board.play(move)
 
     def _finish(self) -> None:
-        self.clear()
-        self._complain("")
+        self.reset()
         self._board.setFocus()
 
     def _complain(self, reason: str, keep: bool = False) -> None:

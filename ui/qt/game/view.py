@@ -220,6 +220,7 @@ class GameView(QWidget, Observer):
         self.manager, self._looking_at = manager, None
         self._seats = {seat.color: seat for seat in seats}
         self.board.cancel()
+        self.entry.reset()
         self.offers.dismiss()
         self.status.say("")
         self.status.show_fault("")

@@ -192,3 +192,14 @@ def test_other_peoples_text_stays_text_and_widens_nothing(view):
     assert view.status.fault.toPlainText().startswith("<img src=x> crashed\n")
     corner = view.entry.mapTo(view, view.entry.rect().bottomRight())
     assert view.rect().contains(corner)
+
+
+def test_a_move_typed_too_early_does_not_follow_into_the_next_game(view):
+    seat(view, "e4")
+    type_text("Nf3")
+    keys("Return")
+    assert view.entry.text() == "Nf3"
+    manager = seat(view)
+    type_text("d4")
+    keys("Return")
+    assert sans(manager) == "d4"
