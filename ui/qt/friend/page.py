@@ -51,7 +51,7 @@ class FriendPage(Page):
         if self.form.hosts.value:
             question = tr("Quit? The game is adjourned until you host this friend again.")
         else:
-            question = tr("Quit? You will lose this game.")
+            question = tr("Quit? This game may count as lost.")
         self.pane.view.offers.confirm(question, tr("Quit"), self.shell.quit)
         return True
 

@@ -104,6 +104,6 @@ def test_quitting_during_a_game_asks_first_and_says_what_it_costs(window, host, 
     assert not window.close()
     assert friend.ask_before_quitting()
     hosts, friends = (page.pane.view.offers.questions["confirmation"] for page in (host, friend))
-    assert "adjourned" in hosts.text.text() and "lose" in friends.text.text()
+    assert "adjourned" in hosts.text.text() and "lost" in friends.text.text()
     press(hosts.yes)
     assert not window.isVisible()
