@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from itertools import dropwhile
 
 import chess
 
 from knights.clock import Clock
 from knights.game import Game
+from knights.result import Ending
 from knights.thought import MATE, MATE_RANGE, Thought, mate_score
 from knights.timecontrol import LONGEST, Stage
 from knights.timers import Timers
@@ -31,6 +33,9 @@ _STOP_GAP = 0.05  # Ethereal loses a `stop` that follows `go` at once.
 _WEAKENED_SECONDS = 2.0  # Stockfish thinks as long at any Skill Level, to no purpose.
 _MOST_CENTIPAWNS = MATE - MATE_RANGE
 _KINDS: tuple[Kind, ...] = ("check", "spin", "combo", "string", "button")
+_COMMANDS = frozenset(
+    ("id", "uciok", "readyok", "bestmove", "copyprotection", "registration", "info", "option")
+)
 _OPTION = re.compile(r"option name (.+?) type (\w+)(.*)")
 _OPTION_FIELD = re.compile(r" (default|min|max|var)(?= |$)")
 
@@ -41,9 +46,9 @@ class UciDriver(Driver):
     ) -> None:
         super().__init__(spec, send, timers, host)
         self.info = EngineInfo("uci", limits_nodes=True)
-        self._introduced = False
+        self._introduced = self._registering_later = False
         self._weakened = spec.level < FULL_STRENGTH
-        self._modes = {"uci_chess960": "false", "multipv": "1"}  # As the engine has them now.
+        self._modes = {"uci_chess960": "false", "uci_analysemode": "false", "multipv": "1"}
         self._root = self._position = self._bounds = ""
         self._told = self._takebacks = 0  # The plies in `_position`, and the game's count then.
         self._stages: list[tuple[Stage, int]] = []  # What `_stage_words` describes.
@@ -58,21 +63,28 @@ class UciDriver(Driver):
         self._wait(STARTING, self._spec.patience)
 
     def feed(self, line: str) -> None:
-        if line.startswith("info "):
+        if line.startswith("info ") and "\t" not in line:
             if " score " in line and self.phase in (SEARCHING, PONDERING):
                 self._note(line)
             return
         words = line.split()
         if not words:
             return
+        if words[0] not in _COMMANDS:  # The specification says to skip to a known word.
+            words = list(dropwhile(lambda word: word not in _COMMANDS, words)) or [""]
         if words[0] == "bestmove":
             self._best_move(words)
+        elif words[0] == "info" and len(words) > 1:
+            self.feed(" ".join(words))
+        elif words == ["registration", "error"] and not self._registering_later:
+            self._registering_later = True
+            self._send("register later\n")
+        elif words == ["copyprotection", "error"]:
+            self._host.fail("failed its copy protection check", Ending.DISCONNECTION)
         elif self.phase == STARTING:
             self._introduce(" ".join(words))
         elif words[0] == "readyok" and self.phase == PREPARING:
             self._become_idle()
-        elif words[0] == "info" and len(words) > 1:
-            self.feed(" ".join(words))  # Any white space may part the words.
 
     def ponder(self) -> None:
         job = self.job
@@ -129,6 +141,7 @@ class UciDriver(Driver):
         self._bounds += f" nodes {limits.nodes}" if limits.nodes else ""
         text = self._mode("uci_chess960", str(terms.chess960).lower())
         text += self._mode("multipv", str(job.lines))
+        text += self._mode("uci_analysemode", "false" if job.clock else "true")
         if job.new_game:
             text += "ucinewgame\n"
         if text:
@@ -182,8 +195,10 @@ class UciDriver(Driver):
     def _note(self, line: str) -> None:
         if "bound" in line and self._best_line:
             return
-        if line.startswith("info string"):
-            return
+        if " string " in line:  # The rest of the line is free text.
+            line = line.partition(" string ")[0]
+            if " score " not in line:
+                return
         if " multipv " not in line or " multipv 1 " in line:
             self._best_line = line
         job = self.job
@@ -244,6 +259,8 @@ def read_option(line: str) -> Option | None:
 
 def read_thought(line: str) -> Thought | None:
     head, _, variation = line.partition(" pv ")
+    if " score " not in head:  # Fields may come in any order.
+        head = line
     words = head.split()
     try:
         at = words.index("score")

@@ -307,6 +307,21 @@ class TestUci:
         bench.feed("  info\tdepth 2\tscore cp 7", "\tbestmove   e2e4 ")
         assert bench.game.plies[0].thought == Thought(7, 2)
 
+    def test_unknown_words_and_free_text_are_skipped(self):
+        bench = ready_uci()
+        bench.search()
+        bench.feed("info pv e2e4 depth 2 score\tcp 7", "info nodes 1 string score cp 99")
+        assert bench.feed("registration error", "registration error") == ["register later"]
+        bench.feed("info string bestmove a2a3", "joho bestmove e2e4")
+        assert (bench.heard, bench.game.plies[0].thought.score) == (["e2e4"], 7)
+
+    def test_analysis_is_announced(self):
+        option = "option name UCI_AnalyseMode type check default false"
+        bench = Bench(UciDriver, option, "uciok", "readyok")
+        assert bench.feed("readyok") == ["ucinewgame", "isready"]
+        bench.driver.assign(Job(bench, bench.game, None, Limits()))
+        assert bench.sent()[0] == "setoption name UCI_AnalyseMode value true"
+
     def test_a_variation_is_read_as_far_as_it_is_legal(self):
         thought = uci.read_thought("info depth 1 score cp 0 pv 1. e2e4 e7-e5 2.Nf3! <Nc6> Ke8 a6")
         assert len(thought.moves(chess.Board())) == 4
