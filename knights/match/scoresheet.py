@@ -4,12 +4,11 @@ from datetime import UTC, datetime
 from hashlib import blake2b
 from itertools import zip_longest
 
-import chess
-
 from knights.game import Game, Ply
 from knights.match.fixture import Fixture, Played
 from knights.match.reasons import TERMINATIONS, reason_for
 from knights.match.setup import Setup
+from knights.pgn.tags import clock_tags, position_tags
 from knights.pgn.write import comment_text, game_text, move_number, with_tags
 from knights.result import Result
 from knights.thought import MATE, MATE_RANGE
@@ -29,7 +28,6 @@ def write_up(
     if setup.cutechess and setup.cutechess.minimal_pgn:
         return played, game_text(tags, sans, first_ply=first_ply)
     tags |= _details(setup, fixture, game, result, began, seconds)
-    tags = dict(sorted(tags.items()))
     return played, with_tags(tags, f"{_movetext(game.plies, first_ply, reason)} {result.score}")
 
 
@@ -61,11 +59,7 @@ def _tags(
         "Black": setup.entrants[fixture.black].name,
         "Result": result.score,
     }
-    if setup.chess960 or game.terms.fen != chess.STARTING_FEN:
-        tags |= {"FEN": game.terms.fen, "SetUp": "1"}
-    if setup.chess960:
-        tags["Variant"] = "fischerandom" if setup.cutechess else "Chess960"
-    return tags
+    return tags | position_tags(game.terms, "fischerandom" if setup.cutechess else "Chess960")
 
 
 def _details(
@@ -78,11 +72,7 @@ def _details(
         "GameDuration": f"{minutes // 60:02}:{minutes % 60:02}:{rest:02}",
         "PlyCount": str(len(game.plies)),
     }
-    white, black = (_control(setup, game.terms.control(color)) for color in chess.COLORS)
-    if white == black:
-        tags["TimeControl"] = white
-    else:
-        tags |= {"WhiteTimeControl": white, "BlackTimeControl": black}
+    tags |= clock_tags(game.terms, lambda control: _control(setup, control))
     if result.ending in TERMINATIONS:
         tags["Termination"] = TERMINATIONS[result.ending]
     if not setup.cutechess:

@@ -4,9 +4,8 @@ import math
 from collections.abc import Mapping
 from datetime import datetime
 
-import chess
-
-from knights.game import Game, Ply, Terms
+from knights.game import Game, Ply
+from knights.pgn.tags import clock_tags, position_tags
 from knights.pgn.write import game_text
 from knights.result import Ending
 from knights.store import StoredGame
@@ -28,7 +27,7 @@ _TERMINATIONS = {
 def played_text(game: Game, tags: Mapping[str, str]) -> str:
     """With clock comments and the ending in words. `tags` gives White, Black, Date and the like."""
     comments = [_clock_comment(ply) for ply in game.plies]
-    known = {"Result": "*", **_terms_tags(game.terms)}
+    known = {"Result": "*", **position_tags(game.terms), **clock_tags(game.terms, _control_tag)}
     if game.result:
         comments.append(result_in_words(game.result))
         known["Result"] = game.result.score
@@ -47,21 +46,6 @@ def stored_text(stored: StoredGame, tags: Mapping[str, str]) -> str:
         "Time": f"{started:%H:%M:%S}",
     }
     return played_text(stored.game, {**known, **tags})
-
-
-def _terms_tags(terms: Terms) -> dict[str, str]:
-    """The tags for the starting position and the clocks."""
-    tags = {}
-    if terms.chess960:
-        tags["Variant"] = "Chess960"
-    if terms.chess960 or terms.fen != chess.STARTING_FEN:
-        tags.update(SetUp="1", FEN=terms.fen)
-    white, black = _control_tag(terms.white_clock), _control_tag(terms.black_clock)
-    if white == black:
-        tags["TimeControl"] = white
-    else:
-        tags.update(WhiteTimeControl=white, BlackTimeControl=black)
-    return tags
 
 
 def _control_tag(control: TimeControl) -> str:
