@@ -6,7 +6,11 @@ import typer
 
 
 def register(app: typer.Typer) -> None:
-    settings = {"allow_extra_args": True, "ignore_unknown_options": True}
+    settings = {
+        "allow_extra_args": True,
+        "ignore_unknown_options": True,
+        "help_option_names": ["--help"],  # -h would be found inside -each.
+    }
     app.command(context_settings=settings, options_metavar="ARGS...")(cutechess)
 
 
