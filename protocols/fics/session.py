@@ -19,8 +19,8 @@ from protocols.fics.wire.variants import ONLY_OURS, is_chess960, is_playable
 
 _NO_CHESS960 = "this engine does not play Fischer random"
 _GAME_LOST_TOUCH = (
-    "The connection was lost, and the server decides the game: a guest's cannot be resumed, and "
-    "an account's is adjourned or forfeited. Its moves so far are stored."
+    "The connection was lost, and the server decides whether the game is adjourned or forfeited. "
+    "Its moves so far are stored."
 )
 
 

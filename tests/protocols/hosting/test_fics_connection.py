@@ -303,6 +303,7 @@ async def test_a_guests_dropped_game_is_kept_but_not_listed_as_unfinished(server
         assert store.unfinished("fics") == []
         game = store.load(store.last_played("fics")).game
     assert ([ply.san for ply in game.plies], game.result) == (["e4"], None)
+    assert "whether the game is adjourned or forfeited" in player.faults[0]
 
     caller = await server.call()  # A room's host has come back, and the game with it.
     await caller.admit("Ann(U)")
