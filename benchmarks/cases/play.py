@@ -13,7 +13,8 @@ from benchmarks.match_speed import KNIGHTS, build_engine
 from knights.folders import cache_folder
 from knights.game import Game
 from knights.manager import Manager
-from knights.store import Recorder, Store
+from knights.recorder import Recorder
+from knights.store import Store
 from protocols.engines.spec import KNOWN, EngineSpec
 from protocols.hosting.setup import Setup
 from protocols.local import LocalProtocol

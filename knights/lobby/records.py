@@ -10,7 +10,8 @@ from chess import COLORS, Color
 from knights.errors import KnightsError
 from knights.lobby.player import Player
 from knights.lobby.tournament import Entrant, Fixture, Plan, Stage, System, Tournament
-from knights.store import Recorder, Store, StoredGame
+from knights.recorder import Recorder
+from knights.store import Store, StoredGame
 
 VERSION = 1
 KIND = "server"

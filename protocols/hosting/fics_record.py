@@ -4,7 +4,8 @@ from contextlib import suppress
 
 from knights.errors import KnightsError
 from knights.game import Game
-from knights.store import Recorder, Store, StoredGame
+from knights.recorder import Recorder
+from knights.store import Store, StoredGame
 
 KIND = "fics"
 _RECENT = 50  # Unfinished games that are searched for the one being resumed.

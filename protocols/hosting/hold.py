@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from knights.errors import KnightsError
-from knights.store import Recorder, Store, StoredGame
+from knights.recorder import Recorder
+from knights.store import Store, StoredGame
 
 
 class Hold:

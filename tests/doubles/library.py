@@ -5,7 +5,7 @@ import io
 from knights.game import Game
 from knights.library.intake import import_games
 from knights.manager import Manager
-from knights.store import Recorder
+from knights.recorder import Recorder
 from protocols.local import LocalProtocol
 from tests.doubles.timers import FakeTimers
 

@@ -64,7 +64,7 @@ def test_a_kill_at_any_moment_loses_no_move_that_was_shown(seed):
     chance = random.Random(seed)
     engines = ["--white", "builtin", "--black", "builtin", "--level", "1", "--clock", "0.1+0.05"]
     game = subprocess.Popen(
-        [*KNIGHTS, "play", "--text", *engines], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        [*KNIGHTS, "play", "--text", *engines], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
     )
     shown = b"".join(game.stdout.readline() for _ in range(chance.randrange(1, 300)))
     children = psutil.Process(game.pid).children(recursive=True)
