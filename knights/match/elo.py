@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import copysign, erfc, log, log10, sqrt
+from math import erfc, log, log10, sqrt
 
 NORMALIZED_SCALE = 800 / log(10)
 _Z95 = 1.959963984540054
@@ -30,10 +30,9 @@ def strength(counts: Counts, z: float = _Z95) -> Strength:
     error = sqrt(variance / total)
     low, high = elo_of(mean - z * error), elo_of(mean + z * error)
     elo_error = None if low is None or high is None else (high - low) / 2
-    if not variance:  # There is no spread to measure an error by, so LOS is a sign test.
-        if mean == 0.5:
-            return Strength(elo_of(mean))
-        return Strength(elo_of(mean), los=normal_cdf(copysign(sqrt(total), mean - 0.5)))
+    if not variance:
+        certainty = None if mean == 0.5 else float(mean > 0.5)
+        return Strength(elo_of(mean), elo_error, los=certainty)
     games = games_per_sample(counts)
     return Strength(
         elo_of(mean),

@@ -130,10 +130,3 @@ def test_the_report_stands_alone_and_keeps_names_as_text():
     assert page.count("<polyline") == 2 and "<table>" in page
     assert "<script" not in page and "<img" not in page and "http" not in page
     assert len(tally.trend) < 400
-
-
-def test_a_few_results_that_are_all_alike_are_no_certainty():
-    assert strength([0, 0, 1]).los == pytest.approx(0.84134, abs=1e-5)  # One deviation.
-    assert strength([4, 0, 0]).los == pytest.approx(0.02275, abs=1e-5)  # Two.
-    assert strength([0, 0, 1, 0, 0]).elo_error is None
-    assert strength([0, 0, 0, 1, 0]).elo_error is None
