@@ -130,3 +130,8 @@ def test_the_report_stands_alone_and_keeps_names_as_text():
     assert page.count("<polyline") == 2 and "<table>" in page
     assert "<script" not in page and "<img" not in page and "http" not in page
     assert len(tally.trend) < 400
+
+
+def test_results_that_are_all_alike_give_the_same_finite_figures_as_fastchess():
+    assert (strength([0, 0, 100, 0, 0]).elo_error, strength([0, 0, 100, 0, 0]).los) == (0, None)
+    assert (strength([0, 0, 1]).elo, strength([0, 0, 1]).los) == (None, 1)
