@@ -173,11 +173,13 @@ class FicsClient:
         return manager
 
     def _hang_up(self) -> None:
-        session, self._session = self._session, None
         if self._connection:
             self._connection.close()
-        if session:
-            session.close(lost=not self._leaving)
+        try:
+            if self._session:  # Listeners hear what this ends, and may still ask for the session.
+                self._session.close(lost=not self._leaving)
+        finally:
+            self._session = None
 
     async def _release(self, reason: str) -> None:
         self._hang_up()

@@ -207,3 +207,11 @@ def test_closing_the_window_after_a_game_does_not_ask(window, page, caller):
     caller.say(START, board_line(), "{Game 7 (Ann vs. Bob) Bob resigns} 1-0")
     until(lambda: page.server.pane and page.server.pane.game.manager.game.result)
     assert window.close()
+
+
+def test_a_line_that_drops_with_a_challenge_waiting_reconnects(page, caller, server):
+    caller.say("<pf> 5 w=Bob t=match p=Bob (1600) Ann (1500) rated blitz 5 0")
+    caller.writer.close()
+    until(lambda: page.server.client.status is Status.RECONNECTING)
+    finish(finish(server.call()).admit())
+    until(lambda: page.server.client.status is Status.ONLINE)
