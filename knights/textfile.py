@@ -10,7 +10,6 @@ from knights.errors import KnightsError
 
 MAX_FILE_BYTES = 16 * 2**20
 _BLOCK_BYTES = 2**18
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -71,15 +70,27 @@ def _decoded_blocks(file: BinaryIO, name: str) -> Iterator[str]:
 
 
 def _decode(data: bytes, name: str) -> str:
-    if data.isascii():  # Most files are, and the detector costs a launch 3 MiB.
-        return data.decode()
-    from charset_normalizer import from_bytes
+    if (text := _as_utf8(data)) is not None:
+        return text
+    # Line by line, as collections are joined from files in different encodings.
+    lines = data.splitlines(keepends=True)
+    texts = [_as_utf8(line) for line in lines]
+    others = [line for line, text in zip(lines, texts, strict=True) if text is None]
+    from charset_normalizer import from_bytes  # It would cost every launch 3 MiB.
 
     # Chess notation is "noise" to the detector, which the threshold would otherwise refuse.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"))
-    if not matches:
+    match = from_bytes(b"".join(others), cp_isolation=["cp1252"], threshold=float("inf")).best()
+    if match is None:
         raise _not_text(name)
-    return str(min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset))
+    rest = io.StringIO(str(match), newline="")  # One character for each byte.
+    return "".join(text or rest.read(len(line)) for line, text in zip(lines, texts, strict=True))
+
+
+def _as_utf8(data: bytes) -> str | None:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return None
 
 
 def _not_text(name: str) -> KnightsError:

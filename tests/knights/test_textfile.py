@@ -37,3 +37,12 @@ def test_oversized_files_and_lines_are_refused(tmp_path):
         read_text(path, limit=1000)
     with pytest.raises(KnightsError, match="has a line of over"):
         list(read_lines(path))
+
+
+@pytest.mark.parametrize("order", [("utf-8", "cp1252"), ("cp1252", "utf-8-sig")])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_files_joined_from_two_encodings_keep_their_accents(tmp_path, order, newline):
+    text = "Van Nüss\n1. e4\nÁlvarez, François\n"
+    path = tmp_path / "joined.pgn"
+    path.write_bytes(b"".join(text.replace("\n", newline).encode(encoding) for encoding in order))
+    assert read_text(path) == text * 2
