@@ -19,7 +19,7 @@ from protocols.fics.wire.stream import Stream
 from tests.doubles.fics import LOOPBACK, Caller, ScriptedServer, board_line, wire
 from tests.doubles.fics_lines import LINES
 from tests.doubles.window import finish, running_loop, shown_window, until
-from ui.qt.online.login_form import Entry
+from ui.qt.online.login_form import LoginEntry
 from ui.qt.online.page import OnlinePage
 
 LINES_WANTED = 100_000  # a second
@@ -55,7 +55,7 @@ def online_page() -> Iterator[tuple[OnlinePage, Caller]]:
     with running_loop(app), shown_window() as window:
         server = finish(ScriptedServer().__aenter__())
         page = window.open_page("online")
-        page.log_in(Entry(Account(LOOPBACK, server.port)))
+        page.log_in(LoginEntry(Account(LOOPBACK, server.port)))
         caller = finish(server.call())
         finish(caller.admit())
         until(lambda: page.server)

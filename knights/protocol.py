@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from chess import Color, Move
 
 from knights.game import Ply
-from knights.offers import ASK_ALWAYS, Action, Offer, Policy
-from knights.result import Ending, Result
-from knights.thought import Thought
+from knights.game.result import Ending, Result
+from knights.game.thought import Thought
+from knights.offers import Action, Offer
+from knights.offers.policy import ASK_ALWAYS, Policy
 
 if TYPE_CHECKING:
     from knights.manager import Manager
@@ -27,7 +28,10 @@ class Fault:
 
 
 class Observer:
-    """Override what you need. Any of these may call the Manager; it acts once they return."""
+    """Override what you need. Any of these may call the Manager; it acts once they return.
+
+    If one raises, the game goes on, and the error reaches the event loop's exception handler.
+    """
 
     def on_move(self, ply: Ply) -> None:
         """A move was played or redone. If it ends the game, `on_end` follows."""
@@ -59,7 +63,7 @@ class Observer:
         """An engine reported on its search."""
 
     def on_refusal(self, move: Move, reason: str) -> None:
-        """A move of a local player was not played."""
+        """A local player's move was not played. `reason` is a `MoveRefusal` or a server's words."""
 
     def on_rematch(self) -> None:
         """A rematch was agreed. Whoever built this Manager builds the next."""
@@ -70,7 +74,6 @@ class Protocol(Observer):
 
     local = False  # A person at this machine.
     networked = False  # Somebody elsewhere, so a finished game stays finished.
-    arbiter = False  # Its server judges the game, and reports through a `Mirror`.
     claims_draws = False  # Threefold repetition and fifty moves end its games unasked.
     grace = 0.0  # How long after its flag a move is still waited for, to credit or measure lag.
     unsupported: Mapping[Action, str] = {}  # Actions that it lacks, each with the reason.
@@ -93,7 +96,7 @@ class Protocol(Observer):
         """The game paused, went back or ended: drop any move that is on its way."""
 
     def refuse_move(self, move: Move, reason: str) -> None:
-        """A move from this seat was not played."""
+        """A move from this seat was not played, for a reason as in `on_refusal`."""
 
     def make_offer(self, offer: Offer) -> None:
         """An offer for this seat: call `offer.accept(self)` or `offer.decline(self)` in time."""
@@ -103,11 +106,3 @@ class Protocol(Observer):
 
     def decline_offer(self, offer: Offer) -> None:
         """This seat's offer was declined."""
-
-    # Only a seat that is the arbiter is asked these.
-
-    def send_move(self, move: Move, thought: Thought | None) -> None:
-        """Pass the opponent's move to the server. It is not played until the server shows it."""
-
-    def withdraw_offer(self, offer: Offer) -> None:
-        """Ask the server to take back the opponent's offer."""

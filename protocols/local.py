@@ -2,7 +2,7 @@
 
 from chess import Move
 
-from knights.offers import ACCEPT_ALL, Policy
+from knights.offers.policy import ACCEPT_ALL, Policy
 from knights.protocol import Protocol
 
 

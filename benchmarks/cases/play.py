@@ -10,11 +10,11 @@ from statistics import median
 import pexpect
 
 from benchmarks.match_speed import KNIGHTS, build_engine
-from knights.folders import cache_folder
+from knights.files.folders import cache_folder
 from knights.game import Game
 from knights.manager import Manager
-from knights.recorder import Recorder
 from knights.store import Store
+from knights.store.recorder import Recorder
 from protocols.engines.spec import KNOWN, EngineSpec
 from protocols.hosting.setup import Setup
 from protocols.local import LocalProtocol

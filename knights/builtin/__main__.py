@@ -1,7 +1,7 @@
 import os
 
 from knights.builtin.commands import Commands
-from knights.builtin.xboard import Session
+from knights.builtin.xboard import XBoardSession
 
 
 def say(line: str) -> None:
@@ -9,6 +9,6 @@ def say(line: str) -> None:
 
 
 try:
-    Session(Commands.from_standard_input(), say).run()
+    XBoardSession(Commands.from_standard_input(), say).run()
 except (BrokenPipeError, KeyboardInterrupt):
     raise SystemExit(1) from None

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 
-class Command(NamedTuple):
+class EngineCommand(NamedTuple):
     name: str
     argument: str
     arrived: float  # The clock has run since then, however late we come to it.
@@ -19,8 +19,8 @@ class Commands:
     """The end of the input reads as `quit`."""
 
     def __init__(self, lines: Iterable[str]) -> None:
-        self._arriving: SimpleQueue[Command] = SimpleQueue()
-        self._waiting: deque[Command] = deque()
+        self._arriving: SimpleQueue[EngineCommand] = SimpleQueue()
+        self._waiting: deque[EngineCommand] = deque()
         threading.Thread(target=self._read, args=(lines,), daemon=True).start()
 
     @classmethod
@@ -28,10 +28,10 @@ class Commands:
         # Not sys.stdin itself: Python aborts at exit if a thread still holds that object's lock.
         return cls(open(sys.stdin.fileno(), errors="replace", closefd=False))
 
-    def wait(self) -> Command:
+    def wait(self) -> EngineCommand:
         return self._waiting.popleft() if self._waiting else self._arriving.get()
 
-    def take(self, names: Container[str], *, before: Container[str]) -> Command | None:
+    def take(self, names: Container[str], *, before: Container[str]) -> EngineCommand | None:
         """Takes the first waiting command of `names` out of turn, unless one of `before` leads it.
 
         That one is returned instead, and keeps its place.
@@ -51,6 +51,6 @@ class Commands:
             for line in lines:
                 name, _, argument = line.strip().partition(" ")
                 if name:
-                    self._arriving.put(Command(name, argument.strip(), time.monotonic()))
+                    self._arriving.put(EngineCommand(name, argument.strip(), time.monotonic()))
         finally:
-            self._arriving.put(Command("quit", "", time.monotonic()))
+            self._arriving.put(EngineCommand("quit", "", time.monotonic()))

@@ -24,7 +24,7 @@ _IGNORED = {
 _CANCELLING = {"force", "new", "quit", "result", "setboard", "undo", "remove"}
 
 
-class Session:
+class XBoardSession:
     def __init__(self, commands: Commands, say: Callable[[str], None]) -> None:
         self._commands = commands
         self._say = say

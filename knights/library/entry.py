@@ -8,14 +8,14 @@ from typing import NamedTuple
 from knights.pgn.replay import count_plies, is_plain, mainline, standard_tags, start_board
 from knights.pgn.split import RawGame
 from knights.pgn.write import ROSTER, with_tags, wrap
-from knights.printable import printable
-from knights.store import search_words
+from knights.store.store import search_words
+from knights.text.printable import printable
 
 _SEARCHED = ("White", "Black", "Event", "Site", "ECO", "Opening")
 _DATE = re.compile(r"\d{4}(?:[./-]\d\d?){0,2}(?!\d)")
 
 
-class Entry(NamedTuple):
+class PreparedGame(NamedTuple):
     fingerprint: bytes
     pgn: str
     words: str
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
     score: str
 
 
-def make_entry(game: RawGame, quick: bool = False) -> Entry:
+def make_entry(game: RawGame, quick: bool = False) -> PreparedGame:
     """Replays every move, in the variations too. Raises PgnError.
 
     With `quick`, moves that are spelled by the standard are trusted until the game is opened.
@@ -42,7 +42,7 @@ def make_entry(game: RawGame, quick: bool = False) -> Entry:
 
         movetext = tree_movetext(parse_game(game))
     started = _date(tags["Date"])
-    return Entry(
+    return PreparedGame(
         fingerprint(tags, movetext),
         with_tags(tags, movetext),
         search_words(*(tags.get(name, "") for name in _SEARCHED), started),

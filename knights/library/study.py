@@ -7,11 +7,11 @@ import chess
 import chess.pgn
 from chess.pgn import Arrow, ChildNode, GameNode
 
-from knights.errors import KnightsError
-from knights.library.shelf import Shelf
+from knights.library.library import Library
+from knights.library.review import REVIEW_TAGS
 from knights.pgn.split import MAX_VARIATION_DEPTH, split_games
 from knights.pgn.tree import commands, parse_game, prose, tree_text
-from knights.review import REVIEW_TAGS
+from knights.text.errors import KnightsError
 
 UNDO_STEPS = 50
 
@@ -26,13 +26,13 @@ class Study:
         self._earlier: deque[tuple[str, list[int]]] = deque(maxlen=UNDO_STEPS)
 
     @classmethod
-    def from_shelf(cls, shelf: Shelf, game_id: int) -> "Study":
+    def from_shelf(cls, shelf: Library, game_id: int) -> "Study":
         return cls(parse_game(shelf.raw(game_id)), game_id)
 
     def text(self) -> str:
         return tree_text(self.game)
 
-    def save(self, shelf: Shelf) -> None:
+    def save(self, shelf: Library) -> None:
         self.stored_as = shelf.save(self.text(), self.stored_as)
         self.unsaved = False
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MOST_CHALLENGES = 10
 
 
-class Outcome(Enum):
+class ChallengeOutcome(Enum):
     ACCEPTED = auto()
     CROSSED = auto()  # The receiver asked for the same game.
     DECLINED = auto()
@@ -77,9 +77,9 @@ class Challenges:
         )
 
     def accept(self, challenge: Challenge) -> None:
-        self._start(challenge, challenge.color, Outcome.ACCEPTED)
+        self._start(challenge, challenge.color, ChallengeOutcome.ACCEPTED)
 
-    def end(self, challenge: Challenge, outcome: Outcome) -> None:
+    def end(self, challenge: Challenge, outcome: ChallengeOutcome) -> None:
         sender, receiver = challenge.sender, challenge.receiver
         for player, other in ((sender, receiver), (receiver, sender)):
             del self._open[player][other]
@@ -89,7 +89,7 @@ class Challenges:
 
     def drop(self, player: Player) -> None:
         for challenge in list(self._open.get(player, {}).values()):
-            self.end(challenge, Outcome.LAPSED)
+            self.end(challenge, ChallengeOutcome.LAPSED)
 
     def _supersede(self, earlier: Challenge, later: Challenge) -> bool:
         """Returns whether `later` is still to be issued."""
@@ -97,13 +97,13 @@ class Challenges:
         if earlier.sender is later.sender:
             if same_game and earlier.color == later.color:
                 return False
-            self.end(earlier, Outcome.WITHDRAWN)
+            self.end(earlier, ChallengeOutcome.WITHDRAWN)
         elif same_game and (later.color is None or later.color != earlier.color):
             color = earlier.color if later.color is None else not later.color
-            self._start(earlier, color, Outcome.CROSSED)
+            self._start(earlier, color, ChallengeOutcome.CROSSED)
             return False
         else:
-            self.end(earlier, Outcome.DECLINED)
+            self.end(earlier, ChallengeOutcome.DECLINED)
         return True
 
     def _check_room_for(self, sender: Player) -> None:
@@ -111,7 +111,7 @@ class Challenges:
         if own >= MOST_CHALLENGES:
             raise Refusal(f"You can only have {MOST_CHALLENGES} open challenges.")
 
-    def _start(self, challenge: Challenge, color: Color | None, outcome: Outcome) -> None:
+    def _start(self, challenge: Challenge, color: Color | None, outcome: ChallengeOutcome) -> None:
         sender, receiver = challenge.sender, challenge.receiver
         self._lobby.check_pair(receiver, sender, challenge.conditions)
         self.end(challenge, outcome)

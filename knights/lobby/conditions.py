@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import chess
 
 from knights.game import Terms
-from knights.timecontrol import TimeControl
+from knights.game.timecontrol import TimeControl
+from knights.game.variant import CHESS960, STANDARD
 
 USUAL_CLOCK = TimeControl.of(300, 3)
 
@@ -19,11 +20,11 @@ class Conditions:
 
     @classmethod
     def of(cls, terms: Terms) -> "Conditions":
-        return cls(terms.white_clock, terms.chess960)
+        return cls(terms.white_clock, terms.variant.shuffled)
 
     def terms(self) -> Terms:
         """The terms of a new game, for which a Chess960 position is drawn."""
         fen = chess.STARTING_FEN
         if self.chess960:
             fen = chess.Board.from_chess960_pos(random.randrange(960)).fen()
-        return Terms(fen, self.chess960, self.clock, self.clock)
+        return Terms(fen, CHESS960 if self.chess960 else STANDARD, self.clock, self.clock)

@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING
 
 from chess import WHITE
 
-from knights.errors import KnightsError
+from knights.game.result import Result
 from knights.lobby.conditions import Conditions
 from knights.lobby.player import Player
-from knights.lobby.table import RETRY_STORING, Table
-from knights.lobby.tournament import Entrant, Fixture, Tournament
-from knights.result import Result
+from knights.lobby.server_game import ServerGame
+from knights.manager.storage import FAILURE_RETRY
+from knights.manager.timers import Alarm, Timer
 from knights.store import StoredGame
-from knights.timers import Alarm, Timer
+from knights.text.errors import KnightsError
+from knights.tournament.tournament import Entrant, Fixture, Tournament
 
 if TYPE_CHECKING:
     from knights.lobby.lobby import Lobby
@@ -29,7 +30,7 @@ class Director:
         self._lobby = lobby
         self._tournament = tournament
         self._open = [fixture for fixture in tournament.fixtures if fixture.score is None]
-        self._tables: dict[Fixture, Table] = {}
+        self._tables: dict[Fixture, ServerGame] = {}
         self._unstored: list[Fixture] = []
         self._absences: dict[Player, Timer] = {}  # Of players who dropped out of a game.
         self._patience = lobby.patience.for_absent * (RESTART_PATIENCE if restarted else 1)
@@ -69,7 +70,7 @@ class Director:
                     table.forfeit(player)
         self._alarm.set_in(0)
 
-    def game_ended(self, table: Table, result: Result) -> None:
+    def game_ended(self, table: ServerGame, result: Result) -> None:
         assert table.fixture
         for player in table.players:
             if timer := self._absences.pop(player, None):
@@ -88,7 +89,7 @@ class Director:
                 self._seat_round()
         except KnightsError as error:
             self._lobby.report(str(error))
-            self._alarm.set_in(RETRY_STORING)
+            self._alarm.set_in(FAILURE_RETRY)
 
     def _store_scores(self) -> None:
         """A score is also in its stored game, so one that a crash forestalls is found again."""

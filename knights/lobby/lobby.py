@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from chess import BLACK, COLORS, WHITE, Color
 
+from knights.game.result import Ending, Result
 from knights.lobby.challenges import Challenges
 from knights.lobby.conditions import Conditions
 from knights.lobby.names import Refusal
@@ -14,19 +15,18 @@ from knights.lobby.player import LastGame, Player
 from knights.lobby.records import Adjourned, Records
 from knights.lobby.rooms import Rooms
 from knights.lobby.seeks import Seeks
-from knights.lobby.table import Table
-from knights.lobby.tournament import Fixture, Tournament
-from knights.lobby.tournaments import Tournaments
-from knights.result import Ending, Result
+from knights.lobby.server_game import ServerGame
+from knights.lobby.tournament_registry import Tournaments
+from knights.manager.timers import Timers
 from knights.store import StoredGame
-from knights.timers import Timers
+from knights.tournament.tournament import Fixture, Tournament
 
 MOST_WATCHED = 30
 SHUTDOWN = "by server shutdown"
 
 
 @dataclass(frozen=True)
-class Patience:
+class WaitLimits:
     """How long a tournament waits, in seconds."""
 
     for_absent: float = 60.0
@@ -40,7 +40,7 @@ class Lobby:
         self,
         records: Records,
         timers: Timers,
-        patience: Patience,
+        patience: WaitLimits,
         report: Callable[[str], None],
         publish: Callable[[Tournament], None],
     ) -> None:
@@ -50,7 +50,7 @@ class Lobby:
         self.report = report
         self.publish = publish
         self.players: dict[str, Player] = {}  # By handle, in lower case.
-        self.tables: dict[int, Table] = {}
+        self.tables: dict[int, ServerGame] = {}
         self.closing = False
         self._by_name: dict[str, Player] = {}
         self._spare_numbers: list[int] = []
@@ -166,7 +166,7 @@ class Lobby:
         color: Color | None,
         resumed: StoredGame | None = None,
         fixture: Fixture | None = None,
-    ) -> Table:
+    ) -> ServerGame:
         """Start a game in which the first player has `color`, or either."""
         if color is None:
             color = random.choice(COLORS)
@@ -176,7 +176,9 @@ class Lobby:
         players = (one, other) if color == WHITE else (other, one)
         spare = self._spare_numbers
         number = heapq.heappop(spare) if spare else len(self.tables) + 1
-        table = self.tables[number] = Table(self, number, players, conditions, resumed, fixture)
+        table = self.tables[number] = ServerGame(
+            self, number, players, conditions, resumed, fixture
+        )
         self._waiting = None
         for player in players:
             player.table = table
@@ -188,7 +190,7 @@ class Lobby:
         table.manager.start()
         return table
 
-    def observe(self, player: Player, table: Table) -> None:
+    def observe(self, player: Player, table: ServerGame) -> None:
         if table is player.table or table in player.watching:
             return
         if len(player.watching) < MOST_WATCHED:
@@ -198,13 +200,13 @@ class Lobby:
         else:
             player.on_notice(f"You can only observe {MOST_WATCHED} games.")
 
-    def unobserve(self, player: Player, table: Table) -> None:
+    def unobserve(self, player: Player, table: ServerGame) -> None:
         if table in player.watching:
             player.watching.remove(table)
             table.spectators.remove(player)
             player.on_unobserve(table)
 
-    def clear_table(self, table: Table, result: Result) -> None:
+    def clear_table(self, table: ServerGame, result: Result) -> None:
         del self.tables[table.number]
         heapq.heappush(self._spare_numbers, table.number)
         self._waiting = None

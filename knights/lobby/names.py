@@ -10,7 +10,7 @@ import string
 import unicodedata
 from collections.abc import Callable
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 
 LONGEST_HANDLE = 17
 LONGEST_NAME = 40

@@ -10,9 +10,9 @@ from knights.offers import Offer
 from knights.protocol import Protocol
 
 if TYPE_CHECKING:
-    from knights.lobby.challenges import Challenge, Outcome
+    from knights.lobby.challenges import Challenge, ChallengeOutcome
     from knights.lobby.seeks import Seek
-    from knights.lobby.table import Table
+    from knights.lobby.server_game import ServerGame
 
 ACCOUNT_KEY = "account"
 
@@ -43,8 +43,8 @@ class Player:
         self.name = name or handle  # A bot's name can be more than the letters of its handle.
         self.key = key  # What its holder has proved. A guest has none.
         self.ready = True  # False while its client is still setting itself up.
-        self.table: Table | None = None
-        self.watching: set[Table] = set()
+        self.table: ServerGame | None = None
+        self.watching: set[ServerGame] = set()
         self.last_game: LastGame | None = None
 
     @property
@@ -59,7 +59,7 @@ class Player:
     def can_play(self, conditions: Conditions) -> bool:
         return self.takes_any_position or not conditions.chess960
 
-    def seat(self, table: "Table") -> Protocol:
+    def seat(self, table: "ServerGame") -> Protocol:
         return RemoteSeat(self.handle, table)
 
     def dismiss(self, reason: str) -> None:
@@ -80,39 +80,39 @@ class Player:
     def on_challenge(self, challenge: "Challenge") -> None:
         """A challenge from it or to it."""
 
-    def on_challenge_ended(self, challenge: "Challenge", outcome: "Outcome") -> None:
+    def on_challenge_ended(self, challenge: "Challenge", outcome: "ChallengeOutcome") -> None:
         """Comes once for each challenge."""
 
     # The events of a game that it plays or watches.
 
-    def on_start(self, table: "Table") -> None:
+    def on_start(self, table: "ServerGame") -> None:
         """Its game begins, it has returned to it, or it starts to watch one."""
 
-    def on_unobserve(self, table: "Table") -> None:
+    def on_unobserve(self, table: "ServerGame") -> None:
         """It no longer watches."""
 
-    def on_turn(self, table: "Table") -> None:
+    def on_turn(self, table: "ServerGame") -> None:
         """It is to move."""
 
-    def on_move(self, table: "Table") -> None:
+    def on_move(self, table: "ServerGame") -> None:
         """A move was stored."""
 
-    def on_refusal(self, table: "Table", move: Move, reason: str) -> None:
+    def on_refusal(self, table: "ServerGame", move: Move, reason: str) -> None:
         """Its move was not played."""
 
-    def on_takeback(self, table: "Table") -> None:
+    def on_takeback(self, table: "ServerGame") -> None:
         """Moves were taken back."""
 
-    def on_pause(self, table: "Table") -> None:
+    def on_pause(self, table: "ServerGame") -> None:
         """The game was paused or resumed."""
 
-    def on_offer(self, table: "Table", offer: Offer) -> None:
+    def on_offer(self, table: "ServerGame", offer: Offer) -> None:
         """Either player made an offer."""
 
-    def on_offer_ended(self, table: "Table", offer: Offer) -> None:
+    def on_offer_ended(self, table: "ServerGame", offer: Offer) -> None:
         """Comes once for each offer that `on_offer` announced."""
 
-    def on_end(self, table: "Table") -> None:
+    def on_end(self, table: "ServerGame") -> None:
         """The game is over, aborted or adjourned."""
 
 
@@ -121,7 +121,7 @@ class RemoteSeat(Protocol):
 
     networked = True
 
-    def __init__(self, name: str, table: "Table") -> None:
+    def __init__(self, name: str, table: "ServerGame") -> None:
         super().__init__(name)
         self._table = table
 

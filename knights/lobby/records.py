@@ -7,11 +7,18 @@ from pathlib import Path
 
 from chess import COLORS, Color
 
-from knights.errors import KnightsError
 from knights.lobby.player import Player
-from knights.lobby.tournament import Entrant, Fixture, Plan, Stage, System, Tournament
-from knights.recorder import Recorder
 from knights.store import Store, StoredGame
+from knights.store.recorder import Recorder
+from knights.text.errors import KnightsError
+from knights.tournament.tournament import (
+    Entrant,
+    Fixture,
+    Phase,
+    System,
+    Tournament,
+    TournamentConfig,
+)
 
 VERSION = 1
 KIND = "server"
@@ -41,7 +48,7 @@ _SCHEMA = (
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
+class StoredAccount:
     handle: str
     password_hash: str
 
@@ -80,13 +87,13 @@ class Records:
 
     # Accounts.
 
-    def account(self, handle: str) -> Account | None:
+    def account(self, handle: str) -> StoredAccount | None:
         with self.store.failing_as("read"):
             query = "SELECT handle, password FROM accounts WHERE handle = ?"
             row = self.store.database.execute(query, (handle,)).fetchone()
-        return Account(*row) if row else None
+        return StoredAccount(*row) if row else None
 
-    def save_account(self, account: Account) -> None:
+    def save_account(self, account: StoredAccount) -> None:
         with self.store.transaction() as database:
             database.execute(
                 "INSERT OR REPLACE INTO accounts VALUES (?, ?)",
@@ -124,8 +131,8 @@ class Records:
                 fields = json.loads(plan)
                 found[name] = Tournament(
                     name,
-                    Plan(**{**fields, "system": System(fields["system"])}),
-                    Stage(stage),
+                    TournamentConfig(**{**fields, "system": System(fields["system"])}),
+                    Phase(stage),
                     [Entrant(**entrant) for entrant in json.loads(entrants)],
                 )
             for row in self.store.database.execute("SELECT * FROM fixtures ORDER BY rowid"):

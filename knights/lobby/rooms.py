@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from chess import BLACK, WHITE, Color
 
-from knights.lobby.challenges import Outcome
+from knights.game.result import Result
+from knights.lobby.challenges import ChallengeOutcome
 from knights.lobby.conditions import Conditions
 from knights.lobby.names import Refusal, place_name
 from knights.lobby.player import Player
-from knights.lobby.table import Table
-from knights.result import Result
+from knights.lobby.server_game import ServerGame
 
 if TYPE_CHECKING:
     from knights.lobby.lobby import Lobby
@@ -104,7 +104,7 @@ class Rooms:
             self._close(room)
             return
         if rematch := self._lobby.challenges.between(player, room.players[0]):
-            self._lobby.challenges.end(rematch, Outcome.LAPSED)
+            self._lobby.challenges.end(rematch, ChallengeOutcome.LAPSED)
         self._wait(room)
 
     def due_color(self, player: Player, opponent: Player) -> Color | None:
@@ -112,12 +112,12 @@ class Rooms:
         room = self.shared(player, opponent)
         return room.players[0] is player if room else None
 
-    def game_started(self, table: Table) -> None:
+    def game_started(self, table: ServerGame) -> None:
         if room := self.shared(*table.players):
             for watcher in room.watchers:
                 self._lobby.observe(watcher, table)
 
-    def game_ended(self, table: Table, result: Result) -> None:
+    def game_ended(self, table: ServerGame, result: Result) -> None:
         """The loser is due White; after a draw the colours swap."""
         room = self.shared(*table.players)
         if room is None:
@@ -130,7 +130,7 @@ class Rooms:
         room = self._by_member.get(one)
         return room if room and one in room.players and other in room.players else None
 
-    def _game_in(self, room: Room) -> Table | None:
+    def _game_in(self, room: Room) -> ServerGame | None:
         table = room.players[0].table
         return table if table and not table.fixture and self.shared(*table.players) else None
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from knights.lobby.tournament import Fixture
 from knights.pgn.played import stored_text
 from knights.pgn.write import game_text
 from knights.store import Store
+from knights.tournament.tournament import Fixture
 
 
 def tournament_pgn(path: Path, fixtures: list[Fixture]) -> Iterator[str]:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import chess
 
-from knights.errors import KnightsError
 from knights.game import Game
-from knights.match.setup import Adjudication
-from knights.result import Ending, Result
+from knights.game.result import Ending, Result
+from knights.match.settings.config import Adjudication
+from knights.text.errors import KnightsError
 
 if TYPE_CHECKING:
     pass

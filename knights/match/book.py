@@ -11,13 +11,13 @@ from typing import TypeVar
 
 import chess
 
-from knights.errors import KnightsError
+from knights.files.textfile import read_lines
 from knights.match.cutechess.twister import twister
-from knights.match.setup import Setup
+from knights.match.settings.config import MatchConfig
 from knights.pgn.positions import looks_like_position, parse_position
 from knights.pgn.replay import mainline
 from knights.pgn.split import PgnError, RawGame, read_games
-from knights.textfile import read_lines
+from knights.text.errors import KnightsError
 
 T = TypeVar("T")
 
@@ -41,7 +41,7 @@ class Opening:
 class Book:
     """A match's openings, in the order of play. Past the last, they begin again."""
 
-    def __init__(self, setup: Setup, games: int | None = None) -> None:
+    def __init__(self, setup: MatchConfig, games: int | None = None) -> None:
         self.skipped: list[str] = []  # Why each faulty opening met during play was left out.
         self._keeps_repeats = setup.cutechess is not None
         self._openings: list[Opening] = []
@@ -71,7 +71,7 @@ class Book:
         self._openings.append(Opening((board.root() if moves else board).fen(), moves))
 
 
-def _entries(setup: Setup) -> Iterator[Callable[[], chess.Board]]:
+def _entries(setup: MatchConfig) -> Iterator[Callable[[], chess.Board]]:
     """For each opening, a function that replays it or raises what is wrong with it."""
     plan, chess960 = setup.openings, setup.chess960
     seed = plan.seed or 0
@@ -144,7 +144,7 @@ def _position_lines(path: Path) -> list[tuple[int, str]]:
     return lines
 
 
-def _position(path: Path, number: int, line: str, setup: Setup) -> chess.Board:
+def _position(path: Path, number: int, line: str, setup: MatchConfig) -> chess.Board:
     try:
         board = _playable(parse_position(line, chess960=setup.chess960), setup.chess960)
     except KnightsError as error:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Fixture:
+class ScheduledGame:
     number: int  # From 1, and the same whenever the match is run or resumed.
     round: int
     white: int  # Players are places in the list of entrants.
@@ -15,7 +15,7 @@ class Fixture:
 
 @dataclass(frozen=True, slots=True)
 class Played:
-    fixture: Fixture
+    fixture: ScheduledGame
     result: str  # 1-0, 0-1 or 1/2-1/2
     reason: str  # In cutechess-cli's words, such as "White mates".
     plies: int

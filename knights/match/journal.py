@@ -12,12 +12,12 @@ from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
-from knights.errors import KnightsError, UsageError
 from knights.match.fixture import Played
-from knights.match.history import read_history
-from knights.match.note import Note, note_path, note_text, read_note, settings_of
-from knights.match.setup import Setup
+from knights.match.manifest import Note, note_path, note_text, read_note, settings_of
+from knights.match.read_pgn import read_history
+from knights.match.settings.config import MatchConfig
 from knights.pgn.split import MAX_GAME_CHARACTERS, read_games
+from knights.text.errors import KnightsError, UsageError
 
 _GAME_END = re.compile(rb"\}\s(?:1-0|0-1|1/2-1/2)")  # A comment with the reason closes each game.
 _FOREIGN = re.compile(rb"\n\[Event |\n[^\[\n]*(?:1-0|0-1|1/2-1/2|\*)\Z")
@@ -71,7 +71,7 @@ class Journal:
         """The seed of the match that is being resumed."""
         return self._saved.seed if self._saved else None
 
-    def begin(self, setup: Setup, programs: list[Path | None]) -> list[Played]:
+    def begin(self, setup: MatchConfig, programs: list[Path | None]) -> list[Played]:
         """Note or check the settings, and return the games that are already done."""
         settings = settings_of(setup, programs)
         done: list[Played] = []

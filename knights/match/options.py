@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from knights.errors import UsageError
-from knights.match.setup import (
+from knights.game.timecontrol import LONGEST, SECONDS, UNTIMED, TimeControl
+from knights.match.settings.config import (
     MAX_ENGINES,
     Adjudication,
     DrawRule,
-    Entrant,
     Format,
+    MatchConfig,
+    MatchEngine,
     Openings,
     ResignRule,
-    Setup,
 )
-from knights.match.sprt import Sprt
-from knights.match.table import Table
-from knights.printable import printable
-from knights.timecontrol import LONGEST, SECONDS, UNTIMED, TimeControl
+from knights.match.settings.table import SettingsTable
+from knights.match.stats.sprt import Sprt
+from knights.text.errors import UsageError
+from knights.text.printable import printable
 
 DEFAULT_CLOCK = "10+0.1"
 MOVETIME_MARGIN = 0.1  # Engines search for all of a fixed time, and only then answer.
@@ -46,7 +46,7 @@ _NEEDS = {
 
 
 @dataclass(frozen=True)
-class Venue:
+class RunOptions:
     """Where a match runs and what it writes. Unlike its setup, this may change on resuming."""
 
     concurrency: int | None = None  # None is 1 here, and every thread of a cluster.
@@ -58,8 +58,10 @@ class Venue:
     echo: bool = False  # Print every line to and from the engines.
 
 
-def read_settings(settings: Mapping[str, Any], resume: bool = False) -> tuple[Setup, Venue]:
-    table = Table(settings, MATCH_KEYS)
+def read_settings(
+    settings: Mapping[str, Any], resume: bool = False
+) -> tuple[MatchConfig, RunOptions]:
+    table = SettingsTable(settings, MATCH_KEYS)
     for key, needed in _NEEDS.items():
         if key in settings and needed not in settings:
             raise UsageError(f"--{key} has no effect without --{needed}.")
@@ -71,7 +73,7 @@ def read_settings(settings: Mapping[str, Any], resume: bool = False) -> tuple[Se
     _entrant(table, {}, "")  # So that a mistake in a shared setting is not blamed on engine 1.
     entrants = [_entrant(table, own, f"engine {number}") for number, own in enumerate(engines, 1)]
     sprt = read_sprt(table)
-    setup = Setup(
+    setup = MatchConfig(
         tuple(entrants),
         table.choice("format", _FORMATS) or "round-robin",
         games=table.whole("games", most=10**9) or (None if sprt else 2),
@@ -81,14 +83,14 @@ def read_settings(settings: Mapping[str, Any], resume: bool = False) -> tuple[Se
         openings=_openings(table),
         adjudication=_adjudication(table),
         sprt=sprt,
-        event=table.text("event") or Setup.event,
-        site=table.text("site") or Setup.site,
+        event=table.text("event") or MatchConfig.event,
+        site=table.text("site") or MatchConfig.site,
     )
     _check_whole(setup, table)
     return setup, _venue(table, resume)
 
 
-def read_sprt(table: Table) -> Sprt | None:
+def read_sprt(table: SettingsTable) -> Sprt | None:
     bounds = table.group("sprt", "elo0", "elo1")
     if not bounds:
         return None
@@ -105,7 +107,7 @@ def overlay(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str
     return {key: value for key, value in settings.items() if key not in replaced} | dict(changes)
 
 
-def _check_whole(setup: Setup, table: Table) -> None:
+def _check_whole(setup: MatchConfig, table: SettingsTable) -> None:
     if setup.sprt and (len(setup.entrants) != 2 or setup.format in ("swiss", "knockout")):
         raise UsageError("An SPRT is a match of exactly two engines.")
     if setup.rounds and setup.format != "swiss":
@@ -117,18 +119,18 @@ def _check_whole(setup: Setup, table: Table) -> None:
         raise UsageError(f"Two engines are named {repeated[0]!r}; each needs a name of its own.")
 
 
-def _entrant(shared: Table, own: Mapping[str, Any], place: str) -> Entrant:
+def _entrant(shared: SettingsTable, own: Mapping[str, Any], place: str) -> MatchEngine:
     inherited = {key: shared.values[key] for key in _SHARED_KEYS if key in shared.values}
     if misplaced := [key for key in own if key in MATCH_KEYS and key not in _ENGINE_KEYS]:
         raise UsageError(
             f"{place}: {misplaced[0]} is a setting of the whole match. "
             "In a file, it goes above the first [[engine]]."
         )
-    table = Table(overlay(inherited, own), _ENGINE_KEYS, place)
+    table = SettingsTable(overlay(inherited, own), _ENGINE_KEYS, place)
     command = table.text("command") or ""
     if place and not command.strip():
         raise UsageError(f"{place} has no command.")
-    return Entrant(
+    return MatchEngine(
         command,
         name=" ".join(printable(table.text("name") or "").split()),
         base=table.text("base") or "",
@@ -144,7 +146,7 @@ def _entrant(shared: Table, own: Mapping[str, Any], place: str) -> Entrant:
     )
 
 
-def _options(table: Table) -> dict[str, str]:
+def _options(table: SettingsTable) -> dict[str, str]:
     options = table.values.get("options", {})
     if not isinstance(options, dict) or any(isinstance(v, dict | list) for v in options.values()):
         table.refuse("options", "a table such as { Hash = 64 }")
@@ -154,7 +156,7 @@ def _options(table: Table) -> dict[str, str]:
     }
 
 
-def _clock(table: Table) -> TimeControl:
+def _clock(table: SettingsTable) -> TimeControl:
     written, movetime = table.text("tc"), table.number("movetime", 0.001, int(LONGEST))
     if movetime and written is not None:
         raise UsageError("Give either tc or movetime, not both.")
@@ -175,7 +177,7 @@ def _clock(table: Table) -> TimeControl:
     return replace(clock, margin=margin, first_increment=True)
 
 
-def _openings(table: Table) -> Openings:
+def _openings(table: SettingsTable) -> Openings:
     seed = table.whole("seed", least=0)
     order = table.choice("order", ("sequential", "random"))
     return Openings(
@@ -187,7 +189,7 @@ def _openings(table: Table) -> Openings:
     )
 
 
-def _adjudication(table: Table) -> Adjudication:
+def _adjudication(table: SettingsTable) -> Adjudication:
     draw, resign = None, None
     if rule := table.group("draw", "after", "moves", "score"):
         after, score = rule.whole("after", least=0), rule.whole("score", least=0)
@@ -207,7 +209,7 @@ def _adjudication(table: Table) -> Adjudication:
     )
 
 
-def _venue(table: Table, resume: bool) -> Venue:
+def _venue(table: SettingsTable, resume: bool) -> RunOptions:
     pgn, report = (Path(text) if (text := table.path(key)) else None for key in ("pgn", "report"))
     if resume and not pgn:
         raise UsageError("--resume needs --pgn FILE, the file of the match to go on with.")
@@ -216,4 +218,4 @@ def _venue(table: Table, resume: bool) -> Venue:
     if pgn and report and pgn.resolve() == report.resolve():
         raise UsageError("--pgn and --report name the same file.")
     concurrency = table.whole("concurrency", most=MAX_CONCURRENCY)
-    return Venue(concurrency, table.switch("pin"), table.text("cluster"), pgn, resume, report)
+    return RunOptions(concurrency, table.switch("pin"), table.text("cluster"), pgn, resume, report)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from math import ceil, log2
 
-from knights.match import schedule
 from knights.match.cutechess.order import cutechess_order
-from knights.match.fixture import Fixture, Played
-from knights.match.schedule import Meeting
-from knights.match.setup import Setup
+from knights.match.fixture import Played, ScheduledGame
+from knights.match.settings.config import MatchConfig
+from knights.tournament import schedule
+from knights.tournament.schedule import Meeting
 
 TIEBREAK_PAIRS = 5  # A knockout tie that is still level after these goes to the better seed.
 
@@ -19,7 +19,7 @@ Pairing = tuple[int, int]
 class Plan:
     """Games come in stages. The next stage may be asked for once all before it are recorded."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: MatchConfig) -> None:
         self.placings: list[int] = []  # Best first, once a Swiss or knockout is over.
         self.byes: list[int] = []
         self._setup = setup
@@ -32,12 +32,12 @@ class Plan:
     def record(self, played: Played) -> None:
         self._halves[played.fixture.number] = played.white_halves
 
-    def stages(self) -> Iterator[Iterator[Fixture]]:
+    def stages(self) -> Iterator[Iterator[ScheduledGame]]:
         """Each stage's games, without those already recorded."""
         for stage in self._stages():
             yield (fixture for fixture in stage if fixture.number not in self._halves)
 
-    def _stages(self) -> Iterable[Iterable[Fixture]]:
+    def _stages(self) -> Iterable[Iterable[ScheduledGame]]:
         setup = self._setup
         if setup.cutechess:
             return [cutechess_order(setup, setup.cutechess)]
@@ -61,7 +61,7 @@ class Plan:
     def _swiss_rounds(self) -> int:
         return self._setup.rounds or ceil(log2(len(self._players)))
 
-    def _cycles(self) -> Iterator[Fixture]:
+    def _cycles(self) -> Iterator[ScheduledGame]:
         """Every pairing plays a pair before any plays its next, so the table is always even."""
         if self._setup.format == "gauntlet":
             rounds = [schedule.gauntlet(self._players, self._setup.seeds)]
@@ -74,7 +74,7 @@ class Plan:
                 for pairing in each.pairings:
                     yield from self._encounter(pairing, number, now)
 
-    def _swiss(self) -> Iterator[list[Fixture]]:
+    def _swiss(self) -> Iterator[list[ScheduledGame]]:
         games = self._setup.games or 2
         meetings: list[Meeting[int]] = []
         for number in range(1, self._swiss_rounds() + 1):
@@ -93,7 +93,7 @@ class Plan:
             opposition[meeting.black] += points[meeting.white]
         self.placings = sorted(self._players, key=lambda each: (-points[each], -opposition[each]))
 
-    def _knockout(self) -> Iterator[list[Fixture]]:
+    def _knockout(self) -> Iterator[list[ScheduledGame]]:
         bracket = schedule.knockout_bracket(self._players)
         fallen: list[int] = []
         for number in range(1, len(bracket).bit_length()):
@@ -114,15 +114,15 @@ class Plan:
             bracket = [player for player in bracket if player is not None and player not in losers]
         self.placings = [player for player in bracket if player is not None] + fallen
 
-    def _loser(self, pairing: Pairing, tie: list[Fixture]) -> int:
+    def _loser(self, pairing: Pairing, tie: list[ScheduledGame]) -> int:
         lead = self._lead(tie)
         return pairing[lead > 0] if lead else max(pairing)
 
-    def _lead(self, encounter: list[Fixture]) -> float:
+    def _lead(self, encounter: list[ScheduledGame]) -> float:
         meeting = self._meeting(encounter)
         return meeting.white_points - meeting.black_points
 
-    def _meeting(self, encounter: list[Fixture]) -> Meeting[int]:
+    def _meeting(self, encounter: list[ScheduledGame]) -> Meeting[int]:
         first = encounter[0]
         points = 0.0
         for fixture in encounter:
@@ -130,7 +130,7 @@ class Plan:
             points += white_points if fixture.white == first.white else 1 - white_points
         return Meeting(first.white, first.black, points, len(encounter) - points)
 
-    def _encounter(self, pairing: Pairing, round_number: int, games: int) -> list[Fixture]:
+    def _encounter(self, pairing: Pairing, round_number: int, games: int) -> list[ScheduledGame]:
         """Each pairing goes through the book from its beginning, one opening for two games."""
         fixtures = []
         for played in range(0, games, 2):
@@ -138,9 +138,11 @@ class Plan:
             self._openings_used[frozenset(pairing)] += 1
             number = next(self._numbers)
             pair = number if played + 1 < games else None
-            fixtures.append(Fixture(number, round_number, *pairing, opening, pair))
+            fixtures.append(ScheduledGame(number, round_number, *pairing, opening, pair))
             if pair:
                 black, white = pairing
-                swapped = Fixture(next(self._numbers), round_number, white, black, opening, pair)
+                swapped = ScheduledGame(
+                    next(self._numbers), round_number, white, black, opening, pair
+                )
                 fixtures.append(swapped)
         return fixtures

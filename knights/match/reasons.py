@@ -2,7 +2,7 @@
 
 import re
 
-from knights.result import Ending, Result
+from knights.game.result import Ending, Result
 
 _DRAWS = {
     Ending.STALEMATE: "stalemate",

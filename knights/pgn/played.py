@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from knights.game import Game, Ply
+from knights.game.result import Ending
+from knights.game.timecontrol import TimeControl
 from knights.pgn.tags import clock_tags, position_tags
 from knights.pgn.write import game_text
-from knights.result import Ending
 from knights.store import StoredGame
-from knights.timecontrol import TimeControl
-from knights.wording import result_in_words
 
 _TERMINATIONS = {
     Ending.FLAG: "time forfeit",
@@ -29,7 +28,7 @@ def played_text(game: Game, tags: Mapping[str, str]) -> str:
     comments = [_clock_comment(ply) for ply in game.plies]
     known = {"Result": "*", **position_tags(game.terms), **clock_tags(game.terms, _control_tag)}
     if game.result:
-        comments.append(result_in_words(game.result))
+        comments.append(game.result.sentence)
         known["Result"] = game.result.score
         known["Termination"] = _TERMINATIONS.get(game.result.ending, "normal")
     sans = [ply.san for ply in game.plies]

@@ -4,7 +4,7 @@ import re
 
 import chess
 
-from knights.errors import UsageError
+from knights.text.errors import UsageError
 
 _WRAPPING = " \t\r\n\"'\ufeff"
 _PLACEMENT = re.compile(r'\s*"?(?:[pnbrqkPNBRQK1-8]{1,8}/){7}')

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import chess
 
-from knights.errors import KnightsError
 from knights.pgn.positions import parse_position
 from knights.pgn.split import ASIDE, COMMENT, DASH, MAX_VARIATION_DEPTH, RESULT, PgnError, RawGame
 from knights.pgn.write import move_number
+from knights.text.errors import KnightsError
 
 MAX_PLIES = 20_000  # The rules allow no game longer than 17,697.
 

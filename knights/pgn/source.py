@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO
 
+from knights.files.textfile import split_lines, stream_text, tidy
 from knights.pgn.positions import looks_like_position
 from knights.pgn.split import RawGame, split_blocks
-from knights.textfile import split_lines, stream_text, tidy
 
 _REMARKS = re.compile(r"(?:\s*+[#;].*+)*+")
 _NAME = re.compile(r'\bid\s+"([^"]*)"')

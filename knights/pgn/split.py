@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from knights.errors import KnightsError
+from knights.files.textfile import stream_text, tidy
 from knights.pgn.write import ROSTER
-from knights.textfile import stream_text, tidy
+from knights.text.errors import KnightsError
 
 MAX_GAME_CHARACTERS = 1_000_000
 MAX_VARIATION_DEPTH = 100

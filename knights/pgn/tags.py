@@ -5,11 +5,11 @@ from collections.abc import Callable
 import chess
 
 from knights.game import Terms
-from knights.timecontrol import TimeControl
+from knights.game.timecontrol import TimeControl
 
 
 def position_tags(terms: Terms, chess960_name: str = "Chess960") -> dict[str, str]:
-    if terms.chess960:
+    if terms.variant.shuffled:
         return {"FEN": terms.fen, "SetUp": "1", "Variant": chess960_name}
     return {} if terms.fen == chess.STARTING_FEN else {"FEN": terms.fen, "SetUp": "1"}
 

@@ -10,7 +10,7 @@ import chess.pgn
 from knights.pgn.replay import GLYPHS, Step, standard_tags, start_board, steps
 from knights.pgn.split import RawGame
 from knights.pgn.write import comment_text, move_number, with_tags, wrap
-from knights.printable import printable
+from knights.text.printable import printable
 
 _COMMAND = re.compile(r"\[%[^]]*+\]")  # For programs: a clock, a score, arrows.
 

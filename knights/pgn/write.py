@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 
-from knights.printable import printable
+from knights.text.printable import printable
 
 ROSTER = {
     "Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?",

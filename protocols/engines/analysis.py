@@ -6,9 +6,9 @@ from collections.abc import Callable
 import chess
 
 from knights.game import Game, Terms
+from knights.game.result import Ending
+from knights.game.thought import Thought, mate_score
 from knights.protocol import Fault
-from knights.result import Ending
-from knights.thought import Thought, mate_score
 from protocols.engines.driver import Client, Job
 from protocols.engines.engine import Engine, EngineError
 from protocols.engines.spec import Limits
@@ -32,7 +32,7 @@ async def analyse(
     history = board.move_stack
     if not all(history) or board.is_repetition(3):  # Engines take neither.
         board, history = board.copy(stack=False), []
-    game = Game(Terms(board.root().fen(), board.chess960), history)
+    game = Game(Terms.of(board.root()), history)
     listener = _Listener(engine, game.board, on_lines)
     job = Job(listener, game, None, limits, live=True, lines=lines, new_game=False)
     engine.assign(job)

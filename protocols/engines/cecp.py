@@ -4,7 +4,7 @@ import re
 
 import chess
 
-from knights.thought import MATE, MATE_RANGE, Thought, mate_score
+from knights.game.thought import MATE, MATE_RANGE, Thought, mate_score
 from protocols.engines.options import Option, whole_number
 
 FEATURE = re.compile(r'(?<!\w)(\w+)=(?:"([^"]*)"|(\S*))')

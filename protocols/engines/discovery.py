@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from knights.folders import cache_folder
+from knights.files.folders import cache_folder
 from protocols.engines.engine import Engine, EngineError
 from protocols.engines.options import EngineInfo, Option
 from protocols.engines.spec import BUILTIN, KNOWN, EngineSpec, on_path

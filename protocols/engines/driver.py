@@ -8,14 +8,14 @@ from functools import cache
 
 from chess import Color, Move
 
-from knights.clock import Clock
-from knights.errors import KnightsError
 from knights.game import Game
+from knights.game.clock import Clock
+from knights.game.result import Ending, Result
+from knights.game.thought import Thought
+from knights.game.timecontrol import UNTIMED
+from knights.manager.timers import Alarm, Timers
 from knights.protocol import Fault
-from knights.result import Ending, Result
-from knights.thought import Thought
-from knights.timecontrol import UNTIMED
-from knights.timers import Alarm, Timers
+from knights.text.errors import KnightsError
 from protocols.engines.options import EngineInfo, Option
 from protocols.engines.spec import EngineSpec, Limits
 
@@ -173,7 +173,7 @@ class Driver(ABC):
             self._limits = self._limits_for(job)
             black, white = job.clock.controls if job.clock else (UNTIMED, UNTIMED)
             self._timed = (black.timed, white.timed)
-            if problem := self.info.problem_with(job.game.terms.chess960, self._limits):
+            if problem := self.info.problem_with(job.game.terms.variant.shuffled, self._limits):
                 self._host.fail(problem, Ending.DISCONNECTION)
                 return False
             self._prepare(job)

@@ -6,11 +6,11 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from knights.errors import KnightsError
-from knights.printable import printable, printable_lines
+from knights.game.result import Ending
+from knights.manager.timers import Alarm
 from knights.protocol import Fault
-from knights.result import Ending
-from knights.timers import Alarm
+from knights.text.errors import KnightsError
+from knights.text.printable import printable, printable_lines
 from protocols.engines.driver import STARTING, Driver, Job
 from protocols.engines.options import EngineInfo
 from protocols.engines.process import EngineProcess

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from protocols.engines.spec import FULL_STRENGTH, Dialect, EngineSpec, Limits
 
 Kind = Literal["check", "spin", "combo", "string", "button"]

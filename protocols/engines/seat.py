@@ -5,12 +5,13 @@ from dataclasses import replace
 from chess import Move
 
 from knights.game import Ply
-from knights.manager import ILLEGAL
-from knights.offers import ENGINE, Action, Answer, Offer, Policy, engine_takes_draw
+from knights.game.result import Ending, Result
+from knights.game.thought import Thought
+from knights.manager.timers import Alarm
+from knights.offers import Action, Offer
+from knights.offers.policy import ENGINE, Answer, Policy, engine_takes_draw
+from knights.offers.reasons import Cause, MoveRefusal
 from knights.protocol import Fault, Protocol
-from knights.result import Ending, Result
-from knights.thought import Thought
-from knights.timers import Alarm
 from protocols.engines.driver import STARTING, Client, Job
 from protocols.engines.engine import Engine
 
@@ -53,7 +54,7 @@ class EngineSeat(Protocol, Client):
             self.engine.interrupt()
 
     def refuse_move(self, move: Move, reason: str) -> None:
-        if reason == ILLEGAL:
+        if reason is MoveRefusal.ILLEGAL:
             self.engine.fail(f"made an illegal move: {move}", Ending.ILLEGAL_MOVE, move.uci())
         else:
             self.interrupt()  # Its board has a move that ours lacks.
@@ -70,7 +71,7 @@ class EngineSeat(Protocol, Client):
 
     def make_offer(self, offer: Offer) -> None:
         if offer.action is not Action.DRAW:
-            offer.decline(self, "an engine cannot be asked that")
+            offer.decline(self, Cause.UNANSWERABLE)
             return
         assert self._job
         driver, info = self.engine.driver, self.engine.info
@@ -127,7 +128,7 @@ class EngineSeat(Protocol, Client):
         if may_judge and engine_takes_draw(self.manager.game, self.color):
             offer.accept(self)
         else:
-            offer.decline(self, f"{self.name} plays on")
+            offer.decline(self, Cause.ENGINE_PLAYS_ON)
 
 
 class PacedSeat(EngineSeat):

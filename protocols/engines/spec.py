@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from knights.errors import KnightsError, UsageError
+from knights.text.errors import KnightsError, UsageError
 from protocols import system
 
 Dialect = Literal["xboard", "uci"]

@@ -6,12 +6,12 @@ from itertools import dropwhile
 
 import chess
 
-from knights.clock import Clock
 from knights.game import Game
-from knights.result import Ending
-from knights.thought import MATE, MATE_RANGE, Thought, mate_score
-from knights.timecontrol import LONGEST, Stage
-from knights.timers import Timers
+from knights.game.clock import Clock
+from knights.game.result import Ending
+from knights.game.thought import MATE, MATE_RANGE, Thought, mate_score
+from knights.game.timecontrol import LONGEST, Stage
+from knights.manager.timers import Timers
 from protocols.engines.driver import (
     IDLE,
     INTERRUPT_PATIENCE,
@@ -130,7 +130,7 @@ class UciDriver(Driver):
 
     def _prepare(self, job: Job) -> None:
         terms, limits = job.game.terms, self._limits
-        if terms.chess960:
+        if terms.variant.shuffled:
             self._root = f"position fen {terms.board().shredder_fen()}"
         elif terms.fen == chess.STARTING_FEN:
             self._root = "position startpos"
@@ -139,7 +139,7 @@ class UciDriver(Driver):
         self._takebacks = -1
         self._bounds = f" depth {limits.depth}" if limits.depth else ""
         self._bounds += f" nodes {limits.nodes}" if limits.nodes else ""
-        text = self._mode("uci_chess960", str(terms.chess960).lower())
+        text = self._mode("uci_chess960", str(terms.variant.shuffled).lower())
         text += self._mode("multipv", str(job.lines))
         text += self._mode("uci_analysemode", "false" if job.clock else "true")
         if job.new_game:

@@ -7,10 +7,9 @@ from pathlib import Path
 import chess
 
 from knights.game import Game, Ply, Terms
-from knights.result import Ending, Result
-from knights.timecontrol import LONGEST, Stage
-from knights.timers import Timers
-from knights.wording import result_in_words
+from knights.game.result import Ending, Result
+from knights.game.timecontrol import LONGEST, Stage
+from knights.manager.timers import Timers
 from protocols.engines import cecp
 from protocols.engines.driver import (
     IDLE,
@@ -96,7 +95,7 @@ class XBoardDriver(Driver):
 
     def finish(self, result: Result) -> None:
         if self.searched and self.phase == IDLE:
-            self._send(f"result {result.score} {{{result_in_words(result)}}}\n")
+            self._send(f"result {result.score} {{{result.sentence}}}\n")
 
     # The handshake.
 
@@ -162,7 +161,7 @@ class XBoardDriver(Driver):
         new = len(game.plies) - self._told
         current = game.takebacks == self._takebacks and stage is self._stage
         if self._playing and current and new == 1:
-            cue = self._move_command(game.plies[-1], game.terms.chess960)
+            cue = self._move_command(game.plies[-1], game.terms.variant.shuffled)
             self._moves_sent = [cue]
             self._told += 1
         else:
@@ -196,10 +195,14 @@ class XBoardDriver(Driver):
     def _replay(self, job: Job, stage: Stage | None) -> None:
         """Never `undo` or `remove`: a second `remove` hangs GNU Chess."""
         game = job.game
-        commands = ["new", *(["variant fischerandom"] if game.terms.chess960 else []), "force"]
+        commands = [
+            "new",
+            *(["variant fischerandom"] if game.terms.variant.shuffled else []),
+            "force",
+        ]
         commands += ["hard" if self._spec.ponder else "easy", "post"]
         plies = game.plies
-        if game.terms.chess960 or game.terms.fen != chess.STARTING_FEN:
+        if game.terms.variant.shuffled or game.terms.fen != chess.STARTING_FEN:
             if self._features.setboard:
                 commands += cecp.set_board(game.terms.board())
             else:
@@ -208,7 +211,7 @@ class XBoardDriver(Driver):
                 board = lead_in.root()
                 plies = Game(Terms(board.fen()), lead_in.move_stack).plies + game.plies
         commands += self._limit_commands(job, stage)
-        self._moves_sent = [self._move_command(ply, game.terms.chess960) for ply in plies]
+        self._moves_sent = [self._move_command(ply, game.terms.variant.shuffled) for ply in plies]
         self._backlog = commands + self._moves_sent
         self._told, self._takebacks, self._stage = len(game.plies), game.takebacks, stage
         self._playing, self._set_up = False, True

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from knights.errors import KnightsError, UsageError
+from knights.text.errors import KnightsError, UsageError
 from protocols.fics.wire import commands
 
 FREECHESS = "freechess.org"

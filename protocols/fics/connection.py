@@ -11,10 +11,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NoReturn
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from protocols.fics import timeseal
 from protocols.fics.account import Account
-from protocols.fics.login import Login, Refused
+from protocols.fics.login import ClientLogin, Refused
 from protocols.fics.wire import commands
 from protocols.fics.wire.messages import Message
 from protocols.fics.wire.stream import Line, Stream
@@ -24,7 +24,7 @@ _WRAP_WAIT = 0.1  # For the rest of a wrapped line.
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     """Seconds."""
 
     login: float = 20.0
@@ -55,8 +55,8 @@ class _Reader(asyncio.StreamReader):
 
 
 class Connection:
-    def __init__(self, account: Account, patience: Patience) -> None:
-        self.login = Login(account)
+    def __init__(self, account: Account, patience: Timeouts) -> None:
+        self.login = ClientLogin(account)
         self._account = account
         self._patience = patience
         self._stream = Stream()

@@ -9,7 +9,7 @@ from knights.manager import Manager
 from knights.offers import State
 from knights.protocol import Protocol
 from protocols.fics.pending import Request
-from protocols.fics.wire.messages import Message, Terms
+from protocols.fics.wire.messages import Message, ServerTerms
 from protocols.fics.wire.talk import Chat
 
 
@@ -24,7 +24,7 @@ class Status(StrEnum):
 class OnlineGame:
     number: int  # The server gives it to another game once this one is over.
     manager: Manager
-    terms: Terms
+    terms: ServerTerms
     ratings: tuple[int | None, int | None]  # White's, Black's
     color: Color | None  # Ours. None where we watch.
 

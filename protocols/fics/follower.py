@@ -7,11 +7,11 @@ from chess import BLACK, WHITE, Color
 
 from knights.game import Game
 from knights.manager import Manager
-from knights.mirror import Mirror
-from knights.timers import Alarm, Timers
+from knights.manager.mirror import Mirror
+from knights.manager.timers import Alarm, Timers
 from protocols.fics import positions
 from protocols.fics.events import OnlineGame
-from protocols.fics.positions import MoveList
+from protocols.fics.positions import ListedGame
 from protocols.fics.seat import FicsSeat
 from protocols.fics.wire import commands
 from protocols.fics.wire import messages as m
@@ -22,7 +22,7 @@ LIST_WAIT = 3.0
 """Seconds to wait for a move list. After that the game goes on from the board alone."""
 
 
-class Surroundings(typing.Protocol):
+class GameRegistry(typing.Protocol):
     timers: Timers
 
     def send(self, command: str) -> None: ...
@@ -38,13 +38,14 @@ class Follower:
     """A board is a state: it may repeat, go one ply on, go back, or need the move list."""
 
     def __init__(
-        self, session: Surroundings, first: m.Style12, color: Color | None, header: m.Pairing | None
+        self, session: GameRegistry, first: m.Style12, color: Color | None, header: m.Pairing | None
     ) -> None:
         self.number = first.game
         self.names = {WHITE: first.white, BLACK: first.black}
         self.color = color
         self.game: OnlineGame | None = None
         self.seat: FicsSeat | None = None
+        self.mirror = Mirror()  # The arbiter of the present Manager.
         self._session = session
         self._state = first
         self._header = header
@@ -65,7 +66,7 @@ class Follower:
         if self._waiting or not self.game:
             return
         manager = self.game.manager
-        board, mirror = manager.game.board, Mirror(manager)
+        board, mirror = manager.game.board, self.mirror
         clocks = positions.clocks(state, manager.game)
         ahead = state.plies - board.ply()
         if ahead == 0 and positions.shows(state, board):
@@ -80,7 +81,7 @@ class Follower:
             self._ask_for_list()
         self._watch_flag()
 
-    def move_list(self, listed: MoveList) -> None:
+    def move_list(self, listed: ListedGame) -> None:
         """Every board so far was sent before this list, which must lead to the last of them."""
         players = listed.players
         if not self._waiting or (players.white, players.black) != tuple(self.names.values()):
@@ -103,7 +104,7 @@ class Follower:
     def pause(self, paused: bool) -> None:
         self._paused = paused
         if self.game:
-            Mirror(self.game.manager).pause(paused, running=self._state.ticking)
+            self.mirror.pause(paused, running=self._state.ticking)
             self._watch_flag()
 
     def end(self, message: m.GameEnd) -> None:
@@ -111,7 +112,7 @@ class Follower:
         if not self.game:
             self._go_on_from_board()
         if self.game:
-            Mirror(self.game.manager).end(result_of(message))
+            self.mirror.end(result_of(message))
 
     def leave(self) -> None:
         self._patience.cancel()
@@ -119,8 +120,8 @@ class Follower:
             self.game.manager.close()
 
     @property
-    def _terms(self) -> m.Terms:
-        known = self._header.terms if self._header else m.Terms(False, "standard", 0, 0)
+    def _terms(self) -> m.ServerTerms:
+        known = self._header.terms if self._header else m.ServerTerms(False, "standard", 0, 0)
         return replace(known, minutes=self._state.minutes, increment=self._state.increment)
 
     def _ask_for_list(self) -> None:
@@ -145,8 +146,8 @@ class Follower:
         ratings = (header.first_rating, header.second_rating) if header else (None, None)
         manager = self._session.manage(self, game)
         self.game = OnlineGame(self.number, manager, self._terms, ratings, self.color)
-        Mirror(manager).clocks(*positions.clocks(self._state, game))
-        manager.run(manager.keep)
+        self.mirror.clocks(*positions.clocks(self._state, game))
+        self.mirror.keep()
         self._session.game_ready(self, self.game)
         if self._paused:
             self.pause(True)

@@ -7,13 +7,14 @@ from chess import BLACK, WHITE
 
 from knights.game import Game
 from knights.manager import Manager
+from knights.manager.mirror import Mirror
+from knights.manager.timers import Timers
 from knights.offers import State
 from knights.protocol import Fault
-from knights.timers import Timers
 from protocols.fics.events import Listener, OnlineGame
 from protocols.fics.follower import Follower
 from protocols.fics.pending import MATCH, PendingRequests, Request
-from protocols.fics.positions import MoveList
+from protocols.fics.positions import ListedGame
 from protocols.fics.seat import FicsSeat, WatchedSeat
 from protocols.fics.wire import commands, listing
 from protocols.fics.wire import messages as m
@@ -45,7 +46,7 @@ class Games:
         self._expected: dict[int, m.Pairing | None] = {}  # Announced, with no board yet.
         self._shunned: int | None = None  # A game of ours that we cannot show.
         self._creating: m.Pairing | None = None
-        self._list: MoveList | None = None
+        self._list: ListedGame | None = None
         self._early: list[Request] = []  # Offers that came before our game had its Manager.
 
     @property
@@ -72,7 +73,7 @@ class Games:
             case m.GameEnd():
                 self._end(message)
             case listing.ListPlayers():
-                self._list = MoveList(message)
+                self._list = ListedGame(message)
             case listing.ListEnd() if self._list:
                 listed, self._list = self._list, None
                 for each in list(self._followed.values()):
@@ -114,9 +115,11 @@ class Games:
     def manage(self, follower: Follower, game: Game) -> Manager:
         if follower.color is None:
             white, black = (WatchedSeat(name) for name in follower.names.values())
-            return Manager(game, white, black, self.timers)
+            follower.mirror = Mirror()
+            return Manager(game, white, black, self.timers, arbiter=follower.mirror)
         opponent = follower.names[not follower.color]
         follower.seat = FicsSeat(opponent, self.send, self._pending, self.timers)
+        follower.mirror = follower.seat.mirror
         return self._seating(game, follower.seat, follower.color)
 
     def game_ready(self, follower: Follower, game: OnlineGame) -> None:
@@ -142,7 +145,7 @@ class Games:
         return self.ours if self.ours in self._followed.values() else None
 
     def _announced(self, start: m.GameStart) -> None:
-        terms = m.Terms(start.rated, start.category, 0, 0)
+        terms = m.ServerTerms(start.rated, start.category, 0, 0)
         creating = self._creating
         if not creating or (creating.first, creating.second) != (start.white, start.black):
             creating = m.Pairing(start.white, None, start.black, None, terms)

@@ -8,9 +8,9 @@ from protocols.fics.wire import messages as m
 MOST_ENTRIES = 20_000  # Of each list; a server that sends more is not to fill our memory.
 
 
-class Lobby:
+class ServerListing:
     def __init__(self, handle: str, listener: Listener) -> None:
-        self.seeks: dict[int, m.Seek] = {}
+        self.seeks: dict[int, m.SeekNotice] = {}
         self.games: dict[int, m.Pairing] = {}  # As of the last `games`.
         self.stored: list[str] = []  # Our opponents in adjourned games.
         self._handle = handle.lower()
@@ -19,7 +19,7 @@ class Lobby:
 
     def receive(self, message: m.Message) -> None:
         match message:
-            case m.Seek() if len(self.seeks) < MOST_ENTRIES:
+            case m.SeekNotice() if len(self.seeks) < MOST_ENTRIES:
                 self._add_seek(message)
             case m.SeeksRemoved(indexes):
                 for index in indexes:
@@ -51,7 +51,7 @@ class Lobby:
         self.stored = [name for name in self.stored if name.lower() != opponent.lower()]
         self.receive(m.OwnSeeksRemoved())
 
-    def _add_seek(self, seek: m.Seek) -> None:
+    def _add_seek(self, seek: m.SeekNotice) -> None:
         known = self.seeks.get(seek.index)
         if known and (known.name, known.terms) == (seek.name, seek.terms) and not seek.manual:
             return  # The same seek again, in words that leave out its rating range.

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from protocols.fics.account import FREECHESS, Account
 from protocols.fics.wire import commands
 from protocols.fics.wire import login as lines
@@ -17,7 +17,7 @@ class PasswordNeeded(Refused):
     """The name is registered, and no password was given."""
 
 
-class Login:
+class ClientLogin:
     def __init__(self, account: Account) -> None:
         self.sealing = account.timeseal != 0
         self.started: lines.SessionStart | None = None

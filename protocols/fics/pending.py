@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from knights.manager.timers import Timers
 from knights.offers import State
-from knights.timers import Timers
 from protocols.fics.wire import commands
 from protocols.fics.wire import messages as m
 
@@ -12,7 +12,7 @@ MATCH = "match"
 EXPLANATION_WAIT = 0.5
 """Seconds for the reason to follow: `<pr>` says only that an offer has gone, and may come first."""
 
-_OUTCOMES = {m.Answer.DECLINE: State.DECLINED, m.Answer.WITHDRAW: State.WITHDRAWN}
+_OUTCOMES = {m.Reply.DECLINE: State.DECLINED, m.Reply.WITHDRAW: State.WITHDRAWN}
 
 
 @dataclass(eq=False)
@@ -62,18 +62,18 @@ class PendingRequests:
                 self._open(
                     Request(kind, "", False, self.plies_asked if kind == "takeback" else None)
                 )
-            case m.Challenge(pairing, incoming) if not self.pendinfo:
+            case m.ChallengeNotice(pairing, incoming) if not self.pendinfo:
                 name = pairing.first if incoming else pairing.second
                 self._open(Request(MATCH, name, incoming, pairing=pairing))
             case m.ChallengeGone(name, incoming):
                 if gone := self._find(MATCH, name, incoming):
                     self._await_outcome(gone)
             case m.Answered(name, answer, kind, game=None):
-                self._answered(self._find(kind, name, answer is m.Answer.WITHDRAW), answer)
+                self._answered(self._find(kind, name, answer is m.Reply.WITHDRAW), answer)
             case m.YouAnswered(name, answer, kind):
-                self._answered(self._find(kind, name, answer is not m.Answer.WITHDRAW), answer)
+                self._answered(self._find(kind, name, answer is not m.Reply.WITHDRAW), answer)
 
-    def answer(self, request: Request, answer: m.Answer) -> None:
+    def answer(self, request: Request, answer: m.Reply) -> None:
         if request.gone or request.answered:
             return
         request.answered = True
@@ -117,7 +117,7 @@ class PendingRequests:
         self._standing.append(request)
         self._opened(request)
 
-    def _answered(self, request: Request | None, answer: m.Answer) -> None:
+    def _answered(self, request: Request | None, answer: m.Reply) -> None:
         if request and answer in _OUTCOMES:
             self.end(request, _OUTCOMES[answer])
         elif request:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import chess
 
 from knights.game import Game, Terms
-from knights.timecontrol import MINUTES, UNTIMED, TimeControl
+from knights.game.timecontrol import MINUTES, UNTIMED, TimeControl
+from knights.game.variant import CHESS960, STANDARD
 from protocols.fics.wire import listing
-from protocols.fics.wire.messages import Message, Style12
-from protocols.fics.wire.messages import Terms as ServerTerms
+from protocols.fics.wire.messages import Message, ServerTerms, Style12
 from protocols.fics.wire.variants import is_chess960
 
 LONGEST_LIST = 12_000  # Plies; the fifty-move rule ends every game sooner.
@@ -17,7 +17,7 @@ _NO_MINUTES = 10.0  # The seconds that freechess.org starts a "0 1" game with.
 
 
 @dataclass
-class MoveList:
+class ListedGame:
     """A server's answer to `moves`, gathered line by line."""
 
     players: listing.ListPlayers
@@ -81,13 +81,14 @@ def game_from_board(state: Style12, category: str) -> Game | None:
     if not board.is_valid():
         return None
     control = _control(state, category)
-    return Game(Terms(board.fen(), chess960, control, control))
+    return Game(Terms.of(board, control, control))
 
 
-def game_from_list(listed: MoveList, state: Style12, category: str) -> Game | None:
+def game_from_list(listed: ListedGame, state: Style12, category: str) -> Game | None:
     """The listed game, if it leads to `state`."""
     control = _control(state, category)
-    game: Game | None = Game(Terms(chess.STARTING_FEN, is_chess960(category), control, control))
+    variant = CHESS960 if is_chess960(category) else STANDARD
+    game: Game | None = Game(Terms(chess.STARTING_FEN, variant, control, control))
     if listed.start:
         game = game_from_board(listed.start, category)
     if game is None:

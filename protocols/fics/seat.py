@@ -6,14 +6,15 @@ from types import MappingProxyType
 from chess import Move
 
 from knights.game import Ply
-from knights.mirror import Mirror
+from knights.game.thought import Thought
+from knights.manager.mirror import ServerSeat
+from knights.manager.timers import Alarm, Timers
 from knights.offers import Action, Offer, State
+from knights.offers.reasons import Cause, MoveRefusal, Obstacle
 from knights.protocol import Protocol
-from knights.thought import Thought
-from knights.timers import Alarm, Timers
 from protocols.fics.pending import MATCH, PendingRequests, Request
 from protocols.fics.wire import commands
-from protocols.fics.wire.messages import Answer, MoveRefused
+from protocols.fics.wire.messages import MoveRefused, Reply
 
 CONFIRMATION_WAIT = 10.0
 """Seconds after which an offer that the server has neither listed nor refused has lapsed."""
@@ -37,13 +38,12 @@ class WatchedSeat(Protocol):
     """A player whose moves the server reports."""
 
     networked = True
-    arbiter = True
 
 
-class FicsSeat(WatchedSeat):
+class FicsSeat(ServerSeat):
     """Passes our moves and offers to the server, and the opponent's offers to the Manager."""
 
-    unsupported = MappingProxyType({Action.REDO: "a chess server has no redo"})
+    unsupported = MappingProxyType({Action.REDO: Obstacle.SERVER_HAS_NO_REDO})
 
     def __init__(
         self, name: str, send: Callable[[str], None], pending: PendingRequests, timers: Timers
@@ -62,7 +62,7 @@ class FicsSeat(WatchedSeat):
 
     def send_move(self, move: Move, thought: Thought | None) -> None:
         if self.in_flight:  # The server would take a second one for our next move.
-            Mirror(self.manager).refusal(move, "your last move is still on its way")
+            self.mirror.refusal(move, MoveRefusal.IN_FLIGHT)
         else:
             self.in_flight, self.thought = move, thought
             self._send(commands.move(self.manager.game.board, move))
@@ -84,15 +84,15 @@ class FicsSeat(WatchedSeat):
             self._send(commands.offer(_COMMANDS[offer.action], offer.plies))
 
     def accept_offer(self, offer: Offer) -> None:
-        self._answer(offer, Answer.ACCEPT)
+        self._answer(offer, Reply.ACCEPT)
 
     def decline_offer(self, offer: Offer) -> None:
-        self._answer(offer, Answer.DECLINE)
+        self._answer(offer, Reply.DECLINE)
 
     def withdraw_offer(self, offer: Offer) -> None:
         kind = MATCH if offer.action is Action.REMATCH else _COMMANDS[offer.action]
         request = self._requests.get(offer) or Request(kind, self.name, incoming=False)
-        self._pending.answer(request, Answer.WITHDRAW)
+        self._pending.answer(request, Reply.WITHDRAW)
 
     def on_offer_ended(self, offer: Offer) -> None:
         if offer in self._unconfirmed:
@@ -106,27 +106,29 @@ class FicsSeat(WatchedSeat):
     def request_opened(self, request: Request) -> None:
         action = _ACTIONS.get(request.kind)
         if action is not None:
-            # One event, so that no seat can answer before the offer is tied to its request.
-            self.manager.run(self._propose, action, request)
+            sender = self if request.incoming else self.manager.seats[not self.color]
+            # An offer of ours may be new to the Manager: the user can type one into the console.
+            self._arriving = request
+            self.mirror.offer(action, sender, request.plies, lambda it: self._tie(it, request))
         elif request.incoming:  # Switching sides, for one.
-            self._pending.answer(request, Answer.DECLINE)
+            self._pending.answer(request, Reply.DECLINE)
 
     def request_ended(self, request: Request, state: State) -> None:
         for offer, tied in list(self._requests.items()):
             if tied is request:
-                Mirror(self.manager).offer_ended(offer, state)
+                self.mirror.offer_ended(offer, state)
 
     def command_refused(self, words: str) -> None:
         """If it was some other command's error, the offer returns when the server lists it."""
         for offer in self._unconfirmed:
             if commands.may_refuse(_COMMANDS[offer.action], words):
-                Mirror(self.manager).offer_ended(offer, State.DECLINED, words.rstrip("."))
+                self.mirror.offer_ended(offer, State.DECLINED, words.rstrip("."))
                 return
 
     def move_refused(self, refusal: MoveRefused) -> None:
         move, self.in_flight = self.in_flight, None
         if move:
-            Mirror(self.manager).refusal(move, refusal.text)
+            self.mirror.refusal(move, refusal.text)
 
     def watch_flag(self) -> None:
         """Ask the server to look at the opponent's clock once our copy of it has run out."""
@@ -140,12 +142,7 @@ class FicsSeat(WatchedSeat):
         self._send(commands.FLAG)
         self._flag.set_in(_FLAG_AGAIN)
 
-    def _propose(self, action: Action, request: Request) -> None:
-        manager = self.manager
-        sender = self if request.incoming else manager.seats[not self.color]
-        # An offer of ours may be new to the Manager: the user can type one into the console.
-        self._arriving = request
-        offer = manager.offers.propose(action, sender, request.plies)
+    def _tie(self, offer: Offer, request: Request) -> None:
         self._arriving = None
         if offer in self._unconfirmed:
             self._unconfirmed.remove(offer)
@@ -154,11 +151,11 @@ class FicsSeat(WatchedSeat):
         elif request.incoming:
             self._pending.end(request, offer.state)
 
-    def _answer(self, offer: Offer, answer: Answer) -> None:
-        # A policy answers at once, from inside `_propose`.
+    def _answer(self, offer: Offer, answer: Reply) -> None:
+        # A policy answers at once, before `_tie`.
         if request := self._requests.get(offer) or self._arriving:
             self._pending.answer(request, answer)
 
     def _give_up(self, offer: Offer) -> None:
         if offer in self._unconfirmed:
-            Mirror(self.manager).offer_ended(offer, State.LAPSED, "the server did not take it up")
+            self.mirror.offer_ended(offer, State.LAPSED, Cause.IGNORED_BY_SERVER)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from knights.errors import UsageError
+from knights.manager.timers import Timers
 from knights.offers import State
 from knights.protocol import Fault
-from knights.timers import Timers
+from knights.text.errors import UsageError
 from protocols.fics.events import Listener, OnlineGame
 from protocols.fics.games import Games, Seating
-from protocols.fics.lobby import Lobby
+from protocols.fics.lobby import ServerListing
 from protocols.fics.pending import PendingRequests, Request
 from protocols.fics.wire import commands, login
 from protocols.fics.wire import messages as m
@@ -38,7 +38,7 @@ class Session:
         self.accept_all = False
         self.plays_chess960 = True
         self.farewell: login.Ejected | login.Logout | None = None
-        self.lobby = Lobby(self.handle, listener)
+        self.lobby = ServerListing(self.handle, listener)
         self._write = write
         self._listener = listener
         self._pending = PendingRequests(self._send, timers, self._opened, self._ended)
@@ -73,7 +73,7 @@ class Session:
     def unseek(self) -> None:
         self._send(commands.UNSEEK)
 
-    def play(self, seek: m.Seek) -> None:
+    def play(self, seek: m.SeekNotice) -> None:
         if reason := self._obstacle(seek.terms.category):
             raise UsageError(f"that seek is for {seek.terms.category}, and {reason}")
         current = self.lobby.seeks.get(seek.index)
@@ -87,7 +87,7 @@ class Session:
     def resume(self, opponent: str) -> None:
         self._send(commands.challenge(opponent, None, self._lasker))
 
-    def answer(self, challenge: Request, answer: m.Answer) -> None:
+    def answer(self, challenge: Request, answer: m.Reply) -> None:
         self._pending.answer(challenge, answer)
 
     # Playing and watching. Moves and offers go through the game's Manager.
@@ -194,7 +194,7 @@ class Session:
     def _opened(self, request: Request) -> None:
         category = request.pairing.terms.category if request.pairing else None
         if category and request.incoming and (reason := self._obstacle(category)):
-            self._pending.answer(request, m.Answer.DECLINE)
+            self._pending.answer(request, m.Reply.DECLINE)
             self._pending.forget(request)
             self._send(commands.chat(Voice.TELL, request.name, f"Sorry, {reason}."))
             self._listener.on_notice(f"Declined {category} from {request.name}: {reason}.")
@@ -202,7 +202,7 @@ class Session:
         self._games.request_opened(request)
         if request.pairing:
             if request.incoming and self.accept_all and not (self.game and self.game.live):
-                self.answer(request, m.Answer.ACCEPT)
+                self.answer(request, m.Reply.ACCEPT)
             self._listener.on_challenge(request)
 
     def _ended(self, request: Request, state: State) -> None:

@@ -1,6 +1,6 @@
 """Seeks, challenges and chat in plain English."""
 
-from protocols.fics.wire.messages import Pairing, Terms
+from protocols.fics.wire.messages import Pairing, ServerTerms
 from protocols.fics.wire.talk import Chat, Voice
 from protocols.fics.wire.variants import is_chess960
 
@@ -27,15 +27,15 @@ def player_in_words(name: str, rating: int | None) -> str:
     return f"{name} ({rating})" if rating else name
 
 
-def time_in_words(terms: Terms) -> str:
+def time_in_words(terms: ServerTerms) -> str:
     return f"{terms.minutes}+{terms.increment}" if terms.minutes or terms.increment else "no clock"
 
 
-def kind_in_words(terms: Terms) -> str:
+def kind_in_words(terms: ServerTerms) -> str:
     return "Chess960" if is_chess960(terms.category) else terms.category
 
 
-def terms_in_words(terms: Terms) -> str:
+def terms_in_words(terms: ServerTerms) -> str:
     rated = "rated" if terms.rated else "unrated"
     return f"{rated} {kind_in_words(terms)}, {time_in_words(terms)}"
 

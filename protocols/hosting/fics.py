@@ -5,26 +5,26 @@ import logging
 
 from chess import Color
 
-from knights.errors import KnightsError
 from knights.game import Game
 from knights.manager import Manager
-from knights.offers import ENGINE_ONLINE
+from knights.offers.policy import ENGINE_ONLINE
 from knights.protocol import Fault, Observer, Protocol
 from knights.store import Store
+from knights.text.errors import KnightsError
 from protocols.engines.engine import Engine
 from protocols.engines.seat import EngineSeat
 from protocols.engines.spec import EngineSpec
 from protocols.fics.account import Account
-from protocols.fics.connection import Connection, Dropped, Patience
+from protocols.fics.connection import Connection, Dropped, Timeouts
 from protocols.fics.events import Listener, Status
 from protocols.fics.login import Refused
+from protocols.fics.record import recorder
 from protocols.fics.seat import FicsSeat
 from protocols.fics.session import Session
 from protocols.fics.wire import commands, login
 from protocols.fics.wire.messages import Message
-from protocols.hosting.fics_record import recorder
 from protocols.local import LocalProtocol
-from protocols.loop import LoopTimers
+from protocols.loop import RealTimers
 
 ENGINE_RESTARTS = 2  # In one game.
 _GOODBYE_WAIT = 2.0
@@ -46,15 +46,15 @@ class FicsClient:
         *,
         engine: EngineSpec | None = None,
         accept_all: bool = False,
-        patience: Patience | None = None,
+        patience: Timeouts | None = None,
     ) -> None:
         self.account = account
         self.status = Status.OFFLINE
         self.engine = Engine(engine) if engine else None
         self._listener = listener
         self._accept_all = accept_all
-        self._patience = patience or Patience()
-        self._timers = LoopTimers()
+        self._patience = patience or Timeouts()
+        self._timers = RealTimers()
         self._store: Store | None = None
         self._session: Session | None = None
         self._connection: Connection | None = None
@@ -167,9 +167,9 @@ class FicsClient:
         white, black = (ours, opponent) if color else (opponent, ours)
         seating = {"server": self.account.server, "handle": handle}
         keeper = recorder(self._store, seating, game, white.name, black.name, self.session.guest)
-        manager = Manager(game, white, black, self._timers, keeper=keeper)
+        manager = Manager(game, white, black, self._timers, keeper=keeper, arbiter=opponent.mirror)
         if self.engine:
-            manager.watch(_Restarter(manager, self.engine, color))
+            manager.watch(_Restarter(opponent, self.engine))
         return manager
 
     def _hang_up(self) -> None:
@@ -197,17 +197,19 @@ class FicsClient:
 class _Restarter(Observer):
     """The server's clock does not stop for a crashed engine, so it is started again at once."""
 
-    def __init__(self, manager: Manager, engine: Engine, color: Color) -> None:
-        self._manager = manager
+    def __init__(self, opponent: FicsSeat, engine: Engine) -> None:
+        self._opponent = opponent
         self._engine = engine
-        self._color = color
         self._left = ENGINE_RESTARTS
 
     def on_fault(self, fault: Fault) -> None:
         if not self._engine.driver and self._left:
             self._left -= 1
-            self._manager.timers.call_later(0, self._prompt)
+            self._opponent.manager.timers.call_later(0, self._prompt)
 
     def _prompt(self) -> None:
-        if not self._engine.driver and self._manager.game.board.turn == self._color:
-            self._manager.run(self._manager.prompt)
+        if (
+            not self._engine.driver
+            and self._opponent.manager.game.board.turn != self._opponent.color
+        ):
+            self._opponent.mirror.prompt()

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import islice
 
-from knights.errors import KnightsError
-from knights.library.intake import Checked, check_batch, check_here
+from knights.library.importer import Checked, check_batch, check_here
 from knights.pgn.split import RawGame
+from knights.text.errors import KnightsError
 from protocols.system import usable_cpus
 
 MAX_WORKERS = 8  # One process splits and stores about as fast as this many replay.

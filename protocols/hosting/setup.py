@@ -7,7 +7,8 @@ from typing import Any
 from chess import Color, Move
 
 from knights.game import Terms
-from knights.offers import Action, Answer
+from knights.offers import Action
+from knights.offers.policy import Answer
 from protocols.engines.spec import EngineSpec, Limits
 
 

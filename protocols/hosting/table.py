@@ -3,19 +3,18 @@
 import asyncio
 from collections.abc import Callable
 
-from chess import BLACK, WHITE, Color
+from chess import BLACK, COLOR_NAMES, WHITE, Color
 
-from knights.errors import KnightsError
 from knights.game import Game
 from knights.manager import Manager
-from knights.offers import ACCEPT_ALL, ENGINE
+from knights.offers.policy import ACCEPT_ALL, ENGINE
 from knights.protocol import Observer, Protocol
 from knights.store import Store, StoredGame
-from knights.wording import side
+from knights.store.lock import GameLock, LockingRecorder, free_game
+from knights.text.errors import KnightsError
 from protocols.engines.engine import Engine
 from protocols.engines.seat import PacedSeat
 from protocols.engines.spec import FULL_STRENGTH
-from protocols.hosting.hold import Hold, HoldingRecorder, free_game
 from protocols.hosting.setup import Setup
 from protocols.local import LocalProtocol
 from protocols.loop import LoopTimers
@@ -25,7 +24,7 @@ class Table(Observer):
     """Make it on a running loop. `manager` is the present game's; a rematch replaces it."""
 
     def __init__(
-        self, store: Store, setup: Setup, resumed: tuple[StoredGame, Hold] | None = None
+        self, store: Store, setup: Setup, resumed: tuple[StoredGame, GameLock] | None = None
     ) -> None:
         self.setup = setup
         self.engines = {
@@ -66,7 +65,7 @@ class Table(Observer):
         for engine, info in zip(engines, started, strict=True):
             if isinstance(info, BaseException):
                 raise info
-            if problem := info.problem_with(self.setup.terms.chess960, engine.spec.limits):
+            if problem := info.problem_with(self.setup.terms.variant.shuffled, engine.spec.limits):
                 raise KnightsError(f"{engine.spec.label} {problem}")
 
     def start(self, on_game: Callable[[Manager], None]) -> None:
@@ -98,20 +97,18 @@ class Table(Observer):
         self._lay(None)
         self.start(self._on_game)
 
-    def _lay(self, resumed: tuple[StoredGame, Hold] | None) -> None:
+    def _lay(self, resumed: tuple[StoredGame, GameLock] | None) -> None:
         setup = self.setup
         game = resumed[0].game if resumed else Game(setup.terms, setup.opening)
-        self._recorder = HoldingRecorder(self._store, setup.seating(), resumed)
+        self._recorder = LockingRecorder(self._store, setup.seating(), resumed)
         white, black = self._seat(WHITE), self._seat(BLACK)
         self.manager = Manager(game, white, black, LoopTimers(), keeper=self._recorder)
-        if resumed:
-            self.manager.clock.set(resumed[0].white_left, resumed[0].black_left)
         self.manager.watch(self)
 
     def _seat(self, color: Color) -> Protocol:
         engine = self.engines.get(color)
         if not engine:
-            name = "Player" if self.engines else side(color)
+            name = "Player" if self.engines else COLOR_NAMES[color].capitalize()
             return LocalProtocol(name, {**ACCEPT_ALL, **self.setup.answers})
         spec = engine.spec
         name = spec.label if spec.level == FULL_STRENGTH else f"{spec.label} (level {spec.level})"

@@ -21,7 +21,7 @@ _CLOSING_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
-class Limits:
+class ConnectionLimits:
     line_bytes: int = 1024
     lines_per_second: float = 100.0
     bot_lines_per_second: float = 2000.0  # A bot only answers, and waiting would cost it time.
@@ -67,14 +67,14 @@ Door = Callable[[Link], Conversation]
 class Switchboard:
     """The open connections of both doors."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: ConnectionLimits) -> None:
         self.limits = limits
-        self.open: set[Connection] = set()
+        self.open: set[ClientConnection] = set()
         self._idle = asyncio.Event()
         self._closing: str | None = None
         self._by_address: Counter[str] = Counter()
 
-    def add(self, connection: "Connection") -> str | None:
+    def add(self, connection: "ClientConnection") -> str | None:
         """Returns why the connection cannot stay, if it cannot."""
         self.open.add(connection)
         self._idle.clear()
@@ -86,7 +86,7 @@ class Switchboard:
             return "Too many connections from your address."
         return self._closing
 
-    def remove(self, connection: "Connection") -> None:
+    def remove(self, connection: "ClientConnection") -> None:
         self.open.remove(connection)
         self._by_address[connection.address] -= 1
         if not self._by_address[connection.address]:
@@ -103,7 +103,7 @@ class Switchboard:
             await self._idle.wait()
 
 
-class Connection(asyncio.Protocol):
+class ClientConnection(asyncio.Protocol):
     """A client that sends too fast is read more slowly; one that does not read is dropped."""
 
     def __init__(self, switchboard: Switchboard, door: Door, lines_per_second: float) -> None:

@@ -4,8 +4,8 @@ from knights.lobby.conditions import Conditions
 from knights.lobby.lobby import Lobby
 from knights.lobby.names import handle_for
 from knights.lobby.player import Player
-from knights.lobby.table import Table
-from knights.offers import ENGINE_ONLINE
+from knights.lobby.server_game import ServerGame
+from knights.offers.policy import ENGINE_ONLINE
 from knights.protocol import Protocol
 from protocols.engines.engine import Engine
 from protocols.engines.seat import EngineSeat
@@ -34,7 +34,7 @@ class HouseEngine(Player):
         assert self._engine.info
         return self._engine.info.chess960 or not conditions.chess960
 
-    def seat(self, table: Table) -> Protocol:
+    def seat(self, table: ServerGame) -> Protocol:
         return EngineSeat(self._engine, ENGINE_ONLINE, name=self.handle)
 
     def on_free(self) -> None:

@@ -14,21 +14,21 @@ from typing import Any, Self, TypeVar
 
 from filelock import FileLock, Timeout
 
-from knights.errors import KnightsError
-from knights.folders import data_folder
-from knights.lobby.lobby import Lobby, Patience
+from knights.files.folders import data_folder
+from knights.lobby.lobby import Lobby, WaitLimits
 from knights.lobby.passwords import Attempts
 from knights.lobby.records import Records
 from knights.lobby.scoresheets import tournament_pgn
-from knights.lobby.tournament import Stage, Tournament
+from knights.text.errors import KnightsError
+from knights.tournament.tournament import Phase, Tournament
 from protocols import system
 from protocols.engines.engine import Engine
 from protocols.engines.spec import EngineSpec
 from protocols.loop import LoopTimers
 from protocols.server.bots.session import BotSession
-from protocols.server.connection import Connection, Door, Limits, Switchboard
-from protocols.server.fics.session import Session
-from protocols.server.hall import Hall
+from protocols.server.connection import ClientConnection, ConnectionLimits, Door, Switchboard
+from protocols.server.context import ServerContext
+from protocols.server.fics.session import ServerSession
 from protocols.server.house import HouseEngine
 from protocols.server.upkeep import checkpoint_forever
 
@@ -48,7 +48,7 @@ def usual_folder() -> Path:
 
 
 @dataclass(frozen=True)
-class Setup:
+class ServerConfig:
     host: str = LOOPBACK
     port: int = 0  # 0 takes any that is free.
     bot_port: int | None = None  # None leaves the bot door shut.
@@ -56,8 +56,8 @@ class Setup:
     engines: tuple[EngineSpec, ...] = ()
     certificate: Path | None = None  # With it, both doors speak TLS.
     key: Path | None = None
-    limits: Limits = field(default_factory=Limits)
-    patience: Patience = field(default_factory=Patience)
+    limits: ConnectionLimits = field(default_factory=ConnectionLimits)
+    patience: WaitLimits = field(default_factory=WaitLimits)
 
 
 class Server:
@@ -70,7 +70,7 @@ class Server:
     port: int
     bot_port: int | None = None
 
-    def __init__(self, setup: Setup, report: Callable[[str], None] = log.info) -> None:
+    def __init__(self, setup: ServerConfig, report: Callable[[str], None] = log.info) -> None:
         self.setup = setup
         self._report = report
         self._switchboard = Switchboard(setup.limits)
@@ -120,12 +120,14 @@ class Server:
         for engine in engines:
             self.lobby.enter(HouseEngine(self.lobby, engine))
         for tournament in self.lobby.tournaments.all.values():
-            if tournament.stage is Stage.FINISHED and not self.pgn_path(tournament).exists():
+            if tournament.stage is Phase.FINISHED and not self.pgn_path(tournament).exists():
                 self._publish(tournament)
         attempts = Attempts(timers.time)
-        hall = Hall(self.lobby, setup.limits, attempts, self._offload, self._loop.call_soon)
+        hall = ServerContext(
+            self.lobby, setup.limits, attempts, self._offload, self._loop.call_soon
+        )
         people, bots = setup.limits.lines_per_second, setup.limits.bot_lines_per_second
-        self.port = await self._open(setup.port, partial(Session, hall), people, tls)
+        self.port = await self._open(setup.port, partial(ServerSession, hall), people, tls)
         if setup.bot_port is not None:
             self.bot_port = await self._open(setup.bot_port, partial(BotSession, hall), bots, tls)
 
@@ -149,7 +151,7 @@ class Server:
         host = self.setup.host
         try:
             listener = await self._loop.create_server(
-                lambda: Connection(self._switchboard, door, lines_per_second),
+                lambda: ClientConnection(self._switchboard, door, lines_per_second),
                 host,
                 port,
                 backlog=_BACKLOG,
@@ -198,7 +200,7 @@ class Server:
         self._offload(write, announce)
 
 
-def _tls_context(setup: Setup) -> ssl.SSLContext | None:
+def _tls_context(setup: ServerConfig) -> ssl.SSLContext | None:
     if setup.certificate is None:
         return None
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)

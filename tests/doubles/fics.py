@@ -12,19 +12,19 @@ from knights.manager import Manager
 from knights.protocol import Observer
 from protocols.fics import timeseal
 from protocols.fics.account import Account
-from protocols.fics.connection import Patience
+from protocols.fics.connection import Timeouts
 from protocols.fics.events import Listener
 from protocols.fics.session import Session
 from protocols.fics.wire.login import SessionStart
 from protocols.fics.wire.stream import Stream
 from protocols.hosting.fics import FicsClient
 from protocols.local import LocalProtocol
-from protocols.server.server import Server, Setup
+from protocols.server.server import Server, ServerConfig
 from tests.doubles.server import PASSWORD, Terminal
 from tests.doubles.timers import FakeTimers
 
 LOOPBACK = "127.0.0.1"
-EAGER = Patience(first_retry=0.01, longest_retry=0.05)
+EAGER = Timeouts(first_retry=0.01, longest_retry=0.05)
 
 
 class Witness(Listener, Observer):
@@ -53,7 +53,7 @@ class Witness(Listener, Observer):
 
     def asked(self):
         """The offers that wait for our answer."""
-        return [offer for offer in self.manager.offers.pending.values() if offer.asks_application]
+        return [offer for offer in self.manager.offers if offer.asks_application]
 
     def play(self, san):
         self.manager.move(self.game.seat, self.manager.game.board.parse_san(san))
@@ -174,7 +174,7 @@ class Desk(Witness):
     def _seating(self, game, opponent, color):
         ours = self._seat(self.session.handle)
         seats = (ours, opponent) if color else (opponent, ours)
-        return Manager(game, *seats, self.timers)
+        return Manager(game, *seats, self.timers, arbiter=opponent.mirror)
 
 
 def wire(*lines):
@@ -223,7 +223,7 @@ def move_list(sans, *, game=7, names="Ann Bob", category="blitz", start_line=Non
 async def server_with_accounts(folder, monkeypatch, **setup):
     """`knights serve` on loopback, where Ann and Bob have `PASSWORD`."""
     monkeypatch.setattr(passwords, "SCRYPT_COST", 16)
-    async with Server(Setup(folder=folder / "server", **setup)) as server:
+    async with Server(ServerConfig(folder=folder / "server", **setup)) as server:
         for name in ("Ann", "Bob"):
             terminal = await Terminal.login(server.port, name)
             await terminal.ask(f"register {PASSWORD}")

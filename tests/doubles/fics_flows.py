@@ -2,11 +2,11 @@
 
 import chess
 
+from knights.game.result import Ending
 from knights.offers import Action, State
-from knights.result import Ending
 from protocols.fics.events import Status
 from protocols.fics.wire.commands import Wish
-from protocols.fics.wire.messages import Answer
+from protocols.fics.wire.messages import Reply
 from protocols.fics.wire.talk import Voice
 
 # En passant, castling on both sides, promotion by both sides, and mate.
@@ -24,7 +24,7 @@ async def started(players, counts):
 async def take_challenge(sender, receiver):
     counts = len(sender.games), len(receiver.games)
     (challenge,) = await receiver.until(lambda: receiver.session.challenges)
-    receiver.session.answer(challenge, Answer.ACCEPT)
+    receiver.session.answer(challenge, Reply.ACCEPT)
     await started((sender, receiver), counts)
 
 
@@ -187,7 +187,7 @@ async def watch_and_talk(white, black, onlooker):
 
 async def fischer_random(white, black):
     await begin(white, black, chess960=True)
-    assert white.manager.game.terms.chess960
+    assert white.manager.game.terms.variant.shuffled
     assert white.manager.game.terms.fen == black.manager.game.terms.fen
     await play(white, black, "a3 a6")
 

@@ -3,9 +3,9 @@
 import io
 
 from knights.game import Game
-from knights.library.intake import import_games
+from knights.library.importer import import_games
 from knights.manager import Manager
-from knights.recorder import Recorder
+from knights.store.recorder import Recorder
 from protocols.local import LocalProtocol
 from tests.doubles.timers import FakeTimers
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from knights.errors import KnightsError
 from knights.protocol import Observer
+from knights.text.errors import KnightsError
 from protocols.engines.spec import EngineSpec
 
 FAULTY = str(Path(__file__).with_name("faulty_engine.py"))

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.match_speed import KNIGHTS, book_lines, build_engine
-from knights.match.fixture import Fixture, Played
+from knights.match.fixture import Played, ScheduledGame
 from knights.match.options import read_settings
 from knights.pgn.replay import mainline
 from knights.pgn.split import read_games
@@ -61,7 +61,7 @@ def setup_for(engines=2, **settings):
 
 
 def played(number, white, black, result, reason="", pair=None, digest=None):
-    fixture = Fixture(number, 1, white, black, pair=pair)
+    fixture = ScheduledGame(number, 1, white, black, pair=pair)
     return Played(fixture, result, reason, 40, number if digest is None else digest)
 
 

@@ -3,10 +3,12 @@
 import chess
 
 from knights.game import Game, Terms
+from knights.game.timecontrol import UNTIMED
 from knights.manager import Manager
-from knights.offers import ACCEPT_ALL, ASK_ALWAYS, ENGINE
+from knights.manager.arbiter import LocalArbiter
+from knights.manager.mirror import Mirror
+from knights.offers.policy import ACCEPT_ALL, ASK_ALWAYS, ENGINE
 from knights.protocol import Observer, Protocol
-from knights.timecontrol import UNTIMED
 from tests.doubles.timers import FakeTimers
 
 
@@ -39,7 +41,7 @@ class Seat(Follower, Protocol):
         self.local = kind == "local"
         self.claims_draws = kind == "engine"
         self.networked = kind in ("network", "server")
-        self.arbiter = kind == "server"
+        self.mirror = Mirror(self) if kind == "server" else None
         self.calls = []  # Offer calls, and what goes to a server.
         self.refusals = []
         self.turns = 0
@@ -84,12 +86,18 @@ class Application(Follower):
 
 
 class Scene:
-    def __init__(self, white, black, moves="", clock=UNTIMED, fen=chess.STARTING_FEN, **options):
+    def __init__(
+        self, white, black, moves="", clock=UNTIMED, fen=chess.STARTING_FEN, keeper=None, **rules
+    ):
         terms = Terms(fen, white_clock=clock, black_clock=clock)
         self.timers = FakeTimers()
         self.white, self.black, self.app = Seat(white), Seat(black), Application()
         self.game = Game(terms)
-        self.manager = Manager(self.game, self.white, self.black, self.timers, **options)
+        self.mirror = self.white.mirror or self.black.mirror
+        arbiter = self.mirror or LocalArbiter(**rules)
+        self.manager = Manager(
+            self.game, self.white, self.black, self.timers, keeper=keeper, arbiter=arbiter
+        )
         self.manager.watch(self.app)
         for follower in (self.white, self.black, self.app):
             follower.follow(terms)
@@ -101,6 +109,10 @@ class Scene:
             self.timers.advance(seconds)
             board = self.game.board
             self.manager.move(self.manager.seats[board.turn], board.parse_san(san))
+
+    def forget_offers(self):
+        for record in (self.app.offers, self.white.calls, self.black.calls):
+            record.clear()
 
     @property
     def moves(self):

@@ -8,9 +8,10 @@ from threading import Barrier
 
 import pytest
 
-from knights.errors import KnightsError
-from knights.library.shelf import Shelf
-from knights.store import VERSION, Store
+from knights.library.library import Library
+from knights.store import Store
+from knights.store.store import VERSION
+from knights.text.errors import KnightsError
 from protocols.hosting.setup import Setup
 
 
@@ -30,7 +31,7 @@ def test_a_store_of_version_1_opens_whole(tmp_path):
     assert round(adjourned.black_left) == 5460
     assert Setup.from_seating(adjourned.seating, adjourned.game.terms).black.level == 2
     assert store.load(2).game.result.score == "0-1"
-    assert "{solid}" in Shelf(store).text(3)
+    assert "{solid}" in Library(store).text(3)
 
 
 def test_a_newer_store_is_refused(tmp_path):

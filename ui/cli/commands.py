@@ -25,7 +25,8 @@ def build(arguments: list[str]) -> typer.Typer:
     else:
         wanted = COMMANDS if arguments or "_KNIGHTS_COMPLETE" in os.environ else ()
     for name in wanted:
-        import_module(f"ui.cli.{name}").register(app)
+        if register := getattr(import_module(f"ui.cli.{name}"), "register", None):
+            register(app)
     return app
 
 

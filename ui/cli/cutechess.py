@@ -35,7 +35,7 @@ def cutechess(context: typer.Context) -> None:
         print(f"cutechess-cli 1.5.1 as understood by knights {version('knights')}")
     elif arguments & {"-engines", "--engines"}:
         from knights.match.cutechess.engines import configured_engines
-        from knights.printable import printable
+        from knights.text.printable import printable
 
         sys.stdout.writelines(f"{printable(name)}\n" for name in configured_engines())
     else:

@@ -6,10 +6,10 @@ from contextlib import ExitStack, closing
 
 from knights.match.cutechess.flags import Output, read_flags
 from knights.match.cutechess.lines import Lines
-from knights.match.fixture import Fixture
+from knights.match.fixture import ScheduledGame
 from knights.match.journal import GameFile
-from knights.match.summary import Summary
-from knights.printable import printable, printable_lines
+from knights.match.stats.summary import Summary
+from knights.text.printable import printable, printable_lines
 from protocols.hosting.match.messages import Outcome
 from protocols.hosting.match.runner import Display, Match
 
@@ -38,7 +38,7 @@ class CutechessDisplay(Display):
         self._match = match
         self._lines = Lines(match.setup, match.plan.total, self._output.columns)
 
-    def on_start(self, fixture: Fixture) -> None:
+    def on_start(self, fixture: ScheduledGame) -> None:
         _say(self._lines.started(fixture))
 
     def on_game(self, outcome: Outcome) -> None:

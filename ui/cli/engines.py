@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from knights.printable import printable
+from knights.text.printable import printable
 
 _PROTOCOLS = {"xboard": "XBoard", "uci": "UCI"}
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from knights.errors import KnightsError, UsageError
+from knights.text.errors import KnightsError, UsageError
 from ui.cli.frontend import Text, wants_window
 
 if TYPE_CHECKING:
@@ -72,9 +72,9 @@ def fics(
         raise typer.Exit(_in_terminal(account, spec, accept_all, save_password))
 
     from ui.qt.app import run_window
-    from ui.qt.online.login_form import Entry
+    from ui.qt.online.login_form import LoginEntry
 
-    entry = Entry(account, engine or "", accept_all, save_password)
+    entry = LoginEntry(account, engine or "", accept_all, save_password)
     named = any((host, port, user, engine, tls, certificate))
     raise typer.Exit(run_window(page="online", prepare=lambda page: named and page.log_in(entry)))
 

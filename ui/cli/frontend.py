@@ -3,6 +3,7 @@
 import sys
 from typing import TYPE_CHECKING, Annotated
 
+import click
 import typer
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ DEFAULT_LEVEL = 3  # For the builtin engine, whose first opponent may be a begin
 
 _NO_DISPLAY = "There is no display, so this is the text board. Type help."
 
+text_option = click.option("--text", is_flag=True, help="Play in the terminal, not in a window.")
 Text = Annotated[bool, typer.Option("--text", help="Play in the terminal, not in a window.")]
 
 
@@ -37,11 +39,11 @@ def open_default_text() -> None:
 def open_window(setup: "Setup | None", resume: int | None) -> None:
     from ui.qt.app import run_window
 
-    raise typer.Exit(run_window(setup, resume))
+    sys.exit(run_window(setup, resume))
 
 
 def open_text(setup: "Setup | None", resume: int | None) -> None:
     from protocols.system import run
     from ui.text.play import run_text
 
-    raise typer.Exit(run(run_text(setup, resume)))
+    sys.exit(run(run_text(setup, resume)))

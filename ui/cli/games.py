@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
 
 import typer
 
-from knights.errors import KnightsError, UsageError
-from knights.printable import printable
+from knights.text.errors import KnightsError, UsageError
+from knights.text.printable import printable
 
 if TYPE_CHECKING:
-    from knights.library.shelf import Listed, Query, Shelf
+    from knights.library.library import Library, Listed, Query
 
 USUAL_LIMIT = 50
 
@@ -73,11 +73,11 @@ def import_files(
     ] = False,
 ) -> None:
     """Add the games in these files. Those already stored are skipped."""
-    from knights.library.shelf import Shelf
+    from knights.library.library import Library
     from knights.store import Store
 
     # A power cut may cost the last batch, which importing again brings back.
-    shelf = Shelf(Store(durable=False))
+    shelf = Library(Store(durable=False))
     complete = True
     for path in files:
         try:
@@ -109,13 +109,13 @@ def export(
     sys.stdout.buffer.flush()
 
 
-def _import(shelf: "Shelf", file: BinaryIO, name: str, size: int, quick: bool) -> bool:
+def _import(shelf: "Library", file: BinaryIO, name: str, size: int, quick: bool) -> bool:
     """Reports what was read, however it ends. True if every game could be read."""
-    from knights.library.intake import Tally, check_quickly, import_games
+    from knights.library.importer import ImportCounts, check_quickly, import_games
     from protocols.hosting.importing import check_in_parallel
     from ui.cli.progress import progress_bar
 
-    tally, check = Tally(), check_quickly if quick else check_in_parallel
+    tally, check = ImportCounts(), check_quickly if quick else check_in_parallel
     try:
         with progress_bar() as show:
             for tally in import_games(shelf, file, name, check):
@@ -132,15 +132,15 @@ def _import(shelf: "Shelf", file: BinaryIO, name: str, size: int, quick: bool) -
     return not tally.unreadable
 
 
-def _shelf() -> "Shelf":
-    from knights.library.shelf import Shelf
+def _shelf() -> "Library":
+    from knights.library.library import Library
     from knights.store import Store
 
-    return Shelf(Store(reading=True))
+    return Library(Store(reading=True))
 
 
 def _query(search: str, only: str) -> "Query":
-    from knights.library.shelf import Query, Show
+    from knights.library.library import Query, Show
 
     return Query(search, Show(only))
 

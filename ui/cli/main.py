@@ -6,9 +6,9 @@ import os
 import sys
 from contextlib import suppress
 
-from knights.errors import KnightsError, UsageError
-from knights.folders import log_folder
-from knights.printable import printable_lines
+from knights.files.folders import log_folder
+from knights.text.errors import KnightsError, UsageError
+from knights.text.printable import printable_lines
 from protocols.system import has_display
 
 
@@ -33,8 +33,14 @@ def _dispatch(arguments: list[str]) -> None:
         from ui.qt.app import run_window  # Typer would be a third of the window's start-up.
 
         sys.exit(run_window())
-    from ui.cli.commands import build
+    from importlib import import_module
 
+    from ui.cli.commands import COMMANDS, build
+
+    if arguments and arguments[0] in COMMANDS:
+        command = getattr(import_module(f"ui.cli.{arguments[0]}"), "command", None)
+        if command:
+            command(arguments[1:], f"knights {arguments[0]}", help_option_names=["-h", "--help"])
     build(arguments)(prog_name="knights")
 
 

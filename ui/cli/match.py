@@ -91,8 +91,8 @@ def match(
     """Play a match or a tournament between engines."""
     flags = given(**locals())
 
-    from knights.match.matchfile import read_match_file, with_flags
     from knights.match.options import read_settings
+    from knights.match.settings.matchfile import read_match_file, with_flags
     from protocols.hosting.match.runner import Match
     from ui.cli.matchview import choose_display
 

@@ -9,10 +9,10 @@ from rich.panel import Panel
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from knights.match import wording
-from knights.match.fixture import Fixture
-from knights.match.summary import Summary
-from knights.printable import printable
+from knights.match.fixture import ScheduledGame
+from knights.match.stats import wording
+from knights.match.stats.summary import Summary
+from knights.text.printable import printable
 from protocols.hosting.match.messages import Outcome
 from protocols.hosting.match.runner import Match
 from ui.cli.matchview import LogDisplay
@@ -41,7 +41,7 @@ class LiveDisplay(LogDisplay):
         self._live = Live(console=self._console, get_renderable=self._panel, transient=True)
         self._live.start(refresh=True)
 
-    def on_start(self, fixture: Fixture) -> None:
+    def on_start(self, fixture: ScheduledGame) -> None:
         names = self.match.tally.names
         line = f"Game {fixture.number}: {names[fixture.white]} vs {names[fixture.black]}, playing"
         self._playing = {**self._playing, fixture.number: line}

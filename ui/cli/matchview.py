@@ -4,10 +4,10 @@ import json
 import sys
 from typing import Any
 
-from knights.match import wording
-from knights.match.summary import JSON_VERSION, Summary
-from knights.printable import printable
-from protocols.hosting.match.messages import Mishap, Outcome
+from knights.match.stats import wording
+from knights.match.stats.summary import JSON_VERSION, Summary
+from knights.text.printable import printable
+from protocols.hosting.match.messages import EngineFault, Outcome
 from protocols.hosting.match.runner import Display, Match
 
 _GAMES_BETWEEN_SCORES = 20
@@ -52,7 +52,7 @@ class LogDisplay(Display):
         players = f"{names[fixture.white]} vs {names[fixture.black]}"
         return f"{game}: {players}, {played.result} ({played.reason})"
 
-    def mishap_line(self, mishap: Mishap) -> str:
+    def mishap_line(self, mishap: EngineFault) -> str:
         return f"  {mishap.message}. Report: {self.match.fault_file}"
 
     def on_notice(self, text: str) -> None:

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from knights.assignment import read_assignment
-from knights.errors import UsageError
+from knights.text.assignment import read_assignment
+from knights.text.errors import UsageError
 from ui.cli.frontend import DEFAULT_LEVEL, Text, open_text, open_window, wants_window
 
 if TYPE_CHECKING:
     from knights.game import Terms
-    from knights.offers import Action, Answer
+    from knights.offers import Action
+    from knights.offers.policy import Answer
     from protocols.engines.spec import EngineSpec
 
 HUMAN = "human"
@@ -71,15 +72,15 @@ def _terms(fen: str | None, chess960: bool, clock: str, black_clock: str | None)
     import chess
 
     from knights.game import Terms
+    from knights.game.timecontrol import MINUTES, TimeControl
     from knights.pgn.positions import read_position
-    from knights.timecontrol import MINUTES, TimeControl
 
     if fen is not None:
         board = read_position(fen, chess960)
     else:
         board = chess.Board.from_chess960_pos(random.randrange(960)) if chess960 else chess.Board()
     white, black = (TimeControl.parse(text, MINUTES) for text in (clock, black_clock or clock))
-    return Terms(board.fen(), board.chess960, white, black)
+    return Terms.of(board, white, black)
 
 
 def _player(
@@ -94,7 +95,8 @@ def _player(
 
 
 def _answers(items: list[str] | None) -> "dict[Action, Answer]":
-    from knights.offers import Action, Answer
+    from knights.offers import Action
+    from knights.offers.policy import Answer
 
     pairs = dict(read_assignment(text, "--answer", "undo=decline") for text in items or ())
     try:

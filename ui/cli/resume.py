@@ -23,7 +23,7 @@ def resume(
     if not wants_window(text):
         open_text(None, game)
     from knights.store import Store
-    from protocols.hosting.hold import free_game
+    from knights.store.lock import free_game
 
     with closing(Store()) as store:
         stored, hold = free_game(store, game)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from knights.errors import KnightsError, UsageError
-from knights.printable import printable
+from knights.text.errors import KnightsError, UsageError
+from knights.text.printable import printable
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from knights.library.review import Review
     from knights.pgn.split import RawGame
-    from knights.review import Review
-    from protocols.hosting.review import Reviewer
+    from protocols.engines.review import Reviewer
 
 
 def register(app: typer.Typer) -> None:
@@ -39,11 +39,11 @@ def review(
     """
     from contextlib import ExitStack
 
-    from knights import settings
+    from knights.files import settings
     from knights.pgn.source import stream_games_or_positions
     from protocols import system
+    from protocols.engines.review import USUAL_LIMITS, Reviewer, analysis_spec
     from protocols.engines.spec import Limits
-    from protocols.hosting.review import USUAL_LIMITS, Reviewer, analysis_spec
 
     if output and output.exists():
         raise UsageError(f"{output} exists, and would be overwritten; name a new file")
@@ -94,13 +94,15 @@ async def _review_all(reviewer: "Reviewer", games: "Iterator[RawGame]", out: Bin
 def _summary(review: "Review") -> str:
     import chess
 
-    from knights.review import Verdict
-    from knights.wording import side
+    from knights.library.review import MoveVerdict
+    from ui.wording.game import side
 
     lines = [f"{len(review.scores) - 1} plies"]
     for color in chess.COLORS:
         if (accuracy := review.accuracy(color)) is not None:
-            blunders, mistakes, inaccuracies = (len(review.faults(color, kind)) for kind in Verdict)
+            blunders, mistakes, inaccuracies = (
+                len(review.faults(color, kind)) for kind in MoveVerdict
+            )
             lines.append(
                 f"  {side(color)}: accuracy {accuracy:.0f}%, inaccuracies {inaccuracies}, "
                 f"mistakes {mistakes}, blunders {blunders}"

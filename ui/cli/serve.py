@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from knights.errors import KnightsError, UsageError
-from knights.printable import printable_lines
+from knights.text.errors import KnightsError, UsageError
+from knights.text.printable import printable_lines
 
 if TYPE_CHECKING:
-    from knights.lobby.tournament import Plan, Tournament
-    from protocols.server.server import Server, Setup
+    from knights.tournament.tournament import Tournament, TournamentConfig
+    from protocols.server.server import Server, ServerConfig
 
 
 def register(app: typer.Typer) -> None:
@@ -63,10 +63,10 @@ def serve(
     ] = False,
 ) -> None:
     """Run a chess server for FICS clients and bots, until Ctrl-C."""
-    from knights.lobby.lobby import Patience
+    from knights.lobby.lobby import WaitLimits
     from protocols import system
     from protocols.engines.spec import EngineSpec
-    from protocols.server.server import DATABASE, Setup, usual_folder
+    from protocols.server.server import DATABASE, ServerConfig, usual_folder
 
     folder = data.expanduser() if data else usual_folder()
     if export:
@@ -80,7 +80,9 @@ def serve(
         raise UsageError("--players, --swiss and --clock describe a --tournament")
     event = None if tournament is None else (tournament, _plan(players, swiss, clock))
     engines = tuple(map(EngineSpec.parse, engine or ()))
-    setup = Setup(host, port, bot_port, folder, engines, certificate, key, patience=Patience(wait))
+    setup = ServerConfig(
+        host, port, bot_port, folder, engines, certificate, key, patience=WaitLimits(wait)
+    )
     system.run(_run(setup, event))
 
 
@@ -92,19 +94,19 @@ def _export(database: Path) -> None:
     sys.stdout.writelines(server_pgn(database))
 
 
-def _plan(players: int, swiss: int, clock: str | None) -> "Plan":
+def _plan(players: int, swiss: int, clock: str | None) -> "TournamentConfig":
+    from knights.game.timecontrol import MINUTES, TimeControl
     from knights.lobby.conditions import USUAL_CLOCK
-    from knights.lobby.tournament import Plan, System
-    from knights.timecontrol import MINUTES, TimeControl
+    from knights.tournament.tournament import System, TournamentConfig
 
     if players < 2:
         raise UsageError("--tournament needs --players, the number with which it starts")
     control = TimeControl.parse(clock, MINUTES) if clock else USUAL_CLOCK
     system = System.SWISS if swiss else System.ROUND_ROBIN
-    return Plan("", system, control.notation(MINUTES), swiss, players, bots=True)
+    return TournamentConfig("", system, control.notation(MINUTES), swiss, players, bots=True)
 
 
-async def _run(setup: "Setup", event: "tuple[str, Plan] | None") -> None:
+async def _run(setup: "ServerConfig", event: "tuple[str, TournamentConfig] | None") -> None:
     import asyncio
 
     from protocols import system

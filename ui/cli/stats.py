@@ -30,15 +30,15 @@ def stats(
     """Give the score, Elo and crosstable of a match's PGN file."""
     from json import dumps
 
-    from knights.match import wording
     from knights.match.options import SPRT_KEYS, read_sprt
-    from knights.match.recount import recount
-    from knights.match.report import check_report_path, write_report
-    from knights.match.summary import summarise
-    from knights.match.table import Table
+    from knights.match.settings.table import SettingsTable
+    from knights.match.stats import wording
+    from knights.match.stats.from_pgn import recount
+    from knights.match.stats.report import check_report_path, write_report
+    from knights.match.stats.summary import summarise
 
     test = read_sprt(
-        Table(given(sprt=sprt, alpha=alpha, beta=beta, sprt_model=sprt_model), SPRT_KEYS)
+        SettingsTable(given(sprt=sprt, alpha=alpha, beta=beta, sprt_model=sprt_model), SPRT_KEYS)
     )
     if report:
         check_report_path(Path(report))

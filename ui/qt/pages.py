@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PyQt6.QtWidgets import QWidget
 
-from knights.settings import Settings
+from knights.files.settings import Settings
 from ui.qt.translation import tr
 
 if TYPE_CHECKING:
@@ -39,21 +39,21 @@ class Page(QWidget):
         """The window is closing: store what is open and end what was started."""
 
 
-class Entry(NamedTuple):
+class PageEntry(NamedTuple):
     title: str
     icon: str
     class_name: str
 
 
-def entries() -> dict[str, Entry]:
+def entries() -> dict[str, PageEntry]:
     """In the order of the side bar. A page's class is in `ui/qt/NAME/page.py`."""
     return {
-        "play": Entry(tr("Play"), "knight", "PlayPage"),
-        "online": Entry(tr("Online"), "globe", "OnlinePage"),
-        "friend": Entry(tr("Friend"), "friend", "FriendPage"),
-        "analysis": Entry(tr("Analysis"), "analysis", "AnalysisPage"),
-        "library": Entry(tr("Library"), "library", "LibraryPage"),
-        "settings": Entry(tr("Settings"), "settings", "SettingsPage"),
+        "play": PageEntry(tr("Play"), "knight", "PlayPage"),
+        "online": PageEntry(tr("Online"), "globe", "OnlinePage"),
+        "friend": PageEntry(tr("Friend"), "friend", "FriendPage"),
+        "analysis": PageEntry(tr("Analysis"), "analysis", "AnalysisPage"),
+        "library": PageEntry(tr("Library"), "library", "LibraryPage"),
+        "settings": PageEntry(tr("Settings"), "settings", "SettingsPage"),
     }
 
 

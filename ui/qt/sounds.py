@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from PyQt6.QtCore import QLoggingCategory, QObject, QUrl
 
-from knights.folders import cache_folder
+from knights.files.folders import cache_folder
 
 RATE = 44_100
 VERSION = 1  # of the cached files

@@ -2,11 +2,12 @@
 
 from PyQt6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from knights.folders import data_folder
+from knights.files.folders import data_folder
+from knights.text.language import _
 
 
 def tr(text: str) -> str:
-    return QCoreApplication.translate("Knights", text)
+    return _(text)
 
 
 def sentence(message: str) -> str:

@@ -28,10 +28,10 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from knights import settings
-from knights.errors import KnightsError
-from knights.folders import log_folder
+from knights.files import settings
+from knights.files.folders import log_folder
 from knights.game import Game
+from knights.text.errors import KnightsError
 from ui.qt import pages, sounds
 from ui.qt.pages import Page
 from ui.qt.tab_order import move_focus

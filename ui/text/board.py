@@ -2,17 +2,17 @@
 
 from chess import BLACK, WHITE, Move
 
-from knights.errors import UsageError
 from knights.game import Ply
+from knights.game.result import Result
 from knights.manager import Manager
 from knights.offers import Action, Offer, State
+from knights.pgn.move_input import looks_like_move, read_move
 from knights.protocol import Fault, Observer
-from knights.result import Result
-from knights.typed import looks_like_move, read_move
-from knights.wording import clock_face, last_move_numbered, offer_in_words, result_in_words, side
+from knights.text.errors import UsageError
 from protocols.local import LocalProtocol
 from ui.text.console import say
 from ui.text.diagram import diagram
+from ui.wording.game import clock_face, last_move_numbered, offer_in_words, result_in_words, side
 
 HELP = f"""\
 Type a move (e4, Nf3, O-O, g1f3, e8=Q), or:
@@ -127,15 +127,17 @@ class TextBoard(Observer):
                 say(f"{error}.")
 
     def _answer(self, accepted: bool) -> None:
-        offers = [offer for offer in self.manager.offers.pending.values() if offer.asks_application]
-        if offers:
-            self.manager.set_offer_result(offers[-1].id, accepted)
+        offers = [offer for offer in self.manager.offers if offer.asks_application]
+        if offers and accepted:
+            offers[-1].accept()
+        elif offers:
+            offers[-1].decline()
         else:
             say("There is no offer to answer.")
 
     def _withdraw(self) -> None:
         seat = self.manager.application_seat
-        own = [offer for offer in self.manager.offers.pending.values() if offer.sender is seat]
+        own = [offer for offer in self.manager.offers if offer.sender is seat]
         if others := [offer for offer in own if offer.action is not Action.DRAW]:
             others[-1].withdraw()
         else:

@@ -4,7 +4,7 @@ import asyncio
 import sys
 from collections.abc import AsyncIterator
 
-from knights.printable import printable_lines
+from knights.text.printable import printable_lines
 from protocols.system import ThreadedReader
 
 

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from knights.errors import KnightsError
 from knights.offers import Action, State
-from knights.printable import printable
-from knights.typed import looks_like_move
+from knights.pgn.move_input import looks_like_move
+from knights.text.errors import KnightsError
+from knights.text.printable import printable
 from protocols import system
 from protocols.engines.spec import EngineSpec
 from protocols.fics import wording
@@ -157,7 +157,7 @@ class _Terminal(Listener):
         game = self.client.session.game if self.client.status is Status.ONLINE else None
         if not (game and game.live):
             return False
-        pending = game.manager.offers.pending.values()
+        pending = game.manager.offers
         return not any(offer.action is Action.RESIGN for offer in pending)
 
     def _in_lobby(self, word: str, rest: str) -> bool:
@@ -169,9 +169,9 @@ class _Terminal(Listener):
             session.play(seek)
         elif word == "resume" and not playing and (rest or session.lobby.stored):
             session.resume(rest or session.lobby.stored[0])
-        elif word in tuple(m.Answer) and not rest and not playing:
-            answer = m.Answer(word)
-            incoming = answer is not m.Answer.WITHDRAW
+        elif word in tuple(m.Reply) and not rest and not playing:
+            answer = m.Reply(word)
+            incoming = answer is not m.Reply.WITHDRAW
             standing = [c for c in session.challenges if c.incoming == incoming and not c.answered]
             if not standing:
                 return False

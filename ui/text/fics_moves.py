@@ -6,8 +6,8 @@ from collections import deque
 from chess import Move
 
 from knights.game import Ply
+from knights.game.result import Result
 from knights.protocol import Observer
-from knights.result import Result
 from protocols.fics.seat import FicsSeat
 from ui.text.board import TextBoard
 from ui.text.console import say
@@ -15,8 +15,7 @@ from ui.text.console import say
 
 class EarlyMoves(Observer):
     def __init__(self, board: TextBoard) -> None:
-        opponent = board.manager.arbiter
-        assert isinstance(opponent, FicsSeat)
+        (opponent,) = (seat for seat in board.manager.seats if isinstance(seat, FicsSeat))
         self.none_left = asyncio.Event()
         self.none_left.set()
         self._board = board

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from contextlib import closing
 
 from knights.game import Ply
+from knights.game.result import Ending, Result
 from knights.manager import Manager
 from knights.offers import Action
+from knights.pgn.move_input import looks_like_move
 from knights.protocol import Fault, Observer
-from knights.result import Ending, Result
 from knights.store import Store
-from knights.typed import looks_like_move
 from protocols import system
 from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table

@@ -8,12 +8,12 @@ from typing import Any
 
 from platformdirs import user_config_path
 
-from knights.errors import UsageError
-from knights.match.setup import Entrant
-from knights.match.table import Table
-from knights.printable import printable
-from knights.textfile import read_text
-from knights.timecontrol import LONGEST, SECONDS, TimeControl
+from knights.files.textfile import read_text
+from knights.game.timecontrol import LONGEST, SECONDS, TimeControl
+from knights.match.settings.config import MatchEngine
+from knights.match.settings.table import SettingsTable
+from knights.text.errors import UsageError
+from knights.text.printable import printable
 
 _SWITCHES = ("ponder", "whitepov")
 _KEYS = (
@@ -28,13 +28,13 @@ _IN_JSON = {
 }  # fmt: skip
 
 
-def read_engine(words: Sequence[str], place: str) -> Entrant:
+def read_engine(words: Sequence[str], place: str) -> MatchEngine:
     values = _gather(words)
-    table = Table(values, _KEYS, place)
+    table = SettingsTable(values, _KEYS, place)
     command, protocol = table.text("cmd"), table.choice("proto", ("uci", "xboard"))
     if not command or not protocol:
         raise UsageError(f"{place} needs cmd=COMMAND and proto=uci or proto=xboard.")
-    return Entrant(
+    return MatchEngine(
         f"{protocol}:{command}",
         arguments=tuple(values.get("arg", ())),
         name=printable(table.text("name") or ""),
@@ -98,7 +98,7 @@ def _gather(words: Sequence[str]) -> dict[str, Any]:
     return values
 
 
-def _clock(table: Table, place: str) -> TimeControl:
+def _clock(table: SettingsTable, place: str) -> TimeControl:
     written, per_move = table.text("tc"), table.number("st", 0.001, int(LONGEST))
     if (written is None) == (per_move is None):
         raise UsageError(f"{place} needs either tc= or st=; tc=inf plays without a clock.")

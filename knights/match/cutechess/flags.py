@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from knights.errors import UsageError
 from knights.match.cutechess.engines import read_engine
 from knights.match.cutechess.ranking import read_columns
-from knights.match.options import MAX_CONCURRENCY, Venue
-from knights.match.setup import (
+from knights.match.options import MAX_CONCURRENCY, RunOptions
+from knights.match.settings.config import (
     MAX_ENGINES,
     Adjudication,
     Cutechess,
     DrawRule,
     Format,
+    MatchConfig,
     Openings,
     ResignRule,
-    Setup,
 )
-from knights.match.sprt import Sprt
-from knights.match.table import Table
+from knights.match.settings.table import SettingsTable
+from knights.match.stats.sprt import Sprt
+from knights.text.errors import UsageError
 
 _BARE = ("-tbignore50", "-noswap", "-reverse", "-recover", "-debug")
 _ONE_VALUE = (
@@ -45,7 +45,7 @@ class Output:
     columns: list[str]
 
 
-def read_flags(arguments: Sequence[str]) -> tuple[Setup, Venue, Output]:
+def read_flags(arguments: Sequence[str]) -> tuple[MatchConfig, RunOptions, Output]:
     engines, flags = _split(arguments)
     if not 2 <= len(engines) <= MAX_ENGINES:
         raise UsageError(f"A match needs -engine 2 to {MAX_ENGINES} times.")
@@ -53,7 +53,9 @@ def read_flags(arguments: Sequence[str]) -> tuple[Setup, Venue, Output]:
         read_engine([*words, *flags.get("-each", ())], f"-engine number {number}")
         for number, words in enumerate(engines, 1)
     ]
-    table = Table({flag: flags[flag][0] for flag in _ONE_VALUE if flag in flags}, _ONE_VALUE)
+    table = SettingsTable(
+        {flag: flags[flag][0] for flag in _ONE_VALUE if flag in flags}, _ONE_VALUE
+    )
     if table.text("-tournament") == "knockout":
         raise UsageError("Knights lacks -tournament knockout; see `knights match --format`.")
     pgn, *manner = flags.get("-pgnout", [""])
@@ -69,7 +71,7 @@ def read_flags(arguments: Sequence[str]) -> tuple[Setup, Venue, Output]:
         minimal_pgn="min" in manner,
         wait=(table.whole("-wait", least=0) or 0) / 1000,
     )
-    setup = Setup(
+    setup = MatchConfig(
         tuple(entrants),
         table.choice("-tournament", _FORMATS) or "round-robin",
         games=table.whole("-games") or 1,
@@ -92,7 +94,7 @@ def read_flags(arguments: Sequence[str]) -> tuple[Setup, Venue, Output]:
         read_columns(table.text("-resultformat") or "default"),
     )
     concurrency = table.whole("-concurrency", most=MAX_CONCURRENCY)
-    return setup, Venue(concurrency, echo="-debug" in flags), output
+    return setup, RunOptions(concurrency, echo="-debug" in flags), output
 
 
 def _split(arguments: Sequence[str]) -> tuple[list[list[str]], Flags]:
@@ -124,16 +126,20 @@ def _split(arguments: Sequence[str]) -> tuple[list[list[str]], Flags]:
     return engines, flags
 
 
-def _keys(flags: Flags, flag: str, needed: list[str], more: Sequence[str] = ()) -> Table | None:
+def _keys(
+    flags: Flags, flag: str, needed: list[str], more: Sequence[str] = ()
+) -> SettingsTable | None:
     if flag not in flags:
         return None
-    table = Table(dict(word.partition("=")[::2] for word in flags[flag]), [*needed, *more], flag)
+    table = SettingsTable(
+        dict(word.partition("=")[::2] for word in flags[flag]), [*needed, *more], flag
+    )
     if missing := [key for key in needed if key not in table.values]:
         raise UsageError(f"{flag} needs {missing[0]}=.")
     return table
 
 
-def _openings(book: Table | None, seed: int | None) -> Openings:
+def _openings(book: SettingsTable | None, seed: int | None) -> Openings:
     if not book:
         return Openings(seed=seed)
     book.choice("format", ("epd", "pgn"))  # Only checked: the file's content says which it is.
@@ -142,7 +148,7 @@ def _openings(book: Table | None, seed: int | None) -> Openings:
     return Openings(book.path("file") or "", shuffled, seed, plies, start)
 
 
-def _adjudication(flags: Flags, table: Table) -> Adjudication:
+def _adjudication(flags: Flags, table: SettingsTable) -> Adjudication:
     draw, resign = None, None
     if rule := _keys(flags, "-draw", ["movenumber", "movecount", "score"]):
         after, moves, score = (

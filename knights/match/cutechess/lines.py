@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from math import nan
 
 from knights.match.cutechess.ranking import Record, draw_share, elo_and_error, fixed, ranking, share
-from knights.match.elo import normal_cdf
-from knights.match.fixture import Fixture, Played
+from knights.match.fixture import Played, ScheduledGame
 from knights.match.reasons import kind_of
-from knights.match.setup import Setup
+from knights.match.settings.config import MatchConfig
+from knights.match.stats.elo import normal_cdf
 
 
 class Lines:
-    def __init__(self, setup: Setup, total: int | None, columns: list[str]) -> None:
+    def __init__(self, setup: MatchConfig, total: int | None, columns: list[str]) -> None:
         self._setup = setup
         self._total = total
         self._columns = columns
         self._records = [Record(entrant.name) for entrant in setup.entrants]
 
-    def started(self, fixture: Fixture) -> str:
+    def started(self, fixture: ScheduledGame) -> str:
         return f"Started game {fixture.number} of {self._total} ({self._players(fixture)})"
 
     def finished(self, played: Played) -> str:
@@ -51,7 +51,7 @@ class Lines:
             lines += [f'\n   "{text}": {count}' for text, count in sorted(record.outcomes.items())]
         return "".join(lines)
 
-    def _players(self, fixture: Fixture) -> str:
+    def _players(self, fixture: ScheduledGame) -> str:
         return f"{self._records[fixture.white].name} vs {self._records[fixture.black].name}"
 
     def _duel(self) -> str:

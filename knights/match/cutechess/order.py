@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from math import inf
 
-from knights.match import schedule
-from knights.match.fixture import Fixture
-from knights.match.setup import Cutechess, Setup
+from knights.match.fixture import ScheduledGame
+from knights.match.settings.config import Cutechess, MatchConfig
+from knights.tournament import schedule
 
 
-def cutechess_order(setup: Setup, ways: Cutechess) -> Iterator[Fixture]:
+def cutechess_order(setup: MatchConfig, ways: Cutechess) -> Iterator[ScheduledGame]:
     colours: dict[frozenset[int], tuple[int, int]] = {}  # A pairing remembers who is White next.
     repeats = ways.repeat if ways.policy == "default" else inf
     number, opening, uses = 0, 0, 0
@@ -23,14 +23,14 @@ def cutechess_order(setup: Setup, ways: Cutechess) -> Iterator[Fixture]:
             if uses and (uses >= repeats or (moves_on and not game)):
                 opening, uses = opening + 1, 0
             number, uses = number + 1, uses + 1
-            yield Fixture(number, round_number, white, black, opening)
+            yield ScheduledGame(number, round_number, white, black, opening)
             if ways.swap:
                 white, black = black, white
         colours[pairing] = (white, black)
         last_pairing, last_round = pairing, round_number
 
 
-def _encounters(setup: Setup) -> Iterator[tuple[int, tuple[int, int]]]:
+def _encounters(setup: MatchConfig) -> Iterator[tuple[int, tuple[int, int]]]:
     players = range(len(setup.entrants))
     if setup.format == "gauntlet":
         cycle = [schedule.gauntlet(players, setup.seeds).pairings]

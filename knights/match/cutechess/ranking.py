@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from math import inf, isfinite, nan
 
-from knights.errors import UsageError
-from knights.match.elo import elo_of, moments
+from knights.match.stats.elo import elo_of, moments
+from knights.text.errors import UsageError
 
 _Z95 = 1.957161932  # What its approximation of the inverse error function makes of 1.959964.
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import chess
 
-from knights.errors import UsageError
-from knights.printable import printable
-from protocols.fics.wire.messages import Answer, Text
+from knights.text.errors import UsageError
+from knights.text.printable import printable
+from protocols.fics.wire.messages import Reply, Text
 from protocols.fics.wire.patterns import NAME
 from protocols.fics.wire.talk import Voice
 
@@ -92,11 +92,11 @@ def offer(kind: str, plies: int = 0) -> str:
     return f"${kind} {plies}" if plies else f"${kind}"
 
 
-def answer_by_number(answer: Answer, index: int) -> str:
+def answer_by_number(answer: Reply, index: int) -> str:
     return f"${answer} {index}"
 
 
-def answer_in_words(answer: Answer, kind: str, name: str, pendinfo: bool) -> str:
+def answer_in_words(answer: Reply, kind: str, name: str, pendinfo: bool) -> str:
     """Never the offer's own command: that would make a new offer if this one had just gone."""
     if kind == "match":
         return f"${answer} {name}"

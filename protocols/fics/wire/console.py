@@ -12,7 +12,7 @@ _LIST = (
 )  # fmt: skip
 # The client sends these commands too, and their answers are shown only to a user who typed them.
 _KINDS_BY_COMMAND = {
-    "sought": (m.Seek, m.SoughtEnd),
+    "sought": (m.SeekNotice, m.SoughtEnd),
     "games": (m.GamesRow,),
     "stored": (m.StoredStart, m.StoredRow, m.StoredPair, m.NoStoredGames),
     "moves": _LIST,

@@ -4,7 +4,7 @@ import re
 
 from chess import BLACK, WHITE
 
-from knights.result import Ending, Result
+from knights.game.result import Ending, Result
 from protocols.fics.wire.messages import GameEnd
 
 _ABORTED = re.compile(r"^aborted$|[Gg]ame (?:courtesy)?aborted")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from protocols.fics.wire.messages import Message, Terms
+from protocols.fics.wire.messages import Message, ServerTerms
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class ListPlayers(Message):
 class ListTerms(Message):
     """`Rated standard match, initial time: 45 minutes, increment: 45 seconds.`"""
 
-    terms: Terms
+    terms: ServerTerms
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,7 +44,7 @@ class TitleBits(IntFlag):
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class ServerTerms:
     """What kind of game: `rated blitz 5 0`. An untimed game has 0 minutes and no increment."""
 
     rated: bool
@@ -61,19 +61,19 @@ class Pairing:
     first_rating: int | None
     second: str
     second_rating: int | None
-    terms: Terms
+    terms: ServerTerms
     first_color: chess.Color | None = None
     adjourned: bool = False
 
 
 @dataclass(slots=True, unsafe_hash=True)  # Not frozen, for the same reason as `Style12`.
-class Seek(Message):
+class SeekNotice(Message):
     """An advertisement: `<s>`, `<sn>` when `own`, a `seeking` line or a row of `sought`."""
 
     index: int
     name: str
     rating: int | None
-    terms: Terms
+    terms: ServerTerms
     titles: TitleBits = TitleBits(0)  # noqa: RUF009 (a flag is immutable)
     color: chess.Color | None = None
     min_rating: int = 0
@@ -117,7 +117,7 @@ class SoughtEnd(Message):
 
 
 @dataclass(frozen=True, slots=True)
-class Challenge(Message):
+class ChallengeNotice(Message):
     """`Challenge: ...` when `incoming`, else `Issuing: ...`"""
 
     pairing: Pairing
@@ -135,7 +135,7 @@ class ChallengeGone(Message):
 # Offers. A `kind` is the command's word: match, draw, abort, adjourn, takeback, pause, unpause...
 
 
-class Answer(StrEnum):
+class Reply(StrEnum):
     ACCEPT = "accept"
     DECLINE = "decline"
     WITHDRAW = "withdraw"
@@ -182,7 +182,7 @@ class Answered(Message):
     """`NAME declines the draw request.` With a `game`, the note that its observers get."""
 
     name: str
-    answer: Answer
+    answer: Reply
     kind: str
     game: int | None = None
 
@@ -192,7 +192,7 @@ class YouAnswered(Message):
     """`You accept the draw request from NAME.`"""
 
     name: str
-    answer: Answer
+    answer: Reply
     kind: str
 
 

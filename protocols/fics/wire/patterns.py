@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import chess
 
-from protocols.fics.wire.messages import Message, Pairing, Terms
+from protocols.fics.wire.messages import Message, Pairing, ServerTerms
 
 Match = re.Match[str]
 Builder = Callable[[Match], Message]
@@ -74,7 +74,7 @@ def pairing(found: Match) -> Pairing:
         rating(found["first_rating"]),
         found["second"],
         rating(found["second_rating"]),
-        Terms(found["rated"] == "rated", category, minutes, increment),
+        ServerTerms(found["rated"] == "rated", category, minutes, increment),
         COLORS.get(found["color"]),
         found["adjourned"] is not None,
     )

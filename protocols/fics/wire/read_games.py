@@ -174,7 +174,9 @@ _LIST_TERMS = rf"(\S+) match, initial time: ({NUMBER}) minutes?, increment: ({NU
 @reads("Rated", rf"(Rated) {_LIST_TERMS}")
 @reads("Unrated", rf"(Unrated) {_LIST_TERMS}")
 def _list_terms(found: Match) -> listing.ListTerms:
-    return listing.ListTerms(m.Terms(found[1] == "Rated", found[2], int(found[3]), int(found[4])))
+    return listing.ListTerms(
+        m.ServerTerms(found[1] == "Rated", found[2], int(found[3]), int(found[4]))
+    )
 
 
 @reads("Move", rf"Move  {NAME} +{NAME}")
@@ -209,7 +211,7 @@ def _list_end(found: Match) -> listing.ListEnd:
 )
 def _games_row(found: Match) -> m.GamesRow:
     category = _CATEGORIES.get(found[6], "nonstandard")
-    terms = m.Terms(found[7] == "r", category, int(found[8]), int(found[9]))
+    terms = m.ServerTerms(found[7] == "r", category, int(found[8]), int(found[9]))
     players = m.Pairing(found[3], rating(found[2]), found[5], rating(found[4]), terms)
     return m.GamesRow(int(found[1]), players)
 

@@ -36,15 +36,15 @@ _KIND = r"(?P<kind>[a-z]+)(?: sides)? (?:request|offer)"
 
 @reads("<s>", rf"<s>{_ADVERT}")
 @reads("<sn>", rf"<sn>{_ADVERT}")
-def _advert(found: Match) -> m.Seek:
+def _advert(found: Match) -> m.SeekNotice:
     (index, name, bits, strength, minutes, increment, rated, category, color, low, high,
      automatic, formula,
     ) = found.groups()  # fmt: skip
-    return m.Seek(
+    return m.SeekNotice(
         int(index),
         name,
         int(strength) or None,
-        m.Terms(rated == "r", category, int(minutes), int(increment)),
+        m.ServerTerms(rated == "r", category, int(minutes), int(increment)),
         _ALL_BITS[int(bits, 16)],
         COLORS.get(color),
         int(low),
@@ -61,14 +61,14 @@ def _advert(found: Match) -> m.Seek:
     rf'\("play (?P<index>{NUMBER})" to respond\)',
 )
 @reads(ANY_NUMBER, rf"(?P<index>{NUMBER}) +(?P<rating>[\d+-]{{1,4}})[EP]? +{_SEEKER} +{_SOUGHT}")
-def _seek_in_words(found: Match) -> m.Seek:
+def _seek_in_words(found: Match) -> m.SeekNotice:
     bits = sum({int(_TITLE_BITS.get(title, 0)) for title in titles(found["titles"])})
     category = found["category"].replace(" ", "/")
-    return m.Seek(
+    return m.SeekNotice(
         int(found["index"]),
         found["name"],
         rating(found["rating"]),
-        m.Terms(
+        m.ServerTerms(
             found["rated"] == "rated", category, int(found["minutes"]), int(found["increment"])
         ),
         _ALL_BITS[bits],
@@ -109,8 +109,8 @@ def _sought_end(found: Match) -> m.SoughtEnd:
 
 @reads("Challenge:", rf"Challenge: {PAIRING}\.")
 @reads("Issuing:", rf"Issuing: {PAIRING}\.")
-def _challenge(found: Match) -> m.Challenge:
-    return m.Challenge(pairing(found), incoming=found.string.startswith("Challenge"))
+def _challenge(found: Match) -> m.ChallengeNotice:
+    return m.ChallengeNotice(pairing(found), incoming=found.string.startswith("Challenge"))
 
 
 @reads(
@@ -176,7 +176,7 @@ def _offered(found: Match) -> m.Offered:
 )
 @reads(ANY_WORD, rf"{_OBSERVED} has (?P<answer>decline)d the {_KIND}\.")
 def _answered(found: Match) -> m.Answered:
-    answer = m.Answer(found["answer"])
+    answer = m.Reply(found["answer"])
     return m.Answered(
         found["name"], answer, found["kind"] or "match", optional_number(found["game"])
     )
@@ -188,4 +188,4 @@ def _answered(found: Match) -> m.Answered:
     rf"(?P<name>{NAME})\.",
 )
 def _you_answered(found: Match) -> m.YouAnswered:
-    return m.YouAnswered(found["name"], m.Answer(found["answer"]), found["kind"] or "match")
+    return m.YouAnswered(found["name"], m.Reply(found["answer"]), found["kind"] or "match")

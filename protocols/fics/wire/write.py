@@ -37,7 +37,7 @@ def write_line(message: m.Message, milliseconds: bool = True) -> str:
     return _WRITERS[type(message)](message)
 
 
-def seeking_line(seek: m.Seek) -> str:
+def seeking_line(seek: m.SeekNotice) -> str:
     """A seek, for a client without `seekinfo`."""
     terms = seek.terms
     return (
@@ -47,7 +47,7 @@ def seeking_line(seek: m.Seek) -> str:
     )
 
 
-def sought_row(seek: m.Seek) -> str:
+def sought_row(seek: m.SeekNotice) -> str:
     terms = seek.terms
     return (
         f"{seek.index:3} {_rating(seek.rating)} {_seeker(seek):17} {terms.minutes:3}"
@@ -69,14 +69,14 @@ def games_row(row: m.GamesRow, progress: str) -> str:
 
 def stored_row(number: int, row: m.StoredRow, category: str, progress: str) -> str:
     """`progress` is the material, the move, the opening and the date."""
-    terms = m.Terms(False, category, row.minutes, row.increment)
+    terms = m.ServerTerms(False, category, row.minutes, row.increment)
     return (
         f"{number:2}: {_COLOR_LETTERS[row.color]} {row.opponent:15} {'Y' if row.online else 'N'}"
         f" {_brackets(terms, gap=' ')} {progress}"
     )
 
 
-def _brackets(terms: m.Terms, gap: str = "") -> str:
+def _brackets(terms: m.ServerTerms, gap: str = "") -> str:
     kind = terms.category[0] + _rated(terms.rated)[0]
     return f"[ {kind}{gap}{terms.minutes:3} {terms.increment:3}]"
 
@@ -93,7 +93,7 @@ def _titles(titles: tuple[str, ...]) -> str:
     return "".join(f"({title})" for title in titles)
 
 
-def _seeker(seek: m.Seek) -> str:
+def _seeker(seek: m.SeekNotice) -> str:
     return seek.name + ("(C)" if m.TitleBits.COMPUTER in seek.titles else "")
 
 
@@ -120,7 +120,7 @@ def _match_terms(pairing: m.Pairing) -> str:
     return text + (" (adjourned)" if pairing.adjourned else "")
 
 
-def _seek(seek: m.Seek) -> str:
+def _seek(seek: m.SeekNotice) -> str:
     terms = seek.terms
     return (
         f"<{'sn' if seek.own else 's'}> {seek.index} w={seek.name} ti={seek.titles:02x}"
@@ -152,7 +152,7 @@ def _request(kind: str) -> str:
 
 
 def _you_answered(answer: m.YouAnswered) -> str:
-    direction = "to" if answer.answer is m.Answer.WITHDRAW else "from"
+    direction = "to" if answer.answer is m.Reply.WITHDRAW else "from"
     return f"You {answer.answer} {_request(answer.kind)} {direction} {answer.name}."
 
 
@@ -197,7 +197,7 @@ _WRITERS: dict[type[m.Message], Callable[[Any], str]] = {
     m.Text: lambda it: it.text,
     m.Error: lambda it: it.text,
     m.MoveRefused: lambda it: it.text,
-    m.Seek: _seek,
+    m.SeekNotice: _seek,
     m.SeeksCleared: lambda it: "<sc>",
     m.SeeksRemoved: lambda it: "<sr> " + " ".join(map(str, it.indexes)),
     m.SeekPosted: lambda it: f"Your seek has been posted with index {it.index}.",
@@ -205,7 +205,7 @@ _WRITERS: dict[type[m.Message], Callable[[Any], str]] = {
         f"Your seek {it.index} has been removed." if it.index else "Your seeks have been removed."
     ),
     m.SoughtEnd: lambda it: f"{it.count} ad{'' if it.count == 1 else 's'} displayed.",
-    m.Challenge: lambda it: (
+    m.ChallengeNotice: lambda it: (
         f"{'Challenge' if it.incoming else 'Issuing'}: {_match_terms(it.pairing)}."
     ),
     m.ChallengeGone: lambda it: (

@@ -8,19 +8,22 @@ from functools import partial
 
 from chess import Move
 
-from knights.errors import KnightsError
 from knights.game import Game, Terms
+from knights.game.result import Ending, Result
+from knights.game.variant import CHESS960, STANDARD
 from knights.manager import Manager
+from knights.manager.arbiter import LocalArbiter
 from knights.match.adjudication import Judge
-from knights.match.fixture import Fixture
-from knights.match.scoresheet import write_up
-from knights.offers import ENGINE_IN_MATCH, Action, Answer, Policy
+from knights.match.fixture import ScheduledGame
+from knights.match.write_pgn import write_up
+from knights.offers import Action
+from knights.offers.policy import ENGINE_IN_MATCH, Answer, Policy
 from knights.protocol import Fault
-from knights.result import Ending, Result
+from knights.text.errors import KnightsError
 from protocols.engines.engine import Engine, EngineError
 from protocols.engines.options import EngineInfo
 from protocols.engines.seat import EngineSeat
-from protocols.hosting.match.messages import Assignment, Briefing, Mishap, Outcome
+from protocols.hosting.match.messages import Assignment, EngineFault, Outcome, WorkerConfig
 from protocols.loop import LoopTimers
 
 ENGINES_KEPT = 4  # Idle engines keep their hash tables, so a large field cannot all stay.
@@ -53,14 +56,14 @@ class MatchSeat(EngineSeat):
 
 
 class Arena:
-    def __init__(self, briefing: Briefing) -> None:
+    def __init__(self, briefing: WorkerConfig) -> None:
         self._briefing = briefing
         self._judge: Judge | None = None
         self._timers = LoopTimers()
         self._engines: dict[int, Engine] = {}  # By entrant, the longest idle first.
         self._opened = time.monotonic()
 
-    def brief(self, briefing: Briefing) -> None:
+    def brief(self, briefing: WorkerConfig) -> None:
         """The same engines, now with their names."""
         self._briefing = briefing
         for entrant, engine in self._engines.items():
@@ -84,13 +87,18 @@ class Arena:
         if setup.cutechess and setup.cutechess.wait and fixture.number > 1:
             await asyncio.sleep(setup.cutechess.wait)
         clocks = (setup.entrants[fixture.white].clock, setup.entrants[fixture.black].clock)
-        game = Game(Terms(opening.fen, setup.chess960, *clocks), map(Move.from_uci, opening.moves))
+        game = Game(
+            Terms(opening.fen, CHESS960 if setup.chess960 else STANDARD, *clocks),
+            map(Move.from_uci, opening.moves),
+        )
         policy = _DEAF_TO_DRAWS if setup.cutechess else ENGINE_IN_MATCH
         ended: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         white, black = (MatchSeat(engine, policy, ended) for engine in engines)
         referee = self._judge.referee()
         began, started = time.time(), time.monotonic()
-        Manager(game, white, black, self._timers, referee=referee, forfeits=True).start()
+        Manager(
+            game, white, black, self._timers, arbiter=LocalArbiter(referee=referee, forfeits=True)
+        ).start()
         result = await ended
         seconds = time.monotonic() - started
         if self._judge.damage:
@@ -142,7 +150,7 @@ def _as_cutechess_rules(game: Game, result: Result) -> Result:
     return result
 
 
-def _mishap(fixture: Fixture, game: Game, fault: Fault) -> Mishap:
+def _mishap(fixture: ScheduledGame, game: Game, fault: Fault) -> EngineFault:
     message = fault.message.partition("\n")[0]
     sections = {
         "Position": game.board.fen(),
@@ -154,4 +162,4 @@ def _mishap(fixture: Fixture, game: Game, fault: Fault) -> Mishap:
     lines = [
         f"{title}: {text or 'none'}".replace(": \n", ":\n", 1) for title, text in sections.items()
     ]
-    return Mishap(message, "\n".join([f"Game {fixture.number}: {message}", *lines, "", ""]))
+    return EngineFault(message, "\n".join([f"Game {fixture.number}: {message}", *lines, "", ""]))

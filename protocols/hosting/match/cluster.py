@@ -9,10 +9,10 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from protocols.engines.options import EngineInfo
-from protocols.hosting.match import guest
-from protocols.hosting.match.messages import Assignment, Briefing, Inspection, News, Outcome
+from protocols.hosting.match import dask_worker as guest
+from protocols.hosting.match.messages import Assignment, Inspection, News, Outcome, WorkerConfig
 
 PATIENCE = 30  # Seconds for the scheduler to answer, and for a first worker to join.
 _HEADCOUNT_SECONDS = 2.0
@@ -37,13 +37,13 @@ class ClusterPool:
         self._job = uuid.uuid4().hex
         self._size = size
         self._threads, self._counted = 0, 0.0
-        self._briefing: Briefing | None = None
+        self._briefing: WorkerConfig | None = None
         self._inspections: dict[str, Any] = {}
         self._playing: dict[str, Any] = {}  # Dask forgets a task that nobody holds.
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._next: Any = None
 
-    def inspect(self, briefing: Briefing) -> None:
+    def inspect(self, briefing: WorkerConfig) -> None:
         self._briefing = briefing
 
     def inspected(self) -> list[EngineInfo]:
@@ -65,7 +65,7 @@ class ClusterPool:
                 infos = task.result()
         return infos
 
-    def brief(self, briefing: Briefing) -> None:
+    def brief(self, briefing: WorkerConfig) -> None:
         self._briefing = briefing
 
     def has_room(self) -> bool:

@@ -6,13 +6,13 @@ from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
-from knights.errors import KnightsError
-from knights.match.setup import Entrant, Setup
+from knights.match.settings.config import MatchConfig, MatchEngine
+from knights.text.errors import KnightsError
 from protocols.engines.options import EngineInfo
 from protocols.engines.spec import BUILTIN, FULL_STRENGTH, EngineSpec, Limits
 
 
-def spec_of(entrant: Entrant, skip_bad_options: bool) -> EngineSpec:
+def spec_of(entrant: MatchEngine, skip_bad_options: bool) -> EngineSpec:
     folder = entrant.folder and str(Path(entrant.folder).absolute())
     with chdir(entrant.base or os.curdir):
         spec = EngineSpec.parse(entrant.command, folder)
@@ -39,11 +39,11 @@ def program_of(spec: EngineSpec) -> Path | None:
 
 
 def line_up(
-    setup: Setup,
+    setup: MatchConfig,
     specs: Sequence[EngineSpec],
     infos: Sequence[EngineInfo],
     warn: Callable[[str], None],
-) -> tuple[Setup, list[EngineSpec]]:
+) -> tuple[MatchConfig, list[EngineSpec]]:
     """The setup and specs with what the engines said about themselves."""
     names = [spec.name or info.name for spec, info in zip(specs, infos, strict=True)]
     if not setup.cutechess:

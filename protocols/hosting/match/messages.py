@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from knights.match.book import Opening
-from knights.match.fixture import Fixture, Played
-from knights.match.setup import Setup
+from knights.match.fixture import Played, ScheduledGame
+from knights.match.settings.config import MatchConfig
 from protocols.engines.options import EngineInfo
 from protocols.engines.spec import EngineSpec
 
 
 @dataclass(frozen=True)
-class Briefing:
+class WorkerConfig:
     """Holds for every game until the next briefing. It gets no answer."""
 
-    setup: Setup
+    setup: MatchConfig
     specs: Sequence[EngineSpec]  # One for each entrant.
     echo: bool = False  # Print every line to and from the engines.
 
@@ -29,12 +29,12 @@ class Inspection:
 class Assignment:
     """Asks for a game to be played. The answer is an `Outcome`."""
 
-    fixture: Fixture
+    fixture: ScheduledGame
     opening: Opening
 
 
 @dataclass(frozen=True, slots=True)
-class Mishap:
+class EngineFault:
     """An engine's crash, stall, time loss or illegal move."""
 
     message: str
@@ -47,7 +47,7 @@ class Outcome:
     pgn: str
     final_fen: str
     seconds: float
-    mishap: Mishap | None = None
+    mishap: EngineFault | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,20 +55,20 @@ class Notice:
     text: str
 
 
-Request = Briefing | Inspection | Assignment
-News = Fixture | Outcome | Notice  # A fixture stands for the start of its game.
+Request = WorkerConfig | Inspection | Assignment
+News = ScheduledGame | Outcome | Notice  # A fixture stands for the start of its game.
 
 
 class Pool(typing.Protocol):
     """Plays each submitted game to exactly one outcome, whatever happens to a worker."""
 
-    def inspect(self, briefing: Briefing) -> None:
+    def inspect(self, briefing: WorkerConfig) -> None:
         """Begin checking the engines and tablebases."""
 
     def inspected(self) -> list[EngineInfo]:
         """Wait for the check. Raises `KnightsError` if it found a mistake."""
 
-    def brief(self, briefing: Briefing) -> None: ...
+    def brief(self, briefing: WorkerConfig) -> None: ...
 
     def has_room(self) -> bool: ...
 

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from protocols import system
 from protocols.engines.options import EngineInfo
 from protocols.hosting.match.messages import (
     Assignment,
-    Briefing,
     Inspection,
     News,
     Notice,
     Outcome,
     Request,
+    WorkerConfig,
 )
 from protocols.hosting.match.worker import work_as_process
 
@@ -64,11 +64,11 @@ class ProcessPool:
         system.allow_open_files(256 + 4 * size)
         cpus = system.usable_cpus()
         self._workers = [Worker(cpus[slot] if pin else None) for slot in range(size)]
-        self._briefing: Briefing | None = None
+        self._briefing: WorkerConfig | None = None
         self._ready: list[Connection | object] = []
         self._deaths: Counter[int] = Counter()  # By game number.
 
-    def inspect(self, briefing: Briefing) -> None:
+    def inspect(self, briefing: WorkerConfig) -> None:
         self._workers[0].tell(briefing)
         self._workers[0].tell(Inspection())
 
@@ -78,7 +78,7 @@ class ProcessPool:
             raise KnightsError(f"A worker ended with {self._workers[0].bury()} before game one.")
         return infos
 
-    def brief(self, briefing: Briefing) -> None:
+    def brief(self, briefing: WorkerConfig) -> None:
         self._briefing = briefing
         for worker in self._workers:
             worker.tell(briefing)

@@ -6,23 +6,30 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from knights.errors import UsageError
-from knights.folders import log_folder
-from knights.match import wording
+from knights.files.folders import log_folder
 from knights.match.book import Book
-from knights.match.fixture import Fixture, Played
+from knights.match.fixture import Played, ScheduledGame
 from knights.match.journal import Journal
-from knights.match.options import Venue
+from knights.match.options import RunOptions
 from knights.match.plan import Plan
 from knights.match.reasons import kind_of
-from knights.match.report import check_report_path, write_report
-from knights.match.setup import Setup
-from knights.match.summary import Summary, summarise
-from knights.match.tally import Tally
+from knights.match.settings.config import MatchConfig
+from knights.match.stats import wording
+from knights.match.stats.report import check_report_path, write_report
+from knights.match.stats.summary import Summary, summarise
+from knights.match.stats.tally import Tally
+from knights.text.errors import UsageError
 from protocols import system
 from protocols.hosting.match.interruption import Interruption
 from protocols.hosting.match.lineup import line_up, program_of, spec_of
-from protocols.hosting.match.messages import Assignment, Briefing, Mishap, News, Outcome, Pool
+from protocols.hosting.match.messages import (
+    Assignment,
+    EngineFault,
+    News,
+    Outcome,
+    Pool,
+    WorkerConfig,
+)
 from protocols.hosting.match.processes import ProcessPool
 
 
@@ -32,7 +39,7 @@ class Display:
     def on_begin(self, match: "Match") -> None:
         """The checks have passed, the engines have their names, and resumed games are counted."""
 
-    def on_start(self, fixture: Fixture) -> None:
+    def on_start(self, fixture: ScheduledGame) -> None:
         """A game has begun."""
 
     def on_game(self, outcome: Outcome) -> None:
@@ -46,9 +53,11 @@ class Display:
 
 
 class Match:
-    def __init__(self, setup: Setup, venue: Venue | None = None, display: Display | None = None):
+    def __init__(
+        self, setup: MatchConfig, venue: RunOptions | None = None, display: Display | None = None
+    ):
         self.setup = setup
-        self.venue = venue or Venue()
+        self.venue = venue or RunOptions()
         self.plan = Plan(setup)
         self.tally = Tally([])
         self.fault_file = _fault_file(self.venue.pgn)
@@ -90,7 +99,7 @@ class Match:
             check_report_path(venue.report)
         with self._interruption.allowed():
             pool = resources.enter_context(closing(self._open_pool()))
-            pool.inspect(Briefing(setup, specs, venue.echo))
+            pool.inspect(WorkerConfig(setup, specs, venue.echo))
             if venue.pgn:
                 self._journal = resources.enter_context(closing(Journal(venue.pgn, venue.resume)))
             setup = self._seeded(setup)
@@ -101,7 +110,7 @@ class Match:
             for played in self._journal.begin(self.setup, list(map(program_of, specs))):
                 self._count(played)
             self._check_test()
-        pool.brief(Briefing(self.setup, specs, venue.echo))
+        pool.brief(WorkerConfig(self.setup, specs, venue.echo))
         return pool, book
 
     def _open_pool(self) -> Pool:
@@ -122,7 +131,7 @@ class Match:
             self._display.on_notice(f"{size} timed games share {cpus} CPUs; expect time losses.")
         return ProcessPool(size, venue.pin)
 
-    def _seeded(self, setup: Setup) -> Setup:
+    def _seeded(self, setup: MatchConfig) -> MatchConfig:
         openings = setup.openings
         if openings.seed is not None or not setup.is_seeded:
             return setup
@@ -149,7 +158,7 @@ class Match:
                         return
 
     def _hear(self, news: News) -> None:
-        if isinstance(news, Fixture):
+        if isinstance(news, ScheduledGame):
             self._display.on_start(news)
         elif isinstance(news, Outcome):
             self._record(news)
@@ -178,7 +187,7 @@ class Match:
         if self.setup.sprt and any(sample) and self.setup.sprt.verdict(sample).accepted:
             self._stopped = True
 
-    def _keep(self, mishap: Mishap) -> None:
+    def _keep(self, mishap: EngineFault) -> None:
         try:
             self.fault_file.parent.mkdir(parents=True, exist_ok=True)
             with self.fault_file.open("a", encoding="utf-8") as file:

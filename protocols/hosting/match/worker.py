@@ -10,10 +10,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from protocols import system
 from protocols.hosting.match.arena import Arena
-from protocols.hosting.match.messages import Assignment, Briefing, Request
+from protocols.hosting.match.messages import Assignment, Request, WorkerConfig
 from protocols.loop import cancel_on_error
 
 
@@ -48,12 +48,12 @@ async def _serve(connection: Connection, lifelines: tuple[int, ...]) -> None:
 
     threading.Thread(target=_listen, args=(connection, lifelines, deliver), daemon=True).start()
     briefing = await requests.get()
-    assert isinstance(briefing, Briefing)
+    assert isinstance(briefing, WorkerConfig)
     arena = Arena(briefing)
     try:
         while True:
             request = await requests.get()
-            if isinstance(request, Briefing):
+            if isinstance(request, WorkerConfig):
                 arena.brief(request)
             else:
                 _tell(connection, await _answer(arena, request))

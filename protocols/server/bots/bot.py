@@ -5,17 +5,17 @@ from functools import partial
 
 from chess import Move
 
-from knights.lobby.challenges import Challenge, Outcome
+from knights.game.result import Ending
+from knights.game.timecontrol import UNTIMED, Stage, TimeControl
+from knights.lobby.challenges import Challenge, ChallengeOutcome
 from knights.lobby.conditions import Conditions
 from knights.lobby.lobby import Lobby
 from knights.lobby.names import Refusal
 from knights.lobby.player import Player
-from knights.lobby.table import Table
-from knights.manager import ILLEGAL
+from knights.lobby.server_game import ServerGame
+from knights.manager.timers import Alarm
 from knights.offers import Offer, State
-from knights.result import Ending
-from knights.timecontrol import UNTIMED, Stage, TimeControl
-from knights.timers import Alarm
+from knights.offers.reasons import MoveRefusal
 from protocols.server.bots import calls
 from protocols.server.bots.caller import Caller
 
@@ -27,7 +27,7 @@ REST_AFTER_DECLINE = 60.0
 class Turn:
     """One request for a move. A takeback or the game's end makes it void."""
 
-    table: Table
+    table: ServerGame
     move: Move | None = None  # Answered, but not yet played.
 
 
@@ -73,8 +73,8 @@ class Bot(Player):
         elif not self._lobby.tournaments.entered(self):
             self._caller.then(self._caller.hang_up)
 
-    def on_challenge_ended(self, challenge: Challenge, outcome: Outcome) -> None:
-        if challenge.sender is self and outcome is Outcome.DECLINED:
+    def on_challenge_ended(self, challenge: Challenge, outcome: ChallengeOutcome) -> None:
+        if challenge.sender is self and outcome is ChallengeOutcome.DECLINED:
             self._declined[challenge.receiver.handle] = self._lobby.timers.time()
 
     def _visit_lobby(self) -> None:
@@ -116,24 +116,24 @@ class Bot(Player):
 
     # A game.
 
-    def on_start(self, table: Table) -> None:
+    def on_start(self, table: ServerGame) -> None:
         self._waiting_told = None
         color = calls.color_word(table.color_of(self))
         self._caller.tell(calls.OPEN_GAME, color, table.opponent_of(self).name)
-        if table.game.plies or table.game.terms.chess960:
+        if table.game.plies or table.game.terms.variant.shuffled:
             self.on_takeback(table)
 
-    def on_takeback(self, table: Table) -> None:
+    def on_takeback(self, table: ServerGame) -> None:
         self._turn = self._untold = None
         game = table.game
         self._caller.tell(calls.SET_POSITION, game.terms.fen, *(ply.move for ply in game.plies))
 
-    def on_move(self, table: Table) -> None:
+    def on_move(self, table: ServerGame) -> None:
         ply = table.game.plies[-1]
         self._turn = None
         self._untold = None if ply.color == table.color_of(self) else ply.move
 
-    def on_turn(self, table: Table) -> None:
+    def on_turn(self, table: ServerGame) -> None:
         if turn := self._turn:  # The game was paused, and the bot has been asked already.
             self._caller.then(partial(self._play, turn))
             return
@@ -142,16 +142,16 @@ class Bot(Player):
             self._caller.then(partial(self._list_moves, turn))
         self._caller.then(partial(self._ask_move, turn))
 
-    def on_refusal(self, table: Table, move: Move, reason: str) -> None:
-        if reason == ILLEGAL:
+    def on_refusal(self, table: ServerGame, move: Move, reason: str) -> None:
+        if reason is MoveRefusal.ILLEGAL:
             self._caller.tell(calls.ERROR, f"Illegal move: {move}")
             table.forfeit(self, Ending.ILLEGAL_MOVE, move.uci())
 
-    def on_offer(self, table: Table, offer: Offer) -> None:
+    def on_offer(self, table: ServerGame, offer: Offer) -> None:
         if offer.sender is not table.seat_of(self):
             self._caller.then(partial(self._consider, table, offer))
 
-    def on_end(self, table: Table) -> None:
+    def on_end(self, table: ServerGame) -> None:
         assert table.game.result
         if self._untold:
             self._caller.tell(calls.TRACK_MOVE, self._untold)
@@ -190,7 +190,7 @@ class Bot(Player):
         if turn is self._turn and turn.move and not turn.table.manager.paused:
             turn.table.move(self, turn.move, self.lag_allowance)
 
-    def _consider(self, table: Table, offer: Offer) -> None:
+    def _consider(self, table: ServerGame, offer: Offer) -> None:
         if offer.state is not State.PENDING:
             return
         seat = table.seat_of(self)

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from knights.timers import Alarm
+from knights.manager.timers import Alarm
 from protocols.server.bots.calls import ERROR, Call, Garbled
 from protocols.server.connection import Link
-from protocols.server.hall import Hall
+from protocols.server.context import ServerContext
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ MOST_DELAY = 0.25
 class Caller:
     """The queue holds steps. Each makes one call at most, so it sees how things stand by then."""
 
-    def __init__(self, hall: Hall, link: Link, on_garbled: Callable[[str], None]) -> None:
+    def __init__(self, hall: ServerContext, link: Link, on_garbled: Callable[[str], None]) -> None:
         self.version = 1
         self.closed = False
         self._hall = hall

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from chess import BLACK, WHITE, Color, Move
 
-from knights.printable import printable
+from knights.text.printable import printable
 
 T = TypeVar("T")
 

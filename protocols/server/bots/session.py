@@ -4,18 +4,18 @@ import secrets
 from collections.abc import Callable
 from functools import partial
 
-from knights.errors import KnightsError
 from knights.lobby.names import Refusal, bot_name, handle_for
 from knights.lobby.passwords import token_digest
+from knights.text.errors import KnightsError
 from protocols.server.bots import calls
 from protocols.server.bots.bot import Bot
 from protocols.server.bots.caller import Caller
 from protocols.server.connection import Link
-from protocols.server.hall import Hall
+from protocols.server.context import ServerContext
 
 
 class BotSession:
-    def __init__(self, hall: Hall, link: Link) -> None:
+    def __init__(self, hall: ServerContext, link: Link) -> None:
         self._lobby = hall.lobby
         self._caller = Caller(hall, link, self._garbled)
         self._tournament = self._lobby.tournaments.for_bots()

@@ -6,17 +6,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from knights.errors import KnightsError
 from knights.lobby.names import Refusal, check_handle
 from knights.lobby.passwords import password_matches
 from knights.lobby.player import ACCOUNT_KEY
-from knights.lobby.records import Account
+from knights.lobby.records import StoredAccount
+from knights.text.errors import KnightsError
 from protocols.fics.wire import login
 from protocols.fics.wire.write import write_line
 from protocols.fics.wire.write_frames import ECHO_OFF, ECHO_ON
 
 if TYPE_CHECKING:
-    from protocols.server.fics.session import Session
+    from protocols.server.fics.session import ServerSession
 
 MOST_FAILURES = 5
 _BANNER = (
@@ -26,8 +26,8 @@ _BANNER = (
 )
 
 
-class Login:
-    def __init__(self, session: "Session") -> None:
+class ServerLogin:
+    def __init__(self, session: "ServerSession") -> None:
         self._session = session
         self._lobby = session.lobby
         self._failures = 0
@@ -92,13 +92,13 @@ class Login:
         if (entrant and entrant.computer) or self._lobby.records.account(handle):
             raise Refusal(f"Sorry, the name {handle} is taken.")
 
-    def _ask_password(self, account: Account) -> None:
+    def _ask_password(self, account: StoredAccount) -> None:
         status = login.NameStatus(account.handle, registered=True)
         self._session.ask(status, "", login.PasswordPrompt())
         self._session.link.write(ECHO_OFF)
         self._step = partial(self._take_password, account)
 
-    def _take_password(self, account: Account, password: str) -> None:
+    def _take_password(self, account: StoredAccount, password: str) -> None:
         session = self._session
         session.link.write(ECHO_ON)
         session.hall.attempts.begin(session.link.address, account.handle)
@@ -107,7 +107,7 @@ class Login:
             lambda matches: self._guarded(partial(self._admit_holder, account, matches)),
         )
 
-    def _admit_holder(self, account: Account, matches: bool) -> None:
+    def _admit_holder(self, account: StoredAccount, matches: bool) -> None:
         session, handle = self._session, account.handle
         if not matches or self._lobby.records.account(handle) != account:
             self._refuse("**** Invalid password! ****")

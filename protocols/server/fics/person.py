@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from chess import QUEEN, Move
 
-from knights.lobby.challenges import Challenge, Outcome
+from knights.lobby.challenges import Challenge, ChallengeOutcome
 from knights.lobby.player import Player
 from knights.lobby.seeks import Seek
-from knights.lobby.table import Table
-from knights.manager import ILLEGAL
+from knights.lobby.server_game import ServerGame
 from knights.offers import Offer, State
+from knights.offers.reasons import MoveRefusal
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.login import Logout
 from protocols.fics.wire.write import seeking_line
@@ -18,15 +18,15 @@ from protocols.server.fics import views
 from protocols.server.fics.lag import LagMeter
 
 if TYPE_CHECKING:
-    from protocols.server.fics.session import Session
+    from protocols.server.fics.session import ServerSession
 
-_ANSWERS: dict[State | Outcome, m.Answer] = {
-    State.ACCEPTED: m.Answer.ACCEPT,
-    State.DECLINED: m.Answer.DECLINE,
-    State.WITHDRAWN: m.Answer.WITHDRAW,
-    Outcome.ACCEPTED: m.Answer.ACCEPT,
-    Outcome.DECLINED: m.Answer.DECLINE,
-    Outcome.WITHDRAWN: m.Answer.WITHDRAW,
+_ANSWERS: dict[State | ChallengeOutcome, m.Reply] = {
+    State.ACCEPTED: m.Reply.ACCEPT,
+    State.DECLINED: m.Reply.DECLINE,
+    State.WITHDRAWN: m.Reply.WITHDRAW,
+    ChallengeOutcome.ACCEPTED: m.Reply.ACCEPT,
+    ChallengeOutcome.DECLINED: m.Reply.DECLINE,
+    ChallengeOutcome.WITHDRAWN: m.Reply.WITHDRAW,
 }
 _REFUSALS = {
     "it is not your move": "It is not your move.",
@@ -35,7 +35,7 @@ _REFUSALS = {
 
 
 class Person(Player):
-    def __init__(self, session: "Session", handle: str, key: str | None) -> None:
+    def __init__(self, session: "ServerSession", handle: str, key: str | None) -> None:
         super().__init__(handle, key=key)
         self.ready = False
         self.session = session
@@ -77,21 +77,21 @@ class Person(Player):
         incoming = challenge.receiver is self
         other = challenge.sender if incoming else challenge.receiver
         pairing = views.challenge_pairing(challenge)
-        self.send(m.Challenge(pairing, incoming))
+        self.send(m.ChallengeNotice(pairing, incoming))
         if incoming:
             self.send('You can "accept" or "decline", or propose different parameters.')
         number = next(self._numbers)
         self._add(challenge, m.Pending(number, incoming, other.handle, "match", pairing=pairing))
 
-    def on_challenge_ended(self, challenge: Challenge, outcome: Outcome) -> None:
+    def on_challenge_ended(self, challenge: Challenge, outcome: ChallengeOutcome) -> None:
         pending = self.pending[challenge]
-        if outcome is Outcome.LAPSED:
+        if outcome is ChallengeOutcome.LAPSED:
             self.send(m.ChallengeGone(pending.name, pending.incoming))
         self._remove(challenge, _ANSWERS.get(outcome))
 
     # Games.
 
-    def on_start(self, table: Table) -> None:
+    def on_start(self, table: ServerGame) -> None:
         pairing = views.pairing(table)
         if table in self.watching:
             self.send(m.Observing(table.number), m.GameHeader(table.number, pairing))
@@ -106,33 +106,33 @@ class Person(Player):
         if table.manager.paused:
             self.send(m.ClockState(table.number, True))
 
-    def on_unobserve(self, table: Table) -> None:
+    def on_unobserve(self, table: ServerGame) -> None:
         self.send(m.Unobserving(table.number))
 
-    def on_turn(self, table: Table) -> None:
+    def on_turn(self, table: ServerGame) -> None:
         if self.session.timeseal:
             self.lag.pinged(self.lobby.timers.time())
             self.session.ping()
 
-    def on_move(self, table: Table) -> None:
+    def on_move(self, table: ServerGame) -> None:
         self.send(views.board(table, self))
 
     on_takeback = on_move
 
-    def on_refusal(self, table: Table, move: Move, reason: str) -> None:
-        why = "" if reason == ILLEGAL else f" {reason.capitalize()}."
+    def on_refusal(self, table: ServerGame, move: Move, reason: str) -> None:
+        why = "" if reason is MoveRefusal.ILLEGAL else f" {reason.capitalize()}."
         text = _REFUSALS.get(reason, f"Illegal move ({move.uci()}).{why}")
         self.send(m.MoveRefused(text))
         if self.table is table and reason not in _REFUSALS:
             self.send(views.board(table, self))
 
-    def on_pause(self, table: Table) -> None:
+    def on_pause(self, table: ServerGame) -> None:
         self.send(views.board(table, self), m.ClockState(table.number, table.manager.paused))
 
-    def on_end(self, table: Table) -> None:
+    def on_end(self, table: ServerGame) -> None:
         self.send(views.game_end(table))
 
-    def on_offer(self, table: Table, offer: Offer) -> None:
+    def on_offer(self, table: ServerGame, offer: Offer) -> None:
         assert offer.sender
         kind, plies = views.OFFER_KINDS[offer.action], offer.plies or None
         color = table.color_of(self)
@@ -144,13 +144,13 @@ class Person(Player):
         opponent = table.players[not color].handle
         self._add(offer, m.Pending(next(self._numbers), incoming, opponent, kind, plies))
 
-    def on_offer_ended(self, table: Table, offer: Offer) -> None:
+    def on_offer_ended(self, table: ServerGame, offer: Offer) -> None:
         assert offer.sender
         answer = _ANSWERS.get(offer.state)
         if offer in self.pending:
             self._remove(offer, answer)
         elif answer:
-            color = offer.sender.color if answer is m.Answer.WITHDRAW else not offer.sender.color
+            color = offer.sender.color if answer is m.Reply.WITHDRAW else not offer.sender.color
             name, kind = table.players[color].handle, views.OFFER_KINDS[offer.action]
             self.send(m.Answered(name, answer, kind, table.number))
 
@@ -159,9 +159,9 @@ class Person(Player):
         if "pendinfo" in self.settings:
             self.send(pending)
 
-    def _remove(self, offer: Offer | Challenge, answer: m.Answer | None) -> None:
+    def _remove(self, offer: Offer | Challenge, answer: m.Reply | None) -> None:
         pending = self.pending.pop(offer)
-        if answer and pending.incoming != (answer is m.Answer.WITHDRAW):
+        if answer and pending.incoming != (answer is m.Reply.WITHDRAW):
             self.send(m.YouAnswered(pending.name, answer, pending.kind))
         elif answer:
             self.send(m.Answered(pending.name, answer, pending.kind))

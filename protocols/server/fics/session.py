@@ -4,20 +4,20 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from knights.errors import KnightsError
 from knights.lobby.names import Refusal
-from knights.timers import Alarm
+from knights.manager.timers import Alarm
+from knights.text.errors import KnightsError
 from protocols.fics import timeseal
 from protocols.fics.wire import write_frames as frames
 from protocols.fics.wire.login import Logout, SessionStart
 from protocols.fics.wire.messages import Message
 from protocols.fics.wire.write import write_line
 from protocols.server.connection import Link
+from protocols.server.context import ServerContext
 from protocols.server.fics import views
 from protocols.server.fics.commands import Misuse, Reply, find
-from protocols.server.fics.login import Login
+from protocols.server.fics.login import ServerLogin
 from protocols.server.fics.person import Person
-from protocols.server.hall import Hall
 
 T = TypeVar("T")
 
@@ -28,10 +28,10 @@ _TELNET = re.compile(rb"\xff[\xfb-\xfe].", re.DOTALL)
 _NUMBERED = re.compile(r"(\d{1,10})(?: +|$)(.*)", re.ASCII | re.DOTALL)
 
 
-class Session:
+class ServerSession:
     """A command's reply is sent first, and then whatever the command set off."""
 
-    def __init__(self, hall: Hall, link: Link) -> None:
+    def __init__(self, hall: ServerContext, link: Link) -> None:
         self.hall = hall
         self.lobby = hall.lobby
         self.link = link
@@ -39,7 +39,7 @@ class Session:
         self.timeseal = 0  # Its version.
         self.stamp: int | None = None  # Of the line being served.
         self.person: Person | None = None
-        self._login = Login(self)
+        self._login = ServerLogin(self)
         self._alarm = Alarm(self.lobby.timers, self._ring)
         self._news: list[str] = []
         self._pings = 0

@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 from chess import BLACK, WHITE, Board
 
 from knights.game import Game
+from knights.game.result import Ending, Result
 from knights.lobby.challenges import Challenge
 from knights.lobby.conditions import Conditions
 from knights.lobby.player import Player
 from knights.lobby.seeks import Seek
-from knights.lobby.table import Table
+from knights.lobby.server_game import ServerGame
 from knights.offers import Action
-from knights.result import Ending, Result
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.write_board import verbose_move
@@ -67,7 +67,7 @@ def clock_terms(conditions: Conditions) -> tuple[int, int]:
     return (minutes, increment) if minutes or increment else (1, 0)
 
 
-def terms(conditions: Conditions) -> m.Terms:
+def terms(conditions: Conditions) -> m.ServerTerms:
     minutes, increment = clock_terms(conditions)
     expected = minutes + increment * 40 / 60  # The length of a game of forty moves.
     category = "standard" if expected >= 15 else "blitz" if expected >= 3 else "lightning"
@@ -75,10 +75,10 @@ def terms(conditions: Conditions) -> m.Terms:
         category = "wild/fr"
     elif not expected:
         category = "untimed"
-    return m.Terms(False, category, minutes, increment)
+    return m.ServerTerms(False, category, minutes, increment)
 
 
-def pairing(table: Table) -> m.Pairing:
+def pairing(table: ServerGame) -> m.Pairing:
     white, black = table.handles
     return m.Pairing(white, None, black, None, terms(table.conditions))
 
@@ -90,14 +90,14 @@ def challenge_pairing(challenge: Challenge) -> m.Pairing:
     )  # fmt: skip
 
 
-def seek(posted: Seek, own: bool = False) -> m.Seek:
-    return m.Seek(
+def seek(posted: Seek, own: bool = False) -> m.SeekNotice:
+    return m.SeekNotice(
         posted.number, posted.player.handle, None, terms(posted.conditions),
         title_bits(posted.player), posted.color, manual=posted.manual, own=own,
     )  # fmt: skip
 
 
-def board(table: Table, viewer: Player) -> m.Style12:
+def board(table: ServerGame, viewer: Player) -> m.Style12:
     game, manager = table.game, table.manager
     color = table.color_of(viewer)
     if color is None:
@@ -123,7 +123,7 @@ def board(table: Table, viewer: Player) -> m.Style12:
     )
 
 
-def game_end(table: Table) -> m.GameEnd:
+def game_end(table: ServerGame) -> m.GameEnd:
     result = table.game.result
     assert result
     white, black = table.handles

@@ -1,11 +1,11 @@
 import pytest
 
-from knights.library.shelf import Shelf
+from knights.library.library import Library
 from knights.store import Store
 
 
 @pytest.fixture
 def shelf():
     store = Store(durable=False)
-    yield Shelf(store)
+    yield Library(store)
     store.close()

@@ -1,11 +1,11 @@
 import chess
 import pytest
 
-from knights.errors import KnightsError
 from knights.game import Game, Terms
+from knights.game.thought import Thought
 from knights.match.adjudication import Judge, Tables
-from knights.match.setup import Adjudication, DrawRule, ResignRule
-from knights.thought import Thought
+from knights.match.settings.config import Adjudication, DrawRule, ResignRule
+from knights.text.errors import KnightsError
 from tests.doubles.syzygy import write_rook_table
 
 QUIET = ["Nf3", "Nf6", "Ng1", "Ng8"] * 5

@@ -5,8 +5,8 @@ import chess.polyglot
 import pytest
 
 from benchmarks.match_speed import book_lines
-from knights.errors import KnightsError
 from knights.match.book import FEWEST_CHECKED, Book, Opening
+from knights.text.errors import KnightsError
 from tests.doubles.matches import setup_for
 
 E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -"

@@ -5,14 +5,14 @@ from dataclasses import replace
 import chess
 import pytest
 
-from knights.errors import KnightsError
 from knights.game import Game, Terms
-from knights.match.fixture import Fixture
+from knights.game.result import Ending, Result
+from knights.game.thought import Thought, mate_score
+from knights.match.fixture import ScheduledGame
 from knights.match.journal import Journal
-from knights.match.note import note_path
-from knights.match.scoresheet import write_up
-from knights.result import Ending, Result
-from knights.thought import Thought, mate_score
+from knights.match.manifest import note_path
+from knights.match.write_pgn import write_up
+from knights.text.errors import KnightsError
 from tests.doubles.matches import setup_for
 
 SETUP = setup_for(event="Zoë's 1-0")
@@ -28,7 +28,7 @@ def fools_mate(number=1):
     for (san, thought), spent in zip(thoughts.items(), (0.0061, 0.256, 12.3), strict=True):
         ply = game.push(game.board.parse_san(san))
         ply.thought, ply.spent = thought, spent
-    fixture = Fixture(number, 1, 0, 1, pair=1)
+    fixture = ScheduledGame(number, 1, 0, 1, pair=1)
     return write_up(SETUP, fixture, game, Result(Ending.CHECKMATE, chess.BLACK), 0.0, 1.0)
 
 

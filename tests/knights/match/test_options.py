@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knights.errors import KnightsError, UsageError
-from knights.match.matchfile import read_match_file, with_flags
 from knights.match.options import MATCH_KEYS, read_settings
-from knights.match.setup import DrawRule
+from knights.match.settings.config import DrawRule
+from knights.match.settings.matchfile import read_match_file, with_flags
+from knights.text.errors import KnightsError, UsageError
 from tests.doubles.matches import settings_for, setup_for
 
 FILE = """

@@ -1,11 +1,11 @@
 import chess
 import pytest
 
-from knights.errors import KnightsError, UsageError
 from knights.pgn.positions import parse_position, read_position
 from knights.pgn.replay import mainline
 from knights.pgn.split import MAX_GAME_CHARACTERS, PgnError, read_games, split_games
 from knights.pgn.tree import parse_game
+from knights.text.errors import KnightsError, UsageError
 
 GOOD = '[Event "Good"]\n[White "Ann"]\n\n1. d4 {fine} d5 1/2-1/2\n\n'
 ITALIAN = "e4 e5 Nf3 Nc6 Bc4 Bc5 O-O Nf6 Nxe5"

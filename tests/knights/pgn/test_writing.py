@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knights.game import Game, Terms
+from knights.game.result import Ending, Result
+from knights.game.timecontrol import TimeControl
+from knights.game.variant import STANDARD
 from knights.pgn.played import played_text
 from knights.pgn.split import split_games
 from knights.pgn.tree import parse_game, tree_movetext, tree_text
 from knights.pgn.write import game_text
-from knights.printable import printable
-from knights.result import Ending, Result
-from knights.timecontrol import TimeControl
+from knights.text.printable import printable
 
 
 def reread(text):
@@ -63,7 +64,7 @@ def test_chess960_is_written_as_other_programs_read_it():
 
 def test_a_played_game_has_its_terms_clocks_and_ending():
     fen = "4k3/8/8/8/8/8/8/R3K3 b - - 0 7"
-    game = Game(Terms(fen, False, TimeControl.of(300, 3), TimeControl.of(300, 3)))
+    game = Game(Terms(fen, STANDARD, TimeControl.of(300, 3), TimeControl.of(300, 3)))
     game.push(chess.Move.from_uci("e8d8")).clock = 3661.25
     game.result = Result(Ending.FLAG, winner=chess.WHITE)
     text = played_text(game, {"White": "Ann"})

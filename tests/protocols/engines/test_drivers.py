@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knights.clock import Clock
 from knights.game import Game, Terms
-from knights.thought import Thought
-from knights.timecontrol import SECONDS, TimeControl
+from knights.game.clock import Clock
+from knights.game.thought import Thought
+from knights.game.timecontrol import SECONDS, TimeControl
+from knights.game.variant import CHESS960
 from protocols.engines import cecp, uci
 from protocols.engines.driver import Client, Job
 from protocols.engines.spec import EngineSpec, Limits
@@ -299,7 +300,7 @@ class TestUci:
         assert "st 9" in thinking_xboard(terms=clocked("10/move")).setup
 
     def test_chess960_needs_the_option(self):
-        assert ready_uci(terms=Terms(chess960=True)).heard == ["does not play Chess960"]
+        assert ready_uci(terms=Terms(variant=CHESS960)).heard == ["does not play Chess960"]
 
     def test_any_white_space_parts_words(self):
         bench = ready_uci()

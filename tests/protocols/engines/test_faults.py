@@ -7,10 +7,11 @@ import chess
 import pytest
 
 from knights.game import Game, Terms
+from knights.game.result import Ending
+from knights.game.timecontrol import TimeControl
 from knights.manager import Manager
+from knights.manager.arbiter import LocalArbiter
 from knights.offers import Action
-from knights.result import Ending
-from knights.timecontrol import TimeControl
 from protocols import system
 from protocols.engines.engine import Engine, EngineError
 from protocols.engines.seat import EngineSeat
@@ -34,7 +35,9 @@ STALLS = ("hang", "flood", "half-line")
 
 def game_against(engine, terms=None, **options):
     person = LocalProtocol("Player")
-    manager = Manager(Game(terms), person, EngineSeat(engine), LoopTimers(), **options)
+    manager = Manager(
+        Game(terms), person, EngineSeat(engine), LoopTimers(), arbiter=LocalArbiter(**options)
+    )
     watcher = Watcher(manager)
     manager.start()
     person.play(E4)

@@ -10,9 +10,10 @@ import chess
 import pytest
 
 from knights.game import Game, Terms
+from knights.game.timecontrol import TimeControl
+from knights.game.variant import CHESS960
 from knights.manager import Manager
 from knights.offers import Action, State
-from knights.timecontrol import TimeControl
 from protocols.engines.analysis import analyse
 from protocols.engines.discovery import describe
 from protocols.engines.discovery import installed as installed_names
@@ -109,13 +110,13 @@ async def test_an_engine_joins_a_long_game(name):
 async def test_chess960_castling_goes_both_ways(name):
     engine, person = Engine(installed(name, limits=Limits(depth=3))), LocalProtocol("Player")
     # After Black castles, only castling mates.
-    terms = Terms("5kr1/8/8/8/8/8/PPP5/RK6 b Ag - 0 1", chess960=True)
+    terms = Terms("5kr1/8/8/8/8/8/PPP5/RK6 b Ag - 0 1", variant=CHESS960)
     manager, watcher = start(EngineSeat(engine), person, terms)
     person.play(manager.game.board.parse_san("O-O"))
     await watcher.plies(2)
     assert (len(manager.game.plies), watcher.faults) == (2, [])
 
-    terms = Terms("2rkr3/2p1p3/8/8/8/8/P7/RK6 w A - 0 1", chess960=True)
+    terms = Terms("2rkr3/2p1p3/8/8/8/8/P7/RK6 w A - 0 1", variant=CHESS960)
     manager, watcher = start(EngineSeat(engine), person, terms)
     await watcher.plies(1)
     await engine.closed()

@@ -4,7 +4,7 @@ import keyring
 import pytest
 from keyring.backends import chainer, fail
 
-from knights.errors import KnightsError, UsageError
+from knights.text.errors import KnightsError, UsageError
 from protocols.fics.account import Account, forget_password, save_password, saved_password
 from tests.doubles.fics import MemoryKeyring
 

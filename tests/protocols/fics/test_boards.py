@@ -5,7 +5,7 @@ import math
 import chess
 import pytest
 
-from knights.result import Ending
+from knights.game.result import Ending
 from protocols.fics.follower import LIST_WAIT
 from tests.doubles.fics import Desk, board_line, move_list
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knights.errors import UsageError
 from knights.offers import Action, State
+from knights.text.errors import UsageError
 from protocols.fics.wire import commands
 from protocols.fics.wire.stream import Stream
 from protocols.fics.wire.talk import Voice

@@ -2,11 +2,11 @@
 
 import pytest
 
-from knights.errors import UsageError
 from knights.offers import Action, State
+from knights.text.errors import UsageError
 from protocols.fics.pending import EXPLANATION_WAIT
 from protocols.fics.seat import CONFIRMATION_WAIT
-from protocols.fics.wire.messages import Answer
+from protocols.fics.wire.messages import Reply
 from protocols.local import LocalProtocol
 from tests.doubles.fics import Desk, board_line
 
@@ -46,7 +46,9 @@ def test_without_pendinfo_an_offer_is_answered_by_its_kind():
     assert desk.sent == ["$decline draw", "$accept pause"]
 
 
-@pytest.mark.parametrize("answer", [lambda o: o.accept(), lambda o: o.manager.offer(Action.ABORT)])
+@pytest.mark.parametrize(
+    "answer", [lambda o: o.accept(), lambda o: o.sender.manager.offer(Action.ABORT)]
+)
 def test_accepting_an_offer_that_has_just_gone_makes_no_new_one(desk, answer):
     desk.hear("<pf> 14 w=Bob t=abort p=#", "<pr> 14")
     answer(desk.offers[0])
@@ -89,7 +91,7 @@ def test_a_takeback_that_crosses_a_different_one_stands():
     desk = playing(pendinfo=False)
     desk.manager.offer(Action.UNDO, plies=2)
     desk.hear("Bob would like to take back 1 half move(s).", "Alternate takeback request sent.")
-    (standing,) = desk.manager.offers.pending.values()
+    (standing,) = desk.manager.offers
     assert (standing.sender, standing.plies, desk.sent) == (desk.game.seat, 2, ["$takeback 2"])
 
 
@@ -148,7 +150,7 @@ def test_challenges_from_two_players_are_told_apart():
     desk.hear(*(f"Challenge: {name} (1600) Ann (1500) rated blitz 5 0." for name in ("Bob", "Cat")))
     desk.hear("Bob withdraws the match offer.")
     (left,) = desk.session.challenges
-    desk.session.answer(left, Answer.ACCEPT)
+    desk.session.answer(left, Reply.ACCEPT)
     assert (desk.sent, desk.challenges_ended) == (["$accept Cat"], [("Bob", State.WITHDRAWN)])
 
 

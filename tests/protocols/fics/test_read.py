@@ -1,7 +1,7 @@
 import chess
 import pytest
 
-from knights.result import Ending
+from knights.game.result import Ending
 from protocols.fics.wire import listing, login
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.endings import result_of
@@ -9,30 +9,30 @@ from protocols.fics.wire.read import read_line
 from protocols.fics.wire.stream import Stream
 from protocols.fics.wire.talk import Chat, Presence, Voice
 
-BLITZ = m.Terms(True, "blitz", 5, 0)
+BLITZ = m.ServerTerms(True, "blitz", 5, 0)
 AFTER_E4 = "rnbqkbnr pppppppp -------- -------- ----P--- -------- PPPP-PPP RNBQKBNR B"
 LINES = {
-    "<s> 4 w=Cat ti=12 rt=1997E t=5 i=0 r=r tp=blitz c=B rr=1200-2200 a=f f=t": m.Seek(
+    "<s> 4 w=Cat ti=12 rt=1997E t=5 i=0 r=r tp=blitz c=B rr=1200-2200 a=f f=t": m.SeekNotice(
         4, "Cat", 1997, BLITZ, m.TitleBits(0x12), chess.BLACK, 1200, 2200, True, True
     ),
-    'Cat (++++) seeking 5 0 rated blitz [white] m ("play 9" to respond)': m.Seek(
+    'Cat (++++) seeking 5 0 rated blitz [white] m ("play 9" to respond)': m.SeekNotice(
         9, "Cat", None, BLITZ, color=chess.WHITE, manual=True
     ),
-    "  0 1882 Cat                 5   0 rated    wild fr  ": m.Seek(
-        0, "Cat", 1882, m.Terms(True, "wild/fr", 5, 0)
+    "  0 1882 Cat                 5   0 rated    wild fr  ": m.SeekNotice(
+        0, "Cat", 1882, m.ServerTerms(True, "wild/fr", 5, 0)
     ),
     "AD_DESTROY: 0": m.SeeksRemoved((0,)),
-    "Challenge: Bob ( 999) [black] Ann (UNR) unrated untimed.": m.Challenge(
-        m.Pairing("Bob", 999, "Ann", None, m.Terms(False, "untimed", 0, 0), chess.BLACK), True
+    "Challenge: Bob ( 999) [black] Ann (UNR) unrated untimed.": m.ChallengeNotice(
+        m.Pairing("Bob", 999, "Ann", None, m.ServerTerms(False, "untimed", 0, 0), chess.BLACK), True
     ),
-    "Issuing: Ann (1) Bob (2) rated wild 5 0 Loaded from blitz/0 (adjourned).": m.Challenge(
+    "Issuing: Ann (1) Bob (2) rated wild 5 0 Loaded from blitz/0 (adjourned).": m.ChallengeNotice(
         m.Pairing("Ann", 1, "Bob", 2, BLITZ, adjourned=True), False
     ),
     "<pt> 24 w=Bob t=takeback p=3": m.Pending(24, False, "Bob", "takeback", 3),
     "Bob proposes a different number (1) of half-move(s).": m.Offered("Bob", "takeback", 1),
     "Game 4: Cat requests to unpause the game.": m.Offered("Cat", "unpause", game=4),
-    "Bob withdraws abort request.": m.Answered("Bob", m.Answer.WITHDRAW, "abort"),
-    "You accept the challenge of Bob.": m.YouAnswered("Bob", m.Answer.ACCEPT, "match"),
+    "Bob withdraws abort request.": m.Answered("Bob", m.Reply.WITHDRAW, "abort"),
+    "You accept the challenge of Bob.": m.YouAnswered("Bob", m.Reply.ACCEPT, "match"),
     "Bob accepted pause. Game clock paused.": m.ClockState(None, True),
     "60 seconds were added to your opponents clock": m.TimeAdded(60, mine=False),
     "  1.  ...                e5      (1:00:02.5)": listing.ListRow(1, None, None, "e5", 3602.5),

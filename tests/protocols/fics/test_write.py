@@ -11,13 +11,15 @@ from protocols.fics.wire.talk import Chat, Told, Voice
 from protocols.fics.wire.write import games_row, seeking_line, sought_row, stored_row, write_line
 from protocols.fics.wire.write_board import duration, verbose_move
 
-BLITZ = m.Terms(False, "blitz", 5, 3)
-TERMS = [BLITZ, m.Terms(True, "wild/fr", 120, 30), m.Terms(False, "untimed", 0, 0)]
+BLITZ = m.ServerTerms(False, "blitz", 5, 3)
+TERMS = [BLITZ, m.ServerTerms(True, "wild/fr", 120, 30), m.ServerTerms(False, "untimed", 0, 0)]
 PAIRINGS = [m.Pairing("Ann", None, "Abcdefghijklmnopq", 987, terms) for terms in TERMS]
 CHALLENGES = [*PAIRINGS, *(replace(each, first_color=False, adjourned=True) for each in PAIRINGS)]
 SEEKS = [
-    m.Seek(7, "Ann", None, BLITZ),
-    m.Seek(1234, "Abcdefghijklmnopq", 1500, TERMS[1], m.TitleBits.COMPUTER, False, manual=True),
+    m.SeekNotice(7, "Ann", None, BLITZ),
+    m.SeekNotice(
+        1234, "Abcdefghijklmnopq", 1500, TERMS[1], m.TitleBits.COMPUTER, False, manual=True
+    ),
 ]
 KINDS = ["draw", "abort", "adjourn", "pause", "unpause"]
 MESSAGES = [
@@ -25,16 +27,16 @@ MESSAGES = [
     replace(SEEKS[0], own=True, titles=m.TitleBits.GUEST, color=True),
     m.SeeksCleared(), m.SeeksRemoved((1, 20)), m.SeekPosted(3), m.OwnSeeksRemoved(),
     m.OwnSeeksRemoved(3), m.SoughtEnd(1), m.SoughtEnd(0),
-    *(m.Challenge(pairing, incoming) for pairing in CHALLENGES for incoming in (True, False)),
+    *(m.ChallengeNotice(pairing, incoming) for pairing in CHALLENGES for incoming in (True, False)),
     *(m.Pending(1, True, "Ann", "match", pairing=pairing) for pairing in CHALLENGES),
     m.ChallengeGone("Ann", True), m.ChallengeGone("Ann", False),
     m.Pending(2, False, "Ann", "takeback", 2), m.Pending(3, True, "Ann", "draw"),
     m.PendingRemoved(3), m.OfferSent("takeback"),
     *(m.Offered("Ann", kind, game=game) for kind in KINDS for game in (None, 4)),
     m.Offered("Ann", "takeback", 2), m.Offered("Ann", "takeback", 1, 4),
-    *(m.Answered("Ann", answer, kind) for answer in m.Answer for kind in ("draw", "match")),
-    *(m.YouAnswered("Ann", answer, kind) for answer in m.Answer for kind in ("pause", "match")),
-    m.Answered("Ann", m.Answer.DECLINE, "draw", 4),
+    *(m.Answered("Ann", answer, kind) for answer in m.Reply for kind in ("draw", "match")),
+    *(m.YouAnswered("Ann", answer, kind) for answer in m.Reply for kind in ("pause", "match")),
+    m.Answered("Ann", m.Reply.DECLINE, "draw", 4),
     *map(m.Creating, PAIRINGS), *(m.GameHeader(4, pairing) for pairing in PAIRINGS),
     m.GameStart(4, "Ann", "Bob", False, "blitz"),
     m.GameStart(4, "Ann", "Bob", True, "wild/fr", resumed=True),

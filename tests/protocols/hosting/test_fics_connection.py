@@ -11,13 +11,13 @@ from dataclasses import replace
 
 import pytest
 
-from knights.errors import KnightsError
 from knights.store import Store
+from knights.text.errors import KnightsError
 from protocols.engines.spec import EngineSpec
 from protocols.fics import timeseal
 from protocols.fics.events import Status
 from protocols.fics.login import PasswordNeeded, Refused
-from protocols.server.server import Server, Setup
+from protocols.server.server import Server, ServerConfig
 from tests.doubles.fics import EAGER, Player, ScriptedServer, board_line, free_port, move_list
 
 START = "{Game 7 (Ann vs. Bob) Creating rated blitz match.}"
@@ -279,7 +279,7 @@ async def test_tls_trusts_the_given_certificate_and_no_other(tmp_path):
     request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=club"
     names = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
     subprocess.run([*request.split(), *names], check=True, capture_output=True)
-    setup = Setup(folder=tmp_path / "server", certificate=certificate, key=key)
+    setup = ServerConfig(folder=tmp_path / "server", certificate=certificate, key=key)
     async with Server(setup) as server:
         async with Player(server.port, "Ann", certificate=certificate) as player:
             assert player.session.handle == "Ann"

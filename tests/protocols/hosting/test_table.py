@@ -6,13 +6,14 @@ from dataclasses import replace
 import chess
 import pytest
 
-from knights.errors import KnightsError
 from knights.game import Terms
-from knights.offers import Action, Answer, State
+from knights.game.timecontrol import TimeControl
+from knights.offers import Action, State
+from knights.offers.policy import Answer
 from knights.store import Store
-from knights.timecontrol import TimeControl
+from knights.store.lock import NothingToResume
+from knights.text.errors import KnightsError
 from protocols.engines.spec import EngineSpec
-from protocols.hosting.hold import NothingToResume
 from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
 from tests.doubles.live import Watcher, faulty

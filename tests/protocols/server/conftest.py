@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from knights.lobby import passwords
-from knights.lobby.lobby import Patience
-from protocols.server.connection import Limits
+from knights.lobby.lobby import WaitLimits
+from protocols.server.connection import ConnectionLimits
 from protocols.server.fics import session
-from protocols.server.server import Server, Setup
+from protocols.server.server import Server, ServerConfig
 from tests.doubles.server import PASSWORD, Terminal, begin, play
 
 
@@ -14,11 +14,11 @@ class Club:
     """A server that a test can stop and start, and ways into it."""
 
     def __init__(self, folder):
-        self.setup = Setup(
+        self.setup = ServerConfig(
             bot_port=0,
             folder=folder,
-            limits=Limits(lines_per_second=1e6),
-            patience=Patience(for_absent=600, between_rounds=0),
+            limits=ConnectionLimits(lines_per_second=1e6),
+            patience=WaitLimits(for_absent=600, between_rounds=0),
         )
         self.reports = []
         self.server = None

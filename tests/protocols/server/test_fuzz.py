@@ -14,14 +14,14 @@ from contextlib import closing
 import pytest
 
 from knights.lobby import passwords
-from knights.lobby.lobby import Lobby, Patience
+from knights.lobby.lobby import Lobby, WaitLimits
 from knights.lobby.records import Records
 from protocols.fics import timeseal
 from protocols.server.bots.session import BotSession
-from protocols.server.connection import Limits
+from protocols.server.connection import ConnectionLimits
+from protocols.server.context import ServerContext
 from protocols.server.fics.commands.table import COMMANDS
-from protocols.server.fics.session import Session
-from protocols.server.hall import Hall
+from protocols.server.fics.session import ServerSession
 from tests.doubles.timers import FakeTimers
 
 SECONDS = float(os.environ.get("KNIGHTS_FUZZ_SECONDS", 0))
@@ -79,9 +79,11 @@ class World:
         self.timers, self.due, self.wires = FakeTimers(), deque(), []
         self.records = Records(path)
         self.records.store.database.execute("PRAGMA synchronous = OFF")
-        self.lobby = Lobby(self.records, self.timers, Patience(20, 1), str, lambda _: None)
+        self.lobby = Lobby(self.records, self.timers, WaitLimits(20, 1), str, lambda _: None)
         attempts = passwords.Attempts(self.timers.time)
-        self.hall = Hall(self.lobby, Limits(), attempts, self._offload, self.due.append)
+        self.hall = ServerContext(
+            self.lobby, ConnectionLimits(), attempts, self._offload, self.due.append
+        )
 
     def _offload(self, work, then):
         self.due.append(lambda: then(work))
@@ -92,7 +94,7 @@ class World:
         wire = chance.choice(self.wires) if self.wires else None
         if len(self.wires) < 6:
             self.wires.append(
-                Wire(self, BotSession if chance.random() < self.bot_share else Session)
+                Wire(self, BotSession if chance.random() < self.bot_share else ServerSession)
             )
         elif chance.random() < 0.01:
             wire.close()

@@ -69,7 +69,7 @@ async def test_nobody_acts_for_another_player(club, game):
     for line in ("accept 1", "accept 2", "decline t draw", "withdraw 2"):
         assert "You have no offers" in await eve.ask(line)
     table = club.lobby.tables[1]
-    assert len(table.game.plies) == 2 and len(table.manager.offers.pending) == 1
+    assert len(table.game.plies) == 2 and len(table.manager.offers) == 1
 
 
 async def test_a_message_for_an_unknown_game_gets_an_error(game):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from knights.result import Ending
+from knights.game.result import Ending
 from protocols.engines.spec import EngineSpec, Limits
 from tests.doubles.server import boards, play
 

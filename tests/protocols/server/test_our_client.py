@@ -6,8 +6,8 @@ Each offer and a reconnection are in tests/protocols/hosting/test_fics_flows.py.
 import chess
 import pytest
 
+from knights.game.result import Ending
 from knights.offers import Action
-from knights.result import Ending
 from protocols.fics.events import Status
 from tests.doubles import fics_flows as flows
 from tests.doubles.fics import Player

@@ -9,16 +9,17 @@ from dataclasses import replace
 
 import pytest
 
-from knights.errors import KnightsError
-from knights.lobby import passwords, table
+from knights.lobby import passwords
+from knights.manager import storage
+from knights.text.errors import KnightsError
 from protocols.fics.account import Account
 from protocols.fics.events import Listener
 from protocols.fics.wire.read import read_line
 from protocols.fics.wire.talk import Chat
 from protocols.hosting.fics import FicsClient
-from protocols.server.connection import Limits, Switchboard
+from protocols.server.connection import ConnectionLimits, Switchboard
 from protocols.server.fics import login
-from protocols.server.server import Server, Setup
+from protocols.server.server import Server, ServerConfig
 from tests.doubles.server import PASSWORD, ScriptedBot, Terminal, boards, play
 
 
@@ -34,7 +35,7 @@ async def attempt(club, *lines):
 
 
 async def test_it_listens_on_loopback_by_default(club):
-    assert Setup().host == club.setup.host == "127.0.0.1"
+    assert ServerConfig().host == club.setup.host == "127.0.0.1"
     assert {door.sockets[0].getsockname()[0] for door in club.server._doors} == {"127.0.0.1"}
 
 
@@ -135,7 +136,7 @@ async def test_a_line_past_the_limit_ends_that_connection_only(club):
 
 
 async def test_a_flood_is_slowed_down_and_others_are_served_meanwhile(club):
-    await club.restart(limits=Limits(lines_per_second=20, line_burst=20))
+    await club.restart(limits=ConnectionLimits(lines_per_second=20, line_burst=20))
     ann, bob = await club.guest("Ann"), await club.guest("Bob")
     started = club.lobby.timers.time()
     ann.send(*["tell Bob flood"] * 5000)
@@ -158,7 +159,7 @@ async def test_a_client_that_never_reads_is_dropped(club, game):
 
 
 async def test_connections_are_limited(club):
-    await club.restart(limits=Limits(connections=2))
+    await club.restart(limits=ConnectionLimits(connections=2))
     await club.guest("Ann"), await club.guest("Bob")
     assert "The server is full." in await (await Terminal.open(club.port)).rest()
     assert await (await ScriptedBot.open(club.bot_port)).call() == [
@@ -171,12 +172,12 @@ def test_connections_from_one_other_machine_are_limited():
     class Caller:
         address = "192.0.2.1"  # Only a label: nothing connects.
 
-    board = Switchboard(Limits(connections_per_address=2))
+    board = Switchboard(ConnectionLimits(connections_per_address=2))
     assert [bool(board.add(Caller())) for _ in range(3)] == [False, False, True]
 
 
 async def test_a_client_that_does_not_log_in_is_dropped(club):
-    await club.restart(limits=Limits(login_seconds=0.01))
+    await club.restart(limits=ConnectionLimits(login_seconds=0.01))
     assert "too long to log in" in await (await Terminal.open(club.port)).rest()
 
 
@@ -216,11 +217,11 @@ async def test_newer_records_are_refused(club):
 async def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(KnightsError, match=r"cannot keep the games in .*file"):
-        await Server(Setup(folder=tmp_path / "file" / "club")).start()
+        await Server(ServerConfig(folder=tmp_path / "file" / "club")).start()
 
 
 async def test_no_move_is_announced_that_the_disk_refused(club, game, monkeypatch):
-    monkeypatch.setattr(table, "RETRY_STORING", 0.01)
+    monkeypatch.setattr(storage, "FAILURE_RETRY", 0.01)
     ann, bob = game
     database = club.lobby.records.store.database
     database.execute("PRAGMA query_only = ON")

@@ -3,7 +3,7 @@ import io
 
 import chess.pgn
 
-from knights.lobby.lobby import Patience
+from knights.lobby.lobby import WaitLimits
 from tests.doubles.server import PlayingBot, ScriptedBot, boards, play
 
 
@@ -93,7 +93,7 @@ async def test_an_account_returns_to_its_game(club):
 
 
 async def test_an_account_that_stays_away_forfeits(club):
-    await club.restart(patience=Patience(for_absent=0.05))
+    await club.restart(patience=WaitLimits(for_absent=0.05))
     ann, bob = await started(club)
     ann.drop()
     await bob.until("Ann forfeits by disconnection} 0-1", "finished.")
@@ -106,7 +106,7 @@ async def test_a_guest_cannot_carry_on_a_game(club):
 
 
 async def test_a_player_who_does_not_come_loses_by_forfeit(club):
-    await club.restart(patience=Patience(for_absent=0.05))
+    await club.restart(patience=WaitLimits(for_absent=0.05))
     ann, bob = await club.member("Ann"), await club.member("Bob")
     await ann.ask("tournament create Cup", "tournament join")
     bob.send("tournament join", "quit")

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from knights.errors import UsageError
 from knights.match.cutechess.flags import read_flags
 from knights.match.cutechess.ranking import fixed
 from knights.pgn.split import read_games
+from knights.text.errors import UsageError
 from tests.doubles.matches import faulty, instant, write_book
 from ui.cli.cutechessview import play
 

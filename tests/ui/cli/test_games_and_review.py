@@ -6,9 +6,9 @@ import sys
 import psutil
 import pytest
 
+from knights.library.review import Review
 from knights.pgn.split import split_games
 from knights.pgn.tree import parse_game
-from knights.review import Review
 from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered
 from ui.cli import games
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from knights.match.matchfile import read_match_file
 from knights.match.options import read_settings
+from knights.match.settings.matchfile import read_match_file
 from protocols.engines.spec import on_path
 from tests.doubles.matches import (
     KNIGHTS,

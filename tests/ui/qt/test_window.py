@@ -6,13 +6,13 @@ import wave
 
 import chess
 import pytest
-from PyQt6.QtCore import QMimeData, QPointF, Qt, QTranslator, QUrl
+from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDropEvent
-from PyQt6.QtWidgets import QAbstractButton, QApplication, QWidget
+from PyQt6.QtWidgets import QAbstractButton, QApplication
 
-from knights.errors import KnightsError
-from knights.settings import settings_file
+from knights.files.settings import settings_file
 from knights.store import Store
+from knights.text.errors import KnightsError
 from tests.doubles.window import (
     LEFT,
     NO_KEY,
@@ -150,26 +150,6 @@ def test_the_theme_follows_the_system(window, monkeypatch):
         monkeypatch.setattr(type(hints), "colorScheme", lambda _, scheme=scheme: scheme)
         hints.colorSchemeChanged.emit(scheme)
         assert theme.colors() is colors
-
-
-def test_strings_go_through_qts_translation(loop, qapp):
-    class Shouting(QTranslator):
-        def translate(self, context, text, disambiguation=None, n=-1):
-            return text.upper() if context == "Knights" and "{" not in text else text
-
-        def isEmpty(self):
-            return False
-
-    translator = Shouting()
-    qapp.installTranslator(translator)
-    try:
-        with shown_window() as window:
-            window.open_page("play").offer_new_game()
-            texts = [button.text() for button in window.findChildren(QAbstractButton)]
-            names = [widget.accessibleName() for widget in window.findChildren(QWidget)]
-    finally:
-        qapp.removeTranslator(translator)
-    assert "START" in texts and all(text == text.upper() for text in texts + names)
 
 
 def test_sounds_are_short_audible_files(qapp):

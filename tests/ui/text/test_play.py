@@ -83,7 +83,7 @@ def test_a_script_waits_for_the_engine_and_hears_every_answer():
         "e2e4\r\nnf3\nundo\nredo\ndraw\nfen\n", "play", "--text", "--black", faulty("uci").text
     )
     assert "Undo accepted" in done.stdout
-    assert re.search(r"Draw declined: \S+ plays on", done.stdout)
+    assert re.search(r"Draw declined: the engine plays on", done.stdout)
     assert done.stdout.splitlines()[-2].endswith("w KQkq - 0 3")
     assert done.returncode == 0
 

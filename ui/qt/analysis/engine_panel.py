@@ -9,12 +9,12 @@ from PyQt6.QtCore import QRect, QSize, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QColor, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
-from knights.errors import KnightsError
-from knights.thought import Thought, score_text, white_score
+from knights.game.thought import Thought, score_text, white_score
+from knights.text.errors import KnightsError
 from protocols.engines.analysis import analyse
 from protocols.engines.engine import Engine
+from protocols.engines.review import analysis_spec
 from protocols.engines.spec import EngineSpec, Limits
-from protocols.hosting.review import analysis_spec
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 from ui.qt.widgets import ElidedLabel, column, label, row, set_tip

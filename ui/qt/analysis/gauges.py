@@ -5,8 +5,8 @@ from PyQt6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation, p
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
 from PyQt6.QtWidgets import QWidget
 
-from knights.review import Review, winning_chances
-from knights.thought import Thought, score_text
+from knights.game.thought import Thought, score_text
+from knights.library.review import Review, winning_chances
 from ui.qt.analysis.verdicts import BLACK_SIDE, WHITE_SIDE, nag_color
 from ui.qt.pages import settings_around
 from ui.qt.theme import colors

@@ -9,16 +9,16 @@ import chess
 from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QHideEvent, QShowEvent
 
-from knights.errors import KnightsError
 from knights.game import Game
-from knights.library.shelf import Shelf
+from knights.library.library import Library
+from knights.library.review import annotate, positions
 from knights.library.study import Study
 from knights.pgn.played import played_text
 from knights.pgn.source import split_games_or_positions
 from knights.pgn.tree import parse_game
-from knights.review import annotate, positions
 from knights.store import Store
-from protocols.hosting.review import Reviewer, analysis_spec
+from knights.text.errors import KnightsError
+from protocols.engines.review import Reviewer, analysis_spec
 from ui.qt.analysis.view import StudyView
 from ui.qt.pages import Page
 from ui.qt.translation import tr
@@ -61,8 +61,8 @@ class AnalysisPage(Page):
         self._open(view.study)
 
     @cached_property
-    def shelf(self) -> Shelf:
-        return Shelf(Store())
+    def shelf(self) -> Library:
+        return Library(Store())
 
     def open_stored(self, game_id: int, review: bool = False) -> None:
         self._leave()

@@ -6,7 +6,7 @@ import chess
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
-from knights.review import Review, Verdict
+from knights.library.review import MoveVerdict, Review
 from ui.qt.analysis.gauges import EvaluationGraph
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, ElidedLabel, card, column, icon_button, label, row, set_tip
@@ -33,7 +33,7 @@ class ReviewPanel(QWidget):
         self.graph = EvaluationGraph()
         self.names = {color: ElidedLabel() for color in chess.COLORS}
         self.accuracies = {color: label() for color in chess.COLORS}
-        self.counts: dict[tuple[chess.Color, Verdict], Button] = {}
+        self.counts: dict[tuple[chess.Color, MoveVerdict], Button] = {}
         self._figures = card(column(self.graph, self._table(), spacing=5), 8)
         self.setLayout(column(self.start, self._waiting, self._figures))
 
@@ -86,9 +86,9 @@ class ReviewPanel(QWidget):
         return grid
 
 
-def _titles() -> dict[Verdict, str]:
+def _titles() -> dict[MoveVerdict, str]:
     return {
-        Verdict.INACCURACY: tr("Inaccuracies"),
-        Verdict.MISTAKE: tr("Mistakes"),
-        Verdict.BLUNDER: tr("Blunders"),
+        MoveVerdict.INACCURACY: tr("Inaccuracies"),
+        MoveVerdict.MISTAKE: tr("Mistakes"),
+        MoveVerdict.BLUNDER: tr("Blunders"),
     }

@@ -10,14 +10,13 @@ from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from knights.game import Ply
+from knights.library.review import MoveVerdict, Review, recorded_score
 from knights.library.study import Study
-from knights.review import Review, Verdict, recorded_score
-from knights.wording import ply_in_words
 from ui.qt.analysis.engine_panel import EnginePanel
 from ui.qt.analysis.gauges import EvaluationBar
 from ui.qt.analysis.review_panel import ReviewPanel
 from ui.qt.analysis.tree_view import TreeView
-from ui.qt.board.stage import Stage
+from ui.qt.board.area import BoardArea
 from ui.qt.board.state import Shape
 from ui.qt.board.widget import BoardWidget
 from ui.qt.game.move_entry import MoveEntry
@@ -35,6 +34,7 @@ from ui.qt.widgets import (
     row,
     rule,
 )
+from ui.wording.game import ply_in_words
 
 if TYPE_CHECKING:
     from ui.qt.window import MainWindow
@@ -66,7 +66,7 @@ class StudyView(QWidget):
         self.comment.setPlaceholderText(tr("Comment"))
         self.comment.setAccessibleName(tr("Comment on this move"))
         self.menu = QMenu(self)
-        self.setLayout(row(Stage(self.board, self._panel(), self.bar)))
+        self.setLayout(row(BoardArea(self.board, self._panel(), self.bar)))
         self.setFocusProxy(self.board)
         self._connect()
 
@@ -163,7 +163,7 @@ class StudyView(QWidget):
     def _go_along_main_line(self, plies: int) -> None:
         self.go([self.study.game, *self.study.game.mainline()][plies])
 
-    def _go_to_fault(self, color: chess.Color, verdict: Verdict) -> None:
+    def _go_to_fault(self, color: chess.Color, verdict: MoveVerdict) -> None:
         if self.review and (faults := self.review.faults(color, verdict)):
             later = (node for node in faults if node.ply() > self.study.node.ply())
             self.go(next(later, faults[0]))

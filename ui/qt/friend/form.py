@@ -5,7 +5,7 @@ from PyQt6.QtWidgets import QLayout, QLineEdit, QSpinBox, QWidget
 
 from protocols.fics.account import USUAL_PORT
 from protocols.fics.wire.commands import HANDLE, MOST_TIME
-from protocols.hosting.room import USUAL_ROOM
+from protocols.server.room import USUAL_ROOM
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
     STRETCH,

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QStackedLayout, QWidget
 
-from knights.errors import KnightsError, UsageError
+from knights.text.errors import KnightsError, UsageError
 from protocols.fics.events import OnlineGame, Status
 from protocols.fics.wire.talk import Chat
-from protocols.hosting.room import Invitation, Visit
+from protocols.server.room import Invitation, RoomClient
 from ui.qt.friend.form import FriendForm
 from ui.qt.friend.waiting import WaitingRoom, own_addresses
 from ui.qt.online.game_pane import GamePane
@@ -27,7 +27,7 @@ class FriendPage(Page):
         self.waiting = WaitingRoom(self.leave)
         self.pane: GamePane | None = None
         self.leave_button: Button | None = None
-        self._visit: Visit | None = None
+        self._visit: RoomClient | None = None
         self._attempt: asyncio.Task[None] | None = None
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.form)
@@ -60,7 +60,7 @@ class FriendPage(Page):
         if visit:
             await visit.close()
 
-    def show_game(self, visit: Visit, game: OnlineGame) -> None:
+    def show_game(self, visit: RoomClient, game: OnlineGame) -> None:
         if not self.pane:
             self.pane = GamePane(self.shell, visit.client)
             self.leave_button = Button(tr("Leave"), on_click=self.leave)
@@ -134,7 +134,7 @@ class FriendPage(Page):
             shown.setFocus()
 
 
-class _PageVisit(Visit):
+class _PageVisit(RoomClient):
     def __init__(self, page: FriendPage, name: str, minutes: int, increment: int) -> None:
         super().__init__(name, minutes, increment)
         self._page = page

@@ -7,7 +7,7 @@ from PyQt6.QtGui import QGuiApplication
 from PyQt6.QtNetwork import QAbstractSocket, QNetworkInterface
 from PyQt6.QtWidgets import QLineEdit, QWidget
 
-from protocols.hosting.room import Invitation
+from protocols.server.room import Invitation
 from ui.qt.friend.form import centred_card
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, column, label, row

@@ -42,7 +42,9 @@ class ActionBar(QWidget):
         self.buttons[Action.RESUME].setVisible(paused)
         for action, button in self.buttons.items():
             reason = manager.why_not(action) if manager else tr("there is no game")
-            pending = manager and manager.offers.find(action, manager.application_seat)
+            pending = manager and any(
+                offer.action is action and offer.from_application for offer in manager.offers
+            )
             button.setEnabled(not reason)
             button.setChecked(bool(pending))
             note = sentence(reason or (tr("waiting for an answer") if pending else ""))

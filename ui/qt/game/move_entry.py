@@ -4,8 +4,8 @@ from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QLineEdit
 
-from knights.errors import KnightsError
-from knights.typed import read_move
+from knights.pgn.move_input import read_move
+from knights.text.errors import KnightsError
 from ui.qt.board.widget import BoardWidget
 from ui.qt.game.navigation import STEPS
 from ui.qt.translation import sentence, tr

@@ -8,10 +8,10 @@ from PyQt6.QtGui import QColor
 from PyQt6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from knights.game import Ply
-from knights.wording import ply_in_words
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 from ui.qt.widgets import set_role
+from ui.wording.game import ply_in_words
 
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()

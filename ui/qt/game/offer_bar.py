@@ -5,17 +5,17 @@ from collections.abc import Callable
 from PyQt6.QtWidgets import QFrame, QWidget
 
 from knights.manager import Manager
-from knights.offers import Action, Offer
-from knights.wording import offer_in_words
+from knights.offers import Offer
 from ui.qt.translation import tr
 from ui.qt.widgets import STRETCH, Button, add_shortcut, column, label, row, set_role, set_tip
+from ui.wording.game import offer_in_words
 
-Reply = tuple[str, Callable[[], object]]
+Choice = tuple[str, Callable[[], object]]
 YES_KEYS, NO_KEYS = "Alt+Y", "Alt+N"
 
 
 class Question(QFrame):
-    def __init__(self, text: str, yes: Reply | None, no: Reply | None, role: str = "primary"):
+    def __init__(self, text: str, yes: Choice | None, no: Choice | None, role: str = "primary"):
         super().__init__()
         set_role(self, "offer")
         self.text = label(text, wrap=True)
@@ -44,7 +44,7 @@ class OfferBar(QWidget):
         add_shortcut(self, NO_KEYS, lambda: self._press([q.no for q in self.questions.values()]))
 
     def show_offers(self, manager: Manager | None) -> None:
-        pending = manager.offers.pending.values() if manager else ()
+        pending = manager.offers if manager else ()
         wanted = {(offer, offer.asks_application, offer.answered): offer for offer in pending}
         in_play = manager and not manager.game.result
         for key in list(self.questions):
@@ -90,11 +90,8 @@ def _question_for(offer: Offer) -> Question:
     words = offer_in_words(offer)
     if offer.asks_application:
         return Question(words, (tr("Accept"), offer.accept), (tr("Decline"), offer.decline))
-    is_ours = offer.sender is offer.manager.application_seat
-    can_withdraw = (
-        is_ours and not offer.answered and offer.action not in (Action.DRAW, Action.RESIGN)
-    )
-    if is_ours:
+    can_withdraw = offer.from_application and offer.can_be_withdrawn
+    if offer.from_application:
         words = tr("{action} pending: waiting for an answer").format(
             action=tr(offer.action.capitalize())
         )

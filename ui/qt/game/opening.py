@@ -4,7 +4,7 @@ import asyncio
 
 import chess
 
-from knights.opening_names import names, opening_name
+from knights.game.opening_names import names, opening_name
 from ui.qt.widgets import ElidedLabel, set_tip
 
 

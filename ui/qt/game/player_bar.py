@@ -7,13 +7,13 @@ from PyQt6.QtCore import QRectF, Qt, QTimer
 from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PyQt6.QtWidgets import QLabel, QWidget
 
-from knights.clock import Clock
+from knights.game.clock import Clock
 from knights.manager import Manager
-from knights.wording import clock_face, side
 from ui.qt.game.material import Material
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 from ui.qt.widgets import STRETCH, ElidedLabel, column, row, set_role
+from ui.wording.game import clock_face, side
 
 SHORT_OF_TIME = 20.0
 TENTHS_BELOW = 10.0

@@ -6,19 +6,19 @@ from collections.abc import Callable
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QPlainTextEdit, QWidget
 
+from knights.game.result import Ending
 from knights.manager import Manager
 from knights.offers import Action
-from knights.result import Ending
-from knights.wording import result_in_words, score_in_print, side
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, column, label, row, set_role
+from ui.wording.game import result_in_words, score_in_print, side
 
 LONGEST_NOTE = 160
 READING_TIME = 4.0
 FAULT_HEIGHT = 92
 
 
-class Status(QWidget):
+class StatusPanel(QWidget):
     def __init__(self, ask: Callable[[Action], object], analyse: Callable[[bool], object]) -> None:
         super().__init__()
         self.headline = label(wrap=True)

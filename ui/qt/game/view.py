@@ -10,13 +10,12 @@ from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QApplication, QMenu, QWidget
 
 from knights.game import Ply
+from knights.game.result import Result
 from knights.manager import Manager
 from knights.offers import Action, Offer, State
 from knights.protocol import Fault, Observer
-from knights.result import Result
-from knights.wording import offer_in_words, ply_in_words, result_in_words
 from protocols.local import LocalProtocol
-from ui.qt.board.stage import Stage
+from ui.qt.board.area import BoardArea
 from ui.qt.board.widget import BoardWidget
 from ui.qt.game.action_bar import ActionBar
 from ui.qt.game.move_entry import MoveEntry
@@ -25,9 +24,10 @@ from ui.qt.game.navigation import Navigation
 from ui.qt.game.offer_bar import OfferBar
 from ui.qt.game.opening import OpeningLabel
 from ui.qt.game.player_bar import PlayerBar
-from ui.qt.game.status import Status
+from ui.qt.game.status import StatusPanel
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import add_shortcut, card, column, frame, icon_button, row, rule
+from ui.wording.game import offer_in_words, ply_in_words, result_in_words
 
 if TYPE_CHECKING:
     from ui.qt.window import MainWindow
@@ -49,14 +49,14 @@ class GameView(QWidget, Observer):
         self.opening = OpeningLabel()
         self.moves = MoveList()
         self.navigation = Navigation(self, self.step)
-        self.status = Status(self.ask, self._analyse)
+        self.status = StatusPanel(self.ask, self._analyse)
         self.offers = OfferBar()
         self.action_bar = ActionBar(self.ask)
         self.entry = MoveEntry(self.board)
         self.menu = QMenu(self)
         self.footer = row(self.entry)  # for a page's own buttons
         self._panels = column()
-        self.setLayout(row(Stage(self.board, self._panel())))
+        self.setLayout(row(BoardArea(self.board, self._panel())))
         self.setFocusProxy(self.board)
 
         self.board.moved.connect(self._play)
@@ -263,4 +263,4 @@ def _terms_in_words(manager: Manager) -> str:
     terms = manager.game.terms
     clocks = dict.fromkeys((str(terms.white_clock), str(terms.black_clock)))
     usual = tr("Standard") if terms.fen == chess.STARTING_FEN else tr("From a position")
-    return f"{tr('Chess960') if terms.chess960 else usual} · {' / '.join(clocks)}"
+    return f"{tr('Chess960') if terms.variant.shuffled else usual} · {' / '.join(clocks)}"

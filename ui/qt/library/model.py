@@ -5,11 +5,11 @@ from typing import Any
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PyQt6.QtGui import QColor
 
-from knights.library.shelf import Listed, Order, Shelf
-from knights.printable import printable
-from knights.wording import score_in_print
+from knights.library.library import Library, Listed, Order
+from knights.text.printable import printable
 from ui.qt.theme import colors
 from ui.qt.translation import tr
+from ui.wording.game import score_in_print
 
 Role = Qt.ItemDataRole
 COLUMNS = (Order.WHITE, Order.BLACK, Order.RESULT, Order.LENGTH, Order.DATE, Order.EVENT)
@@ -23,7 +23,7 @@ def result_text(game: Listed) -> str:
 
 
 class GamesModel(QAbstractTableModel):
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Library) -> None:
         super().__init__()
         self.ids: list[int] = []
         self._shelf = shelf

@@ -10,11 +10,11 @@ from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
 from PyQt6.QtGui import QKeyEvent, QShowEvent
 from PyQt6.QtWidgets import QFileDialog, QLineEdit
 
-from knights.errors import KnightsError
-from knights.library.shelf import Query, Shelf, Show
+from knights.library.library import Library, Query, Show
 from knights.pgn.replay import mainline
 from knights.store import Store
-from ui.qt.library import chores
+from knights.text.errors import KnightsError
+from ui.qt.library import jobs as chores
 from ui.qt.library.preview import Preview
 from ui.qt.library.table import GamesTable
 from ui.qt.pages import Page
@@ -31,7 +31,7 @@ MOST_COPIED = 1_000
 class LibraryPage(Page):
     def __init__(self, shell: "MainWindow") -> None:
         super().__init__(shell)
-        self.shelf = Shelf(Store())
+        self.shelf = Library(Store())
         self.count = label(role="muted")
         self.search = QLineEdit()
         self.search.setMaxLength(200)
@@ -49,7 +49,7 @@ class LibraryPage(Page):
         self.export_button = Button(tr("Export"), "export", on_click=self._choose_export)
         set_tip(self.import_button, tr("Add games from PGN files (Ctrl+O), or drop them here"))
         set_tip(self.export_button, tr("Save the games listed, or several selected (Ctrl+S)"))
-        self.strip = chores.ChoreStrip()
+        self.strip = chores.JobStrip()
         self.table = GamesTable(self.shelf)
         self.preview = Preview()
         self._refresh_due = QTimer(self)

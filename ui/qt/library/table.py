@@ -4,7 +4,7 @@ from PyQt6.QtCore import QItemSelection, QItemSelectionModel, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
-from knights.library.shelf import Listed, Order, Shelf
+from knights.library.library import Library, Listed, Order
 from ui.qt.library.model import COLUMNS, GamesModel
 from ui.qt.theme import colors
 from ui.qt.translation import tr
@@ -16,7 +16,7 @@ class GamesTable(QTableView):
     sorted = pyqtSignal()
     typed = pyqtSignal(str)
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Library) -> None:
         super().__init__()
         self.games = GamesModel(shelf)
         self._if_empty = ""

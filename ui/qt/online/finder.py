@@ -7,7 +7,7 @@ from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QStackedWidget, QWidget
 
 from protocols.fics.events import Status
-from protocols.fics.wire.messages import Pairing, Seek, Terms, TitleBits
+from protocols.fics.wire.messages import Pairing, SeekNotice, ServerTerms, TitleBits
 from protocols.fics.wire.variants import is_playable
 from protocols.fics.wording import kind_in_words, player_in_words, time_in_words
 from protocols.hosting.fics import FicsClient
@@ -29,7 +29,7 @@ class Finder(QWidget):
         self.count = label(role="muted")
         self.reload = Button(tr("Refresh"), on_click=lambda: client.session.list_games())
         self.go = Button("", role="primary", on_click=lambda: self._shown().choose())
-        self.seeks: Listing[Seek] = Listing(
+        self.seeks: Listing[SeekNotice] = Listing(
             tr("Seeks"), _seek_columns(), 2, tr("Nobody is seeking a game. Post a seek.")
         )
         self.games: Listing[Game] = Listing(
@@ -73,7 +73,7 @@ class Finder(QWidget):
         timer.setInterval(milliseconds)
         return timer
 
-    def _shown(self) -> "Listing[Seek] | Listing[Game]":
+    def _shown(self) -> "Listing[SeekNotice] | Listing[Game]":
         return self.games if self.view.value else self.seeks
 
     def _switch(self) -> None:
@@ -110,25 +110,25 @@ class Finder(QWidget):
         self.go.setText(tr("Watch") if self.view.value else answer)
         self.go.setEnabled(self._shown().current is not None)
 
-    def _play(self, seek: Seek) -> None:
+    def _play(self, seek: SeekNotice) -> None:
         if seek.own:
             self._client.session.unseek()
         else:
             self._client.session.play(seek)
 
 
-def _seeker(seek: Seek) -> str:
+def _seeker(seek: SeekNotice) -> str:
     if seek.own:
         return tr("{name} (you)").format(name=seek.name)
     return f"{seek.name} (C)" if seek.titles & TitleBits.COMPUTER else seek.name
 
 
-def _kind(terms: Terms) -> str:
+def _kind(terms: ServerTerms) -> str:
     kind = sentence(tr(kind_in_words(terms)))
     return tr("{kind}, rated").format(kind=kind) if terms.rated else kind
 
 
-def _color(seek: Seek) -> str:
+def _color(seek: SeekNotice) -> str:
     return "" if seek.color is None else tr("White") if seek.color else tr("Black")
 
 

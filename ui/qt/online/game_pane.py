@@ -12,7 +12,7 @@ from protocols.fics.wording import player_in_words, terms_in_words
 from protocols.hosting.fics import FicsClient
 from protocols.local import LocalProtocol
 from ui.qt.game.view import GameView
-from ui.qt.online.conversation import Conversation
+from ui.qt.online.chat_box import ChatBox
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, card, row, set_tip
 
@@ -33,7 +33,7 @@ class GamePane(QWidget):
         self.game: OnlineGame | None = None
         self._client = client
         self.view = GameView(shell)
-        self.chat = Conversation(tr("Say something"), self._say)
+        self.chat = ChatBox(tr("Say something"), self._say)
         self.more_time = Button(
             tr("+{seconds} s").format(seconds=EXTRA_SECONDS),
             on_click=lambda: client.session.give_time(EXTRA_SECONDS),

@@ -5,14 +5,14 @@ from functools import partial
 from PyQt6.QtWidgets import QWidget
 
 from protocols.fics.session import Session
-from protocols.fics.wire.messages import Answer
+from protocols.fics.wire.messages import Reply
 from protocols.fics.wording import challenge_in_words, terms_in_words
-from ui.qt.game.offer_bar import Question, Reply
+from ui.qt.game.offer_bar import Choice, Question
 from ui.qt.translation import tr
 from ui.qt.widgets import STRETCH, column
 
 MOST_SHOWN = 12
-_Asked = tuple[str, Reply | None, Reply | None]
+_Asked = tuple[str, Choice | None, Choice | None]
 
 
 class Invitations(QWidget):
@@ -46,7 +46,7 @@ def _waiting(session: Session) -> dict[object, _Asked]:
     for challenge in challenges:
         assert challenge.pairing
         words = challenge_in_words(challenge.pairing, challenge.incoming)
-        accept, decline, withdraw = (partial(session.answer, challenge, each) for each in Answer)
+        accept, decline, withdraw = (partial(session.answer, challenge, each) for each in Reply)
         if challenge.incoming:
             waiting[challenge] = words, (tr("Accept"), accept), (tr("Decline"), decline)
         else:

@@ -6,8 +6,8 @@ from pathlib import Path
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 
-from knights.errors import KnightsError
-from knights.settings import Settings
+from knights.files.settings import Settings
+from knights.text.errors import KnightsError
 from protocols.engines.spec import BUILTIN
 from protocols.fics.account import Account
 from ui.qt.engine_box import EngineBox
@@ -18,7 +18,7 @@ WIDTH = 440
 
 
 @dataclass(frozen=True)
-class Entry:
+class LoginEntry:
     account: Account
     engine: str = ""  # Empty where the person plays.
     accept_all: bool = False
@@ -26,7 +26,7 @@ class Entry:
 
 
 class LoginForm(QWidget):
-    submitted = pyqtSignal(Entry)
+    submitted = pyqtSignal(LoginEntry)
     cancelled = pyqtSignal()
 
     def __init__(self, settings: Settings) -> None:
@@ -63,7 +63,7 @@ class LoginForm(QWidget):
         self.setFocusProxy(self.user)
         self.say("")
 
-    def fill(self, entry: Entry) -> None:
+    def fill(self, entry: LoginEntry) -> None:
         account = entry.account
         self.host.setText(account.host)
         self.port.setValue(account.port)
@@ -106,7 +106,7 @@ class LoginForm(QWidget):
             account = replace(account, certificate=Path(certificate).expanduser())
         engine = self.engine.engine if self.player.value else ""
         accept_all = bool(engine) and self.accept_all.isChecked()
-        self.submitted.emit(Entry(account, engine, accept_all, self.remember.isChecked()))
+        self.submitted.emit(LoginEntry(account, engine, accept_all, self.remember.isChecked()))
 
     def _show_choices(self) -> None:
         named = bool(self.user.text().strip())

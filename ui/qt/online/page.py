@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QStackedLayout
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from protocols.fics.account import save_password, saved_password
 from protocols.fics.login import PasswordNeeded
-from ui.qt.online.login_form import Entry, LoginForm
+from ui.qt.online.login_form import LoginEntry, LoginForm
 from ui.qt.online.server_view import ServerView
 from ui.qt.pages import Page
 from ui.qt.translation import tr
@@ -35,7 +35,7 @@ class OnlinePage(Page):
         self.form.submitted.connect(self.log_in)
         self.form.cancelled.connect(self._cancel)
 
-    def log_in(self, entry: Entry) -> None:
+    def log_in(self, entry: LoginEntry) -> None:
         self.form.fill(entry)
         self.form.say(tr("Connecting to {server}…").format(server=entry.account.server), busy=True)
         self._attempt = self.shell.spawn(self._connect(entry))
@@ -53,7 +53,7 @@ class OnlinePage(Page):
         if self.server:
             await self.server.client.close()
 
-    async def _connect(self, entry: Entry) -> None:
+    async def _connect(self, entry: LoginEntry) -> None:
         account = entry.account
         try:
             if not account.password and not account.anonymous:

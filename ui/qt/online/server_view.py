@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PyQt6.QtCore import QTimer, pyqtSignal
 from PyQt6.QtWidgets import QTabWidget, QWidget
 
-from knights.errors import UsageError
 from knights.offers import State
+from knights.text.errors import UsageError
 from protocols.engines.spec import EngineSpec
 from protocols.fics.events import Listener, OnlineGame, Status
 from protocols.fics.pending import Request
@@ -20,7 +20,7 @@ from ui.qt.game.offer_bar import NO_KEYS, YES_KEYS
 from ui.qt.online.finder import REFRESH_MS, Finder
 from ui.qt.online.game_pane import GamePane
 from ui.qt.online.invitations import Invitations
-from ui.qt.online.login_form import Entry
+from ui.qt.online.login_form import LoginEntry
 from ui.qt.online.tabs import add_close_button, mark_unread
 from ui.qt.online.talk import Talk
 from ui.qt.online.wish_form import WishForm
@@ -38,7 +38,7 @@ class ServerView(QWidget, Listener):
     games_changed = pyqtSignal()
     game_begun = pyqtSignal()
 
-    def __init__(self, shell: "MainWindow", entry: Entry) -> None:
+    def __init__(self, shell: "MainWindow", entry: LoginEntry) -> None:
         super().__init__()
         self._shell = shell
         engine = EngineSpec.parse(entry.engine) if entry.engine else None

@@ -5,12 +5,12 @@ from functools import partial
 from PyQt6.QtGui import QFontDatabase
 from PyQt6.QtWidgets import QLineEdit, QTabWidget, QWidget
 
-from knights.errors import UsageError
+from knights.text.errors import UsageError
 from protocols.fics.wire import commands
 from protocols.fics.wire.talk import Chat, Voice
 from protocols.fics.wording import chat_in_words
 from protocols.hosting.fics import FicsClient
-from ui.qt.online.conversation import Conversation
+from ui.qt.online.chat_box import ChatBox
 from ui.qt.online.tabs import add_close_button, mark_unread
 from ui.qt.translation import tr
 from ui.qt.widgets import card, frame, row
@@ -22,12 +22,12 @@ class Talk(QWidget):
     def __init__(self, client: FicsClient) -> None:
         super().__init__()
         self._client = client
-        self.console = Conversation(tr("A command for the server"), self._command)
+        self.console = ChatBox(tr("A command for the server"), self._command)
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         fixed.setPointSizeF(self.font().pointSizeF() * 0.9)
         self.console.transcript.setFont(fixed)
         self.console.transcript.setPlaceholderText(tr("What the server says appears here."))
-        self.conversations: dict[str | int, Conversation] = {}  # By lower-case name, or channel.
+        self.conversations: dict[str | int, ChatBox] = {}  # By lower-case name, or channel.
         self.tabs = QTabWidget()
         self.tabs.addTab(self.console, tr("Console"))
         self.start = QLineEdit()
@@ -53,12 +53,12 @@ class Talk(QWidget):
         if conversation is not self.tabs.currentWidget():
             mark_unread(self._bar, self.tabs.indexOf(conversation), True)
 
-    def _open(self, other: str | int) -> Conversation | None:
+    def _open(self, other: str | int) -> ChatBox | None:
         key = other.lower() if isinstance(other, str) else other
         if key not in self.conversations and len(self.conversations) < MOST_TABS:
             title = other if isinstance(other, str) else tr("Channel {number}").format(number=other)
             prompt = tr("A message for {name}").format(name=title)
-            made = self.conversations[key] = Conversation(prompt, partial(self._say, key))
+            made = self.conversations[key] = ChatBox(prompt, partial(self._say, key))
             add_close_button(self._bar, self.tabs.addTab(made, title), partial(self._close, key))
         return self.conversations.get(key)
 

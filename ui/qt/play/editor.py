@@ -7,8 +7,8 @@ from PyQt6.QtCore import QSize
 from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
-from knights.errors import KnightsError
 from knights.pgn.positions import read_position
+from knights.text.errors import KnightsError
 from ui.qt.board.keyboard import piece_words
 from ui.qt.board.pieces import piece_pixmap
 from ui.qt.play.editor_board import HAND, RUBBER, EditorBoard

@@ -5,7 +5,7 @@ import asyncio
 import chess
 from PyQt6.QtCore import QObject
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from protocols.engines.analysis import analyse
 from protocols.engines.engine import Engine
 from protocols.engines.spec import Limits
@@ -50,7 +50,7 @@ class Hint(QObject):
             self._search = self._view.shell.spawn(self._find(self._view.position))
 
     async def _find(self, board: chess.Board) -> None:
-        from protocols.hosting.review import analysis_spec
+        from protocols.engines.review import analysis_spec
 
         view = self._view
         engine = Engine(analysis_spec(view.shell.settings))

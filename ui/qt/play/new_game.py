@@ -7,11 +7,11 @@ from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QStackedWidget, QWidget
 
-from ui.qt.board.stage import Stage
+from ui.qt.board.area import BoardArea
+from ui.qt.play.defaults import usual_position
 from ui.qt.play.editor import Editor
 from ui.qt.play.editor_board import EditorBoard
 from ui.qt.play.terms_form import CUSTOM, TermsForm
-from ui.qt.play.usual import usual_position
 from ui.qt.widgets import add_shortcut, row
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class NewGame(QWidget):
         self._panels = QStackedWidget()
         self._panels.addWidget(self.form)
         self._panels.addWidget(self.editor)
-        self.setLayout(row(Stage(self.board, self._panels)))
+        self.setLayout(row(BoardArea(self.board, self._panels)))
         self.setFocusProxy(self.form.start)
         self.form.changed.connect(self._orient)
         self.form.position.chosen.connect(self._choose)

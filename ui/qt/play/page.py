@@ -9,22 +9,22 @@ import chess
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QStackedLayout, QWidget
 
-from knights.errors import KnightsError
+from knights.game.result import Ending
 from knights.manager import Manager
 from knights.offers import Action
 from knights.pgn.positions import looks_like_position, parse_position
-from knights.result import Ending
 from knights.store import Store
-from protocols.hosting.hold import GameHeld
+from knights.store.lock import GameLocked
+from knights.text.errors import KnightsError
 from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
 from protocols.local import LocalProtocol
 from ui.qt.game.view import GameView
 from ui.qt.pages import Page
 from ui.qt.play.console import Console
+from ui.qt.play.defaults import usual_position, usual_setup
 from ui.qt.play.hint import Hint
 from ui.qt.play.thinking import Thinking
-from ui.qt.play.usual import usual_position, usual_setup
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, add_shortcut, icon_button, set_tip
 
@@ -141,7 +141,7 @@ class PlayPage(Page):
             if last is not None and last in self.store.unfinished("local"):
                 self.resume(last)
                 return
-        except GameHeld:
+        except GameLocked:
             pass  # This is a second window.
         except KnightsError as error:
             self.shell.report(error)

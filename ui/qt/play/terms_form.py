@@ -6,9 +6,9 @@ from typing import Any
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QLineEdit, QSlider, QWidget
 
-from knights.errors import KnightsError
-from knights.settings import Settings
-from knights.timecontrol import MINUTES, TimeControl
+from knights.files.settings import Settings
+from knights.game.timecontrol import MINUTES, TimeControl
+from knights.text.errors import KnightsError
 from protocols.engines.spec import FULL_STRENGTH
 from ui.qt.engine_box import EngineBox
 from ui.qt.translation import sentence, tr

@@ -4,12 +4,12 @@ import chess
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QFrame, QGridLayout
 
+from knights.game.thought import Thought, score_text
 from knights.manager import Manager
 from knights.protocol import Observer
-from knights.thought import Thought, score_text
-from knights.wording import side
 from ui.qt.translation import tr
 from ui.qt.widgets import ElidedLabel, label, set_role
+from ui.wording.game import side
 
 REDRAW_MS = 100
 PLIES_SHOWN = 10

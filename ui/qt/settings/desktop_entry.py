@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import QStandardPaths
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from ui.qt.theme import ART
 
 NAME = "knights-chess"  # KDE's Knights owns "knights".

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PyQt6.QtCore import QEvent, QObject, Qt
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from protocols.engines.discovery import describe
 from protocols.engines.options import Option, whole_number
 from protocols.engines.spec import EngineSpec

@@ -3,7 +3,7 @@
 from knights.lobby.names import Refusal, check_handle
 from knights.lobby.passwords import check_password, hash_password, password_matches
 from knights.lobby.player import ACCOUNT_KEY
-from knights.lobby.records import Account
+from knights.lobby.records import StoredAccount
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.login import Logout
 from protocols.server.fics import views
@@ -86,7 +86,7 @@ def _register(person: Person, text: str) -> None:
 
     def finish(password_hash: str) -> Reply:
         check_free()
-        person.lobby.records.save_account(Account(handle, password_hash))
+        person.lobby.records.save_account(StoredAccount(handle, password_hash))
         if not is_own:
             return [f"{handle} is now registered. Log in with that name to use it."]
         person.key = ACCOUNT_KEY
@@ -115,7 +115,7 @@ def _password(person: Person, text: str) -> None:
     def finish(password_hash: str | None) -> Reply:
         if password_hash is None:
             raise Refusal("Sorry, that is not your password.")
-        person.lobby.records.save_account(Account(account.handle, password_hash))
+        person.lobby.records.save_account(StoredAccount(account.handle, password_hash))
         return ["Password changed."]
 
     check_password(new)

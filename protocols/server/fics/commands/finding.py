@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from chess import BLACK, WHITE, Color
 
+from knights.game.timecontrol import MINUTES, UNTIMED, TimeControl
 from knights.lobby.conditions import USUAL_CLOCK, Conditions
 from knights.lobby.names import Refusal
-from knights.timecontrol import MINUTES, UNTIMED, TimeControl
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.write import sought_row
 from protocols.server.fics import views
@@ -25,7 +25,7 @@ _WITHOUT_EFFECT = frozenset({
 
 
 @dataclass
-class Wish:
+class GameRequest:
     conditions: Conditions
     color: Color | None
     manual: bool
@@ -41,7 +41,7 @@ def clock_of(minutes: int, increment: int) -> TimeControl:
     return TimeControl.of(minutes * MINUTES or 10.0, increment)
 
 
-def _read_wish(text: str) -> Wish:
+def _read_wish(text: str) -> GameRequest:
     words = re.sub(r"wild +fr|(\d)\+(?=\d)", lambda it: f"{it[1] or 'fr'} ", text.lower()).split()
     times = [value for word in words if (value := number(word)) is not None]
     known = _WITHOUT_EFFECT | _FISCHER_RANDOM | _COLORS.keys() | {"m", "manual", "untimed"}
@@ -51,7 +51,7 @@ def _read_wish(text: str) -> Wish:
     if len(times) > 2:
         raise Misuse("You cannot give time odds here; give minutes and an increment.")
     clock = clock_of(*[*times, 0][:2]) if times else UNTIMED if "untimed" in words else USUAL_CLOCK
-    return Wish(
+    return GameRequest(
         Conditions(clock, chess960=not _FISCHER_RANDOM.isdisjoint(words)),
         next((_COLORS[word] for word in words if word in _COLORS), None),
         manual="m" in words or "manual" in words,

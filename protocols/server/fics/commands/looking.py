@@ -8,7 +8,7 @@ from chess import BLACK, WHITE, Board
 from knights.lobby.conditions import Conditions
 from knights.lobby.names import Refusal
 from knights.lobby.player import Player
-from knights.lobby.table import Table
+from knights.lobby.server_game import ServerGame
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.write import games_row, stored_row
@@ -62,7 +62,7 @@ def _games(person: Person, text: str) -> Reply:
     return [*rows, "", f"{len(rows)} games displayed."]
 
 
-def _games_row(table: Table) -> str:
+def _games_row(table: ServerGame) -> str:
     timed = table.conditions.clock.timed
     left = (max(table.manager.clock.left(color), 0) if timed else 0 for color in (WHITE, BLACK))
     clocks = " - ".join(f"{duration(seconds, False):>5}" for seconds in left)

@@ -4,7 +4,7 @@ import re
 
 import chess
 
-from knights.lobby.challenges import Challenge, Outcome
+from knights.lobby.challenges import Challenge, ChallengeOutcome
 from knights.lobby.names import Refusal
 from knights.offers import Action, Offer
 from protocols.fics.wire import messages as m
@@ -176,7 +176,7 @@ def _pending(person: Person, text: str) -> Reply:
 @command("accept [NUMBER | NAME | t TYPE]", 11)
 def _accept(person: Person, text: str) -> None:
     """Accept an offer or a challenge."""
-    (offer,) = _choose(person, text, m.Answer.ACCEPT)
+    (offer,) = _choose(person, text, m.Reply.ACCEPT)
     if isinstance(offer, Challenge):
         person.lobby.challenges.accept(offer)
     else:
@@ -186,9 +186,9 @@ def _accept(person: Person, text: str) -> None:
 @command("decline [NUMBER | NAME | t TYPE | t all]", 33)
 def _decline(person: Person, text: str) -> None:
     """Decline an offer or a challenge."""
-    for offer in _choose(person, text, m.Answer.DECLINE):
+    for offer in _choose(person, text, m.Reply.DECLINE):
         if isinstance(offer, Challenge):
-            person.lobby.challenges.end(offer, Outcome.DECLINED)
+            person.lobby.challenges.end(offer, ChallengeOutcome.DECLINED)
         elif person.table:
             offer.decline(person.table.seat_of(person))
 
@@ -196,24 +196,24 @@ def _decline(person: Person, text: str) -> None:
 @command("withdraw [NUMBER | NAME | t TYPE | t all]", 147)
 def _withdraw(person: Person, text: str) -> None:
     """Take back an offer or a challenge. A draw offer stands."""
-    offers = _choose(person, text, m.Answer.WITHDRAW)
+    offers = _choose(person, text, m.Reply.WITHDRAW)
     if all(person.pending[offer].kind == "draw" for offer in offers):
         raise Refusal("You cannot withdraw a draw offer.")
     for offer in offers:
         if isinstance(offer, Challenge):
-            person.lobby.challenges.end(offer, Outcome.WITHDRAWN)
+            person.lobby.challenges.end(offer, ChallengeOutcome.WITHDRAWN)
         else:
             offer.withdraw()
 
 
-def _choose(person: Person, text: str, answer: m.Answer) -> list[Offer | Challenge]:
+def _choose(person: Person, text: str, answer: m.Reply) -> list[Offer | Challenge]:
     """The offers that `text` names. Only "all" can name more than one."""
     wanted = text.lower().removeprefix("t ").strip()
-    takes_all = wanted == "all" and answer is not m.Answer.ACCEPT
+    takes_all = wanted == "all" and answer is not m.Reply.ACCEPT
     chosen = [
         offer
         for offer, each in person.pending.items()
-        if each.incoming != (answer is m.Answer.WITHDRAW)
+        if each.incoming != (answer is m.Reply.WITHDRAW)
         and (takes_all or wanted in ("", str(each.index), each.kind, each.name.lower()))
     ]
     if not chosen:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from knights.lobby.names import Refusal
-from knights.lobby.table import Table
+from knights.lobby.server_game import ServerGame
 from protocols.fics.wire.messages import Message
 from protocols.fics.wire.write_frames import Code
 from protocols.server.fics.person import Person
@@ -90,13 +90,13 @@ def number(text: str) -> int | None:
     return int(text) if text.isdigit() and len(text) < 10 else None
 
 
-def own_table(person: Person) -> Table:
+def own_table(person: Person) -> ServerGame:
     if person.table is None:
         raise Misuse("You are not playing a game.", Code.NOT_PLAYING)
     return person.table
 
 
-def any_table(person: Person, text: str) -> Table:
+def any_table(person: Person, text: str) -> ServerGame:
     """The game with this number or player; without either, the person's own or observed one."""
     if not text:
         return person.table or max(person.watching, key=_start, default=None) or own_table(person)
@@ -110,5 +110,5 @@ def any_table(person: Person, text: str) -> Table:
     return player.table
 
 
-def _start(table: Table) -> float:
+def _start(table: ServerGame) -> float:
     return table.started.timestamp()

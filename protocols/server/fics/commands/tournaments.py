@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
+from knights.game.timecontrol import MINUTES
 from knights.lobby.conditions import USUAL_CLOCK
 from knights.lobby.names import Refusal, place_name
 from knights.lobby.scoresheets import tournament_pgn
-from knights.lobby.tournament import Plan, System, Tournament
-from knights.timecontrol import MINUTES
+from knights.tournament.tournament import System, Tournament, TournamentConfig
 from protocols.server.fics.commands.finding import clock_of
 from protocols.server.fics.commands.table import Misuse, Reply, command, echo, usage
 from protocols.server.fics.person import Person
@@ -48,7 +48,7 @@ def _create(person: Person, words: list[str]) -> Reply:
     if "minutes" in options:
         clock = clock_of(int(options["minutes"]), int(options["increment"]))
     is_swiss = options.get("system", "swiss" if "rounds" in options else "") == "swiss"
-    plan = Plan(
+    plan = TournamentConfig(
         person.handle,
         System.SWISS if is_swiss else System.ROUND_ROBIN,
         clock.notation(MINUTES),

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from knights.errors import KnightsError
+from knights.text.errors import KnightsError
 from tests.doubles.live import processes_with, survivors
 from tests.doubles.matches import Spectator, games_in, instant, play, write_book
 

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from knights.errors import KnightsError
-from knights.match.recount import recount
-from knights.match.summary import summarise
+from knights.match.stats.from_pgn import recount
+from knights.match.stats.summary import summarise
+from knights.text.errors import KnightsError
 from tests.doubles.live import installed
 from tests.doubles.matches import (
     Spectator,

@@ -6,9 +6,9 @@ import pytest
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 
-from knights.library.shelf import Shelf
+from knights.library.library import Library
+from knights.library.review import MoveVerdict
 from knights.pgn.tree import tree_movetext
-from knights.review import Verdict
 from knights.store import Store
 from protocols.engines.spec import on_path
 from tests.doubles.library import SCHOLAR, start_game, take_in
@@ -26,7 +26,7 @@ def page(window):
 
 @pytest.fixture
 def shelf():
-    shelf = Shelf(Store())
+    shelf = Library(Store())
     take_in(shelf, SCHOLAR)
     return shelf
 
@@ -130,7 +130,7 @@ def test_one_click_reviews_and_the_review_stays_with_the_game(page, window, shel
     view, panel = page.view, page.view.reviewing
     assert panel.progress.isVisible()
     until(panel.graph.isVisible)
-    press(panel.counts[chess.BLACK, Verdict.BLUNDER])
+    press(panel.counts[chess.BLACK, MoveVerdict.BLUNDER])
     assert view.study.node.san() == "Nf6"
     assert view.comment.text().startswith("Blunder.")
     assert "Nf6??" in view.tree.toPlainText()

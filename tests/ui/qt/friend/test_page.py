@@ -2,7 +2,7 @@ import pytest
 from PyQt6.QtGui import QGuiApplication
 
 from knights.offers import Action
-from protocols.hosting.room import Invitation
+from protocols.server.room import Invitation
 from tests.doubles.window import drag, finish, press, until
 from ui.qt.friend.page import FriendPage
 

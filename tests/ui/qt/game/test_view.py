@@ -5,11 +5,11 @@ from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QLabel
 
 from knights.game import Game, Terms
+from knights.game.result import Ending
+from knights.game.timecontrol import TimeControl
 from knights.manager import Manager
 from knights.offers import Action
 from knights.protocol import Fault, Protocol
-from knights.result import Ending
-from knights.timecontrol import TimeControl
 from protocols.local import LocalProtocol
 from tests.doubles.timers import FakeTimers
 from tests.doubles.window import LEFT, drag, keys, press, type_text, until
@@ -99,11 +99,11 @@ def test_an_action_shows_that_it_is_pending_and_then_how_it_ended(view, ending):
     manager = seat(view, "e4 e5")
     undo = view.action_bar.buttons[Action.UNDO]
     press(undo)
-    (offer,) = manager.offers.pending.values()
+    (offer,) = manager.offers
     assert undo.isChecked() and "pending" in question(view).text.text()
     {
-        "accepted": offer.accept,
-        "declined": offer.decline,
+        "accepted": lambda: offer.accept(*offer.waiting_for),
+        "declined": lambda: offer.decline(*offer.waiting_for),
         "withdrawn": lambda: press(question(view).no),
         "lapsed": lambda: drag(view.board, "g1", "f3"),
     }[ending]()

@@ -4,7 +4,7 @@ from PyQt6.QtGui import QDragEnterEvent, QDropEvent
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from knights.library.shelf import Shelf, Show
+from knights.library.library import Library, Show
 from knights.pgn.split import read_games
 from knights.store import Store
 from protocols.hosting.table import Setup, Table
@@ -15,7 +15,7 @@ from tests.doubles.window import LEFT, NO_KEY, keys, press, type_text, until
 @pytest.fixture
 def page(window):
     window.change_settings(analysis_engine="builtin")
-    take_in(Shelf(Store()), SCHOLAR + DRAWN)
+    take_in(Library(Store()), SCHOLAR + DRAWN)
     page = window.open_page("library")
     until(lambda: page.table.games.ids)
     return page

@@ -7,7 +7,7 @@ from protocols.fics.account import Account, saved_password
 from protocols.fics.events import Status
 from tests.doubles.fics import LOOPBACK, MemoryKeyring, ScriptedServer, board_line, move_list
 from tests.doubles.window import drag, finish, keys, press, type_text, until
-from ui.qt.online.login_form import Entry
+from ui.qt.online.login_form import LoginEntry
 
 START = "{Game 7 (Ann vs. Bob) Creating rated blitz match.}"
 
@@ -35,7 +35,7 @@ def page(window, server):
 @pytest.fixture
 def caller(page, server):
     """The server's end, with Ann logged in."""
-    page.log_in(Entry(Account(LOOPBACK, server.port, "Ann")))
+    page.log_in(LoginEntry(Account(LOOPBACK, server.port, "Ann")))
     caller = finish(server.call())
     finish(caller.admit())
     until(lambda: page.server)

@@ -8,9 +8,9 @@ import pytest
 from PyQt6.QtCore import QPoint
 from PyQt6.QtTest import QTest
 
-from knights import settings
+from knights.files import settings
+from knights.game.result import Ending
 from knights.offers import Action
-from knights.result import Ending
 from tests.doubles.window import (
     LEFT,
     NO_KEY,
@@ -90,9 +90,9 @@ def test_a_draw_offer_gets_a_visible_answer(page):
     drag(page.view.board, "e2", "e3")
     press(page.view.action_bar.buttons[Action.DRAW])
     until(lambda: len(plies(page)) == 2 or page.view.manager.game.result)
-    if page.view.manager.offers.pending:  # It was thinking, and answers with its next move.
+    if page.view.manager.offers:  # It was thinking, and answers with its next move.
         drag(page.view.board, "g1", "e2")
-    until(lambda: not page.view.manager.offers.pending)
+    until(lambda: not page.view.manager.offers)
     answer = "accepted" if page.view.manager.game.result else "declined"
     assert page.view.status.note.text().startswith(f"Draw {answer}")
 
@@ -140,7 +140,7 @@ def test_the_panel_remembers_its_terms_for_the_next_launch(loop):
     with shown_window() as window:
         page = window.open_page("play")
         terms = page.view.manager.game.terms
-        assert terms.chess960 and page.view.bottom.clock.text() == "3:00"
+        assert terms.variant.shuffled and page.view.bottom.clock.text() == "3:00"
         assert page.view.top.name.text() == "builtin (level 2)"
 
 

@@ -5,7 +5,7 @@ import chess
 import pytest
 from PyQt6.QtGui import QColor
 
-from knights import settings
+from knights.files import settings
 from protocols.engines.spec import on_path
 from tests.doubles.window import keys, point, press, type_text, until
 from ui.qt.theme import BOARDS, DARK

@@ -1,9 +1,0 @@
-"""Errors whose message is written for the user."""
-
-
-class KnightsError(Exception):
-    """Says what failed, where, and what to do. The command line exits with status 1."""
-
-
-class UsageError(KnightsError):
-    """The user asked for something that makes no sense. The command line exits with status 2."""

@@ -1,0 +1,1 @@
+"""The user's files: where they are, reading them as text, and the settings."""

@@ -1,0 +1,121 @@
+"""One game's terms and moves, and what the rules of chess say about its position."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import chess
+from chess import Color, Move
+
+from knights.game.quick_rules import can_move, push_if_legal
+from knights.game.result import Ending, Result
+from knights.game.thought import Thought
+from knights.game.timecontrol import UNTIMED, TimeControl
+from knights.game.variant import STANDARD, Variant, variant_of
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    fen: str = chess.STARTING_FEN
+    variant: Variant = STANDARD
+    white_clock: TimeControl = UNTIMED
+    black_clock: TimeControl = UNTIMED
+
+    @classmethod
+    def of(
+        cls, start: chess.Board, white: TimeControl = UNTIMED, black: TimeControl = UNTIMED
+    ) -> "Terms":
+        """A game from this position, by its board's rules."""
+        return cls(start.fen(), variant_of(start), white, black)
+
+    def control(self, color: Color) -> TimeControl:
+        return self.white_clock if color else self.black_clock
+
+    def board(self) -> chess.Board:
+        return self.variant.board(self.fen)
+
+
+@dataclass(slots=True)
+class Ply:
+    move: Move
+    san: str
+    color: Color
+    uci: str = ""
+    spent: float = 0.0
+    clock: float = math.inf  # The mover's time after the move, increment included.
+    thought: Thought | None = None
+    book: bool = False  # Played for the players before the clocks started.
+    added: float = 0.0  # How much of `Game.added` the mover had been given by then.
+
+
+class Game:
+    """Only the Manager changes a game that is being played. Do not push or pop its board."""
+
+    def __init__(self, terms: Terms | None = None, opening: Iterable[Move] = ()) -> None:
+        self.terms = terms or Terms()
+        self.board = self.terms.board()
+        self.plies: list[Ply] = []
+        self.undone: list[Ply] = []  # The next ply to redo is last.
+        self.result: Result | None = None
+        self.takebacks = 0  # While this stays the same, `plies` has only grown.
+        self.added = [0.0, 0.0]  # Seconds given to each colour, which no takeback takes away.
+        # White's and Black's time when the game was put aside, for the clock that takes it up.
+        self.time_left: tuple[float, float] | None = None
+        # A position cannot have stood more often than its pattern of occupied squares, which is
+        # far cheaper to count than `Board.is_repetition` is to ask.
+        self._patterns = defaultdict(int, {self.board.occupied: 1})
+        for move in opening:
+            self.push(move).book = True
+
+    def push(self, move: Move) -> Ply:
+        """Raises `chess.IllegalMoveError`, and changes nothing, if the move is not legal."""
+        board = self.board
+        color = board.turn
+        san = push_if_legal(board, move)
+        if san is None:
+            raise chess.IllegalMoveError(f"{move} is not legal in {board.fen()}")
+        move = board.move_stack[-1]  # Castling has two spellings; this is the board's.
+        ply = Ply(move, san, color, move.uci())
+        ply.added = self.added[color]
+        self.plies.append(ply)
+        self._patterns[board.occupied] += 1
+        if self.undone and self.undone.pop().move != move:
+            self.undone.clear()
+        return ply
+
+    def redo(self) -> Ply:
+        ply = self.undone[-1]
+        self.push(ply.move)
+        self.plies[-1] = ply
+        return ply
+
+    def undo(self) -> None:
+        self._patterns[self.board.occupied] -= 1
+        self.board.pop()
+        self.undone.append(self.plies.pop())
+        self.takebacks += 1
+        self.result = None
+
+    def verdict(self, claim_draws: bool) -> Result | None:
+        """The result by the rules. Unclaimed, draws come at fivefold repetition and 75 moves."""
+        board = self.board
+        if not can_move(board, self.plies[-1].san if self.plies else ""):
+            if board.is_check():
+                return Result(Ending.CHECKMATE, winner=not board.turn)
+            return Result(Ending.STALEMATE)
+        if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
+            return Result(Ending.INSUFFICIENT_MATERIAL)
+        return self._draw(3, 100) if claim_draws else self._draw(5, 150)
+
+    def claim(self) -> Result | None:
+        """The draw that a player may claim now."""
+        return self._draw(3, 100)
+
+    def _draw(self, repetitions: int, plies: int) -> Result | None:
+        board = self.board
+        if board.halfmove_clock >= plies:
+            return Result(Ending.FIFTY_MOVES)
+        if self._patterns[board.occupied] >= repetitions and board.is_repetition(repetitions):
+            return Result(Ending.REPETITION)
+        return None

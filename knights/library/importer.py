@@ -1,0 +1,93 @@
+"""Imports a file of games or positions, a batch at a time, so that memory stays bounded."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import BinaryIO
+
+from knights.library.entry import PreparedGame, make_entry
+from knights.library.library import Library
+from knights.pgn.source import stream_games_or_positions
+from knights.pgn.split import PgnError, RawGame
+from knights.text.errors import KnightsError
+
+_BATCH_GAMES = 200
+_BATCH_CHARACTERS = 500_000
+
+Checked = list[PreparedGame | str]  # Each game, or why it cannot be read.
+Checker = Callable[[Iterable[list[RawGame]]], Iterator[Checked]]
+
+
+@dataclass
+class ImportCounts:
+    added: int = 0
+    duplicates: int = 0
+    unreadable: int = 0
+    bytes_read: int = 0
+    problems: list[str] = field(default_factory=list)  # Those of the latest batch alone.
+
+    @property
+    def games(self) -> int:
+        return self.added + self.duplicates + self.unreadable
+
+
+def check_batch(games: list[RawGame], quick: bool = False) -> Checked:
+    checked: Checked = []
+    for game in games:
+        try:
+            checked.append(make_entry(game, quick))
+        except PgnError as error:
+            checked.append(str(error))
+    return checked
+
+
+def check_here(batches: Iterable[list[RawGame]]) -> Iterator[Checked]:
+    return map(check_batch, batches)
+
+
+def check_quickly(batches: Iterable[list[RawGame]]) -> Iterator[Checked]:
+    return (check_batch(batch, quick=True) for batch in batches)
+
+
+def import_games(
+    shelf: Library, file: BinaryIO, source: str, check: Checker = check_here
+) -> Iterator[ImportCounts]:
+    """Yields the running tally after each stored batch. Stop at any time: what is stored stays.
+
+    A fault of the file as a whole is raised after the games before it have been stored.
+    """
+    tally = ImportCounts()
+    shelf.fingerprint_played_games()
+    touch = shelf.next_touch()
+    faults: list[KnightsError] = []
+
+    def batches() -> Iterator[list[RawGame]]:
+        batch: list[RawGame] = []
+        seen = characters = 0
+        try:
+            for game in stream_games_or_positions(file, source):
+                seen += 1
+                if shelf.holds(game):
+                    tally.duplicates += 1
+                else:
+                    batch.append(game)
+                    characters += len(game.movetext)
+                if seen % _BATCH_GAMES == 0 or characters > _BATCH_CHARACTERS:
+                    yield batch
+                    batch, characters = [], 0
+        except KnightsError as error:
+            faults.append(error)
+        yield batch
+
+    for checked in check(batches()):
+        entries = [entry for entry in checked if isinstance(entry, PreparedGame)]
+        added = shelf.add(entries, touch)
+        tally.problems = [problem for problem in checked if isinstance(problem, str)]
+        tally.added += added
+        tally.duplicates += len(entries) - added
+        tally.unreadable += len(tally.problems)
+        tally.bytes_read = file.tell() if file.seekable() else 0
+        yield tally
+    if faults:
+        raise faults[0]
+    if not tally.games:
+        raise KnightsError(f"{source} holds no game in PGN and no position in FEN or EPD")

@@ -1,0 +1,103 @@
+"""Reads the games of a match back from its PGN, whichever program wrote it."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from knights.match.fixture import Played, ScheduledGame
+from knights.match.write_pgn import digest_of
+from knights.pgn.split import RawGame
+from knights.text.printable import printable
+
+_NOT_PLAY = re.compile(r"\{[^}]*+\}?|;[^\n]*+")
+_VARIATION = re.compile(r"\([^()]*+\)")
+_SAN = re.compile(r"[a-hNBRQKO][a-h1-8xO=NBRQ-]++[+#]?")
+_REASON = re.compile(r"(?:\A|, )((?:White|Black|Draw)\b.*)")
+
+
+@dataclass
+class History:
+    names: list[str]
+    games: list[Played] = field(default_factory=list)
+    unfinished: int = 0
+
+    def put_first(self, names: Sequence[str]) -> None:
+        """Renumber the players so that these lead."""
+        order = list(dict.fromkeys([*names, *self.names]))
+        places = [order.index(name) for name in self.names]
+        if places != list(range(len(places))):
+            for index, played in enumerate(self.games):
+                white, black = places[played.fixture.white], places[played.fixture.black]
+                fixture = replace(played.fixture, white=white, black=black)
+                self.games[index] = replace(played, fixture=fixture)
+        self.names = order
+
+
+def read_history(games: Iterable[RawGame], names: Sequence[str] = ()) -> History:
+    """The finished games, in the file's order. The players are `names`, then any others."""
+    places = {name: place for place, name in enumerate(names)}
+    history = History([])
+    openings: dict[int, int] = {}  # For games that do not say which pair they belong to.
+    for game in games:
+        game.check()
+        if game.result == "*":
+            history.unfinished += 1
+            continue
+        players = (printable(game.tags.get(side, "?")) for side in ("White", "Black"))
+        white, black = (places.setdefault(name, len(places)) for name in players)
+        numbers = (_number(game, tag) for tag in ("GameNumber", "Round", "GamePair"))
+        number, round_number, pair = numbers
+        fixture = ScheduledGame(number, round_number, white, black, pair=pair or None)
+        fen, sans = game.tags.get("FEN", ""), _moves(game.movetext)
+        if "GamePair" not in game.tags:
+            openings[len(history.games)] = digest_of(fen, sans[: game.movetext.count("{book")])
+        reason = _reason(game, sans)
+        history.games.append(Played(fixture, game.result, reason, len(sans), digest_of(fen, sans)))
+    history.names = list(places)
+    _find_pairs(history.games, openings)
+    return history
+
+
+def _number(game: RawGame, tag: str) -> int:
+    text = game.tags.get(tag, "")
+    return int(text) if text.isdecimal() and len(text) < 18 else 0
+
+
+def _moves(movetext: str) -> list[str]:
+    """Not replayed: that would make reading a large match some fifty times slower."""
+    play = _NOT_PLAY.sub(" ", movetext)
+    found = "(" in play
+    while found:
+        play, count = _VARIATION.subn(" ", play)
+        found = count > 0
+    return _SAN.findall(play)
+
+
+def _reason(game: RawGame, sans: list[str]) -> str:
+    last_comment = " ".join(game.movetext.rpartition("{")[2].partition("}")[0].split())
+    if found := _REASON.search(last_comment):
+        return found[1]
+    if sans and sans[-1].endswith("#"):
+        return "White mates" if game.result == "1-0" else "Black mates"
+    termination = game.tags.get("Termination", "")
+    return f"Draw by {termination}" if game.result == "1/2-1/2" else termination
+
+
+def _find_pairs(games: list[Played], openings: dict[int, int]) -> None:
+    """Pairs games with one opening and swapped colours, unless too few are for that to be meant."""
+    pairs: dict[int, int] = {}
+    for same_round in (True, False):
+        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+        for index, opening in openings.items():
+            if index in pairs:
+                continue
+            fixture = games[index].fixture
+            shared = (opening, fixture.round if same_round else 0)
+            if partners := waiting.get((fixture.black, fixture.white, shared)):
+                pairs[index] = pairs[partners.popleft()] = -index
+            else:
+                waiting[fixture.white, fixture.black, shared].append(index)
+    if 3 * len(pairs) >= 2 * len(openings):
+        for index, pair in pairs.items():
+            games[index] = replace(games[index], fixture=replace(games[index].fixture, pair=pair))

@@ -1,0 +1,1 @@
+"""A match's settings, from flags or a TOML file."""

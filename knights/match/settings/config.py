@@ -1,0 +1,109 @@
+"""Everything that decides which games a match has and how they are played."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from knights.game.timecontrol import UNTIMED, TimeControl
+from knights.match.stats.sprt import Sprt
+
+Format = Literal["round-robin", "gauntlet", "swiss", "knockout", "pyramid"]
+
+MAX_ENGINES = 256
+
+
+@dataclass(frozen=True)
+class MatchEngine:
+    """An engine as it is entered in a match."""
+
+    command: str  # As the user writes an engine: a name or a command line, with any prefix.
+    arguments: tuple[str, ...] = ()  # Added to the command as they are.
+    name: str = ""  # Empty for the name that the engine reports.
+    base: str = ""  # Where a relative path in the command starts; empty for the current folder.
+    folder: str = ""
+    options: dict[str, str] = field(default_factory=dict)
+    clock: TimeControl = UNTIMED
+    depth: int | None = None
+    nodes: int | None = None
+    level: int | None = None
+    deadline: float | None = None  # Seconds that a move may take where no clock bounds it.
+    ponder: bool = False
+    restart: bool = False  # A new process for every game.
+    white_pov: bool = False  # Its scores are from White's side.
+    init_lines: tuple[str, ...] = ()
+    error_file: str = ""
+    patience_scale: float = 1.0  # Multiplies the usual times to start, get ready and move.
+
+
+@dataclass(frozen=True)
+class Openings:
+    path: str = ""
+    shuffled: bool = False
+    seed: int | None = None  # None until one is drawn or recalled.
+    plies: int | None = None
+    start: int = 1
+
+
+@dataclass(frozen=True)
+class DrawRule:
+    """From move `after` on, both engines scored within ±`score` for `moves` moves each."""
+
+    after: int
+    moves: int
+    score: int
+
+
+@dataclass(frozen=True)
+class ResignRule:
+    """An engine scored -`score` or less for `moves` moves; if `two_sided`, the other agreed."""
+
+    moves: int
+    score: int
+    two_sided: bool = False
+
+
+@dataclass(frozen=True)
+class Adjudication:
+    draw: DrawRule | None = None
+    resign: ResignRule | None = None
+    max_moves: int | None = None
+    syzygy: tuple[str, ...] = ()
+    syzygy_pieces: int | None = None
+    syzygy_ignores_fifty: bool = False
+
+
+@dataclass(frozen=True)
+class Cutechess:
+    """What only cutechess-cli's command line can say. Its presence selects that program's ways."""
+
+    repeat: int = 1
+    policy: str = "default"
+    swap: bool = True
+    reverse: bool = False
+    recover: bool = False
+    minimal_pgn: bool = False
+    wait: float = 0.0
+
+
+@dataclass(frozen=True)
+class MatchConfig:
+    entrants: tuple[MatchEngine, ...]
+    format: Format = "round-robin"
+    games: int | None = 2  # Per pairing. None plays until the SPRT decides.
+    rounds: int | None = None
+    seeds: int = 1
+    chess960: bool = False
+    openings: Openings = Openings()
+    adjudication: Adjudication = Adjudication()
+    sprt: Sprt | None = None
+    event: str = "Engine match"
+    site: str = "?"
+    cutechess: Cutechess | None = None
+
+    @property
+    def makes_openings(self) -> bool:
+        """Without a book, repeated games would soon convince an SPRT of anything."""
+        return not self.openings.path and (self.chess960 or bool(self.sprt and not self.cutechess))
+
+    @property
+    def is_seeded(self) -> bool:
+        return self.openings.shuffled or self.makes_openings

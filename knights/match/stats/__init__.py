@@ -1,0 +1,1 @@
+"""A match's figures: Elo, intervals, the SPRT, and their wording."""

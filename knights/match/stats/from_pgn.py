@@ -1,0 +1,54 @@
+"""Counts a match again from its PGN file."""
+
+from pathlib import Path
+
+from knights.match.manifest import note_path, read_note
+from knights.match.read_pgn import History, read_history
+from knights.match.stats.sprt import Sprt
+from knights.match.stats.tally import Tally
+from knights.pgn.split import read_games
+from knights.text.errors import KnightsError, UsageError
+
+MAX_PLAYERS = 1000
+
+
+def recount(
+    path: Path, first: str | None = None, sprt: Sprt | None = None
+) -> tuple[Tally, Sprt | None, int]:
+    """The tally, the test that applies to it, and the number of games without a result.
+
+    A Knights match's note, if it lies beside the file, gives the engines' order and the test.
+    """
+    history = read_history(read_games(path))
+    _check(path, history)
+    order = [first] if first else []
+    if first and first not in history.names:
+        raise UsageError(
+            f"{first!r} does not play in {path}. Found: {', '.join(history.names[:20])}"
+        )
+    if note_path(path).exists():
+        note = read_note(note_path(path))
+        if set(note.names) >= set(history.names):
+            order += note.names
+            sprt = sprt or (note.sprt if order[0] == note.names[0] else None)
+    history.put_first(order)
+    if sprt and len(history.names) != 2:
+        raise UsageError(f"An SPRT is for two engines, and {path} has {len(history.names)}.")
+    tally = Tally(history.names)
+    for played in history.games:
+        tally.add(played)
+    return tally, sprt, history.unfinished
+
+
+def _check(path: Path, history: History) -> None:
+    if not history.games:
+        raise KnightsError(f"{path} holds no finished games.")
+    if len(history.names) > MAX_PLAYERS:
+        raise KnightsError(f"{path} has more players than the limit of {MAX_PLAYERS:,}.")
+    for played in history.games:
+        if played.fixture.white == played.fixture.black:
+            name = history.names[played.fixture.white]
+            raise KnightsError(
+                f"In {path}, White and Black are both named {name!r}, so their results "
+                "cannot be told apart. Give each engine a name of its own."
+            )

@@ -1,0 +1,144 @@
+"""The sequential probability ratio test, generalised as in fishtest (Michel Van den Bergh)."""
+
+from dataclasses import dataclass
+from math import ceil, exp, log, log10, sqrt
+from typing import Literal
+
+from knights.match.stats.elo import (
+    NORMALIZED_SCALE,
+    Counts,
+    games_per_sample,
+    moments,
+    outcomes,
+    score_of,
+)
+from knights.text.errors import UsageError
+
+Model = Literal["normalized", "logistic", "cutechess"]
+
+_MAX_BOUND = 200
+_EMPTY_COUNT = 1e-3  # Stands in for a count of zero, as in fishtest.
+_FEWEST_TO_ESTIMATE = 10
+
+
+@dataclass(frozen=True)
+class Verdict:
+    llr: float
+    accepted: Literal["H0", "H1"] | None
+    games_left: int | None  # An estimate; None while there is too little to go on.
+
+
+@dataclass(frozen=True)
+class Sprt:
+    """Tests "the first engine is `elo1` stronger" (H1) against "it is `elo0` stronger" (H0)."""
+
+    elo0: float
+    elo1: float
+    alpha: float = 0.05
+    beta: float = 0.05
+    model: Model = "normalized"
+
+    def __post_init__(self) -> None:
+        limit = 5 * _MAX_BOUND if self.model == "cutechess" else _MAX_BOUND
+        if not -limit <= self.elo0 < self.elo1 <= limit:
+            raise UsageError(
+                f"The SPRT's first bound must be below its second, and both within ±{limit} Elo; "
+                f"got {self.elo0:g} and {self.elo1:g}."
+            )
+        if not (self.alpha > 0 and self.beta > 0 and self.alpha + self.beta < 1):
+            raise UsageError("The SPRT's alpha and beta must be above 0 and sum to less than 1.")
+
+    @property
+    def lower(self) -> float:
+        return log(self.beta / (1 - self.alpha))
+
+    @property
+    def upper(self) -> float:
+        return log((1 - self.beta) / self.alpha)
+
+    def llr(self, counts: Counts) -> float:
+        if self.model == "cutechess":
+            weights = [count + 0.5 for count in counts]
+            law = _bayes_law
+        else:
+            weights = [count or _EMPTY_COUNT for count in counts]
+            law = _normalized_law if self.model == "normalized" else _logistic_law
+        shares = [weight / sum(weights) for weight in weights]
+        laws = zip(weights, law(shares, self.elo0), law(shares, self.elo1), strict=True)
+        return sum(weight * log(h1 / h0) for weight, h0, h1 in laws)
+
+    def verdict(self, counts: Counts) -> Verdict:
+        llr = self.llr(counts)
+        if llr >= self.upper or llr <= self.lower:
+            return Verdict(llr, "H1" if llr >= self.upper else "H0", 0)
+        return Verdict(llr, None, self._games_left(counts, llr))
+
+    def _games_left(self, counts: Counts, llr: float) -> int | None:
+        """The LLR's expected time to a bound, as a Brownian motion with the drift seen so far."""
+        samples = sum(counts)
+        variance = moments(counts)[1] if samples >= _FEWEST_TO_ESTIMATE else 0
+        if not variance:
+            return None
+        games = games_per_sample(counts)
+        if self.model == "normalized":
+            spread = games * ((self.elo1 - self.elo0) / NORMALIZED_SCALE) ** 2
+        else:
+            spread = (score_of(self.elo1) - score_of(self.elo0)) ** 2 / variance
+        drift = abs(llr) / samples
+        ahead, behind = self.upper - llr, llr - self.lower
+        if llr < 0:
+            ahead, behind = behind, ahead
+        pull = 2 * drift / spread
+        if pull < 1e-6:
+            return ceil(games * ahead * behind / spread)
+        reaches_ahead = (1 - exp(-pull * behind)) / (1 - exp(-pull * (ahead + behind)))
+        return ceil(games * (reaches_ahead * (ahead + behind) - behind) / drift)
+
+
+def _logistic_law(shares: list[float], elo: float) -> list[float]:
+    return _tilt(shares, [outcome - score_of(elo) for outcome in outcomes(shares)])
+
+
+def _normalized_law(shares: list[float], elo: float) -> list[float]:
+    target = elo * sqrt(games_per_sample(shares)) / NORMALIZED_SCALE
+    law = [1 / len(shares)] * len(shares)
+    for _ in range(10):
+        mean, variance = moments(law)
+        half = target * sqrt(variance) / 2
+        gaps = [each - 0.5 - half * (1 + (each - mean) ** 2 / variance) for each in outcomes(law)]
+        if min(gaps) * max(gaps) >= 0:
+            break  # A wide bound on a sample with almost no variance: keep the last estimate.
+        previous, law = law, _tilt(shares, gaps)
+        if max(abs(old - new) for old, new in zip(previous, law, strict=True)) < 1e-12:
+            break
+    return law
+
+
+def _bayes_law(shares: list[float], elo: float) -> list[float]:
+    """BayesElo's law of losses, draws and wins, with the bound scaled as cutechess-cli does."""
+    loss, _, win = shares
+    draw_elo = 200 * log10((1 - loss) * (1 - win) / (loss * win))
+    odds = 10 ** (-draw_elo / 400)
+    bound = elo * (1 + odds) ** 2 / (4 * odds)
+    win, loss = (max(score_of(max(each - draw_elo, -9999)), 1e-12) for each in (bound, -bound))
+    return [loss, max(1 - win - loss, 1e-12), win]
+
+
+def _tilt(shares: list[float], gaps: list[float]) -> list[float]:
+    """The likeliest distribution under which the mean of `gaps` is zero."""
+    terms = list(zip(shares, gaps, strict=True))
+    low, high = -1 / max(gaps), -1 / min(gaps)
+    root = 0.0
+    for _ in range(100):
+        value = slope = 0.0
+        for share, gap in terms:
+            ratio = gap / (1 + root * gap)
+            value += share * ratio
+            slope += share * ratio * ratio
+        step = value / slope
+        if abs(step) < 1e-15 * max(1, abs(root)):
+            break
+        low, high = (root, high) if value > 0 else (low, root)
+        # Newton's step, or bisection where that would leave the interval.
+        root = root + step if low < root + step < high else (low + high) / 2
+    return [share / (1 + root * gap) for share, gap in terms]

@@ -1,0 +1,1 @@
+"""Text for people: translation, errors, and keeping foreign text harmless."""

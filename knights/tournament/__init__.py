@@ -1,0 +1,1 @@
+"""Pairing, standings and tie-breaks, for matches and the server alike."""

@@ -1,0 +1,153 @@
+"""A tournament's entrants, pairings and standings."""
+
+import math
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from knights.game.timecontrol import MINUTES, TimeControl
+from knights.tournament.schedule import Meeting, round_robin, swiss_round
+
+POINTS = {"1-0": (1.0, 0.0), "0-1": (0.0, 1.0), "1/2-1/2": (0.5, 0.5), "0-0": (0.0, 0.0)}
+
+
+class System(StrEnum):
+    ROUND_ROBIN = "roundrobin"
+    SWISS = "swiss"
+
+
+class Phase(StrEnum):
+    OPEN = "open"
+    RUNNING = "running"
+    FINISHED = "finished"
+
+
+@dataclass(frozen=True)
+class TournamentConfig:
+    organiser: str  # A handle; empty for the server's operator.
+    system: System
+    clock: str  # As `--clock` takes it.
+    rounds: int = 0  # Of a Swiss; 0 is as many as will find a winner.
+    players: int = 0  # It starts by itself with this many; 0 waits for the organiser.
+    bots: bool = False  # Bots that connect are entered.
+
+    @property
+    def control(self) -> TimeControl:
+        return TimeControl.parse(self.clock, MINUTES)
+
+
+@dataclass
+class Entrant:
+    handle: str
+    name: str
+    key: str | None
+    computer: bool
+    withdrawn: bool = False
+
+
+@dataclass(eq=False)
+class Fixture:
+    tournament: str
+    round: int
+    white: str
+    black: str | None  # None is a bye.
+    game: int | None = None  # In the store.
+    score: str | None = None
+
+
+@dataclass
+class Standing:
+    entrant: Entrant
+    place: int = 0
+    points: float = 0.0
+    tiebreak: float = 0.0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+
+@dataclass(eq=False)
+class Tournament:
+    name: str
+    plan: TournamentConfig
+    stage: Phase = Phase.OPEN
+    entrants: list[Entrant] = field(default_factory=list)
+    fixtures: list[Fixture] = field(default_factory=list)
+
+    @property
+    def round(self) -> int:
+        return self.fixtures[-1].round if self.fixtures else 0
+
+    @property
+    def rounds(self) -> int:
+        count = max(len(self.entrants), 2)
+        all_play_all = count - 1 + count % 2
+        if self.plan.system is System.ROUND_ROBIN:
+            return all_play_all
+        return min(self.plan.rounds or math.ceil(math.log2(count)), all_play_all)
+
+    def next_round(self) -> list[Fixture]:
+        """The next round's fixtures, or none when all have been played."""
+        staying = [entrant.handle for entrant in self.entrants if not entrant.withdrawn]
+        if self.round >= self.rounds or len(staying) < 2:
+            return []
+        if self.plan.system is System.ROUND_ROBIN:
+            drawn = round_robin([entrant.handle for entrant in self.entrants])[self.round]
+        else:
+            drawn = swiss_round(staying, self._meetings(), self._byes())
+        number = self.round + 1
+        games = [Fixture(self.name, number, white, black) for white, black in drawn.pairings]
+        return games + [Fixture(self.name, number, bye, None, score="1-0") for bye in drawn.byes]
+
+    def standings(self) -> list[Standing]:
+        """By points, then by Sonneborn-Berger. A bye is worth a point in a Swiss."""
+        rows = {entrant.handle: Standing(entrant) for entrant in self.entrants}
+        if self.plan.system is System.SWISS:
+            for handle in self._byes():
+                rows[handle].points += 1
+        scores = []
+        for meeting in self._meetings():
+            scores.append((rows[meeting.white], rows[meeting.black], meeting.white_points))
+            scores.append((rows[meeting.black], rows[meeting.white], meeting.black_points))
+        for row, _, points in scores:
+            row.points += points
+            row.wins += points == 1
+            row.draws += points == 0.5
+            row.losses += points == 0
+        for row, opponent, points in scores:
+            row.tiebreak += points * opponent.points
+        ranked = sorted(rows.values(), key=lambda row: (-row.points, -row.tiebreak))
+        places: dict[tuple[float, float], int] = {}
+        for place, row in enumerate(ranked, 1):
+            row.place = places.setdefault((row.points, row.tiebreak), place)
+        return ranked
+
+    def summary(self) -> str:
+        system = "Swiss" if self.plan.system is System.SWISS else "round robin"
+        stage = {
+            Phase.OPEN: "open for entries",
+            Phase.RUNNING: f"round {self.round} of {self.rounds}",
+            Phase.FINISHED: "finished",
+        }[self.stage]
+        entered = f"{len(self.entrants)} entered"
+        return f"Tournament {self.name}: {system}, {self.plan.control}, {entered}, {stage}."
+
+    def table(self) -> list[str]:
+        """The standings as lines of text."""
+        lines = [self.summary(), "  #  Player             Points  Won Drawn Lost  Tiebreak"]
+        for row in self.standings():
+            lines.append(
+                f"{row.place:3}  {row.entrant.handle:17} {row.points:7.1f} {row.wins:4}"
+                f" {row.draws:5} {row.losses:4} {row.tiebreak:9.2f}"
+                + ("  withdrawn" if row.entrant.withdrawn else "")
+            )
+        return lines
+
+    def _meetings(self) -> list[Meeting[str]]:
+        return [
+            Meeting(fixture.white, fixture.black, *POINTS[fixture.score])
+            for fixture in self.fixtures
+            if fixture.black and fixture.score
+        ]
+
+    def _byes(self) -> list[str]:
+        return [fixture.white for fixture in self.fixtures if fixture.black is None]

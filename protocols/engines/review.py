@@ -1,0 +1,72 @@
+"""Runs engines over a game's positions, to review it."""
+
+import asyncio
+from collections.abc import Callable
+from types import TracebackType
+from typing import Self
+
+import chess.pgn
+
+from knights.files.settings import Settings
+from knights.game.thought import Thought
+from knights.library.review import Review, annotate, positions
+from protocols.engines.analysis import analyse
+from protocols.engines.discovery import strongest
+from protocols.engines.engine import Engine
+from protocols.engines.spec import EngineSpec, Limits
+from protocols.system import usable_cpus
+
+USUAL_LIMITS = Limits(seconds=0.3)
+MAX_ENGINES = 4
+
+
+def analysis_spec(settings: Settings, engine: str = "") -> EngineSpec:
+    """The engine for analysis, at full strength: the options saved for play may weaken it."""
+    return EngineSpec.parse(engine or settings.analysis_engine or strongest())
+
+
+class Reviewer:
+    """Use with `async with`. It shares each game's positions among copies of one engine."""
+
+    def __init__(self, spec: EngineSpec, limits: Limits = USUAL_LIMITS) -> None:
+        self._engines = [Engine(spec) for _ in range(min(len(usable_cpus()), MAX_ENGINES))]
+        self._limits = limits
+        self.name = spec.label
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        await asyncio.gather(*(engine.closed() for engine in self._engines))
+
+    async def review(
+        self, game: chess.pgn.Game, on_progress: Callable[[int, int], None] | None = None
+    ) -> Review:
+        """Annotates a game that has moves, or leaves it as it was. Raises `EngineError`."""
+        thoughts = await self.consider(positions(game), on_progress)
+        return annotate(game, thoughts, self.name)
+
+    async def consider(
+        self, boards: list[chess.Board], on_progress: Callable[[int, int], None] | None = None
+    ) -> list[Thought]:
+        """A thought for each position. `on_progress` hears how many are done, and of how many."""
+        thoughts: dict[int, Thought] = {}
+        # From the end, so that an engine's memory of what follows helps it with what came before.
+        waiting = reversed(range(len(boards)))
+
+        async def work(engine: Engine) -> None:
+            for index in waiting:
+                thoughts[index] = (await analyse(engine, boards[index], self._limits))[0]
+                if on_progress:
+                    on_progress(len(thoughts), len(boards))
+
+        self.name = (await self._engines[0].start()).name
+        workers = [asyncio.ensure_future(work(engine)) for engine in self._engines]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+        return [thoughts[index] for index in range(len(boards))]

@@ -1,0 +1,100 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from knights.files import settings
+from knights.files.settings import Settings, settings_file
+from knights.text.errors import KnightsError
+
+CLEAN = 'name = "Zoë Müller"\ntheme = "dark"\nlevel = 7\n[engine_options.stockfish]\nHash = "64"\n'
+WANTED = Settings(
+    name="Zoë Müller", theme="dark", level=7, engine_options={"stockfish": {"Hash": "64"}}
+)
+
+
+def write(data):
+    settings_file().parent.mkdir(parents=True, exist_ok=True)
+    settings_file().write_bytes(data.encode() if isinstance(data, str) else data)
+
+
+def test_without_a_file_the_defaults_hold():
+    assert settings.load() == Settings()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.rstrip(),
+        CLEAN.replace('"dark"', "' Dark '  # easier on the eyes"),
+        CLEAN.replace('"64"', "64"),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_clean_result(saved):
+    write(saved)
+    assert settings.load() == WANTED
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\ntheme = dark", "line 2"),
+        ("theme = “dark”", "line 1"),
+        ('theme = "blue"', "theme must be one of system, light, dark"),
+        ('level = "5"', "level must be a whole number"),
+        ("level = true", "level must be a whole number"),
+        ("level = 11", "level must be from 1 to 10"),
+        ('sound = "no"', "sound must be true or false"),
+        ('colour = "black"', "'colour' is not a setting"),
+        ("level =\xa05\n", r"in 'level =\\xa05'"),
+        ('version = "1"', "version must be a whole number"),
+        ("version = 2", "version 2"),
+        ("engine_options = 3", r"\[engine_options.stockfish\]"),
+        ("[engine_options.x]\nHash = [1]", "'Hash' must be"),
+        pytest.param("a = " + "[" * 5000, "Cannot read", id="deep"),
+        pytest.param("#" * 1_000_001, "too large", id="large"),
+    ],
+)
+def test_a_mistake_is_named_and_the_file_is_never_overwritten(text, cause):
+    write(text)
+    with pytest.raises(KnightsError, match=cause):
+        settings.load()
+    with pytest.raises(KnightsError):
+        settings.save(level=2)
+    assert settings_file().read_text() == text
+
+
+def test_two_copies_keep_each_others_changes():
+    settings.save(theme="dark")
+    settings.save(level=9)
+    assert settings.load() == Settings(theme="dark", level=9)
+    assert "version = 1" in settings_file().read_text()
+
+
+def test_a_linked_file_stays_linked(tmp_path):
+    kept = tmp_path / "dot files é.toml"
+    kept.write_text("")
+    settings_file().parent.mkdir(parents=True)
+    settings_file().symlink_to(kept)
+    settings.save(level=9)
+    assert "level = 9" in kept.read_text()
+
+
+def test_a_folder_that_cannot_be_made_is_named(home):
+    (home / "config").write_text("in the way")
+    with pytest.raises(KnightsError, match="Cannot save the settings"):
+        settings.save(level=2)
+
+
+words = st.text(st.characters(codec="utf-8", exclude_characters="\ufeff"), max_size=12)
+
+
+@given(name=words, options=st.dictionaries(words, st.dictionaries(words, words), max_size=2))
+def test_any_text_survives_saving(name, options):
+    settings.save(name=name, engine_options=options)
+    assert settings.load() == Settings(name=name, engine_options=options)

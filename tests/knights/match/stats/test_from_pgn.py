@@ -1,0 +1,62 @@
+import pytest
+
+from knights.match.stats.from_pgn import recount
+from knights.match.stats.summary import summarise
+from knights.text.errors import KnightsError
+
+
+def game(white, black, result, opening="e4", ending="", round_number=1):
+    tags = f'[Round "{round_number}"]\n[White "{white}"]\n[Black "{black}"]\n[Result "{result}"]\n'
+    return f"{tags}\n1. {opening} {{book}} a6 {{+0.10/5 0.1s{ending}}} {result}\n\n"
+
+
+@pytest.fixture
+def count(tmp_path):
+    def count(*games, first=None):
+        (tmp_path / "games.pgn").write_text("".join(games))
+        tally, _, count.unfinished = recount(tmp_path / "games.pgn", first)
+        return summarise(tally)
+
+    return count
+
+
+def test_another_programs_pairs_are_found_by_their_openings(count):
+    summary = count(
+        game("new", "old", "1-0", "e4"),
+        game("new", "old", "0-1", "d4"),
+        game("old", "new", "1-0", "d4"),
+        game("old", "new", "0-1", "e4", ", White loses on\ntime (12ms overrun)"),
+        game("old", "new", "*", "c4"),
+    )
+    assert summary.engines[0].pentanomial == [1, 0, 0, 0, 1]
+    assert (summary.games, count.unfinished) == (4, 1)
+    assert summary.time_losses[0].worst_overrun_ms == 12
+
+
+def test_rounds_pair_games_that_show_no_opening_of_their_own(count):
+    results = [("new", "old", "1-0", 1), ("old", "new", "1-0", 2)]
+    results += [("new", "old", "0-1", 2), ("old", "new", "0-1", 1)]
+    summary = count(*(game(*result[:3], round_number=result[3]) for result in results))
+    assert summary.engines[0].pentanomial == [1, 0, 0, 0, 1]
+    assert summary.duplicates == 2
+
+
+def test_games_with_an_opening_each_are_counted_singly(count):
+    summary = count(
+        game("new", "old", "1-0", "e4"), game("old", "new", "1/2-1/2", "d4"), first="old"
+    )
+    assert summary.engines[0].pentanomial is None
+    assert summary.engines[0].elo == pytest.approx(-190.85, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no finished games"),
+        (game("same", "same", "1-0"), "both named 'same'"),
+        (game("a", "b", "1-0").replace("} 1-0", "} 0-1"), "game 1, line 6: the Result tag"),
+    ],
+)
+def test_a_file_that_would_give_wrong_figures_is_refused(count, text, cause):
+    with pytest.raises(KnightsError, match=cause):
+        count(text)

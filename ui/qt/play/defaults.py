@@ -1,0 +1,33 @@
+"""A game on the remembered terms."""
+
+import random
+from dataclasses import replace
+
+import chess
+
+from knights.files.settings import Settings
+from knights.game import Terms
+from knights.game.timecontrol import MINUTES, TimeControl
+from protocols.engines.spec import EngineSpec
+from protocols.hosting.setup import Setup
+
+
+def usual_position(chess960: bool) -> chess.Board:
+    return chess.Board.from_chess960_pos(random.randrange(960)) if chess960 else chess.Board()
+
+
+def usual_setup(settings: Settings, position: chess.Board) -> Setup:
+    clock = TimeControl.parse(settings.clock, MINUTES)
+    terms = Terms.of(position, clock, clock)
+    if settings.players == "people":
+        return Setup(terms=terms)
+    engine = _engine(settings, settings.opponent)
+    if settings.players == "engines":
+        return Setup(engine, _engine(settings, settings.second_engine), terms)
+    color = random.choice(("white", "black")) if settings.color == "random" else settings.color
+    return Setup(None, engine, terms) if color == "white" else Setup(engine, None, terms)
+
+
+def _engine(settings: Settings, name: str) -> EngineSpec:
+    options = settings.engine_options.get(name, {})
+    return replace(EngineSpec.parse(name), level=settings.level, options=options)
