@@ -58,6 +58,7 @@ class Game:
         self.plies: list[Ply] = []
         self.undone: list[Ply] = []  # The next ply to redo is last.
         self.result: Result | None = None
+        self.id: int | None = None  # Its number in the store, once it is there.
         self.takebacks = 0  # While this stays the same, `plies` has only grown.
         self.added = [0.0, 0.0]  # Seconds given to each colour, which no takeback takes away.
         # White's and Black's time when the game was put aside, for the clock that takes it up.
