@@ -17,6 +17,7 @@ MAX_BYTES = 1_000_000
 @dataclass(frozen=True)
 class Settings:
     name: str = ""
+    language: str = "system"
     theme: str = "system"
     board: str = "walnut"
     coordinates: bool = True
@@ -46,6 +47,7 @@ class Settings:
 
 
 CHOICES = {
+    "language": ("system", "en", "de", "es"),
     "theme": ("system", "light", "dark"),
     "board": ("walnut", "meadow", "slate", "plum"),
     "color": ("white", "black", "random"),
