@@ -202,6 +202,7 @@ class YouAnswered(Message):
 class Relation(IntEnum):
     """What the receiver of a board has to do with it."""
 
+    STARTING_POSITION = -4  # In a move list.
     ISOLATED = -3
     OBSERVING_EXAMINED = -2
     OPPONENT_TO_MOVE = -1

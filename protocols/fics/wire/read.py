@@ -2,7 +2,12 @@
 
 import re
 
-from protocols.fics.wire import read_games, read_offers, read_session  # noqa: F401 (fill TABLE)
+from protocols.fics.wire import (  # noqa: F401 (they fill TABLE)
+    read_extensions,
+    read_games,
+    read_offers,
+    read_session,
+)
 from protocols.fics.wire.messages import Message, Text
 from protocols.fics.wire.patterns import (
     ANY_NUMBER,

@@ -47,7 +47,7 @@ def _fen_rank(squares: str) -> str:
 @reads(
     "<12>",
     rf"<12> ({_RANK * 8})([WB]) ({_SIGNED}) ([01] [01] [01] [01]) ({_SIGNED}) "
-    rf"({NUMBER}) (\S+) (\S+) (-[123]|[012]) ({NUMBER}) ({NUMBER}) {_SIGNED} {_SIGNED} "
+    rf"({NUMBER}) (\S+) (\S+) (-[1-4]|[012]) ({NUMBER}) ({NUMBER}) {_SIGNED} {_SIGNED} "
     rf"({_SIGNED}) ({_SIGNED}) ([1-9]\d{{0,4}}) (\S+) \(({DURATION})\) (\S+) ([01])"
     rf"(?: ([01]))?(?: ({_SIGNED}))?(?: .*)?",
 )
