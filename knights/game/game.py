@@ -14,6 +14,8 @@ from knights.game.thought import Thought
 from knights.game.timecontrol import UNTIMED, TimeControl
 from knights.game.variant import STANDARD, Variant, variant_of
 
+_UCI = [[origin + target for target in chess.SQUARE_NAMES] for origin in chess.SQUARE_NAMES]
+
 
 @dataclass(frozen=True, slots=True)
 class Terms:
@@ -63,9 +65,7 @@ class Game:
         self.added = [0.0, 0.0]  # Seconds given to each colour, which no takeback takes away.
         # White's and Black's time when the game was put aside, for the clock that takes it up.
         self.time_left: tuple[float, float] | None = None
-        # A position cannot have stood more often than its pattern of occupied squares, which is
-        # far cheaper to count than `Board.is_repetition` is to ask.
-        self._patterns = defaultdict(int, {self.board.occupied: 1})
+        self._patterns = defaultdict(int, {_pattern(self.board): 1})
         for move in opening:
             self.push(move).book = True
 
@@ -77,10 +77,11 @@ class Game:
         if san is None:
             raise chess.IllegalMoveError(f"{move} is not legal in {board.fen()}")
         move = board.move_stack[-1]  # Castling has two spellings; this is the board's.
-        ply = Ply(move, san, color, move.uci())
+        plain = not (move.promotion or move.drop)
+        ply = Ply(move, san, color, _UCI[move.from_square][move.to_square] if plain else move.uci())
         ply.added = self.added[color]
         self.plies.append(ply)
-        self._patterns[board.occupied] += 1
+        self._patterns[_pattern(board)] += 1
         if self.undone and self.undone.pop().move != move:
             self.undone.clear()
         return ply
@@ -92,7 +93,7 @@ class Game:
         return ply
 
     def undo(self) -> None:
-        self._patterns[self.board.occupied] -= 1
+        self._patterns[_pattern(self.board)] -= 1
         self.board.pop()
         self.undone.append(self.plies.pop())
         self.takebacks += 1
@@ -101,7 +102,7 @@ class Game:
     def verdict(self, claim_draws: bool) -> Result | None:
         """The result by the rules. Unclaimed, draws come at fivefold repetition and 75 moves."""
         board = self.board
-        if not can_move(board, self.plies[-1].san if self.plies else ""):
+        if not can_move(board):
             if board.is_check():
                 return Result(Ending.CHECKMATE, winner=not board.turn)
             return Result(Ending.STALEMATE)
@@ -117,6 +118,14 @@ class Game:
         board = self.board
         if board.halfmove_clock >= plies:
             return Result(Ending.FIFTY_MOVES)
-        if self._patterns[board.occupied] >= repetitions and board.is_repetition(repetitions):
+        if board.halfmove_clock < 4 * (repetitions - 1):  # A position recurs in four plies or more.
+            return None
+        if self._patterns[_pattern(board)] >= repetitions and board.is_repetition(repetitions):
             return Result(Ending.REPETITION)
         return None
+
+
+def _pattern(board: chess.Board) -> int:
+    """A position cannot have stood more often than this, which is far cheaper to count than
+    `Board.is_repetition` is to ask."""
+    return board.occupied + board.occupied_co[board.turn] + board.kings

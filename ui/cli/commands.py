@@ -1,48 +1,56 @@
-"""The commands, as one Typer application."""
+"""The root command. It imports only the command that is run: imports cost start-up time."""
 
-import os
 from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
 
-# Each is a module of this package with a `register(app)` function.
+from knights.text.language import _
+
+# Each is a module of this package that defines `command`.
 COMMANDS = (
     "play", "resume", "games", "engines", "review", "match", "stats", "cutechess", "fics", "serve",
 )  # fmt: skip
 
 
-def build(arguments: list[str]) -> typer.Typer:
-    """The application, with only the command that `arguments` name: imports cost start-up time."""
-    app = typer.Typer(
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback(invoke_without_command=True)(_root)
-    if arguments and arguments[0] in COMMANDS:
-        wanted: tuple[str, ...] = (arguments[0],)
-    else:
-        wanted = COMMANDS if arguments or "_KNIGHTS_COMPLETE" in os.environ else ()
-    for name in wanted:
-        if register := getattr(import_module(f"ui.cli.{name}"), "register", None):
-            register(app)
-    return app
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command | None = getattr(
+            import_module(f"ui.cli.{cmd_name}"), "command", None
+        )
+        return command
 
 
-def _root(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
+@click.group(
+    cls=LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(
+    package_name="knights", message="knights %(version)s", help="Print the version."
+)
+@click.option("--install-completion", is_flag=True, help="Install completion for this shell.")
+@click.option("--show-completion", is_flag=True, help="Print completion for this shell.")
+@click.pass_context
+def root(context: click.Context, install_completion: bool, show_completion: bool) -> None:
     """Play chess against engines and people, and run engine matches.
 
     Without a command, opens the window, or the text board where there is no display.
     """
-    if version:
-        from importlib.metadata import version as installed
+    if install_completion or show_completion:
+        from ui.cli import completion
 
-        print("knights", installed("knights"))
-        raise typer.Exit
+        shell = completion.current_shell()
+        if show_completion:
+            print(completion.script(root, shell))
+        else:
+            path = completion.install(root, shell)
+            print(_("Completion is in {path}. It works in each new terminal.").format(path=path))
+        context.exit()
     if context.invoked_subcommand is None:
         from ui.cli.frontend import open_default_text
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from knights.files.folders import log_folder
 from knights.text.errors import KnightsError, UsageError
+from knights.text.language import _
 from knights.text.printable import printable_lines
-from protocols.system import has_display
 
 
 def main() -> None:
@@ -25,23 +25,35 @@ def main() -> None:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
     except Exception as error:
         logging.exception("Unexpected error")
-        _fail(f"unexpected error: {error!r}. The details are in {log_folder() / 'knights.log'}", 1)
+        message = _("unexpected error: {error}. The details are in {log}")
+        _fail(message.format(error=repr(error), log=log_folder() / "knights.log"), 1)
 
 
 def _dispatch(arguments: list[str]) -> None:
-    if not arguments and "_KNIGHTS_COMPLETE" not in os.environ and has_display():
-        from ui.qt.app import run_window  # Typer would be a third of the window's start-up.
+    if not arguments and "_KNIGHTS_COMPLETE" not in os.environ:
+        from protocols.system import has_display
 
-        sys.exit(run_window())
+        if has_display():
+            from ui.qt.app import run_window  # Without Click, the window opens sooner.
+
+            sys.exit(run_window())
     from importlib import import_module
 
-    from ui.cli.commands import COMMANDS, build
+    from ui.cli.commands import COMMANDS, root
 
-    if arguments and arguments[0] in COMMANDS:
-        command = getattr(import_module(f"ui.cli.{arguments[0]}"), "command", None)
-        if command:
-            command(arguments[1:], f"knights {arguments[0]}", help_option_names=["-h", "--help"])
-    build(arguments)(prog_name="knights")
+    if arguments and arguments[0] in COMMANDS:  # noqa: SIM102
+        if register := getattr(import_module(f"ui.cli.{arguments[0]}"), "register", None):
+            import typer
+
+            app = typer.Typer(
+                pretty_exceptions_enable=False,
+                rich_markup_mode=None,
+                context_settings={"help_option_names": ["-h", "--help"]},
+            )
+            app.callback()(lambda: None)
+            register(app)
+            app(prog_name="knights")
+    root(prog_name="knights")
 
 
 def _keep_log() -> None:
