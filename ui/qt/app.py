@@ -3,17 +3,22 @@
 import asyncio
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PyQt6.QtWidgets import QApplication
 
 from protocols import system
 from ui.qt.loop import QtLoop
+from ui.qt.pages import Page
+from ui.qt.play.page import PlayPage
 from ui.qt.translation import install_translations
 from ui.qt.window import MainWindow
 
 if TYPE_CHECKING:
     from protocols.hosting.setup import Setup
+
+
+P = TypeVar("P", bound=Page)
 
 
 def run_window(
@@ -22,10 +27,25 @@ def run_window(
     page: str = "play",
     prepare: Callable[[Any], object] | None = None,
 ) -> int:
-    """Opens a game on `setup`, or the stored game `resume`, or else the unfinished or usual one.
+    """Opens a game on `setup`, or the stored game `resume`, or else the unfinished or usual one."""
+    if prepare:
+        return _run(lambda window: prepare(window.open_page(page)))
 
-    With another `page`, opens on that instead, and hands it to `prepare`.
-    """
+    def begin(page: PlayPage) -> None:
+        if setup:
+            page.start(setup)
+        elif resume is not None:
+            page.resume(resume)
+
+    return run_window_on(PlayPage, begin)
+
+
+def run_window_on(kind: type[P], prepare: Callable[[P], object]) -> int:
+    """Opens on the page of this class, which `prepare` is handed before it comes into view."""
+    return _run(lambda window: prepare(window.open(kind)))
+
+
+def _run(begin: Callable[[MainWindow], object]) -> int:
     app = QApplication(["knights"])
     app.setApplicationDisplayName("Knights")
     app.setDesktopFileName("knights-chess")
@@ -35,13 +55,7 @@ def run_window(
     async def run() -> None:
         window = MainWindow()
         try:
-            opened = window.open_page(page)
-            if setup:
-                opened.start(setup)
-            elif resume is not None:
-                opened.resume(resume)
-            if prepare:
-                prepare(opened)
+            begin(window)
             await _until_closed(window)
         finally:
             await window.shut_down()

@@ -1,23 +1,19 @@
 """What a page of the window is, and which pages there are."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from PyQt6.QtWidgets import QWidget
 
-from knights.files.settings import Settings
+from ui.qt.shell import Shell
 from ui.qt.translation import tr
-
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
 
 
 class Page(QWidget):
     """Imported and built on its first visit, so that no page slows the launch."""
 
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self.shell = shell
+        self.shell: Any = shell
 
     def fen(self) -> str | None:
         """The position to copy, if the page shows one."""
@@ -55,13 +51,3 @@ def entries() -> dict[str, PageEntry]:
         "library": PageEntry(tr("Library"), "library", "LibraryPage"),
         "settings": PageEntry(tr("Settings"), "settings", "SettingsPage"),
     }
-
-
-def build(name: str, shell: "MainWindow") -> Page:
-    page: Page = getattr(import_module(f"ui.qt.{name}.page"), entries()[name].class_name)(shell)
-    return page
-
-
-def settings_around(widget: QWidget) -> Settings:
-    """The settings of the window that holds `widget`; the defaults until one does."""
-    return getattr(widget.window(), "settings", None) or Settings()

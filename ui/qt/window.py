@@ -5,6 +5,7 @@ import logging
 from collections.abc import Coroutine
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,8 +33,8 @@ from knights.files import settings
 from knights.files.folders import log_folder
 from knights.game import Game
 from knights.text.errors import KnightsError
-from ui.qt import pages, sounds
-from ui.qt.pages import Page
+from ui.qt import sounds
+from ui.qt.pages import Page, entries
 from ui.qt.tab_order import move_focus
 from ui.qt.theme import ART, apply_theme, style_hints
 from ui.qt.toast import Toast
@@ -41,10 +42,13 @@ from ui.qt.translation import sentence, tr
 from ui.qt.widgets import STRETCH, Tile, add_shortcut, column, frame, row, set_tip
 
 T = TypeVar("T")
+P = TypeVar("P", bound=Page)
 RAIL_WIDTH = 78
 
 
 class MainWindow(QWidget):
+    """The `Shell` of its pages."""
+
     settings_changed = pyqtSignal()
     online_changed = pyqtSignal(bool)
     closed = pyqtSignal()
@@ -56,7 +60,7 @@ class MainWindow(QWidget):
         self.sounds = sounds.Sounds(self)
         self._sounds_asked = False
         self._quitting = False
-        self._online: set[Page] = set()
+        self._online: set[QWidget] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
 
         trouble = None
@@ -88,33 +92,77 @@ class MainWindow(QWidget):
     def page(self) -> Page:
         return next(page for page in self.pages.values() if page is self._stack.currentWidget())
 
-    def open_page(self, name: str) -> Any:
-        """Shows the page, and returns it."""
+    def open_page(self, name: str) -> Page:
+        """Shows the page of that row in `entries()`."""
         if name not in self.pages:
-            self.pages[name] = pages.build(name, self)
+            module = import_module(f"ui.qt.{name}.page")
+            kind: type[Page] = getattr(module, entries()[name].class_name)
+            self.pages[name] = kind(self)
             self._stack.addWidget(self.pages[name])
-        page = self.pages[name]
-        self._stack.setCurrentWidget(page)
-        for each, tab in self.tabs.items():
-            tab.setChecked(each == name)
-        page.setFocus()
+        self.show_page(self.pages[name])
+        return self.pages[name]
+
+    def open(self, kind: type[P]) -> P:
+        """Shows the page of this class."""
+        [name] = (name for name, entry in entries().items() if entry.class_name == kind.__name__)
+        page = self.open_page(name)
+        assert isinstance(page, kind)
         return page
 
+    def show_page(self, page: QWidget) -> None:
+        self._stack.setCurrentWidget(page)
+        for name, tab in self.tabs.items():
+            tab.setChecked(self.pages.get(name) is page)
+        page.setFocus()
+
+    # Each imports its page when it is called, so that no page slows the launch.
+
     def resume(self, game_id: int) -> None:
-        self.open_page("play").resume(game_id)
+        from ui.qt.play.page import PlayPage
+
+        self.open(PlayPage).resume(game_id)
 
     def play_from(self, board: chess.Board) -> None:
-        self.open_page("play").offer_new_game(board)
+        from ui.qt.play.page import PlayPage
+
+        self.open(PlayPage).offer_new_game(board)
 
     def analyse(self, game: Game, review: bool = False, below: chess.Color = chess.WHITE) -> None:
-        self.open_page("analysis").open_game(game, review, below)
+        from ui.qt.analysis.page import AnalysisPage
+
+        self.open(AnalysisPage).open_game(game, review, below)
+
+    def analyse_stored(self, game_id: int, review: bool = False) -> None:
+        from ui.qt.analysis.page import AnalysisPage
+
+        self.open(AnalysisPage).open_stored(game_id, review)
+
+    def analyse_text(self, text: str) -> None:
+        from ui.qt.analysis.page import AnalysisPage
+
+        self.open(AnalysisPage).open_text(text)
+
+    def import_text(self, text: str) -> None:
+        from ui.qt.library.page import LibraryPage
+
+        self.open(LibraryPage).open_text(text)
+
+    def import_files(self, files: list[Path]) -> None:
+        from ui.qt.library.page import LibraryPage
+
+        self.open(LibraryPage).open_files(files)
+
+    def show_engine_options(self, engine: str) -> None:
+        from ui.qt.settings.page import SettingsPage
+
+        self.open(SettingsPage).engines.show_engine(engine)
 
     @property
     def playing_online(self) -> bool:
         """While a person plays somebody elsewhere, hints and analysis are off."""
         return bool(self._online)
 
-    def set_playing_online(self, page: Page, playing: bool) -> None:
+    def set_playing_online(self, page: QWidget, playing: bool) -> None:
         before = self.playing_online
         self._online = self._online | {page} if playing else self._online - {page}
         if self.playing_online != before:
@@ -123,7 +171,6 @@ class MainWindow(QWidget):
     # Services.
 
     def change_settings(self, **changes: Any) -> None:
-        """They hold for this run even if they cannot be saved."""
         changed = replace(self.settings, **changes)
         if changed == self.settings:
             return
@@ -155,7 +202,6 @@ class MainWindow(QWidget):
         self.notify(sentence(text), error=True)
 
     def spawn(self, coroutine: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
-        """Runs it until the window closes. If it fails, the window says why."""
         task = asyncio.create_task(coroutine)
         self._tasks.add(task)
         task.add_done_callback(self._reap)
@@ -175,7 +221,6 @@ class MainWindow(QWidget):
             self.spawn(load())
 
     def quit(self) -> None:
-        """Closes without asking."""
         self._quitting = True
         self.close()
 
@@ -199,7 +244,7 @@ class MainWindow(QWidget):
 
     def paste(self, text: str) -> None:
         if text.strip() and not self.page.paste(text):
-            self.open_page("analysis").open_text(text)
+            self.analyse_text(text)
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
         if event and (data := event.mimeData()) and (data.hasUrls() or data.hasText()):
@@ -211,7 +256,7 @@ class MainWindow(QWidget):
         event.setDropAction(Qt.DropAction.CopyAction)  # A move would delete the original.
         event.accept()
         if files := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
-            self.open_page("library").open_files(files)
+            self.import_files(files)
         else:
             self.paste(data.text())
 
@@ -222,11 +267,11 @@ class MainWindow(QWidget):
         self.toast.place()
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
-        for name, page in self.pages.items():
+        for page in self.pages.values():
             if event and not self._quitting and page.ask_before_quitting():
                 event.ignore()
                 self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-                self.open_page(name)
+                self.show_page(page)
                 return
         size = self.normalGeometry() if self.isMaximized() or self.isFullScreen() else self.rect()
         self.change_settings(width=size.width(), height=size.height(), maximized=self.isMaximized())
@@ -238,7 +283,7 @@ class MainWindow(QWidget):
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _rail(self) -> QWidget:
-        for number, (name, entry) in enumerate(pages.entries().items(), 1):
+        for number, (name, entry) in enumerate(entries().items(), 1):
             visit = partial(self.open_page, name)
             tab = self.tabs[name] = Tile(entry.title, entry.icon, visit)
             tab.setCheckable(True)

@@ -172,13 +172,14 @@ def test_a_move_that_was_shown_outlives_the_program(end, status):
     program = """
 from PyQt6.QtCore import QTimer
 from tests.doubles.window import drag
-from ui.qt.app import run_window
+from ui.qt.app import run_window_on
+from ui.qt.play.page import PlayPage
 
 def move(page):
     drag(page.view.board, "e2", "e4")
     print(page.fen(), flush=True)
 
-raise SystemExit(run_window(prepare=lambda page: QTimer.singleShot(0, lambda: move(page))))
+raise SystemExit(run_window_on(PlayPage, lambda page: QTimer.singleShot(0, lambda: move(page))))
 """
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     command = [sys.executable, "-c", program]

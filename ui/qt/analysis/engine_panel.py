@@ -2,7 +2,6 @@
 
 import asyncio
 from functools import partial
-from typing import TYPE_CHECKING
 
 import chess
 from PyQt6.QtCore import QRect, QSize, Qt, QTimer, pyqtSignal
@@ -15,12 +14,10 @@ from protocols.engines.analysis import analyse
 from protocols.engines.engine import Engine
 from protocols.engines.review import analysis_spec
 from protocols.engines.spec import EngineSpec, Limits
+from ui.qt.shell import Shell
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 from ui.qt.widgets import ElidedLabel, column, label, row, set_tip
-
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
 
 # Bounded, so that a window left open on a position lets the machine rest.
 LIMITS = Limits(seconds=15)
@@ -70,7 +67,7 @@ class EnginePanel(QWidget):
     changed = pyqtSignal()  # `thoughts`, or whether it is running
     chosen = pyqtSignal(chess.Move)
 
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.thoughts: list[Thought] = []
         self.engine: Engine | None = None

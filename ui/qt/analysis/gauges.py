@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QWidget
 from knights.game.thought import Thought, score_text
 from knights.library.review import Review, winning_chances
 from ui.qt.analysis.verdicts import BLACK_SIDE, WHITE_SIDE, nag_color
-from ui.qt.pages import settings_around
+from ui.qt.shell import settings_around
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 

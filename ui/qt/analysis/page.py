@@ -3,7 +3,6 @@
 import asyncio
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import chess
 from PyQt6.QtCore import QTimer
@@ -21,11 +20,9 @@ from knights.text.errors import KnightsError
 from protocols.engines.review import Reviewer, analysis_spec
 from ui.qt.analysis.view import StudyView
 from ui.qt.pages import Page
+from ui.qt.shell import Shell
 from ui.qt.translation import tr
 from ui.qt.widgets import row, set_tip
-
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
 
 AUTOSAVE_MS = 800
 
@@ -33,7 +30,7 @@ AUTOSAVE_MS = 800
 class AnalysisPage(Page):
     """A stored game saves itself after each change; any other is kept when it is left changed."""
 
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.view = view = StudyView(shell)
         self.setLayout(row(view))
@@ -83,7 +80,7 @@ class AnalysisPage(Page):
         if not games:
             raise KnightsError(tr("That is neither a game in PGN nor a position in FEN."))
         if len(games) > 1:
-            self.shell.open_page("library").open_text(text)
+            self.shell.import_text(text)
         else:
             self._open(Study(parse_game(games[0])))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import chess
 from chess.pgn import Arrow, ChildNode, GameNode
@@ -22,6 +21,7 @@ from ui.qt.board.widget import BoardWidget
 from ui.qt.game.move_entry import MoveEntry
 from ui.qt.game.navigation import Navigation
 from ui.qt.game.opening import OpeningLabel
+from ui.qt.shell import Shell
 from ui.qt.translation import tr
 from ui.qt.widgets import (
     Button,
@@ -36,16 +36,13 @@ from ui.qt.widgets import (
 )
 from ui.wording.game import ply_in_words
 
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
-
 LONGEST_COMMENT = 30_000
 
 
 class StudyView(QWidget):
     edited = pyqtSignal()
 
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.shell = shell
         self.study = Study()

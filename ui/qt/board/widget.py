@@ -15,7 +15,7 @@ from ui.qt.board.pointer import Pointer
 from ui.qt.board.render import Renderer
 from ui.qt.board.shapes import toggled
 from ui.qt.board.state import BoardState, Promotion, Shape
-from ui.qt.pages import settings_around
+from ui.qt.shell import settings_around
 from ui.qt.translation import tr
 
 SLIDE_MS = 180

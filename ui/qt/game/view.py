@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import chess
 from PyQt6.QtCore import pyqtSignal
@@ -25,18 +24,16 @@ from ui.qt.game.offer_bar import OfferBar
 from ui.qt.game.opening import OpeningLabel
 from ui.qt.game.player_bar import PlayerBar
 from ui.qt.game.status import StatusPanel
+from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import add_shortcut, card, column, frame, icon_button, row, rule
 from ui.wording.game import offer_in_words, ply_in_words, result_in_words
-
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
 
 
 class GameView(QWidget, Observer):
     changed = pyqtSignal()  # The game, or the position shown, is different.
 
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.shell = shell
         self.manager: Manager | None = None
@@ -201,7 +198,7 @@ class GameView(QWidget, Observer):
 
     def _call_back(self, words: str) -> None:
         """Reaches a player who is on another page, or in another program."""
-        QApplication.alert(self.shell)
+        QApplication.alert(self.window())
         if not self.isVisible():
             self.shell.notify(words)
 

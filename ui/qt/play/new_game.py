@@ -1,7 +1,5 @@
 """The new-game screen: the terms or the editor, beside the position that will be played."""
 
-from typing import TYPE_CHECKING
-
 import chess
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QKeySequence
@@ -12,17 +10,15 @@ from ui.qt.play.defaults import usual_position
 from ui.qt.play.editor import Editor
 from ui.qt.play.editor_board import EditorBoard
 from ui.qt.play.terms_form import CUSTOM, TermsForm
+from ui.qt.shell import Shell
 from ui.qt.widgets import add_shortcut, row
-
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
 
 
 class NewGame(QWidget):
     wanted = pyqtSignal()
     cancelled = pyqtSignal()
 
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.position = chess.Board()
         self.board = EditorBoard()
@@ -35,9 +31,7 @@ class NewGame(QWidget):
         self.setFocusProxy(self.form.start)
         self.form.changed.connect(self._orient)
         self.form.position.chosen.connect(self._choose)
-        self.form.options_wanted.connect(
-            lambda engine: shell.open_page("settings").engines.show_engine(engine)
-        )
+        self.form.options_wanted.connect(shell.show_engine_options)
         add_shortcut(self, "Ctrl+F", self.board.flip)
         self._orient()
 

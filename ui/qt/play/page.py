@@ -25,18 +25,18 @@ from ui.qt.play.console import Console
 from ui.qt.play.defaults import usual_position, usual_setup
 from ui.qt.play.hint import Hint
 from ui.qt.play.thinking import Thinking
+from ui.qt.shell import Shell
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, add_shortcut, icon_button, set_tip
 
 if TYPE_CHECKING:
     from ui.qt.play.new_game import NewGame
-    from ui.qt.window import MainWindow
 
 WATCHING_PACE = 0.5  # seconds a move at least between two engines, so that the eye can follow
 
 
 class PlayPage(Page):
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.table: Table | None = None
         self._store: Store | None = None

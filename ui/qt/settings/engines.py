@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QEvent, QObject, Qt
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
@@ -13,6 +12,7 @@ from protocols.engines.discovery import describe
 from protocols.engines.options import Option, whole_number
 from protocols.engines.spec import EngineSpec
 from ui.qt.engine_box import EngineBox
+from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
     STRETCH,
@@ -26,16 +26,13 @@ from ui.qt.widgets import (
     set_role,
 )
 
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
-
 # Knights sets these itself, for the game or the analysis in hand.
 _OURS = {"uci_chess960", "uci_analysemode", "uci_variant", "uci_opponent", "multipv", "ponder"}
 _INT32 = 2**31 - 1
 
 
 class EngineSettings(QWidget):
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
         self._asking: asyncio.Task[None] | None = None

@@ -1,7 +1,6 @@
 """Appearance, behaviour, engine options and the list of keys."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import chess
 from PyQt6.QtCore import Qt
@@ -11,6 +10,7 @@ from ui.qt.board.widget import BoardWidget
 from ui.qt.pages import Page
 from ui.qt.settings import desktop_entry
 from ui.qt.settings.engines import EngineSettings
+from ui.qt.shell import Shell
 from ui.qt.translation import tr
 from ui.qt.widgets import (
     STRETCH,
@@ -25,15 +25,12 @@ from ui.qt.widgets import (
     scrolling,
 )
 
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
-
 WIDEST = 1160
 PREVIEW = 168
 
 
 class SettingsPage(Page):
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         themes = {"system": tr("System"), "light": tr("Light"), "dark": tr("Dark")}
         boards = {

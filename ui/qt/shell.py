@@ -1,0 +1,86 @@
+"""What a page may ask of the window around it. Pages know neither the window nor each other."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any, Protocol, TypeVar
+
+import chess
+from PyQt6.QtCore import pyqtBoundSignal
+from PyQt6.QtWidgets import QWidget
+
+from knights.files.settings import Settings
+from knights.game import Game
+
+T = TypeVar("T")
+
+
+class Shell(Protocol):
+    settings: Settings
+
+    @property
+    def settings_changed(self) -> pyqtBoundSignal: ...
+
+    @property
+    def online_changed(self) -> pyqtBoundSignal: ...
+
+    @property
+    def playing_online(self) -> bool: ...
+
+    def set_playing_online(self, page: QWidget, playing: bool) -> None: ...
+
+    # Each of these turns to a page.
+
+    def show_page(self, page: QWidget) -> None:
+        """A page brings itself into view, as when a clock starts to run on it."""
+
+    def resume(self, game_id: int) -> None:
+        """Takes up a stored local game, paused."""
+
+    def play_from(self, board: chess.Board) -> None:
+        """Offers a new game from this position."""
+
+    def analyse(self, game: Game, review: bool = False, below: chess.Color = chess.WHITE) -> None:
+        """Opens a game that was played or watched here, with `below` at the bottom."""
+
+    def analyse_stored(self, game_id: int, review: bool = False) -> None:
+        """Opens a game of the library."""
+
+    def import_text(self, text: str) -> None:
+        """Adds the games in this PGN to the library."""
+
+    def show_engine_options(self, engine: str) -> None:
+        """Opens the settings on this engine's form."""
+
+    # Services.
+
+    def change_settings(self, **changes: Any) -> None:
+        """They hold for this run even if they cannot be saved."""
+
+    def notify(self, text: str, error: bool = False) -> None:
+        """A short message in the window's corner."""
+
+    def announce(self, words: str) -> None:
+        """For screen readers alone."""
+
+    def report(self, error: BaseException) -> None:
+        """Shows a `KnightsError`; any other is logged as well."""
+
+    def spawn(self, coroutine: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
+        """Runs it until the window closes. If it fails, the window says why."""
+
+    def play_sound(self, name: str) -> None:
+        """One of `ui.qt.sounds.SOUNDS`, unless the settings ask for silence."""
+
+    def copy_fen(self) -> None:
+        """Of the page in view."""
+
+    def copy_pgn(self) -> None:
+        """Of the page in view."""
+
+    def quit(self) -> None:
+        """Closes without asking."""
+
+
+def settings_around(widget: QWidget) -> Settings:
+    """The settings of the window that holds `widget`; the defaults until one does."""
+    return getattr(widget.window(), "settings", None) or Settings()
