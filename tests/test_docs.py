@@ -11,7 +11,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLE = re.compile(r"```python\n(.*?)```(?:\s+```text\n(.*?)```)?", re.DOTALL)
 EXAMPLES = [
     pytest.param(*found.groups(), id=f"{page.name}-{number}")
-    for page in PAGES
+    for page in [*PAGES, ROOT / "tests/released/examples.md"]
     for number, found in enumerate(EXAMPLE.finditer(page.read_text()), 1)
 ]
 

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import chess
@@ -22,6 +23,9 @@ class Variant:
     spellings: tuple[str, ...] = ()  # Other names that people and programs use.
     board_class: type[chess.Board] = chess.Board
     shuffled: bool = False  # The back rank is drawn by lot, and castling follows Chess960's rule.
+
+    def __reduce__(self) -> tuple[Callable[[str], "Variant"], tuple[str]]:
+        return variant_named, (self.name,)  # So that `is` holds in a worker too.
 
     def board(self, fen: str | None = None) -> chess.Board:
         """Without `fen`, the usual start position. Raises `ValueError` for a malformed one."""

@@ -9,7 +9,7 @@ from knights.manager.arbiter import LocalArbiter
 from knights.manager.mirror import Mirror
 from knights.offers.policy import ACCEPT_ALL, ASK_ALWAYS, ENGINE
 from knights.protocol import Observer, Protocol
-from tests.doubles.timers import FakeTimers
+from tests.doubles.timers import Bug, FakeTimers
 
 
 class Follower(Observer):
@@ -83,6 +83,20 @@ class Application(Follower):
 
     def on_rematch(self):
         self.rematches += 1
+
+
+class Raiser(Observer):
+    """Raises at every notice."""
+
+    def __init__(self):
+        self.raised = 0
+        for name in vars(Observer):
+            if name.startswith("on_"):
+                setattr(self, name, self.fail)
+
+    def fail(self, *arguments):
+        self.raised += 1
+        raise Bug
 
 
 class Scene:

@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 
 
+class Bug(Exception):
+    """What a faulty observer raises. `FakeTimers` collects it, as a loop's handler would."""
+
+
 @dataclass(eq=False)
 class FakeTimer:
     due: float
@@ -18,6 +22,7 @@ class FakeTimers:
     def __init__(self):
         self.now = 1000.0
         self.waiting = []
+        self.bugs = []
 
     def time(self):
         return self.now
@@ -34,5 +39,8 @@ class FakeTimers:
             timer = min(due, key=lambda timer: timer.due)
             timer.cancel()
             self.now = max(self.now, timer.due)
-            timer.callback()
+            try:
+                timer.callback()
+            except Bug as bug:
+                self.bugs.append(bug)
         self.now = end

@@ -3,10 +3,12 @@ import pytest
 
 from knights.game.result import Ending, Result
 from knights.game.timecontrol import Stage, TimeControl
-from knights.offers import Action
+from knights.offers import Action, State
+from knights.offers.reasons import MoveRefusal
 from knights.protocol import Fault
-from knights.text.errors import KnightsError
-from tests.doubles.seats import Scene
+from knights.text.errors import BusyError, KnightsError
+from tests.doubles.seats import Raiser, Scene
+from tests.doubles.timers import Bug
 
 E4 = chess.Move.from_uci("e2e4")
 SHUFFLE = "Nf3 Nf6 Ng1 Ng8 "
@@ -161,3 +163,113 @@ def test_with_a_server_a_move_takes_effect_only_when_it_says_so():
     scene = Scene("local", "server", "e4", clock=TimeControl.of(5))
     scene.timers.advance(60)
     assert (scene.moves, scene.black.calls, scene.game.result) == ("", [("move", E4)], None)
+
+
+def test_a_mate_gets_its_result_although_an_observer_raises():
+    scene, raiser = Scene("local", "engine"), Raiser()
+    scene.manager.unwatch(scene.app)
+    scene.manager.watch(raiser)
+    scene.manager.watch(scene.app)
+    scene.play("f3 e5 g4 Qh4#")
+    assert [result.score for result in scene.app.results] == ["0-1"]
+    scene.timers.advance(0)
+    assert len(scene.timers.bugs) == raiser.raised > 0
+
+
+def fail(*arguments):
+    raise Bug
+
+
+def test_a_seat_that_raises_at_its_turn_pauses_the_game_and_forfeits_nothing():
+    scene = Scene("engine", "engine", forfeits=True)
+    scene.black.take_turn = fail
+    scene.play("e4")
+    assert (scene.manager.paused, scene.game.result, len(scene.app.faults)) == (True, None, 1)
+
+
+def test_an_offer_to_a_seat_that_raises_gets_an_answer():
+    scene = Scene("local", "network")
+    scene.black.make_offer = fail
+    assert scene.manager.offer(Action.DRAW).state is State.DECLINED
+
+
+@pytest.mark.parametrize("seats", [("local", "engine"), ("local", "server"), ("engine", "server")])
+def test_the_application_cannot_answer_its_own_offer(seats):
+    scene = Scene(*seats)
+    offer = scene.manager.offer(Action.DRAW)
+    offer.accept()
+    offer.decline()
+    assert (offer.state, offer.answered, scene.game.result) == (State.PENDING, False, None)
+
+
+def test_added_time_outlives_a_takeback_and_a_redo():
+    scene = Scene("local", "engine", clock=TimeControl.of(60))
+    scene.play("e4 e5", seconds=5)
+    scene.manager.add_time(chess.WHITE, 30)
+    scene.play("d4 d5", seconds=10)
+    scene.manager.add_time(chess.BLACK, 7)
+    clock = scene.manager.clock
+    scene.manager.offer(Action.UNDO, plies=4)
+    assert [clock.left(color) for color in chess.COLORS] == [90, 67]
+    scene.manager.offer(Action.REDO, plies=4)
+    assert [clock.left(color) for color in chess.COLORS] == [75, 52]
+
+
+class LockedStore:
+    locked = True
+    plies = 0
+
+    def __call__(self, manager):
+        if self.locked and not manager.closed:
+            raise BusyError("the store is locked")
+        self.plies = len(manager.game.plies)
+
+
+def test_a_move_waits_unseen_for_a_locked_store_at_no_cost_in_time():
+    store = LockedStore()
+    scene = Scene("local", "engine", clock=TimeControl.of(5), keeper=store)
+    scene.play("e4", seconds=2)
+    scene.timers.advance(8)
+    scene.manager.move(scene.white, chess.Move.from_uci("d2d4"))
+    assert (scene.moves, scene.white.refusals) == ("", [MoveRefusal.IN_FLIGHT])
+    store.locked = False
+    scene.timers.advance(0.02)
+    assert (scene.moves, store.plies, scene.black.turns, scene.app.faults) == ("e4", 1, 1, [])
+    assert scene.manager.clock.left(chess.WHITE) == 3
+
+
+def test_a_store_that_stays_locked_pauses_the_game_and_says_why():
+    scene = Scene("local", "engine", "e4", keeper=LockedStore())
+    scene.timers.advance(11)
+    assert (scene.manager.paused, scene.white.refusals) == (True, [MoveRefusal.NOT_STORED])
+    assert [fault.message for fault in scene.app.faults] == ["the store is locked"]
+
+
+def test_closing_stores_a_move_that_was_waiting():
+    store = LockedStore()
+    scene = Scene("local", "engine", "e4", keeper=store)
+    scene.manager.close()
+    assert (store.plies, scene.black.turns, scene.timers.waiting) == (1, 0, [])
+
+
+def test_a_result_is_stored_once_the_store_is_free():
+    results = []
+
+    def keeper(manager):
+        store(manager)
+        results.append(manager.game.result)
+
+    store = LockedStore()
+    scene = Scene("local", "engine", keeper=keeper)
+    scene.manager.offer(Action.RESIGN)
+    scene.timers.advance(60)
+    store.locked = False
+    scene.timers.advance(6)
+    assert [result.score for result in results] == ["0-1"]
+
+
+def test_a_host_cannot_overrule_a_server():
+    scene = Scene("local", "server")
+    scene.manager.adjudicate(Result(Ending.ADJUDICATION))
+    scene.manager.set_paused(True)
+    assert (scene.game.result, scene.manager.paused) == (None, False)

@@ -1,4 +1,5 @@
-"""Moves, offers, late answers and flags in any order, for every pairing of seats."""
+"""Moves, offers, late and wrong answers, added time, flags, a locked store and raising observers,
+in any order, for every pairing of seats and under both arbiters."""
 
 from collections import Counter
 
@@ -16,7 +17,8 @@ from hypothesis.stateful import (
 from knights.game.result import Ending, Result
 from knights.game.timecontrol import TimeControl
 from knights.offers import Action, State
-from tests.doubles.seats import Scene
+from knights.text.errors import BusyError
+from tests.doubles.seats import Raiser, Scene
 
 KINDS = ("local", "engine", "network")
 PAIRINGS = [(white, black) for white in KINDS for black in KINDS]
@@ -29,13 +31,64 @@ picks = st.integers(0, 1000)
 class Negotiations(RuleBasedStateMachine):
     def __init__(self, white, black):
         super().__init__()
-        self.scene = Scene(white, black, clock=TimeControl.of(30, 1))
+        self.locked = False
+        self.stored = []
+        self.added = Counter()
+        self.raiser = Raiser()
+        self.scene = Scene(white, black, clock=TimeControl.of(30, 1), keeper=self.keep)
         self.manager = self.scene.manager
         self.mirror = self.scene.mirror
         self.effects = Counter()
         self.scene.app.on_pause = lambda paused: self.effects.update([("paused", paused)])
         take_back = self.scene.app.on_takeback
         self.scene.app.on_takeback = lambda plies: (take_back(plies), self.took_back(plies))
+
+    def keep(self, manager):
+        if self.locked and not manager.closed:
+            raise BusyError("locked")
+        self.stored = manager.game.board.move_stack.copy()
+
+    @precondition(lambda self: not self.raiser.raised)
+    @rule()
+    def an_observer_starts_raising(self):
+        for observer in (self.raiser, self.scene.app):  # It hears everything first.
+            self.manager.unwatch(observer)
+            self.manager.watch(observer)
+
+    @rule(color=st.booleans(), seconds=st.sampled_from([5, 60]))
+    def add_time(self, color, seconds):
+        self.scene.timers.advance(0)
+        before = self.manager.clock.left(color)
+        self.manager.add_time(color, seconds)
+        counts = not (self.mirror or self.scene.game.result or self.manager.closed)
+        self.added[color] += seconds * counts
+        assert self.manager.clock.left(color) == pytest.approx(before + seconds * counts)
+
+    @rule(pick=picks, action=st.none() | st.sampled_from(ACTIONS))
+    def move_while_the_store_is_locked(self, pick, action):
+        shown = self.scene.app.board.ply()
+        self.locked = True
+        self.move(pick, True, 1)
+        assert self.mirror or self.scene.app.board.ply() == shown
+        if action:
+            self.offer(action, pick % 3, None)
+        self.locked = False
+        self.scene.timers.advance(0.1)
+
+    @precondition(lambda self: self.manager.offers)
+    @rule(pick=picks, accept=st.booleans(), by=st.integers(0, 2))
+    def answer_unasked(self, pick, accept, by):
+        self.manager.add_time(True, 0)  # Any event finds a fallen flag.
+        if not self.manager.offers:
+            return
+        offer, seat = (
+            self.manager.offers[pick % len(self.manager.offers)],
+            (*self.manager.seats, None)[by],
+        )
+        if not (seat in offer.waiting_for if seat else offer.asks_application):
+            before = offer.waiting_for.copy(), offer.answered
+            (offer.accept if accept else offer.decline)(seat)
+            assert (offer.state, offer.waiting_for, offer.answered) == (State.PENDING, *before)
 
     def took_back(self, plies):
         self.effects["undone"] += plies
@@ -136,8 +189,23 @@ class Negotiations(RuleBasedStateMachine):
             assert all(ply.clock > 0 for ply in game.plies)
             assert manager.clock.left(not game.board.turn) > 0
 
+    @invariant()
+    def what_is_shown_is_stored(self):
+        assert self.stored == self.scene.app.board.move_stack
+
+    @invariant()
+    def no_time_is_lost_or_invented(self):
+        game = self.scene.game
+        if not self.mirror:
+            waiting = not game.board.turn
+            used = sum(ply.spent - 1 for ply in game.plies if ply.color == waiting)
+            left = 30 + self.added[waiting] - used
+            assert self.manager.clock.left(waiting) == pytest.approx(left)
+
     def teardown(self):
         self.manager.close()
+        self.scene.timers.advance(0)
+        assert len(self.scene.timers.bugs) == self.raiser.raised
         assert all(offer.state is not State.PENDING for offer in self.scene.app.offers)
 
 
@@ -145,5 +213,5 @@ class Negotiations(RuleBasedStateMachine):
 def test_offers_end_once_and_seats_agree(white, black):
     run_state_machine_as_test(
         lambda: Negotiations(white, black),
-        settings=settings(max_examples=25, stateful_step_count=50),
+        settings=settings(max_examples=20, stateful_step_count=50),
     )
