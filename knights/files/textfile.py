@@ -1,30 +1,126 @@
-"""Bytes to text, for every file that a user hands us: UTF-8, UTF-16 or Windows-1252."""
+"""Bytes to text, for every file that a user hands us. One detector call decides the encoding."""
 
 import codecs
 import io
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
-from knights.text.errors import KnightsError
+from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
+
+from knights.files.archives import ArchiveError, members
+from knights.text.errors import KnightsError, UsageError
+from knights.text.language import _, ngettext
 
 MAX_FILE_BYTES = 16 * 2**20
 _BLOCK_BYTES = 2**18
+# The detector is slow, and ASCII tells it nothing: it gets the other lines of this many blocks.
+_SAMPLE_BLOCKS = 32
+_SAMPLE_BYTES = 2**16
+_MARKS = {codecs.BOM_UTF8: "UTF-8", codecs.BOM_UTF16_LE: "UTF-16", codecs.BOM_UTF16_BE: "UTF-16"}
+# The detector uses the web's names, which mean these wider character sets.
+_WIDER = {"gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949", "windows-874": "cp874"}
+_MOST_STRAY_ZEROS = 4
+
+
+class TextFile:
+    """An open file, archive or pipe, read once. `encoding` overrides the detector."""
+
+    def __init__(self, file: IO[bytes], name: str, encoding: str | None = None) -> None:
+        self.name = name
+        self._file = file
+        self._chosen = check_encoding(encoding) if encoding else None
+        self._encodings: list[str] = []
+        self._replaced = 0
+
+    @property
+    def encoding(self) -> str:
+        """Of what has been read so far. An archive may have several."""
+        return ", ".join(dict.fromkeys(self._encodings)) or "UTF-8"
+
+    @property
+    def warning(self) -> str:
+        """A sentence about characters that could not be read; empty if there were none."""
+        if not self._replaced:
+            return ""
+        return ngettext(
+            "{name}: {count:,} character is not valid in {encoding} and was read as �",
+            "{name}: {count:,} characters are not valid in {encoding} and were read as �",
+            self._replaced,
+        ).format(name=self.name, count=self._replaced, encoding=self.encoding)
+
+    def parts(self) -> Iterator[tuple[str, Iterator[str]]]:
+        """Each member's name and text, in blocks of bounded size that may end anywhere.
+
+        Lines end in a line feed. Damage raises ArchiveError after the text that precedes it.
+        """
+        for name, pieces in members(self._file, self.name):
+            yield name, self._text(pieces, name)
+
+    def _text(self, pieces: Iterator[bytes], name: str) -> Iterator[str]:
+        damage: list[ArchiveError] = []
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        for index, text in enumerate(self._decoded(_blocks(pieces, damage))):
+            if index == 0 and text[:4096].rstrip("\0").count("\0") > _MOST_STRAY_ZEROS:
+                message = _("{name} is not text in a known encoding; save it as UTF-8")
+                raise KnightsError(message.format(name=name))
+            # Files joined with `cat` keep each part's byte order mark.
+            yield newlines.decode(text.replace("\ufeff", "").replace("\0", ""))
+        yield newlines.decode("", final=True)
+        if damage:
+            raise damage[0]
+
+    def _decoded(self, blocks: Iterator[bytes]) -> Iterator[str]:
+        encoding = self._chosen
+        if encoding is None:
+            # A file's first accent may come after a million games.
+            for block in blocks:
+                if not block.isascii():
+                    break
+                yield block.decode()
+            else:
+                return
+            ahead = [block, *islice(blocks, _SAMPLE_BLOCKS)]
+            encoding, blocks = _detect(b"".join(ahead)), chain(ahead, blocks)
+        self._encodings.append(encoding)
+        decoder = codecs.getincrementaldecoder(_codec(encoding))("replace")
+        written = "\ufffd".encode(_codec(encoding), "ignore")  # The file may have some of its own.
+        for block in chain(blocks, [b""]):
+            text = decoder.decode(block, final=not block)
+            if found := text.count("\ufffd"):
+                self._replaced += max(0, found - (block.count(written) if written else 0))
+            yield text
+
+
+def check_encoding(name: str) -> str:
+    """The name of an encoding that a user gave, or UsageError."""
+    try:
+        b"ab".decode(_codec(name), "replace")
+    except (LookupError, ValueError):
+        message = _("{name} is not an encoding; write it like utf-8, windows-1251 or gbk")
+        raise UsageError(message.format(name=repr(name[:40]))) from None
+    return name
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """A small file, whole. Lines end in a line feed, and there is no byte order mark."""
+    text = ""
     with path.open("rb") as file:
-        data = file.read(limit + 1)
-    if len(data) > limit:
-        raise KnightsError(f"{path} is too large: the limit is {limit:,} bytes.")
-    return "".join(stream_text(io.BytesIO(data), str(path)))
+        for _name, blocks in TextFile(file, str(path)).parts():
+            for block in blocks:
+                text += block
+                if len(text) > limit:
+                    message = _("{name} is too large: the limit is {limit:,} bytes.")
+                    raise KnightsError(message.format(name=path, limit=limit))
+    return text
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a file of any size, without their ends."""
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a file or archive of any size, without their ends."""
     with path.open("rb") as file:
-        yield from split_lines(stream_text(file, str(path)), str(path))
+        for name, blocks in TextFile(file, str(path), encoding).parts():
+            yield from split_lines(blocks, name)
 
 
 def split_lines(blocks: Iterable[str], name: str) -> Iterator[str]:
@@ -33,7 +129,8 @@ def split_lines(blocks: Iterable[str], name: str) -> Iterator[str]:
         *lines, rest = (rest + block).split("\n")
         yield from lines
         if len(rest) > _BLOCK_BYTES:
-            raise KnightsError(f"{name} has a line of over {_BLOCK_BYTES:,} characters.")
+            message = _("{name} has a line of over {limit:,} characters.")
+            raise KnightsError(message.format(name=name, limit=_BLOCK_BYTES))
     if rest:
         yield rest
 
@@ -43,58 +140,29 @@ def tidy(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
 
 
-def stream_text(file: BinaryIO, name: str) -> Iterator[str]:
-    """The text in blocks of bounded size, which may end anywhere."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for text in _decoded_blocks(file, name):
-        if "\0" in text:
-            raise _not_text(name)
-        # Files joined with `cat` keep each part's byte order mark.
-        yield newlines.decode(text.replace("\ufeff", ""))
-    yield newlines.decode("", final=True)
-
-
-def _decoded_blocks(file: BinaryIO, name: str) -> Iterator[str]:
-    block = file.read(_BLOCK_BYTES)
-    if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        # Only the first block has the mark that gives the byte order.
-        decoder = codecs.getincrementaldecoder("utf_16")("replace")
-        while block:
-            yield decoder.decode(block)
-            block = file.read(_BLOCK_BYTES)
-        return
-    while block:
-        # Each block is judged alone, as a file's first accent may come after a million games.
-        yield _decode(block + file.readline(_BLOCK_BYTES), name)
-        block = file.read(_BLOCK_BYTES)
-
-
-def _decode(data: bytes, name: str) -> str:
-    if (text := _as_utf8(data)) is not None:
-        return text
-    # Line by line, as collections are joined from files in different encodings.
-    lines = data.splitlines(keepends=True)
-    texts = [_as_utf8(line) for line in lines]
-    others = [line for line, text in zip(lines, texts, strict=True) if text is None]
-    from charset_normalizer import from_bytes  # It would cost every launch 3 MiB.
-
-    # Chess notation is "noise" to the detector, which the threshold would otherwise refuse.
-    match = from_bytes(b"".join(others), cp_isolation=["cp1252"], threshold=float("inf")).best()
-    if match is None:
-        raise _not_text(name)
-    rest = io.StringIO(str(match), newline="")  # One character for each byte.
-    return "".join(text or rest.read(len(line)) for line, text in zip(lines, texts, strict=True))
-
-
-def _as_utf8(data: bytes) -> str | None:
+def _blocks(pieces: Iterator[bytes], damage: list[ArchiveError]) -> Iterator[bytes]:
+    block = bytearray()
     try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return None
+        for piece in pieces:
+            block += piece
+            if len(block) >= _BLOCK_BYTES:
+                yield bytes(block)
+                block.clear()
+    except ArchiveError as error:
+        damage.append(error)
+    if block:
+        yield bytes(block)
 
 
-def _not_text(name: str) -> KnightsError:
-    return KnightsError(
-        f"{name} is not text in UTF-8, UTF-16 or Windows-1252. "
-        "If it is an archive, unpack it; otherwise save it as UTF-8."
-    )
+def _detect(data: bytes) -> str:
+    for mark, encoding in _MARKS.items():  # The detector leaves byte order marks to its caller.
+        if data.startswith(mark):
+            return encoding
+    sample = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
+    detector = EncodingDetector()
+    detector.feed(sample[:_SAMPLE_BYTES], last=False)  # The sample may end within a character.
+    return str(detector.guess(tld=None, allow_utf8=True))
+
+
+def _codec(encoding: str) -> str:
+    return _WIDER.get(encoding.lower(), encoding)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
+from knights.files.textfile import TextFile
 from knights.library.entry import PreparedGame, make_entry
 from knights.library.library import Library
 from knights.pgn.source import stream_games_or_positions
@@ -23,7 +24,11 @@ class ImportCounts:
     duplicates: int = 0
     unreadable: int = 0
     bytes_read: int = 0
-    problems: list[str] = field(default_factory=list)  # Those of the latest batch alone.
+    mended: int = 0  # Games that were read in spite of a problem.
+    encoding: str = ""
+    # Those of the latest batch alone, as sentences with the game and line.
+    problems: list[str] = field(default_factory=list)  # Why games are unreadable.
+    notices: list[str] = field(default_factory=list)  # What was wrong with games that were kept.
 
     @property
     def games(self) -> int:
@@ -49,24 +54,28 @@ def check_quickly(batches: Iterable[list[RawGame]]) -> Iterator[Checked]:
 
 
 def import_games(
-    shelf: Library, file: BinaryIO, source: str, check: Checker = check_here
+    library: Library,
+    file: BinaryIO,
+    source: str,
+    check: Checker = check_here,
+    encoding: str | None = None,
 ) -> Iterator[ImportCounts]:
     """Yields the running tally after each stored batch. Stop at any time: what is stored stays.
 
     A fault of the file as a whole is raised after the games before it have been stored.
     """
-    tally = ImportCounts()
-    shelf.fingerprint_played_games()
-    touch = shelf.next_touch()
+    tally, text = ImportCounts(), TextFile(file, source, encoding)
+    library.fingerprint_played_games()
+    touch = library.next_touch()
     faults: list[KnightsError] = []
 
     def batches() -> Iterator[list[RawGame]]:
         batch: list[RawGame] = []
         seen = characters = 0
         try:
-            for game in stream_games_or_positions(file, source):
+            for game in stream_games_or_positions(text):
                 seen += 1
-                if shelf.holds(game):
+                if library.holds(game):
                     tally.duplicates += 1
                 else:
                     batch.append(game)
@@ -80,8 +89,9 @@ def import_games(
 
     for checked in check(batches()):
         entries = [entry for entry in checked if isinstance(entry, PreparedGame)]
-        added = shelf.add(entries, touch)
+        added = library.add(entries, touch)
         tally.problems = [problem for problem in checked if isinstance(problem, str)]
+        tally.encoding = text.encoding
         tally.added += added
         tally.duplicates += len(entries) - added
         tally.unreadable += len(tally.problems)

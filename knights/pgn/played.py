@@ -3,15 +3,22 @@
 import math
 from collections.abc import Mapping
 from datetime import datetime
+from typing import Protocol
 
 from knights.game import Game, Ply
 from knights.game.result import Ending
 from knights.game.timecontrol import TimeControl
 from knights.pgn.tags import clock_tags, position_tags
 from knights.pgn.write import game_text
-from knights.store import StoredGame
 
-_TERMINATIONS = {
+TERMINATION_TAGS = {
+    Ending.CHECKMATE: "normal",
+    Ending.STALEMATE: "normal",
+    Ending.INSUFFICIENT_MATERIAL: "normal",
+    Ending.REPETITION: "normal",
+    Ending.FIFTY_MOVES: "normal",
+    Ending.AGREEMENT: "normal",
+    Ending.RESIGNATION: "normal",
     Ending.FLAG: "time forfeit",
     Ending.ADJUDICATION: "adjudication",
     Ending.ILLEGAL_MOVE: "rules infraction",
@@ -23,6 +30,19 @@ _TERMINATIONS = {
 }
 
 
+class DatedGame(Protocol):
+    """What PGN needs of a stored game."""
+
+    @property
+    def game(self) -> Game: ...
+    @property
+    def white(self) -> str: ...
+    @property
+    def black(self) -> str: ...
+    @property
+    def started(self) -> str: ...
+
+
 def played_text(game: Game, tags: Mapping[str, str]) -> str:
     """With clock comments and the ending in words. `tags` gives White, Black, Date and the like."""
     comments = [_clock_comment(ply) for ply in game.plies]
@@ -30,12 +50,12 @@ def played_text(game: Game, tags: Mapping[str, str]) -> str:
     if game.result:
         comments.append(game.result.sentence)
         known["Result"] = game.result.score
-        known["Termination"] = _TERMINATIONS.get(game.result.ending, "normal")
+        known["Termination"] = TERMINATION_TAGS[game.result.ending]
     sans = [ply.san for ply in game.plies]
     return game_text({**known, **tags}, sans, comments, first_ply=game.board.ply() - len(sans))
 
 
-def stored_text(stored: StoredGame, tags: Mapping[str, str]) -> str:
+def stored_text(stored: DatedGame, tags: Mapping[str, str]) -> str:
     """With its players and when it began. `tags` gives the Event and the like."""
     started = datetime.fromisoformat(stored.started)
     known = {

@@ -4,7 +4,9 @@ import re
 
 import chess
 
+from knights.game.variant import CHESS960, STANDARD, Variant
 from knights.text.errors import UsageError
+from knights.text.language import _
 
 _WRAPPING = " \t\r\n\"'\ufeff"
 _PLACEMENT = re.compile(r'\s*"?(?:[pnbrqkPNBRQK1-8]{1,8}/){7}')
@@ -18,18 +20,23 @@ def looks_like_position(text: str) -> bool:
 
 
 def read_position(fen: str, chess960: bool = False) -> chess.Board:
-    """The legal position that a user typed. Castling rights that only Chess960 has turn it on."""
-    board = _board(fen.strip(_WRAPPING).split(), chess960)
-    if not board.is_valid() and board.has_chess960_castling_rights():
-        board.chess960 = True
-    return _if_legal(board, fen.strip())
+    return parse_position(fen, chess960=chess960)
 
 
-def parse_position(text: str, *, chess960: bool = False) -> chess.Board:
-    """The legal position that a program wrote, less any rights that it cannot have."""
+def parse_position(
+    text: str, variant: Variant = STANDARD, *, chess960: bool = False
+) -> chess.Board:
+    """The legal position, less any rights that it cannot have, or UsageError.
+
+    Castling rights that only Chess960 can explain turn standard chess into it: see `variant_of`.
+    """
+    variant = CHESS960 if chess960 else variant
     fields = text.strip(_WRAPPING).split(maxsplit=4)
     operations = fields.pop() if len(fields) == 5 else ""
-    board = _board(" ".join(fields).rstrip(";").split(), chess960)
+    try:
+        board = variant.board_class(" ".join(fields).rstrip(";"), chess960=variant.shuffled)
+    except ValueError as error:
+        raise UsageError(_("not a FEN: {cause}").format(cause=str(error)[:200])) from None
     if counters := _COUNTERS.match(operations):
         board.halfmove_clock = int(counters[1])
         board.fullmove_number = max(1, int(counters[2] or 1))
@@ -37,35 +44,30 @@ def parse_position(text: str, *, chess960: bool = False) -> chess.Board:
         board.halfmove_clock = int(halfmoves[1])
     if number := _MOVE_NUMBER.search(operations):
         board.fullmove_number = max(1, int(number[1]))
-    if not chess960 and len(fields) > 2:
+    if variant == STANDARD and len(fields) > 2:
         board.chess960 = _means_chess960(board, fields[2])
     # Editors leave castling rights and en passant squares that the position cannot have.
     board.castling_rights = board.clean_castling_rights()
     if board.ep_square is not None and board.status() & chess.STATUS_INVALID_EP_SQUARE:
         board.ep_square = None
-    return _if_legal(board, board.fen())
-
-
-def _board(fields: list[str], chess960: bool) -> chess.Board:
-    try:
-        return chess.Board(" ".join(fields), chess960=chess960)
-    except ValueError as error:
-        raise UsageError(f"not a FEN: {str(error)[:200]}") from None
+    if status := board.status():
+        faults = ", ".join(str(fault.name).lower().replace("_", " ") for fault in status)
+        message = _("the position {fen} is not legal: {faults}")
+        raise UsageError(message.format(fen=repr(board.fen()), faults=faults))
+    return board
 
 
 def _means_chess960(board: chess.Board, rights: str) -> bool:
-    """`KQkq` may be stale, so it counts only if all four rights hold in Chess960."""
+    """`KQkq` is often stale, so it counts only where standard chess is no likely explanation."""
     if not board.has_chess960_castling_rights():
         return False
     if re.search("[A-Ha-h]", rights):
         return True
     shuffled = board.copy()
     shuffled.chess960 = True
-    return shuffled.clean_castling_rights().bit_count() == 4
-
-
-def _if_legal(board: chess.Board, written: str) -> chess.Board:
-    if status := board.status():
-        faults = ", ".join(str(fault.name).lower().replace("_", " ") for fault in status)
-        raise UsageError(f"the position {written!r} is not legal: {faults}")
-    return board
+    rooks = shuffled.clean_castling_rights()
+    castlers = rooks | board.kings
+    if rooks.bit_count() != 4 or castlers != chess.flip_vertical(castlers):
+        return False
+    undeveloped = board.occupied & chess.BB_BACKRANKS == chess.BB_BACKRANKS
+    return undeveloped or not (board.kings & chess.BB_FILE_E or rooks == chess.BB_CORNERS)

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import BinaryIO
 
-from knights.files.textfile import split_lines, stream_text, tidy
+from knights.files.textfile import TextFile, split_lines, tidy
 from knights.pgn.positions import looks_like_position
 from knights.pgn.split import RawGame, split_blocks
 
@@ -13,8 +12,9 @@ _REMARKS = re.compile(r"(?:\s*+[#;].*+)*+")
 _NAME = re.compile(r'\bid\s+"([^"]*)"')
 
 
-def stream_games_or_positions(file: BinaryIO, source: str) -> Iterator[RawGame]:
-    return _read(stream_text(file, source), source)
+def stream_games_or_positions(file: TextFile) -> Iterator[RawGame]:
+    for name, blocks in file.parts():
+        yield from _read(blocks, name)
 
 
 def split_games_or_positions(text: str, source: str = "") -> Iterator[RawGame]:

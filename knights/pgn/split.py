@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from knights.files.textfile import stream_text, tidy
+from knights.files.textfile import TextFile, tidy
 from knights.pgn.write import ROSTER
 from knights.text.errors import KnightsError
 
@@ -108,10 +108,11 @@ def standard_result(text: str) -> str:
     return {"0": "1-0", "1": "0-1"}.get(text[-1], "1/2-1/2")
 
 
-def read_games(path: Path) -> Iterator[RawGame]:
-    """The games of a file of any size, in bounded memory."""
+def read_games(path: Path, encoding: str | None = None) -> Iterator[RawGame]:
+    """The games of a file or archive of any size, in bounded memory."""
     with path.open("rb") as file:
-        yield from split_blocks(stream_text(file, str(path)), str(path))
+        for name, blocks in TextFile(file, str(path), encoding).parts():
+            yield from split_blocks(blocks, name)
 
 
 def split_games(text: str, source: str = "") -> Iterator[RawGame]:

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 
-import chess
-
 from knights.game import Terms
 from knights.game.timecontrol import TimeControl
+from knights.game.variant import STANDARD
 
 
-def position_tags(terms: Terms, chess960_name: str = "Chess960") -> dict[str, str]:
-    if terms.variant.shuffled:
-        return {"FEN": terms.fen, "SetUp": "1", "Variant": chess960_name}
-    return {} if terms.fen == chess.STARTING_FEN else {"FEN": terms.fen, "SetUp": "1"}
+def position_tags(terms: Terms, variant_name: str = "") -> dict[str, str]:
+    """`variant_name` replaces the usual name in the Variant tag, which standard chess lacks."""
+    variant = terms.variant
+    tags = {} if variant == STANDARD else {"Variant": variant_name or variant.pgn}
+    if variant.shuffled or terms.fen != variant.board_class.starting_fen:
+        tags.update(FEN=terms.fen, SetUp="1")
+    return tags
 
 
 def clock_tags(terms: Terms, spell: Callable[[TimeControl], str]) -> dict[str, str]:

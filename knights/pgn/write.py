@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import zip_longest
+from itertools import chain, repeat
 
 from knights.text.printable import printable
 
@@ -30,18 +30,31 @@ def game_text(
     `comments[i]`, unless empty, follows move i; one more than there are moves closes the game.
     `first_ply` is `board.ply()` of the starting position. The result is the Result tag's.
     """
+    notes = [comment and comment_text(comment) for comment in comments]
+    moves = list(sans)
+    words = [line_text(moves, notes, first_ply), *notes[len(moves) :], tags.get("Result", "*")]
+    return with_tags(tags, wrap(filter(None, words)))
+
+
+def line_text(
+    sans: Sequence[str], notes: Sequence[str], first_ply: int, *, line_per_move: bool = False
+) -> str:
+    """Numbered moves: all movetext is written here.
+
+    `notes[i]`, unless empty, follows move i as it is: NAGs, comments in braces, variations.
+    `line_per_move` is the layout of matches, where Black's move needs no number after a comment.
+    """
     words = []
+    before_white = "\n" if line_per_move else " "
     interrupted = True
-    for ply, (san, comment) in enumerate(zip_longest(sans, comments), first_ply):
-        if san:
-            if interrupted or ply % 2 == 0:
-                words.append(move_number(ply))
-            words.append(san)
-        interrupted = bool(comment)
-        if comment:
-            words.append(comment_text(comment))
-    words.append(tags.get("Result", "*"))
-    return with_tags(tags, wrap(words))
+    for ply, (san, note) in enumerate(zip(sans, chain(notes, repeat("")), strict=False), first_ply):
+        if ply % 2 == 0:
+            words.append(f"{before_white}{ply // 2 + 1}.")
+        elif interrupted:
+            words.append(f" {move_number(ply)}")
+        words.append(f" {san} {note}" if note else f" {san}")
+        interrupted = not line_per_move and note.endswith(("}", ")"))
+    return "".join(words)[1:]
 
 
 def with_tags(tags: Mapping[str, str], movetext: str) -> str:

@@ -3,11 +3,12 @@
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
-import typer
+import click
 
 from knights.text.errors import KnightsError, UsageError
+from knights.text.language import _, ngettext
 from knights.text.printable import printable
 
 if TYPE_CHECKING:
@@ -18,35 +19,40 @@ if TYPE_CHECKING:
     from protocols.engines.review import Reviewer
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(review)
-
-
-def review(
-    file: Annotated[Path, typer.Argument(help="A PGN file; - is standard input.")],
-    engine: Annotated[
-        str, typer.Option(help="The engine to ask. [default: the strongest found]")
-    ] = "",
-    depth: Annotated[int, typer.Option(min=0, max=99, help="Depth for each position.")] = 0,
-    seconds: Annotated[float, typer.Option(min=0, max=3600, help="Time for each position.")] = 0,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A new file. [default: standard output]")
-    ] = None,
+@click.command("review")
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
+@click.option("--engine", default="", help="The engine to ask.  [default: the strongest found]")
+@click.option("--depth", type=click.IntRange(0, 99), default=0, help="Depth for each position.")
+@click.option(
+    "--seconds", type=click.FloatRange(0, 3600), default=0, help="Time for each position."
+)
+@click.option("--encoding", metavar="NAME", help="Such as windows-1251.  [default: detected]")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(path_type=Path),
+    help="A new file.  [default: standard output]",
+)
+def command(
+    file: Path, engine: str, depth: int, seconds: float, encoding: str | None, output: Path | None
 ) -> None:
     """Write annotated PGN: scores, mistakes with the better line, and each side's accuracy.
 
+    FILE is PGN, or an archive of it; - is standard input.
     Without --depth or --seconds, each position gets 0.3 seconds.
     """
     from contextlib import ExitStack
 
     from knights.files import settings
+    from knights.files.textfile import TextFile
     from knights.pgn.source import stream_games_or_positions
     from protocols import system
     from protocols.engines.review import USUAL_LIMITS, Reviewer, analysis_spec
     from protocols.engines.spec import Limits
 
     if output and output.exists():
-        raise UsageError(f"{output} exists, and would be overwritten; name a new file")
+        message = _("{file} exists, and would be overwritten; name a new file")
+        raise UsageError(message.format(file=output))
     spec = analysis_spec(settings.load(), engine)
     limits = Limits(depth=depth, seconds=seconds) if depth or seconds else USUAL_LIMITS
 
@@ -56,12 +62,17 @@ def review(
 
     with ExitStack() as files:
         source = sys.stdin.buffer if str(file) == "-" else files.enter_context(file.open("rb"))
-        out = sys.stdout.buffer
+        text, out = TextFile(source, str(file), encoding), sys.stdout.buffer
         if output:
             files.callback(_remove_if_empty, output)
             out = files.enter_context(output.open("xb"))
-        if not system.run(run(stream_games_or_positions(source, str(file)), out)):
-            raise typer.Exit(1)
+        complete = system.run(run(stream_games_or_positions(text), out))
+    if text.encoding != "UTF-8":
+        _say(_("{file} was read as {encoding}").format(file=file, encoding=text.encoding))
+    if text.warning:
+        _say(text.warning)
+    if not complete:
+        raise click.exceptions.Exit(1)
 
 
 async def _review_all(reviewer: "Reviewer", games: "Iterator[RawGame]", out: BinaryIO) -> bool:
@@ -75,11 +86,13 @@ async def _review_all(reviewer: "Reviewer", games: "Iterator[RawGame]", out: Bin
         try:
             game = parse_game(raw)
         except PgnError as error:
-            print(printable(str(error)), file=sys.stderr)
+            _say(str(error))
             complete = False
             continue
-        title = printable(f"Game {raw.number}, {game.headers['White']} - {game.headers['Black']}")
-        summary = "no moves"
+        title = _("Game {number}, {white} - {black}").format(
+            number=raw.number, white=game.headers["White"], black=game.headers["Black"]
+        )
+        title, summary = printable(title), _("no moves")
         if game.variations:
             with progress_bar() as show:
                 summary = _summary(await reviewer.review(game, partial(show, title)))
@@ -87,7 +100,7 @@ async def _review_all(reviewer: "Reviewer", games: "Iterator[RawGame]", out: Bin
         out.flush()
         print(f"{title}: {summary}", file=sys.stderr)
     if raw is None:
-        raise KnightsError("the file holds no game in PGN")
+        raise KnightsError(_("the file holds no game in PGN"))
     return complete
 
 
@@ -97,17 +110,29 @@ def _summary(review: "Review") -> str:
     from knights.library.review import MoveVerdict
     from ui.wording.game import side
 
-    lines = [f"{len(review.scores) - 1} plies"]
+    plies = len(review.scores) - 1
+    lines = [ngettext("{count} ply", "{count} plies", plies).format(count=plies)]
     for color in chess.COLORS:
         if (accuracy := review.accuracy(color)) is not None:
             blunders, mistakes, inaccuracies = (
                 len(review.faults(color, kind)) for kind in MoveVerdict
             )
-            lines.append(
-                f"  {side(color)}: accuracy {accuracy:.0f}%, inaccuracies {inaccuracies}, "
-                f"mistakes {mistakes}, blunders {blunders}"
+            line = _(
+                "{side}: accuracy {accuracy:.0f}%, inaccuracies {inaccuracies}, "
+                "mistakes {mistakes}, blunders {blunders}"
+            ).format(
+                side=side(color),
+                accuracy=accuracy,
+                inaccuracies=inaccuracies,
+                mistakes=mistakes,
+                blunders=blunders,
             )
+            lines.append(f"  {line}")
     return "\n".join(lines)
+
+
+def _say(text: str) -> None:
+    print(printable(text), file=sys.stderr)
 
 
 def _remove_if_empty(path: Path) -> None:

@@ -1,5 +1,3 @@
-import gzip
-
 import pytest
 
 from knights.files.textfile import read_lines, read_text
@@ -23,13 +21,6 @@ def test_a_large_file_keeps_its_lines_and_a_late_accent(tmp_path, encoding):
     assert list(read_lines(path)) == lines
 
 
-def test_an_archive_is_refused_with_advice(tmp_path):
-    path = tmp_path / "games.pgn.gz"
-    path.write_bytes(gzip.compress(b"1. e4 e5 *", mtime=0))
-    with pytest.raises(KnightsError, match="unpack it"):
-        read_text(path)
-
-
 def test_oversized_files_and_lines_are_refused(tmp_path):
     path = tmp_path / "large.txt"
     path.write_text("x" * 600_000)
@@ -37,12 +28,3 @@ def test_oversized_files_and_lines_are_refused(tmp_path):
         read_text(path, limit=1000)
     with pytest.raises(KnightsError, match="has a line of over"):
         list(read_lines(path))
-
-
-@pytest.mark.parametrize("order", [("utf-8", "cp1252"), ("cp1252", "utf-8-sig")])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_files_joined_from_two_encodings_keep_their_accents(tmp_path, order, newline):
-    text = "Van Nüss\n1. e4\nÁlvarez, François\n"
-    path = tmp_path / "joined.pgn"
-    path.write_bytes(b"".join(text.replace("\n", newline).encode(encoding) for encoding in order))
-    assert read_text(path) == text * 2
