@@ -1,6 +1,63 @@
 """A game of a match: as it is scheduled, and what the results need of it once it is played."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from hashlib import blake2b
+from typing import Any
+
+from knights.game.result import Ending
+
+
+class Ground(StrEnum):
+    """The `detail` of an adjudication that did not rest on the engines' scores."""
+
+    TABLEBASE = "SyzygyTB"
+    GAME_LENGTH = "maximal game length"
+
+
+class EndKind(StrEnum):
+    """How a match's figures group the endings. The values are keys in JSON."""
+
+    CHECKMATE = "checkmate"
+    STALEMATE = "stalemate"
+    INSUFFICIENT_MATERIAL = "insufficient material"
+    REPETITION = "repetition"
+    FIFTY_MOVES = "fifty moves"
+    AGREEMENT = "agreement"
+    RESIGNATION = "resignation"
+    ADJUDICATED_WIN = "adjudicated win"
+    ADJUDICATED_DRAW = "adjudicated draw"
+    TABLEBASE = "tablebase"
+    MOVE_LIMIT = "move limit"
+    TIME_LOSS = "time loss"
+    ILLEGAL_MOVE = "illegal move"
+    FALSE_CLAIM = "false claim"
+    CRASH = "crash"
+    STALL = "stall"
+    NOT_RECORDED = "not recorded"
+
+
+_KINDS = {
+    Ending.CHECKMATE: EndKind.CHECKMATE,
+    Ending.STALEMATE: EndKind.STALEMATE,
+    Ending.INSUFFICIENT_MATERIAL: EndKind.INSUFFICIENT_MATERIAL,
+    Ending.REPETITION: EndKind.REPETITION,
+    Ending.FIFTY_MOVES: EndKind.FIFTY_MOVES,
+    Ending.AGREEMENT: EndKind.AGREEMENT,
+    Ending.RESIGNATION: EndKind.RESIGNATION,
+    Ending.FLAG: EndKind.TIME_LOSS,
+    Ending.ILLEGAL_MOVE: EndKind.ILLEGAL_MOVE,
+    Ending.FALSE_CLAIM: EndKind.FALSE_CLAIM,
+    Ending.DISCONNECTION: EndKind.CRASH,
+    Ending.STALL: EndKind.STALL,
+    Ending.ABORTED: EndKind.NOT_RECORDED,
+    Ending.ADJOURNED: EndKind.NOT_RECORDED,
+}
+_GROUNDS: dict[str, EndKind] = {
+    Ground.TABLEBASE: EndKind.TABLEBASE,
+    Ground.GAME_LENGTH: EndKind.MOVE_LIMIT,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,11 +74,35 @@ class ScheduledGame:
 class Played:
     fixture: ScheduledGame
     result: str  # 1-0, 0-1 or 1/2-1/2
-    reason: str  # In cutechess-cli's words, such as "White mates".
+    end: Any  # None for a game from a file that does not say how it ended.
     plies: int
     digest: int  # Of the first position and the moves.
+
+    def __post_init__(self) -> None:
+        if isinstance(self.end, str):
+            from knights.match.cutechess.endings import read_reason
+
+            object.__setattr__(self, "end", read_reason(self.end, self.result))
+
+    @property
+    def reason(self) -> str:
+        return self.kind
 
     @property
     def white_halves(self) -> int:
         """White's score in half points."""
         return {"1-0": 2, "0-1": 0}.get(self.result, 1)
+
+    @property
+    def kind(self) -> EndKind:
+        end = self.end
+        if end is None:
+            return EndKind.NOT_RECORDED
+        if end.ending is not Ending.ADJUDICATION:
+            return _KINDS[end.ending]
+        by_scores = EndKind.ADJUDICATED_DRAW if end.winner is None else EndKind.ADJUDICATED_WIN
+        return _GROUNDS.get(end.detail, by_scores)
+
+
+def digest_of(fen: str, sans: Sequence[str]) -> int:
+    return int.from_bytes(blake2b(f"{fen} {' '.join(sans)}".encode(), digest_size=7).digest())

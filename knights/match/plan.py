@@ -1,15 +1,14 @@
-"""Turns a setup into numbered games. The same results always lead to the same games."""
+"""Turns a match's settings into numbered games. The same results always lead to the same games."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import count
-from math import ceil, log2
 
 from knights.match.cutechess.order import cutechess_order
 from knights.match.fixture import Played, ScheduledGame
 from knights.match.settings.config import MatchConfig
 from knights.tournament import schedule
-from knights.tournament.schedule import Meeting
+from knights.tournament.standings import Meeting, buchholz, standings
 
 TIEBREAK_PAIRS = 5  # A knockout tie that is still level after these goes to the better seed.
 
@@ -19,11 +18,11 @@ Pairing = tuple[int, int]
 class Plan:
     """Games come in stages. The next stage may be asked for once all before it are recorded."""
 
-    def __init__(self, setup: MatchConfig) -> None:
+    def __init__(self, config: MatchConfig) -> None:
         self.placings: list[int] = []  # Best first, once a Swiss or knockout is over.
         self.byes: list[int] = []
-        self._setup = setup
-        self._players = range(len(setup.entrants))
+        self._config = config
+        self._players = range(len(config.entrants))
         self._numbers = count(1)
         self._openings_used: Counter[frozenset[int]] = Counter()
         self._halves: dict[int, int] = {}  # White's half points, by game number.
@@ -38,36 +37,36 @@ class Plan:
             yield (fixture for fixture in stage if fixture.number not in self._halves)
 
     def _stages(self) -> Iterable[Iterable[ScheduledGame]]:
-        setup = self._setup
-        if setup.cutechess:
-            return [cutechess_order(setup, setup.cutechess)]
-        if setup.format == "swiss":
+        config = self._config
+        if config.cutechess:
+            return [cutechess_order(config, config.cutechess)]
+        if config.format == "swiss":
             return self._swiss()
-        return self._knockout() if setup.format == "knockout" else [self._cycles()]
+        return self._knockout() if config.format == "knockout" else [self._cycles()]
 
     def _total(self) -> int | None:
-        setup, players = self._setup, len(self._players)
-        if setup.games is None:
+        config, players = self._config, len(self._players)
+        if config.games is None:
             return None
-        if setup.format == "swiss":
-            return setup.games * (players // 2) * self._swiss_rounds()
-        pairings = {"gauntlet": setup.seeds * (players - setup.seeds), "knockout": players - 1}
+        if config.format == "swiss":
+            return config.games * (players // 2) * self._swiss_rounds()
+        pairings = {"gauntlet": config.seeds * (players - config.seeds), "knockout": players - 1}
         return (
-            setup.games
-            * (setup.rounds or 1)
-            * pairings.get(setup.format, players * (players - 1) // 2)
+            config.games
+            * (config.rounds or 1)
+            * pairings.get(config.format, players * (players - 1) // 2)
         )
 
     def _swiss_rounds(self) -> int:
-        return self._setup.rounds or ceil(log2(len(self._players)))
+        return self._config.rounds or schedule.swiss_rounds(len(self._players))
 
     def _cycles(self) -> Iterator[ScheduledGame]:
         """Every pairing plays a pair before any plays its next, so the table is always even."""
-        if self._setup.format == "gauntlet":
-            rounds = [schedule.gauntlet(self._players, self._setup.seeds)]
+        if self._config.format == "gauntlet":
+            rounds = [schedule.gauntlet(self._players, self._config.seeds)]
         else:
             rounds = schedule.round_robin(self._players)
-        games, round_numbers = self._setup.games, count(1)
+        games, round_numbers = self._config.games, count(1)
         for played in count(0, 2) if games is None else range(0, games, 2):
             now = 2 if games is None else min(2, games - played)
             for each, number in zip(rounds, round_numbers, strict=False):
@@ -75,7 +74,7 @@ class Plan:
                     yield from self._encounter(pairing, number, now)
 
     def _swiss(self) -> Iterator[list[ScheduledGame]]:
-        games = self._setup.games or 2
+        games = self._config.games or 2
         meetings: list[Meeting[int]] = []
         for number in range(1, self._swiss_rounds() + 1):
             this = schedule.swiss_round(self._players, meetings, self.byes, bye_points=games)
@@ -83,15 +82,8 @@ class Plan:
             yield [fixture for encounter in encounters for fixture in encounter]
             self.byes += this.byes
             meetings += map(self._meeting, encounters)
-        points = [float(games * self.byes.count(player)) for player in self._players]
-        for meeting in meetings:
-            points[meeting.white] += meeting.white_points
-            points[meeting.black] += meeting.black_points
-        opposition = [0.0] * len(points)  # Buchholz's tiebreak.
-        for meeting in meetings:
-            opposition[meeting.white] += points[meeting.black]
-            opposition[meeting.black] += points[meeting.white]
-        self.placings = sorted(self._players, key=lambda each: (-points[each], -opposition[each]))
+        ranked = standings(self._players, meetings, self.byes, games, tiebreak=buchholz)
+        self.placings = [row.player for row in ranked]
 
     def _knockout(self) -> Iterator[list[ScheduledGame]]:
         bracket = schedule.knockout_bracket(self._players)
@@ -99,7 +91,7 @@ class Plan:
         for number in range(1, len(bracket).bit_length()):
             this = schedule.knockout_round(bracket)
             self.byes += this.byes
-            games = self._setup.games or 2
+            games = self._config.games or 2
             ties = {pairing: self._encounter(pairing, number, games) for pairing in this.pairings}
             yield [fixture for tie in ties.values() for fixture in tie]
             for _ in range(TIEBREAK_PAIRS):

@@ -5,8 +5,9 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from knights.match.fixture import Played, ScheduledGame
-from knights.match.write_pgn import digest_of
+from knights.game.result import Ending, Result
+from knights.match.cutechess.endings import read_reason
+from knights.match.fixture import Played, ScheduledGame, digest_of
 from knights.pgn.split import RawGame
 from knights.text.printable import printable
 
@@ -52,8 +53,8 @@ def read_history(games: Iterable[RawGame], names: Sequence[str] = ()) -> History
         fen, sans = game.tags.get("FEN", ""), _moves(game.movetext)
         if "GamePair" not in game.tags:
             openings[len(history.games)] = digest_of(fen, sans[: game.movetext.count("{book")])
-        reason = _reason(game, sans)
-        history.games.append(Played(fixture, game.result, reason, len(sans), digest_of(fen, sans)))
+        end = _end(game, sans)
+        history.games.append(Played(fixture, game.result, end, len(sans), digest_of(fen, sans)))
     history.names = list(places)
     _find_pairs(history.games, openings)
     return history
@@ -74,14 +75,13 @@ def _moves(movetext: str) -> list[str]:
     return _SAN.findall(play)
 
 
-def _reason(game: RawGame, sans: list[str]) -> str:
+def _end(game: RawGame, sans: list[str]) -> Result | None:
     last_comment = " ".join(game.movetext.rpartition("{")[2].partition("}")[0].split())
-    if found := _REASON.search(last_comment):
-        return found[1]
-    if sans and sans[-1].endswith("#"):
-        return "White mates" if game.result == "1-0" else "Black mates"
-    termination = game.tags.get("Termination", "")
-    return f"Draw by {termination}" if game.result == "1/2-1/2" else termination
+    if (found := _REASON.search(last_comment)) and (end := read_reason(found[1], game.result)):
+        return end
+    if sans and sans[-1].endswith("#") and game.result != "1/2-1/2":
+        return Result(Ending.CHECKMATE, game.result == "1-0")
+    return read_reason(game.tags.get("Termination", ""), game.result)
 
 
 def _find_pairs(games: list[Played], openings: dict[int, int]) -> None:

@@ -1,12 +1,13 @@
 """Who meets whom, round by round. Players are any hashable values, given best seed first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Generic, TypeVar
+from math import ceil, log2
+from typing import Generic
 
-Player = TypeVar("Player", bound=Hashable)
+from knights.tournament.standings import Meeting, Player, points_of
 
 # Pairing without a rematch is a search that can blow up. Past this many tries, rematches happen.
 _SWISS_TRIES = 20_000
@@ -16,16 +17,6 @@ _SWISS_TRIES = 20_000
 class Round(Generic[Player]):
     pairings: list[tuple[Player, Player]]  # White first.
     byes: list[Player]
-
-
-@dataclass(frozen=True)
-class Meeting(Generic[Player]):
-    """A finished game, or a run of games between the same two players."""
-
-    white: Player
-    black: Player
-    white_points: float
-    black_points: float
 
 
 def round_robin(players: Sequence[Player], *, alternate: bool = True) -> list[Round[Player]]:
@@ -64,9 +55,14 @@ def knockout_bracket(players: Sequence[Player]) -> list[Player | None]:
     return [players[rank] if rank < len(players) else None for rank in ranks]
 
 
+def swiss_rounds(players: int) -> int:
+    """As many as will find a winner."""
+    return ceil(log2(players))
+
+
 def swiss_round(
     players: Sequence[Player],
-    meetings: Iterable[Meeting[Player]],
+    meetings: Sequence[Meeting[Player]],
     byes: Iterable[Player] = (),
     bye_points: float = 1.0,
 ) -> Round[Player]:
@@ -77,14 +73,10 @@ def swiss_round(
     The history may name players who have since left.
     """
     bye_count = Counter(byes)
-    points: defaultdict[Player, float] = defaultdict(float)
-    for player, count in bye_count.items():
-        points[player] = count * bye_points
+    points = points_of(meetings, bye_count.elements(), bye_points)
     met: set[frozenset[Player]] = set()
     colours: defaultdict[Player, list[int]] = defaultdict(list)
     for meeting in meetings:
-        points[meeting.white] += meeting.white_points
-        points[meeting.black] += meeting.black_points
         colours[meeting.white].append(1)
         colours[meeting.black].append(-1)
         met.add(frozenset((meeting.white, meeting.black)))

@@ -1,11 +1,11 @@
 """A tournament's entrants, pairings and standings."""
 
-import math
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from knights.game.timecontrol import MINUTES, TimeControl
-from knights.tournament.schedule import Meeting, round_robin, swiss_round
+from knights.tournament.schedule import round_robin, swiss_round, swiss_rounds
+from knights.tournament.standings import Meeting, Standing, standings
 
 POINTS = {"1-0": (1.0, 0.0), "0-1": (0.0, 1.0), "1/2-1/2": (0.5, 0.5), "0-0": (0.0, 0.0)}
 
@@ -54,17 +54,6 @@ class Fixture:
     score: str | None = None
 
 
-@dataclass
-class Standing:
-    entrant: Entrant
-    place: int = 0
-    points: float = 0.0
-    tiebreak: float = 0.0
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
-
-
 @dataclass(eq=False)
 class Tournament:
     name: str
@@ -83,7 +72,7 @@ class Tournament:
         all_play_all = count - 1 + count % 2
         if self.plan.system is System.ROUND_ROBIN:
             return all_play_all
-        return min(self.plan.rounds or math.ceil(math.log2(count)), all_play_all)
+        return min(self.plan.rounds or swiss_rounds(count), all_play_all)
 
     def next_round(self) -> list[Fixture]:
         """The next round's fixtures, or none when all have been played."""
@@ -98,28 +87,10 @@ class Tournament:
         games = [Fixture(self.name, number, white, black) for white, black in drawn.pairings]
         return games + [Fixture(self.name, number, bye, None, score="1-0") for bye in drawn.byes]
 
-    def standings(self) -> list[Standing]:
-        """By points, then by Sonneborn-Berger. A bye is worth a point in a Swiss."""
-        rows = {entrant.handle: Standing(entrant) for entrant in self.entrants}
-        if self.plan.system is System.SWISS:
-            for handle in self._byes():
-                rows[handle].points += 1
-        scores = []
-        for meeting in self._meetings():
-            scores.append((rows[meeting.white], rows[meeting.black], meeting.white_points))
-            scores.append((rows[meeting.black], rows[meeting.white], meeting.black_points))
-        for row, _, points in scores:
-            row.points += points
-            row.wins += points == 1
-            row.draws += points == 0.5
-            row.losses += points == 0
-        for row, opponent, points in scores:
-            row.tiebreak += points * opponent.points
-        ranked = sorted(rows.values(), key=lambda row: (-row.points, -row.tiebreak))
-        places: dict[tuple[float, float], int] = {}
-        for place, row in enumerate(ranked, 1):
-            row.place = places.setdefault((row.points, row.tiebreak), place)
-        return ranked
+    def standings(self) -> list[Standing[str]]:
+        """Of handles: by points, then by Sonneborn-Berger. A bye is worth a point in a Swiss."""
+        byes = self._byes() if self.plan.system is System.SWISS else []
+        return standings((entrant.handle for entrant in self.entrants), self._meetings(), byes)
 
     def summary(self) -> str:
         system = "Swiss" if self.plan.system is System.SWISS else "round robin"
@@ -134,11 +105,12 @@ class Tournament:
     def table(self) -> list[str]:
         """The standings as lines of text."""
         lines = [self.summary(), "  #  Player             Points  Won Drawn Lost  Tiebreak"]
+        withdrawn = {entrant.handle for entrant in self.entrants if entrant.withdrawn}
         for row in self.standings():
             lines.append(
-                f"{row.place:3}  {row.entrant.handle:17} {row.points:7.1f} {row.wins:4}"
+                f"{row.place:3}  {row.player:17} {row.points:7.1f} {row.wins:4}"
                 f" {row.draws:5} {row.losses:4} {row.tiebreak:9.2f}"
-                + ("  withdrawn" if row.entrant.withdrawn else "")
+                + ("  withdrawn" if row.player in withdrawn else "")
             )
         return lines
 

@@ -12,6 +12,7 @@ from rich.text import Text
 from knights.match.fixture import ScheduledGame
 from knights.match.stats import wording
 from knights.match.stats.summary import Summary
+from knights.text.language import _, ngettext
 from knights.text.printable import printable
 from protocols.hosting.match.messages import Outcome
 from protocols.hosting.match.runner import Match
@@ -42,8 +43,9 @@ class LiveDisplay(LogDisplay):
         self._live.start(refresh=True)
 
     def on_start(self, fixture: ScheduledGame) -> None:
-        names = self.match.tally.names
-        line = f"Game {fixture.number}: {names[fixture.white]} vs {names[fixture.black]}, playing"
+        line = _("Game {number}: {players}, playing").format(
+            number=fixture.number, players=self.players(fixture)
+        )
         self._playing = {**self._playing, fixture.number: line}
 
     def on_game(self, outcome: Outcome) -> None:
@@ -76,12 +78,19 @@ class LiveDisplay(LogDisplay):
 
     def _pace(self, games: int, total: int | None, left: int | None) -> str:
         elapsed = time.monotonic() - self._began
-        done = f"{games:,} of {total:,} games" if total else wording.counted(games, "game")
-        pace = f"{done} in {timedelta(seconds=int(elapsed))}"
+        if total:
+            pace = ngettext(
+                "{count:,} of {total:,} game in {time}",
+                "{count:,} of {total:,} games in {time}",
+                total,
+            )
+        else:
+            pace = ngettext("{count:,} game in {time}", "{count:,} games in {time}", games)
+        parts = [pace.format(count=games, total=total, time=timedelta(seconds=int(elapsed)))]
         if left and games > self._resumed:
             seconds = min(left * elapsed / (games - self._resumed), 1e9)
-            pace += f", about {timedelta(seconds=int(seconds))} to go"
-        return pace
+            parts.append(_("about {time} to go").format(time=timedelta(seconds=int(seconds))))
+        return ", ".join(parts)
 
 
 def _text(lines: list[str], style: str = "") -> Text:

@@ -4,8 +4,12 @@ import json
 import sys
 from typing import Any
 
+from knights.match.cutechess.endings import reason_for
+from knights.match.fixture import ScheduledGame
+from knights.match.heading import setup_lines
 from knights.match.stats import wording
 from knights.match.stats.summary import JSON_VERSION, Summary
+from knights.text.language import _, ngettext
 from knights.text.printable import printable
 from protocols.hosting.match.messages import EngineFault, Outcome
 from protocols.hosting.match.runner import Display, Match
@@ -31,11 +35,14 @@ class LogDisplay(Display):
 
     def on_begin(self, match: Match) -> None:
         self.match = match
-        self.say(*wording.setup_lines(match.setup, match.plan.total))
+        self.say(*setup_lines(match.setup, match.plan.total))
         if not match.venue.pgn:
-            self.say("The games are not kept; --pgn FILE keeps them.")
-        if match.tally.games:
-            self.say(f"Resuming after {wording.counted(match.tally.games, 'game')}.")
+            self.say(_("The games are not kept; --pgn FILE keeps them."))
+        if games := match.tally.games:
+            line = ngettext(
+                "Resuming after {count:,} game.", "Resuming after {count:,} games.", games
+            )
+            self.say(line.format(count=games))
 
     def on_game(self, outcome: Outcome) -> None:
         self.say(self.game_line(outcome))
@@ -46,24 +53,37 @@ class LogDisplay(Display):
             self.say(*wording.standing_lines(self.match.summary()))
 
     def game_line(self, outcome: Outcome) -> str:
-        played, names, total = outcome.played, self.match.tally.names, self.match.plan.total
-        fixture = played.fixture
-        game = f"Game {fixture.number} of {total}" if total else f"Game {fixture.number}"
-        players = f"{names[fixture.white]} vs {names[fixture.black]}"
-        return f"{game}: {players}, {played.result} ({played.reason})"
+        played, total = outcome.played, self.match.plan.total
+        game = _("Game {number} of {total}") if total else _("Game {number}")
+        game = game.format(number=played.fixture.number, total=total)
+        return f"{game}: {self.players(played.fixture)}, {played.result} ({reason_for(played.end)})"
+
+    def players(self, fixture: ScheduledGame) -> str:
+        names = self.match.tally.names
+        return _("{first} vs {second}").format(
+            first=names[fixture.white], second=names[fixture.black]
+        )
 
     def mishap_line(self, mishap: EngineFault) -> str:
-        return f"  {mishap.message}. Report: {self.match.fault_file}"
+        return "  " + _("{fault}. Report: {path}").format(
+            fault=mishap.message, path=self.match.fault_file
+        )
 
     def on_notice(self, text: str) -> None:
         self.say(text)
 
     def on_end(self, summary: Summary) -> None:
-        ending = "Finished" if summary.complete else "Stopped"
-        self.say("", f"{ending} after {wording.counted(summary.games, 'game')}")
+        games = summary.games
+        if summary.complete:
+            line = ngettext(
+                "Finished after {count:,} game", "Finished after {count:,} games", games
+            )
+        else:
+            line = ngettext("Stopped after {count:,} game", "Stopped after {count:,} games", games)
+        self.say("", line.format(count=games))
         self.say(*wording.summary_lines(summary))
-        if not summary.complete and self.match.venue.pgn:
-            self.say("The same command with --resume goes on from here.")
+        if not (summary.complete or summary.only_repeats) and self.match.venue.pgn:
+            self.say(_("The same command with --resume goes on from here."))
 
 
 class JsonDisplay(Display):
@@ -95,7 +115,7 @@ class JsonDisplay(Display):
             white=names[fixture.white],
             black=names[fixture.black],
             result=played.result,
-            reason=played.reason,
+            reason=reason_for(played.end),
             plies=played.plies,
             seconds=round(outcome.seconds, 4),
             **more,

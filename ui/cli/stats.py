@@ -31,9 +31,9 @@ def stats(
     from json import dumps
 
     from knights.match.options import SPRT_KEYS, read_sprt
+    from knights.match.recount import recount
     from knights.match.settings.table import SettingsTable
     from knights.match.stats import wording
-    from knights.match.stats.from_pgn import recount
     from knights.match.stats.report import check_report_path, write_report
     from knights.match.stats.summary import summarise
 
@@ -44,7 +44,7 @@ def stats(
         check_report_path(Path(report))
     tally, test, unfinished = recount(file, first, test)
     summary = summarise(tally, test)
-    heading = wording.counted(summary.games, "game")
+    heading = wording.games_text(summary.games)
     if unfinished:
         heading += f", and {unfinished:,} without a result that do not count"
     if json:

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from math import inf, isfinite, nan
 
-from knights.match.stats.elo import elo_of, moments
+from knights.match.fixture import EndKind
+from knights.match.stats.elo import elo_of
+from knights.match.stats.sample import moments
 from knights.text.errors import UsageError
 
 _Z95 = 1.957161932  # What its approximation of the inverse error function makes of 1.959964.
@@ -35,14 +37,21 @@ _FORMATS = {
     "draws": f"{_USUAL},W,L,D,Points,Score,DrawStats",
 }
 _LOSSES = {
-    "Time": "time loss", "Illegal": "illegal move", "Discon": "crash", "Stall": "stall",
-    "WrClaim": "false claim",
-}  # fmt: skip
+    "Time": EndKind.TIME_LOSS,
+    "Illegal": EndKind.ILLEGAL_MOVE,
+    "Discon": EndKind.CRASH,
+    "Stall": EndKind.STALL,
+    "WrClaim": EndKind.FALSE_CLAIM,
+}
 _DRAWS = {
-    "DStale": ["stalemate"], "DMater": ["insufficient material"], "DRepet": ["repetition"],
-    "DMoves": ["fifty moves"], "DAdj": ["adjudicated draw", "move limit", "tablebase"],
-    "DAgree": ["agreement"], "OtherD": [],
-}  # fmt: skip
+    "DStale": [EndKind.STALEMATE],
+    "DMater": [EndKind.INSUFFICIENT_MATERIAL],
+    "DRepet": [EndKind.REPETITION],
+    "DMoves": [EndKind.FIFTY_MOVES],
+    "DAdj": [EndKind.ADJUDICATED_DRAW, EndKind.MOVE_LIMIT, EndKind.TABLEBASE],
+    "DAgree": [EndKind.AGREEMENT],
+    "OtherD": [],
+}
 _HEADINGS = {
     "Rank": "Rank", "Name": "Name", "Elo": "Elo", "Error": "+/-", "Games": "Games",
     "Points": "Points", "W": "Wins", "L": "Losses", "D": "Draws", "Score": "Score",
@@ -60,7 +69,7 @@ class Record:
     name: str
     white: list[int] = field(default_factory=lambda: [0, 0, 0])
     black: list[int] = field(default_factory=lambda: [0, 0, 0])
-    kinds: Counter[tuple[int, str]] = field(default_factory=Counter)  # By half points and kind.
+    kinds: Counter[tuple[int, EndKind]] = field(default_factory=Counter)  # With half points.
     outcomes: Counter[str] = field(default_factory=Counter)
 
     @property

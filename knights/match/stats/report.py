@@ -8,10 +8,12 @@ from pathlib import Path
 
 from knights.match.stats import wording
 from knights.match.stats.elo import strength
+from knights.match.stats.sample import Sample
 from knights.match.stats.sprt import Sprt
 from knights.match.stats.summary import Summary
 from knights.match.stats.tally import Tally
 from knights.text.errors import KnightsError, UsageError
+from knights.text.language import _, ngettext
 
 Point = tuple[float, float]
 
@@ -33,11 +35,14 @@ svg { width: 100% } text { fill: currentColor; font-size: 12px }
 def check_report_path(path: Path) -> None:
     """A report replaces an earlier one, but must not take the place of somebody's games."""
     if not path.parent.is_dir():
-        raise KnightsError(f"Cannot write {path}: there is no folder {path.parent}.")
+        problem = _("Cannot write {path}: there is no folder {folder}.")
+        raise KnightsError(problem.format(path=path, folder=path.parent))
     if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise KnightsError(f"Cannot write {path}: it or its folder is read-only.")
+        problem = _("Cannot write {path}: it or its folder is read-only.")
+        raise KnightsError(problem.format(path=path))
     if path.is_dir() or (path.exists() and path.suffix.lower() not in (".html", ".htm")):
-        raise UsageError(f"{path} exists and is not an HTML file; name another for --report.")
+        problem = _("{path} exists and is not an HTML file; name another for --report.")
+        raise UsageError(problem.format(path=path))
 
 
 def write_report(
@@ -46,35 +51,47 @@ def write_report(
     try:
         path.write_text(report_page(summary, tally, sprt, heading), encoding="utf-8")
     except OSError as error:
-        raise KnightsError(f"Cannot write {path}: {error.strerror}.") from error
+        problem = _("Cannot write {path}: {cause}.")
+        raise KnightsError(problem.format(path=path, cause=error.strerror)) from error
 
 
 def report_page(summary: Summary, tally: Tally, sprt: Sprt | None, heading: Sequence[str]) -> str:
     names = [engine.name for engine in summary.engines]
     duel = len(names) == 2
-    title = escape(" vs ".join(names) if duel else f"Tournament of {len(names)} engines")
-    rival = names[1] if duel else "its opponents"
+    if duel:
+        title = _("{first} vs {second}").format(first=names[0], second=names[1])
+        elo_title = _("Elo of {first} against {second}, with its 95% interval")
+    else:
+        title = ngettext(
+            "Tournament of {count} engine", "Tournament of {count} engines", len(names)
+        ).format(count=len(names))
+        elo_title = _("Elo of {first} against its opponents, with its 95% interval")
     test = sprt or _USUAL_TEST
+    llr_title = _("LLR for [{elo0:g}, {elo1:g}] {model} Elo").format(**vars(test))
     trend = [*tally.trend, (tally.games, tally.overall[0].sample)]
     parts = [
-        '<!DOCTYPE html>\n<html lang="en"><meta charset="utf-8">',
+        '<!DOCTYPE html>\n<html><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width">',
-        f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>",
+        f"<title>{escape(title)}</title><style>{_STYLE}</style><h1>{escape(title)}</h1>",
         _paragraphs(heading),
-        "<h2>Result</h2>",
+        _section(_("Result")),
         _paragraphs(wording.score_lines(summary))
         if duel
         else _table(wording.ranking_rows(summary)),
         _paragraphs(wording.remark_lines(summary)),
-        "<h2>Crosstable</h2>",
+        _section(_("Crosstable")),
         _table(wording.crosstable_rows(summary)),
-        f"<h2>Elo of {escape(names[0])} against {escape(rival)}, with its 95% interval</h2>",
+        _section(elo_title.format(first=names[0], second=names[1])),
         _elo_plot(trend),
-        f"<h2>LLR for [{test.elo0:g}, {test.elo1:g}] {test.model} Elo</h2>",
-        "" if sprt else "<p>No test was run; these are common bounds.</p>",
-        _plot("LLR", [(games, test.llr(sample)) for games, sample in trend], test=test),
+        _section(llr_title),
+        "" if sprt else _paragraphs([_("No test was run; these are common bounds.")]),
+        _plot("LLR", [(games, test.sample_llr(sample)) for games, sample in trend], test=test),
     ]
     return "\n".join(parts) + "\n</html>\n"
+
+
+def _section(title: str) -> str:
+    return f"<h2>{escape(title)}</h2>"
 
 
 def _paragraphs(lines: Sequence[str]) -> str:
@@ -89,7 +106,7 @@ def _table(rows: list[list[str]]) -> str:
     return f"<div><table>{''.join(lines)}</table></div>"
 
 
-def _elo_plot(trend: list[tuple[int, list[int]]]) -> str:
+def _elo_plot(trend: list[tuple[int, Sample]]) -> str:
     curve: list[Point] = []
     above: list[Point] = []
     below: list[Point] = []
@@ -97,10 +114,10 @@ def _elo_plot(trend: list[tuple[int, list[int]]]) -> str:
         estimate = strength(sample)
         if estimate.elo is not None:
             curve.append((games, estimate.elo))
-            if estimate.elo_error:
-                above.append((games, estimate.elo + estimate.elo_error))
-                below.append((games, estimate.elo - estimate.elo_error))
-    return _plot("Elo", curve, above + below[::-1]) if curve else "<p>n/a</p>"
+        if estimate.elo_low is not None and estimate.elo_high is not None:
+            above.append((games, estimate.elo_high))
+            below.append((games, estimate.elo_low))
+    return _plot("Elo", curve, above + below[::-1]) if curve else _paragraphs([_("n/a")])
 
 
 def _plot(
@@ -136,11 +153,12 @@ def _plot(
     ]
     marks = [mark for mark in _ticks(0, games) if mark <= games and not mark % 1]
     shapes += [text(x(mark), _HEIGHT - 24, "middle", f"{mark:,.0f}") for mark in marks]
-    shapes.append(text(_WIDTH / 2, _HEIGHT - 8, "middle", "games"))
+    shapes.append(text(_WIDTH / 2, _HEIGHT - 8, "middle", escape(_("games"))))
     shapes += [rule(bound, "bound") for bound in bounds]
     shapes.append(f'<polygon class="band" points="{points(band)}"/>')
     shapes.append(f'<polyline class="curve" points="{points(curve)}"/>')
-    frame = f'viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{label} by games played"'
+    caption = escape(_("{figure} by games played").format(figure=label))
+    frame = f'viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{caption}"'
     return f"<svg {frame}>{''.join(shapes)}</svg>"
 
 

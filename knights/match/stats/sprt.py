@@ -4,21 +4,18 @@ from dataclasses import dataclass
 from math import ceil, exp, log, log10, sqrt
 from typing import Literal
 
-from knights.match.stats.elo import (
-    NORMALIZED_SCALE,
-    Counts,
-    games_per_sample,
-    moments,
-    outcomes,
-    score_of,
-)
+from knights.match.stats.elo import NORMALIZED_SCALE, score_of
+from knights.match.stats.sample import Counts, Sample, games_per_result, moments, outcomes
 from knights.text.errors import UsageError
+from knights.text.language import _
 
 Model = Literal["normalized", "logistic", "cutechess"]
 
 _MAX_BOUND = 200
 _EMPTY_COUNT = 1e-3  # Stands in for a count of zero, as in fishtest.
-_FEWEST_TO_ESTIMATE = 10
+# The test takes the variance from the sample, so it waits for this many results,
+_FEWEST_RESULTS = 10
+_FEWEST_ALIKE = 30  # and for this many while they are all the same.
 
 
 @dataclass(frozen=True)
@@ -42,11 +39,13 @@ class Sprt:
         limit = 5 * _MAX_BOUND if self.model == "cutechess" else _MAX_BOUND
         if not -limit <= self.elo0 < self.elo1 <= limit:
             raise UsageError(
-                f"The SPRT's first bound must be below its second, and both within ±{limit} Elo; "
-                f"got {self.elo0:g} and {self.elo1:g}."
+                _(
+                    "The SPRT's first bound must be below its second, and both within "
+                    "±{limit} Elo; got {first:g} and {second:g}."
+                ).format(limit=limit, first=self.elo0, second=self.elo1)
             )
         if not (self.alpha > 0 and self.beta > 0 and self.alpha + self.beta < 1):
-            raise UsageError("The SPRT's alpha and beta must be above 0 and sum to less than 1.")
+            raise UsageError(_("The SPRT's alpha and beta must be above 0 and sum to less than 1."))
 
     @property
     def lower(self) -> float:
@@ -67,32 +66,35 @@ class Sprt:
         laws = zip(weights, law(shares, self.elo0), law(shares, self.elo1), strict=True)
         return sum(weight * log(h1 / h0) for weight, h0, h1 in laws)
 
-    def verdict(self, counts: Counts) -> Verdict:
-        llr = self.llr(counts)
+    def sample_llr(self, sample: Sample) -> float:
+        """Pairs and single games are independent evidence, so their ratios add up."""
+        return sum((self.llr(counts) for counts in sample.parts), 0.0)
+
+    def verdict(self, sample: Sample) -> Verdict:
+        llr = self.sample_llr(sample)
+        fewest = 0 if self.model == "cutechess" else _FEWEST_RESULTS
+        if sample.size < (fewest if sample.variety else _FEWEST_ALIKE):
+            return Verdict(llr, None, None)
         if llr >= self.upper or llr <= self.lower:
             return Verdict(llr, "H1" if llr >= self.upper else "H0", 0)
-        return Verdict(llr, None, self._games_left(counts, llr))
+        return Verdict(llr, None, self._games_left(sample, llr) if sample.variety else None)
 
-    def _games_left(self, counts: Counts, llr: float) -> int | None:
+    def _games_left(self, sample: Sample, llr: float) -> int:
         """The LLR's expected time to a bound, as a Brownian motion with the drift seen so far."""
-        samples = sum(counts)
-        variance = moments(counts)[1] if samples >= _FEWEST_TO_ESTIMATE else 0
-        if not variance:
-            return None
-        games = games_per_sample(counts)
         if self.model == "normalized":
-            spread = games * ((self.elo1 - self.elo0) / NORMALIZED_SCALE) ** 2
+            spread = ((self.elo1 - self.elo0) / NORMALIZED_SCALE) ** 2
         else:
+            variance = sample.squares(sample.score) / sample.games
             spread = (score_of(self.elo1) - score_of(self.elo0)) ** 2 / variance
-        drift = abs(llr) / samples
+        drift = abs(llr) / sample.games
         ahead, behind = self.upper - llr, llr - self.lower
         if llr < 0:
             ahead, behind = behind, ahead
         pull = 2 * drift / spread
         if pull < 1e-6:
-            return ceil(games * ahead * behind / spread)
+            return ceil(ahead * behind / spread)
         reaches_ahead = (1 - exp(-pull * behind)) / (1 - exp(-pull * (ahead + behind)))
-        return ceil(games * (reaches_ahead * (ahead + behind) - behind) / drift)
+        return ceil((reaches_ahead * (ahead + behind) - behind) / drift)
 
 
 def _logistic_law(shares: list[float], elo: float) -> list[float]:
@@ -100,9 +102,9 @@ def _logistic_law(shares: list[float], elo: float) -> list[float]:
 
 
 def _normalized_law(shares: list[float], elo: float) -> list[float]:
-    target = elo * sqrt(games_per_sample(shares)) / NORMALIZED_SCALE
+    target = elo * sqrt(games_per_result(shares)) / NORMALIZED_SCALE
     law = [1 / len(shares)] * len(shares)
-    for _ in range(10):
+    for _step in range(10):
         mean, variance = moments(law)
         half = target * sqrt(variance) / 2
         gaps = [each - 0.5 - half * (1 + (each - mean) ** 2 / variance) for each in outcomes(law)]
@@ -116,7 +118,7 @@ def _normalized_law(shares: list[float], elo: float) -> list[float]:
 
 def _bayes_law(shares: list[float], elo: float) -> list[float]:
     """BayesElo's law of losses, draws and wins, with the bound scaled as cutechess-cli does."""
-    loss, _, win = shares
+    loss, win = shares[0], shares[2]
     draw_elo = 200 * log10((1 - loss) * (1 - win) / (loss * win))
     odds = 10 ** (-draw_elo / 400)
     bound = elo * (1 + odds) ** 2 / (4 * odds)
@@ -129,7 +131,7 @@ def _tilt(shares: list[float], gaps: list[float]) -> list[float]:
     terms = list(zip(shares, gaps, strict=True))
     low, high = -1 / max(gaps), -1 / min(gaps)
     root = 0.0
-    for _ in range(100):
+    for _step in range(100):
         value = slope = 0.0
         for share, gap in terms:
             ratio = gap / (1 + root * gap)

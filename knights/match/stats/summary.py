@@ -3,9 +3,11 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from knights.match.fixture import EndKind
 from knights.match.stats.elo import strength
 from knights.match.stats.sprt import Sprt, Verdict
 from knights.match.stats.tally import Score, Tally
+from knights.tournament.standings import Meeting, standings
 
 JSON_VERSION = 1
 
@@ -23,10 +25,13 @@ class EngineStanding:
     score: float | None
     pentanomial: list[int] | None
     elo: float | None
+    elo_low: float | None
+    elo_high: float | None
     elo_error: float | None
     nelo: float | None
     nelo_error: float | None
     los: float | None
+    few_results: bool
 
 
 @dataclass(frozen=True)
@@ -59,19 +64,27 @@ class Summary:
     crosstable: dict[str, dict[str, list[int]]]  # Wins, draws and losses of a row against a column.
     white_score: float | None
     sprt: SprtState | None
-    endings: dict[str, int]
+    endings: dict[EndKind, int]
     duplicates: int
+    counted: int  # The games that Elo, LOS and the SPRT rest on.
     time_losses: list[TimeLosses]
-    forfeits: dict[str, dict[str, int]]
+    forfeits: dict[str, dict[EndKind, int]]
     placings: list[str] = field(default_factory=list)  # Of a finished Swiss or knockout.
     byes: list[str] = field(default_factory=list)
     complete: bool = True
+    only_repeats: bool = False  # It was stopped for that reason.
 
     @property
     def ranked(self) -> list[EngineStanding]:
-        if self.placings:
-            return sorted(self.engines, key=lambda engine: self.placings.index(engine.name))
-        return sorted(self.engines, key=lambda engine: -(engine.score or 0))
+        engines = {engine.name: engine for engine in self.engines}
+        meetings = [
+            Meeting(name, opponent, wins + draws / 2, losses + draws / 2)
+            for name, row in self.crosstable.items()
+            for opponent, (wins, draws, losses) in row.items()
+            if name < opponent
+        ]
+        order = self.placings or [row.player for row in standings(engines, meetings, by_share=True)]
+        return [engines[name] for name in order]
 
     def as_json(self) -> dict[str, Any]:
         """With two engines, the first one's figures also stand at the top level."""
@@ -85,7 +98,7 @@ def summarise(tally: Tally, sprt: Sprt | None = None) -> Summary:
     crosstable: dict[str, dict[str, list[int]]] = {name: {} for name in names}
     for (player, opponent), score in sorted(tally.against.items()):
         crosstable[names[player]][names[opponent]] = score.games[::-1]
-    forfeits: dict[str, dict[str, int]] = {}
+    forfeits: dict[str, dict[EndKind, int]] = {}
     for (player, kind), count in sorted(tally.forfeits.items()):
         forfeits.setdefault(names[player], {})[kind] = count
     time_losses = [
@@ -103,6 +116,7 @@ def summarise(tally: Tally, sprt: Sprt | None = None) -> Summary:
         sprt_state(sprt, sprt.verdict(tally.overall[0].sample)) if sprt else None,
         dict(tally.endings.most_common()),
         tally.duplicates,
+        tally.counted,
         time_losses,
         forfeits,
     )

@@ -1,13 +1,15 @@
 """Counts a match's results as they come in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import isnan
 
-from knights.match.fixture import Played
-from knights.match.reasons import kind_of, overrun_in
+from knights.match.fixture import EndKind, Played
+from knights.match.stats.sample import Sample
 
 _TREND_POINTS = 400
+_FORFEITS = (EndKind.CRASH, EndKind.STALL, EndKind.ILLEGAL_MOVE, EndKind.FALSE_CLAIM)
 
 
 @dataclass
@@ -17,11 +19,7 @@ class Score:
     games: list[int] = field(default_factory=lambda: [0, 0, 0])  # Losses, draws, wins.
     pairs: list[int] = field(default_factory=lambda: [0] * 5)
     paired: bool = False
-
-    @property
-    def sample(self) -> list[int]:
-        """What Elo is estimated from. A pair's two games are not independent, so pairs count."""
-        return self.pairs if self.paired else self.games
+    sample: Sample = field(default_factory=Sample)  # Without repeats and unfinished pairs.
 
     @property
     def points(self) -> float:
@@ -42,70 +40,112 @@ class Tally:
         self.games = 0
         self.plies = 0
         self.duplicates = 0
+        self.counted = 0  # Games in the players' samples.
+        self.stale_games = 0  # Those left out as repeats since the last that counted.
         self.white = Score()
         self.overall = [Score() for _ in names]
         self.against: defaultdict[tuple[int, int], Score] = defaultdict(Score)
-        self.endings: Counter[str] = Counter()
-        self.forfeits: Counter[tuple[int, str]] = Counter()  # By loser and kind.
+        self.endings: Counter[EndKind] = Counter()
+        self.forfeits: Counter[tuple[int, EndKind]] = Counter()  # By loser and kind.
         self.lateness: defaultdict[int, Lateness] = defaultdict(Lateness)
-        self.trend: list[tuple[int, list[int]]] = []  # Games so far, and the first player's sample.
+        self.trend: list[tuple[int, Sample]] = []  # Games so far, and the first player's sample.
         self._stride = 1
         self._seen: set[int] = set()
-        self._half_pairs: dict[tuple[int, int, int], int] = {}
+        self._sampled: set[int] = set()
+        self._half_pairs: dict[tuple[int, int, int], Played] = {}
 
     def add(self, played: Played) -> None:
-        fixture, halves = played.fixture, played.white_halves
-        white, black = fixture.white, fixture.black
         self.games += 1
         self.plies += played.plies
-        self.white.games[halves] += 1
-        self._count_scores(played)
-        identity = hash((white, black, played.digest))
-        self.duplicates += identity in self._seen
-        self._seen.add(identity)
+        self.white.games[played.white_halves] += 1
+        for score, halves in self._scores(played):
+            score.games[halves] += 1
+            score.paired |= played.fixture.pair is not None
+        identity = _identities(played)
+        self.duplicates += not self._seen.isdisjoint(identity)
+        self._seen |= identity
+        self._pair_up(played)
         self._count_ending(played)
         self._follow_trend()
 
-    def _count_scores(self, played: Played) -> None:
-        white, black = played.fixture.white, played.fixture.black
-        halves, pair_halves = played.white_halves, self._pair_up(played)
-        for player, opponent in ((white, black), (black, white)):
-            for score in (self.overall[player], self.against[player, opponent]):
-                score.games[halves if player == white else 2 - halves] += 1
-                score.paired |= played.fixture.pair is not None
-                if pair_halves is not None:
-                    score.pairs[pair_halves if player == white else 4 - pair_halves] += 1
+    def stop_waiting(self) -> None:
+        """Count singly the games whose pairs were never finished."""
+        for played in self._half_pairs.values():
+            self._count_single(played)
+        self._half_pairs.clear()
 
-    def _pair_up(self, played: Played) -> int | None:
-        """White's half points over the pair, if this game completes one."""
-        fixture = played.fixture
-        if fixture.pair is None:
-            return None
-        other = self._half_pairs.pop((fixture.pair, fixture.black, fixture.white), None)
-        if other is None:
-            self._half_pairs[fixture.pair, fixture.white, fixture.black] = played.white_halves
-            return None
-        return played.white_halves + 2 - other
+    def _scores(self, *games: Played) -> Iterator[tuple[Score, int]]:
+        """Each score that a game or a pair belongs in, with its half points there."""
+        white, black = games[0].fixture.white, games[0].fixture.black
+        halves = games[0].white_halves + sum(2 - other.white_halves for other in games[1:])
+        for player, opponent in ((white, black), (black, white)):
+            yield self.overall[player], halves
+            yield self.against[player, opponent], halves
+            halves = 2 * len(games) - halves
+
+    def _pair_up(self, played: Played) -> None:
+        pair, white, black = played.fixture.pair, played.fixture.white, played.fixture.black
+        if pair is None:
+            self._count_single(played)
+        elif other := self._half_pairs.pop((pair, black, white), None):
+            is_new = self._admit(played, other)
+            for score, halves in self._scores(played, other):
+                score.pairs[halves] += 1
+                score.sample.pairs[halves] += is_new
+        else:
+            if earlier := self._half_pairs.get((pair, white, black)):  # In joined files.
+                self._count_single(earlier)
+            self._half_pairs[pair, white, black] = played
+
+    def _count_single(self, played: Played) -> None:
+        if self._admit(played):
+            for score, halves in self._scores(played):
+                score.sample.singles[halves] += 1
+
+    def _admit(self, *games: Played) -> bool:
+        """Whether a game or pair is new evidence.
+
+        One repeated game rules out its pair. Keeping the pair would count that game twice, and
+        keeping the other game alone would favour one colour.
+        """
+        identities = _identities(*games)
+        if not self._sampled.isdisjoint(identities):
+            self.stale_games += len(games)
+            return False
+        self._sampled |= identities
+        self.counted += len(games)
+        self.stale_games = 0
+        return True
 
     def _count_ending(self, played: Played) -> None:
-        kind = kind_of(played.reason)
+        kind = played.kind
         self.endings[kind] += 1
         if played.white_halves == 1:
             return
         loser = played.fixture.black if played.white_halves else played.fixture.white
-        if kind in ("crash", "stall", "illegal move", "false claim"):
+        if kind in _FORFEITS:
             self.forfeits[loser, kind] += 1
-        elif kind == "time loss":
+        elif kind is EndKind.TIME_LOSS:
             late = self.lateness[loser]
             late.losses += 1
-            if (overrun := overrun_in(played.reason)) is not None:
+            if played.end and not isnan(played.end.overrun):
+                overrun = round(played.end.overrun * 1000)
                 late.measured += 1
                 late.total_ms += overrun
                 late.worst_ms = max(late.worst_ms, overrun)
 
     def _follow_trend(self) -> None:
         if self.games % self._stride == 0:
-            self.trend.append((self.games, list(self.overall[0].sample)))
+            self.trend.append((self.games, self.overall[0].sample.copy()))
             if len(self.trend) == _TREND_POINTS:
                 self.trend = self.trend[1::2]
                 self._stride *= 2
+
+
+def _identities(*games: Played) -> set[int]:
+    """A game of which a file gives only the result has none, and so repeats no other."""
+    return {
+        hash((game.fixture.white, game.fixture.black, game.digest, game.white_halves))
+        for game in games
+        if game.plies or game.end
+    }

@@ -1,61 +1,61 @@
-"""A match and its figures in words and rows, for every display to lay out."""
+"""A match's figures in words and rows, for every display to lay out."""
 
-from knights.match.settings.config import MatchConfig, MatchEngine
-from knights.match.stats.summary import EngineStanding, SprtState, Summary
+from collections.abc import Mapping
 
+from knights.match.fixture import EndKind
+from knights.match.stats.summary import EngineStanding, SprtState, Summary, TimeLosses
+from knights.text.language import N_, _, ngettext, pgettext
+
+END_NAMES = {
+    EndKind.CHECKMATE: N_("checkmate"),
+    EndKind.STALEMATE: N_("stalemate"),
+    EndKind.INSUFFICIENT_MATERIAL: N_("insufficient material"),
+    EndKind.REPETITION: N_("repetition"),
+    EndKind.FIFTY_MOVES: N_("fifty moves"),
+    EndKind.AGREEMENT: N_("agreement"),
+    EndKind.RESIGNATION: N_("resignation"),
+    EndKind.ADJUDICATED_WIN: N_("adjudicated win"),
+    EndKind.ADJUDICATED_DRAW: N_("adjudicated draw"),
+    EndKind.TABLEBASE: N_("tablebase"),
+    EndKind.MOVE_LIMIT: N_("move limit"),
+    EndKind.TIME_LOSS: N_("time loss"),
+    EndKind.ILLEGAL_MOVE: N_("illegal move"),
+    EndKind.FALSE_CLAIM: N_("false claim"),
+    EndKind.CRASH: N_("crash"),
+    EndKind.STALL: N_("stall"),
+    EndKind.NOT_RECORDED: N_("not recorded"),
+}
 _WIDEST_CROSSTABLE = 16
+_NEAR_EVEN = 100  # The error of normalized Elo is that of equal engines, and holds this far out.
 
 
 def figure(value: float | None, form: str = ".1f") -> str:
-    return "n/a" if value is None else format(value, form)
+    return _("n/a") if value is None else format(value, form)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def setup_lines(setup: MatchConfig, total: int | None) -> list[str]:
-    """What was understood, for the top of a match."""
-    length = "until the SPRT decides" if total is None else counted(total, "game")
-    kind = "Match" if len(setup.entrants) == 2 else setup.format.replace("-", " ").capitalize()
-    lines = [f"{kind}{' of Chess960' if setup.chess960 else ''}, {length}"]
-    lines += [f"  {entrant.name}: {_limits(entrant)}" for entrant in setup.entrants]
-    book = setup.openings
-    order = f"shuffled with seed {book.seed}" if setup.is_seeded else "in order"
-    if book.path or setup.makes_openings:
-        made = "the 960 positions" if setup.chess960 else "four random plies, for want of a book"
-        lines.append(f"Openings: {book.path or made}, {order}")
-    return lines
-
-
-def _limits(entrant: MatchEngine) -> str:
-    parts = [str(entrant.clock)]
-    if entrant.clock.margin:
-        parts.append(f"margin {entrant.clock.margin:g} s")
-    if entrant.depth:
-        parts.append(f"depth {entrant.depth}")
-    if entrant.nodes:
-        parts.append(counted(entrant.nodes, "node"))
-    if entrant.level:
-        parts.append(f"level {entrant.level}")
-    if entrant.ponder:
-        parts.append("pondering")
-    return ", ".join(parts + [f"{name}={value}" for name, value in entrant.options.items()])
+def games_text(count: int) -> str:
+    return ngettext("{count:,} game", "{count:,} games", count).format(count=count)
 
 
 def score_lines(summary: Summary) -> list[str]:
     """The score of a two-engine match, from the first engine's side."""
     first, second = summary.engines
-    lines = [
-        f"Score of {first.name} vs {second.name}: "
+    score = (
         f"{_points(first.points)} - {_points(second.points)} "
-        f"(+{first.wins} ={first.draws} -{first.losses}, {figure(first.score, '.1%')})",
-        f"Elo {_with_error(first.elo, first.elo_error)}, "
-        f"normalized Elo {_with_error(first.nelo, first.nelo_error)}, "
-        f"LOS {figure(first.los, '.1%')}",
+        f"(+{first.wins} ={first.draws} -{first.losses}, {figure(first.score, '.1%')})"
+    )
+    lines = [
+        _("Score of {first} vs {second}: {score}").format(
+            first=first.name, second=second.name, score=score
+        ),
+        _("Elo {elo}, normalized Elo {nelo}, LOS {los}").format(
+            elo=_elo(first), nelo=_normalized_elo(first), los=_los(first.los)
+        ),
     ]
     if first.pentanomial:
-        lines.append(f"Pairs by points (0, 0.5, 1, 1.5, 2): {first.pentanomial}")
+        lines.append(
+            _("Pairs by points (0, 0.5, 1, 1.5, 2): {counts}").format(counts=first.pentanomial)
+        )
     if summary.sprt:
         lines.append(sprt_line(summary.sprt))
     return lines
@@ -65,17 +65,48 @@ def _points(points: float) -> str:
     return f"{points:.1f}".removesuffix(".0")
 
 
-def _with_error(value: float | None, error: float | None) -> str:
-    return "n/a" if value is None else f"{value:+.1f} +/- {figure(error)}"
+def _elo(engine: EngineStanding) -> str:
+    elo = figure(engine.elo, "+.1f")
+    if not engine.few_results:
+        return f"{elo} +/- {figure(engine.elo_error)}"
+    if engine.elo_low is None and engine.elo_high is None:
+        return elo
+    return _("{elo} (95%: {interval})").format(elo=elo, interval=_interval(engine))
+
+
+def _interval(engine: EngineStanding) -> str:
+    low, high = engine.elo_low, engine.elo_high
+    if low is None:
+        return figure(None) if high is None else _("below {elo:+.0f}").format(elo=high)
+    if high is None:
+        return _("above {elo:+.0f}").format(elo=low)
+    return _("{low:+.0f} to {high:+.0f}").format(low=low, high=high)
+
+
+def _normalized_elo(engine: EngineStanding) -> str:
+    nelo, error = figure(engine.nelo, "+.1f"), engine.nelo_error
+    return f"{nelo} +/- {error:.1f}" if error and abs(engine.nelo or 0) <= _NEAR_EVEN else nelo
+
+
+def _los(los: float | None) -> str:
+    """Rounding must not turn it into a certainty."""
+    if los is None or 0.001 <= los <= 0.999:
+        return figure(los, ".1%")
+    return ">99.9%" if los > 0.5 else "<0.1%"
 
 
 def sprt_line(test: SprtState) -> str:
     if test.accepted:
-        outlook = f"{test.accepted} accepted"
+        outlook = _("{hypothesis} accepted").format(hypothesis=test.accepted)
+    elif not test.lower < test.llr < test.upper:
+        outlook = _("undecided, too few different results")
     elif test.games_left is None:
-        outlook = "undecided, games left n/a"
+        outlook = _("undecided, games left n/a")
     else:
-        outlook = f"undecided, about {counted(int(float(f'{test.games_left:.2g}')), 'game')} left"
+        left = int(float(f"{test.games_left:.2g}"))
+        outlook = ngettext(
+            "undecided, about {count:,} game left", "undecided, about {count:,} games left", left
+        ).format(count=left)
     return (
         f"SPRT [{test.elo0:g}, {test.elo1:g}] {test.model}: LLR {test.llr:.2f} "
         f"({test.lower:.2f}, {test.upper:.2f}), {outlook}"
@@ -84,22 +115,19 @@ def sprt_line(test: SprtState) -> str:
 
 def ranking_rows(summary: Summary) -> list[list[str]]:
     """The heading, then a row for each engine."""
-    rows = [["#", "Engine", "Points", "Games", "Score", "Elo", "+/-", "nElo", "LOS"]]
+    headings = [_("Points"), _("Games"), pgettext("share of points", "Score")]
+    rows = [["#", _("Engine"), *headings, "Elo", _("95% interval"), "nElo", "LOS"]]
     for rank, engine in enumerate(summary.ranked, 1):
-        figures = [
-            figure(engine.elo, "+.1f"),
-            figure(engine.elo_error),
-            figure(engine.nelo, "+.1f"),
-        ]
         counts = [f"{engine.points:.1f}", str(engine.games), figure(engine.score, ".1%")]
-        rows.append([str(rank), engine.name, *counts, *figures, figure(engine.los, ".1%")])
+        figures = [figure(engine.elo, "+.1f"), _interval(engine), figure(engine.nelo, "+.1f")]
+        rows.append([str(rank), engine.name, *counts, *figures, _los(engine.los)])
     return rows
 
 
 def crosstable_rows(summary: Summary) -> list[list[str]]:
     """The heading, then each engine's points and games against each other engine."""
     ranked = summary.ranked
-    rows = [["#", "Engine", *(str(rank) for rank in range(1, len(ranked) + 1))]]
+    rows = [["#", _("Engine"), *(str(rank) for rank in range(1, len(ranked) + 1))]]
     for rank, engine in enumerate(ranked, 1):
         rows.append([str(rank), engine.name, *(_cell(summary, engine, each) for each in ranked)])
     return rows
@@ -115,25 +143,46 @@ def remark_lines(summary: Summary) -> list[str]:
     """How the games ended, and whatever should make a reader doubt the figures."""
     lines = []
     if summary.placings:
-        byes = f" Byes, which count as wins: {', '.join(summary.byes)}." if summary.byes else ""
-        lines.append(f"Winner: {summary.placings[0]}.{byes}")
+        lines.append(_("Winner: {name}.").format(name=summary.placings[0]))
+        if byes := ", ".join(summary.byes):
+            lines.append(_("Byes, which count as wins: {names}.").format(names=byes))
     if summary.endings:
-        endings = ", ".join(f"{kind} {count:,}" for kind, count in summary.endings.items())
-        lines.append(f"Endings: {endings}")
-        lines.append(f"White scored {figure(summary.white_score, '.1%')}")
-    for late in summary.time_losses:
-        overrun = "n/a"
-        if late.worst_overrun_ms is not None:
-            overrun = f"{late.mean_overrun_ms:.0f} ms on average, {late.worst_overrun_ms} at worst"
-        lines.append(f"Time losses of {late.name}: {late.losses:,}, overrun {overrun}")
+        lines.append(_("Endings: {counts}").format(counts=_by_kind(summary.endings)))
+        lines.append(_("White scored {share}").format(share=figure(summary.white_score, ".1%")))
+    lines += map(_time_losses, summary.time_losses)
     for name, kinds in summary.forfeits.items():
-        lines.append(f"Forfeits of {name}: {', '.join(f'{k} {n:,}' for k, n in kinds.items())}")
+        lines.append(_("Forfeits of {name}: {counts}").format(name=name, counts=_by_kind(kinds)))
     if summary.duplicates:
         lines.append(
-            f"Duplicate games: {summary.duplicates:,} of {summary.games:,}. They make the figures "
-            "look surer than they are; use a book with more openings."
+            _(
+                "Repeated games: {repeats:,} of {games:,}. They count once, so Elo, LOS and any "
+                "SPRT rest on {counted:,} of the games."
+            ).format(repeats=summary.duplicates, games=summary.games, counted=summary.counted)
+        )
+    if summary.only_repeats:
+        lines.append(
+            _(
+                "The match was stopped because the engines only repeat their games. "
+                "Start a new one with a larger book (--openings)."
+            )
         )
     return lines
+
+
+def _by_kind(counts: Mapping[EndKind, int]) -> str:
+    return ", ".join(f"{_(END_NAMES[kind])} {count:,}" for kind, count in counts.items())
+
+
+def _time_losses(late: TimeLosses) -> str:
+    if late.worst_overrun_ms is None:
+        line = _("Time losses of {name}: {count:,}, overrun n/a")
+    else:
+        line = _(
+            "Time losses of {name}: {count:,}, overrun {mean:.0f} ms on average, {worst} at worst"
+        )
+    return line.format(
+        name=late.name, count=late.losses, mean=late.mean_overrun_ms, worst=late.worst_overrun_ms
+    )
 
 
 def standing_lines(summary: Summary) -> list[str]:

@@ -9,15 +9,16 @@ from pathlib import Path
 from knights.files.folders import log_folder
 from knights.match.book import Book
 from knights.match.fixture import Played, ScheduledGame
+from knights.match.heading import setup_lines
 from knights.match.journal import Journal
 from knights.match.options import RunOptions
 from knights.match.plan import Plan
 from knights.match.reasons import kind_of
 from knights.match.settings.config import MatchConfig
-from knights.match.stats import wording
 from knights.match.stats.report import check_report_path, write_report
 from knights.match.stats.summary import Summary, summarise
 from knights.match.stats.tally import Tally
+from knights.match.stopping import is_decided
 from knights.text.errors import UsageError
 from protocols import system
 from protocols.hosting.match.interruption import Interruption
@@ -81,7 +82,7 @@ class Match:
                 summary = self.summary()
                 self._display.on_end(summary)
             if report := self.venue.report:
-                heading = wording.setup_lines(self.setup, self.plan.total)
+                heading = setup_lines(self.setup, self.plan.total)
                 write_report(report, summary, self.tally, self.setup.sprt, heading)
         return summary
 
@@ -183,8 +184,7 @@ class Match:
         self.tally.add(played)
 
     def _check_test(self) -> None:
-        sample = self.tally.overall[0].sample
-        if self.setup.sprt and any(sample) and self.setup.sprt.verdict(sample).accepted:
+        if is_decided(self.setup, self.tally):
             self._stopped = True
 
     def _keep(self, mishap: EngineFault) -> None:

@@ -16,7 +16,7 @@ def run(plan, result=by_chance):
     games = []
     for stage in plan.stages():
         for fixture in stage:
-            games.append(Played(fixture, result(fixture), "", 0, 0))
+            games.append(Played(fixture, result(fixture), None, 0, 0))
             plan.record(games[-1])
     return games
 

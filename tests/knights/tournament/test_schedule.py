@@ -4,13 +4,13 @@ from collections import Counter
 import pytest
 
 from knights.tournament.schedule import (
-    Meeting,
     gauntlet,
     knockout_bracket,
     knockout_round,
     round_robin,
     swiss_round,
 )
+from knights.tournament.standings import Meeting
 
 
 @pytest.mark.parametrize("count", range(2, 12))

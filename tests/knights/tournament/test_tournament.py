@@ -40,5 +40,5 @@ def test_ties_are_broken_by_the_points_of_the_beaten():
     event = tournament(System.ROUND_ROBIN, 4)
     for white, black in ("AB", "BC", "CA", "AD", "BD", "DC"):
         event.fixtures.append(Fixture("Cup", 1, white, black, score="1-0"))
-    rows = [(row.place, row.entrant.handle, row.points, row.tiebreak) for row in event.standings()]
+    rows = [(row.place, row.player, row.points, row.tiebreak) for row in event.standings()]
     assert rows == [(1, "A", 2, 3), (2, "B", 2, 2), (3, "C", 1, 2), (4, "D", 1, 1)]

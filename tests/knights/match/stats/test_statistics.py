@@ -6,30 +6,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from knights.game.result import Ending
 from knights.match.stats import wording
-from knights.match.stats.elo import score_of, strength
+from knights.match.stats.elo import normal_strength, score_of, strength
 from knights.match.stats.report import report_page
 from knights.match.stats.sprt import Sprt
 from knights.match.stats.summary import summarise
-from knights.match.stats.tally import Tally
 from knights.text.errors import UsageError
-from tests.doubles.matches import played
-
-
-def tally_of(*games, names=("a", "b")):
-    tally = Tally(names)
-    for game in games:
-        tally.add(game)
-    return tally
+from tests.doubles.results import pair_of, played, sample_of, tally_of
 
 
 def test_three_wins_in_four_are_191_elo():
-    estimate = strength([25, 0, 75])
+    estimate = normal_strength(sample_of([25, 0, 75]))
     deviation = (0.75 * 0.25) ** 0.5
     assert estimate.elo == pytest.approx(190.8485)
     assert estimate.nelo == pytest.approx(347.4356 * 0.25 / deviation)
     assert estimate.nelo_error == pytest.approx(347.4356 * 1.959964 / 10)
-    assert strength([45, 0, 55]).los == pytest.approx(0.84256, abs=1e-5)  # 1.005 deviations
+    assert strength(sample_of([45, 0, 55])).los == pytest.approx(0.84256, abs=1e-5)
 
 
 def test_without_draws_the_logistic_llr_is_walds():
@@ -40,7 +33,7 @@ def test_without_draws_the_logistic_llr_is_walds():
 
 def test_the_normalized_llr_is_close_to_its_normal_approximation():
     pairs = [300, 5000, 10000, 5200, 320]
-    nelo = strength(pairs).nelo
+    nelo = strength(sample_of(pairs)).nelo
     approximation = sum(pairs) * (nelo**2 - (nelo - 4) ** 2) / 347.4356**2
     assert Sprt(0, 4).llr(pairs) == pytest.approx(approximation, rel=1e-3)
 
@@ -59,10 +52,12 @@ def test_cutechess_model_gives_cutechess_figure():
 )
 def test_every_figure_is_finite_or_none(counts, elo0, width, model, paired):
     counts = counts if paired and model != "cutechess" else counts[:3]
-    verdict = Sprt(elo0, min(200, elo0 + width), model=model).verdict(counts)
+    verdict = Sprt(elo0, min(200, elo0 + width), model=model).verdict(sample_of(counts))
     assert isfinite(verdict.llr)
     assert verdict.games_left is None or verdict.games_left >= 0
-    assert all(value is None or isfinite(value) for value in vars(strength(counts)).values())
+    assert all(
+        value is None or isfinite(value) for value in vars(strength(sample_of(counts))).values()
+    )
 
 
 def test_games_left_is_about_what_tests_go_on_to_take():
@@ -70,10 +65,10 @@ def test_games_left_is_about_what_tests_go_on_to_take():
     lengths = []
     for _ in range(150):
         counts = list(start)
-        while not test.verdict(counts).accepted:
+        while not test.verdict(sample_of(counts)).accepted:
             counts[chance.choices(range(5), start)[0]] += 1
         lengths.append(2 * (sum(counts) - sum(start)))
-    assert test.verdict(start).games_left == pytest.approx(sum(lengths) / 150, rel=0.25)
+    assert test.verdict(sample_of(start)).games_left == pytest.approx(sum(lengths) / 150, rel=0.25)
 
 
 @pytest.mark.parametrize("arguments", [(5, 0), (0, 0), (0, 900), (0, 5, 0.6, 0.6), (0, 5, 0, 0.1)])
@@ -95,15 +90,14 @@ def test_pairs_are_matched_in_whatever_order_games_finish():
     assert first.pentanomial == [0, 1, 0, 0, 1] == second.pentanomial[::-1]
 
 
-def test_duplicates_time_losses_and_forfeits_are_counted():
+def test_time_losses_and_forfeits_are_counted():
     summary = summarise(
         tally_of(
-            played(1, 0, 1, "1-0", "Black loses on time (10ms overrun)", digest=7),
-            played(2, 1, 0, "0-1", "White loses on time (30ms overrun)", digest=7),
-            played(3, 0, 1, "0-1", "White disconnects", digest=7),
+            played(1, 0, 1, "1-0", Ending.FLAG, overrun=0.01),
+            played(2, 1, 0, "0-1", Ending.FLAG, overrun=0.03),
+            played(3, 0, 1, "0-1", Ending.DISCONNECTION),
         )
     )
-    assert summary.duplicates == 1  # With the colours swapped it is another game.
     assert summary.endings == {"time loss": 2, "crash": 1}
     assert summary.forfeits == {"a": {"crash": 1}}
     remarks = wording.remark_lines(summary)
@@ -132,6 +126,32 @@ def test_the_report_stands_alone_and_keeps_names_as_text():
     assert len(tally.trend) < 400
 
 
-def test_results_that_are_all_alike_give_the_same_finite_figures_as_fastchess():
-    assert (strength([0, 0, 100, 0, 0]).elo_error, strength([0, 0, 100, 0, 0]).los) == (0, None)
-    assert (strength([0, 0, 1]).elo, strength([0, 0, 1]).los) == (None, 1)
+def test_fastchesss_figures_for_results_that_are_all_alike_stay_within_reach():
+    level, won = map(normal_strength, map(sample_of, ([0, 0, 100, 0, 0], [0, 0, 1])))
+    assert (level.elo_error, level.los) == (0, None)
+    assert (won.elo, won.los) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    "counts", [[0, 0, 0, 0, 29], [0, 0, 29, 0, 0], [0, 0, 0, 1, 8], [0, 0, 29]]
+)
+def test_an_sprt_does_not_decide_on_a_handful_of_results(counts):
+    test = Sprt(0, 200, model="logistic")
+    verdict = test.verdict(sample_of(counts))
+    assert not test.lower < verdict.llr < test.upper and verdict.accepted is None
+    assert test.verdict(sample_of([2 * count for count in counts])).accepted
+
+
+def test_pairs_and_single_games_count_together():
+    pairs = [game for n in range(5) for game in pair_of(2 * n + 1, "1-0", "0-1")]
+    singles = [played(n, 0, 1, "0-1") for n in range(11, 41)]
+    test = Sprt(0, 5)
+    summary = summarise(tally_of(*pairs, *singles), test)
+    assert summary.counted == 40 and summary.engines[0].elo == pytest.approx(-190.85, abs=0.01)
+    assert summary.sprt.llr == pytest.approx(test.llr([0, 0, 0, 0, 5]) + test.llr([30, 0, 0]))
+
+
+def test_equal_scores_are_ranked_by_the_opponents_beaten():
+    wins = ["ab", "bc", "ca", "ad", "bd", "dc"]
+    games = (played(n, *map("dcba".index, win), "1-0") for n, win in enumerate(wins))
+    assert [each.name for each in summarise(tally_of(*games, names="dcba")).ranked] == list("abcd")

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from knights.match.stats.from_pgn import recount
+from knights.match.recount import recount
 from knights.match.stats.summary import summarise
 from knights.text.errors import KnightsError
 from tests.doubles.live import installed

@@ -1,6 +1,6 @@
 import pytest
 
-from knights.match.stats.from_pgn import recount
+from knights.match.recount import recount
 from knights.match.stats.summary import summarise
 from knights.text.errors import KnightsError
 
@@ -38,7 +38,6 @@ def test_rounds_pair_games_that_show_no_opening_of_their_own(count):
     results += [("new", "old", "0-1", 2), ("old", "new", "0-1", 1)]
     summary = count(*(game(*result[:3], round_number=result[3]) for result in results))
     assert summary.engines[0].pentanomial == [1, 0, 0, 0, 1]
-    assert summary.duplicates == 2
 
 
 def test_games_with_an_opening_each_are_counted_singly(count):

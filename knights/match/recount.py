@@ -8,6 +8,7 @@ from knights.match.stats.sprt import Sprt
 from knights.match.stats.tally import Tally
 from knights.pgn.split import read_games
 from knights.text.errors import KnightsError, UsageError
+from knights.text.language import _
 
 MAX_PLAYERS = 1000
 
@@ -24,7 +25,9 @@ def recount(
     order = [first] if first else []
     if first and first not in history.names:
         raise UsageError(
-            f"{first!r} does not play in {path}. Found: {', '.join(history.names[:20])}"
+            _("{name!r} does not play in {path}. Found: {names}").format(
+                name=first, path=path, names=", ".join(history.names[:20])
+            )
         )
     if note_path(path).exists():
         note = read_note(note_path(path))
@@ -33,22 +36,34 @@ def recount(
             sprt = sprt or (note.sprt if order[0] == note.names[0] else None)
     history.put_first(order)
     if sprt and len(history.names) != 2:
-        raise UsageError(f"An SPRT is for two engines, and {path} has {len(history.names)}.")
+        raise UsageError(
+            _("An SPRT is for two engines, and {path} has {count}.").format(
+                path=path, count=len(history.names)
+            )
+        )
     tally = Tally(history.names)
     for played in history.games:
         tally.add(played)
+    if not sprt:  # A test keeps to whole pairs, and so to the verdict that its match reached.
+        tally.stop_waiting()
     return tally, sprt, history.unfinished
 
 
 def _check(path: Path, history: History) -> None:
     if not history.games:
-        raise KnightsError(f"{path} holds no finished games.")
+        raise KnightsError(_("{path} holds no finished games.").format(path=path))
     if len(history.names) > MAX_PLAYERS:
-        raise KnightsError(f"{path} has more players than the limit of {MAX_PLAYERS:,}.")
+        raise KnightsError(
+            _("{path} has more players than the limit of {limit:,}.").format(
+                path=path, limit=MAX_PLAYERS
+            )
+        )
     for played in history.games:
         if played.fixture.white == played.fixture.black:
             name = history.names[played.fixture.white]
             raise KnightsError(
-                f"In {path}, White and Black are both named {name!r}, so their results "
-                "cannot be told apart. Give each engine a name of its own."
+                _(
+                    "In {path}, White and Black are both named {name!r}, so their results "
+                    "cannot be told apart. Give each engine a name of its own."
+                ).format(path=path, name=name)
             )
