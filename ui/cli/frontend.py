@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import click
 import typer
 
+from knights.text.language import _
+
 if TYPE_CHECKING:
     from protocols.hosting.setup import Setup
 
 DEFAULT_LEVEL = 3  # For the builtin engine, whose first opponent may be a beginner.
-
-_NO_DISPLAY = "There is no display, so this is the text board. Type help."
 
 text_option = click.option("--text", is_flag=True, help="Play in the terminal, not in a window.")
 Text = Annotated[bool, typer.Option("--text", help="Play in the terminal, not in a window.")]
@@ -19,15 +19,17 @@ Text = Annotated[bool, typer.Option("--text", help="Play in the terminal, not in
 
 def wants_window(text: bool) -> bool:
     from protocols.system import has_display
+    from ui.wording.language import choose_language
 
+    choose_language()
     if not text and not has_display():
-        print(_NO_DISPLAY, file=sys.stderr)
+        _say_no_display()
     return not text and has_display()
 
 
 def open_default_text() -> None:
     """`knights` alone, where there is no display."""
-    print(_NO_DISPLAY, file=sys.stderr)
+    _say_no_display()
     from dataclasses import replace
 
     from protocols.engines.spec import BUILTIN, EngineSpec
@@ -47,3 +49,7 @@ def open_text(setup: "Setup | None", resume: int | None) -> None:
     from ui.text.play import run_text
 
     sys.exit(run(run_text(setup, resume)))
+
+
+def _say_no_display() -> None:
+    print(_("There is no display, so this is the text board. Type help."), file=sys.stderr)

@@ -11,7 +11,6 @@ from protocols import system
 from ui.qt.loop import QtLoop
 from ui.qt.pages import Page
 from ui.qt.play.page import PlayPage
-from ui.qt.translation import install_translations
 from ui.qt.window import MainWindow
 
 if TYPE_CHECKING:
@@ -50,7 +49,6 @@ def _run(begin: Callable[[MainWindow], object]) -> int:
     app.setApplicationDisplayName("Knights")
     app.setDesktopFileName("knights-chess")
     app.setQuitOnLastWindowClosed(False)  # Games are stored and engines ended first.
-    install_translations(app)
 
     async def run() -> None:
         window = MainWindow()

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from PyQt6.QtWidgets import QWidget
 
+from knights.text.language import pgettext
 from ui.qt.shell import Shell
 from ui.qt.translation import tr
 
@@ -44,7 +45,7 @@ class PageEntry(NamedTuple):
 def entries() -> dict[str, PageEntry]:
     """In the order of the side bar. A page's class is in `ui/qt/NAME/page.py`."""
     return {
-        "play": PageEntry(tr("Play"), "knight", "PlayPage"),
+        "play": PageEntry(pgettext("a page", "Play"), "knight", "PlayPage"),
         "online": PageEntry(tr("Online"), "globe", "OnlinePage"),
         "friend": PageEntry(tr("Friend"), "friend", "FriendPage"),
         "analysis": PageEntry(tr("Analysis"), "analysis", "AnalysisPage"),

@@ -1,12 +1,15 @@
-"""Every string that the window shows passes through Qt's translation."""
+"""The window's words: ours through gettext, and Qt's own through its catalogue."""
 
-from PyQt6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+from functools import cache
 
-from knights.files.folders import data_folder
+from PyQt6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
+from PyQt6.QtGui import QKeySequence
+
 from knights.text.language import _
 
 
 def tr(text: str) -> str:
+    """`text` is a literal, so that `scripts/translations` finds it."""
     return _(text)
 
 
@@ -15,13 +18,20 @@ def sentence(message: str) -> str:
     return message[:1].upper() + message[1:]
 
 
-def install_translations(app: QCoreApplication) -> None:
-    """Loads Qt's own catalogue and ours for the system's language, where they exist."""
-    catalogues = {
-        "qtbase": QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath),
-        "knights": str(data_folder() / "translations"),
-    }
-    for name, folder in catalogues.items():
-        translator = QTranslator(app)
-        if translator.load(QLocale(), name, "_", folder):
-            app.installTranslator(translator)
+def key_names(keys: str) -> str:
+    """Up to four shortcuts such as "Ctrl+Z, Ctrl+Y", as this language and system write them."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def translate_qt(language: str) -> None:
+    """For Qt's file dialogs, context menus and names of keys."""
+    translator = _translator()
+    QCoreApplication.removeTranslator(translator)
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    if language != "en" and translator.load(f"qtbase_{language}", folder):
+        QCoreApplication.installTranslator(translator)
+
+
+@cache
+def _translator() -> QTranslator:
+    return QTranslator()

@@ -38,8 +38,9 @@ from ui.qt.pages import Page, entries
 from ui.qt.tab_order import move_focus
 from ui.qt.theme import ART, apply_theme, style_hints
 from ui.qt.toast import Toast
-from ui.qt.translation import sentence, tr
+from ui.qt.translation import key_names, sentence, tr, translate_qt
 from ui.qt.widgets import STRETCH, Tile, add_shortcut, column, frame, row, set_tip
+from ui.wording.language import SYSTEM, speak
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Page)
@@ -64,10 +65,12 @@ class MainWindow(QWidget):
         self._tasks: set[asyncio.Task[Any]] = set()
 
         trouble = None
+        speak(SYSTEM)  # For a mistake in the settings.
         try:
             self.settings = settings.load()
         except KnightsError as error:
             self.settings, trouble = settings.Settings(), error
+        translate_qt(speak(self.settings.language))
         self._follow_theme()
         style_hints().colorSchemeChanged.connect(self._follow_theme)
 
@@ -284,17 +287,19 @@ class MainWindow(QWidget):
 
     def _rail(self) -> QWidget:
         for number, (name, entry) in enumerate(entries().items(), 1):
+            keys = f"Ctrl+{number}"
             visit = partial(self.open_page, name)
             tab = self.tabs[name] = Tile(entry.title, entry.icon, visit)
             tab.setCheckable(True)
             tab.setFixedHeight(58)
-            set_tip(tab, f"{entry.title} (Ctrl+{number})")
-            add_shortcut(self, f"Ctrl+{number}", visit)
+            set_tip(tab, f"{entry.title} ({key_names(keys)})")
+            add_shortcut(self, keys, visit)
         *upper, last = self.tabs.values()
         layout = column(*upper, STRETCH, last, spacing=4)
         layout.setContentsMargins(6, 20, 6, 20)
         rail = frame(layout, "rail")
-        rail.setFixedWidth(RAIL_WIDTH)
+        widest = max(tab.fontMetrics().horizontalAdvance(tab.text()) for tab in self.tabs.values())
+        rail.setFixedWidth(max(RAIL_WIDTH, widest + 18))
         return rail
 
     def _follow_theme(self) -> None:

@@ -6,23 +6,18 @@ from knights.game import Ply
 from knights.game.result import Result
 from knights.manager import Manager
 from knights.offers import Action, Offer, State
-from knights.pgn.move_input import looks_like_move, read_move
 from knights.protocol import Fault, Observer
 from knights.text.errors import UsageError
+from knights.text.language import _
 from protocols.local import LocalProtocol
 from ui.text.console import say
 from ui.text.diagram import diagram
-from ui.wording.game import clock_face, last_move_numbered, offer_in_words, result_in_words, side
+from ui.text.words import english_word, help_text
+from ui.wording.game import clock_face, refusal_in_words, result_in_words, side, turn_in_words
+from ui.wording.moves import is_typed_move, last_move_numbered, read_typed_move
+from ui.wording.offers import offer_in_words
 
-HELP = f"""\
-Type a move (e4, Nf3, O-O, g1f3, e8=Q), or:
-  {", ".join(Action)}   make that offer
-  accept, decline   answer your opponent's offer
-  withdraw          take back your own offer
-  board, fen        show the position
-  help, quit"""
-
-_SYNONYMS = {"takeback": "undo", "unpause": "resume"}
+HELP = help_text()
 _ACTIONS = {action.value: action for action in Action}
 
 
@@ -31,6 +26,7 @@ class TextBoard(Observer):
 
     def __init__(self, manager: Manager) -> None:
         self.manager = manager
+        self.move_on_its_way = False  # Typed, and so far neither shown nor refused.
         manager.watch(self)
 
     def introduce(self) -> None:
@@ -51,16 +47,19 @@ class TextBoard(Observer):
         board = manager.game.board
         if manager.game.result or not any(board.legal_moves):
             say(clocks.strip())
+        elif board.is_check():
+            turn = _("White to move, in check") if board.turn else _("Black to move, in check")
+            say(f"{turn}.{clocks}")
         else:
-            say(f"{side(board.turn)} to move{', in check' if board.is_check() else ''}.{clocks}")
+            say(f"{turn_in_words(board.turn)}.{clocks}")
 
     def handle(self, line: str) -> bool:
         """Act on a typed line. False if it is neither a move nor one of the board's words."""
-        word, _, count = " ".join(line.lower().split()).partition(" ")
-        word = _SYNONYMS.get(word, word)
+        first, _space, count = " ".join(line.split()).partition(" ")
+        word = english_word(first)
         if word in ("undo", "redo") and count.isdecimal() and len(count) < 5:
             self.manager.offer(_ACTIONS[word], plies=int(count))
-        elif looks_like_move(line):
+        elif is_typed_move(line):
             self._play(line)
         elif count:
             return False
@@ -79,6 +78,7 @@ class TextBoard(Observer):
         return True
 
     def on_move(self, ply: Ply) -> None:
+        self.move_on_its_way = False
         mover, opponent = self.manager.seats[ply.color], self.manager.seats[not ply.color]
         say(f"{mover.name}: {last_move_numbered(self.manager.game)}")
         if opponent.local or not mover.local:
@@ -88,11 +88,11 @@ class TextBoard(Observer):
         self.show()
 
     def on_pause(self, paused: bool) -> None:
-        say("The game is paused. Type resume to go on." if paused else "The game goes on.")
+        say(_("The game is paused. Type resume to go on.") if paused else _("The game goes on."))
 
     def on_offer(self, offer: Offer) -> None:
         if offer.asks_application:
-            say(f"{offer_in_words(offer)}. Type accept or decline.")
+            say(f"{offer_in_words(offer)}. " + _("Type accept or decline."))
         elif offer.waiting_for:
             say(f"{offer_in_words(offer)}.")
 
@@ -107,24 +107,28 @@ class TextBoard(Observer):
         say(fault.message)
 
     def on_refusal(self, move: Move, reason: str) -> None:
-        say(f"{move} was not played: {reason.rstrip('.')}.")
+        self.move_on_its_way = False
+        say(f"{refusal_in_words(move, reason)}.")
 
     def _play(self, text: str) -> None:
         manager = self.manager
         seat = manager.application_seat
         if not isinstance(seat, LocalProtocol):
-            say("You are watching this game.")
+            say(_("You are watching this game."))
         elif manager.game.result:
-            say("The game is over.")
+            say(_("The game is over."))
         elif manager.paused:
             self.on_pause(True)
         elif seat.color != manager.game.board.turn:
-            say("It is not your move.")
+            say(_("It is not your move."))
         else:
             try:
-                seat.play(read_move(manager.game.board, text))
+                move = read_typed_move(manager.game.board, text)
             except UsageError as error:
                 say(f"{error}.")
+            else:
+                self.move_on_its_way = True
+                seat.play(move)
 
     def _answer(self, accepted: bool) -> None:
         offers = [offer for offer in self.manager.offers if offer.asks_application]
@@ -133,12 +137,14 @@ class TextBoard(Observer):
         elif offers:
             offers[-1].decline()
         else:
-            say("There is no offer to answer.")
+            say(_("There is no offer to answer."))
 
     def _withdraw(self) -> None:
         seat = self.manager.application_seat
         own = [offer for offer in self.manager.offers if offer.sender is seat]
-        if others := [offer for offer in own if offer.action is not Action.DRAW]:
-            others[-1].withdraw()
+        if withdrawable := [offer for offer in own if offer.can_be_withdrawn]:
+            withdrawable[-1].withdraw()
+        elif own:
+            say(_("That offer cannot be withdrawn."))
         else:
-            say("A draw offer cannot be withdrawn." if own else "You have no offer to withdraw.")
+            say(_("You have no offer to withdraw."))

@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import AsyncIterator
 
+from knights.text.language import _
 from knights.text.printable import printable_lines
 from protocols.system import ThreadedReader
 
@@ -24,7 +25,7 @@ async def typed_lines() -> AsyncIterator[str]:
             try:
                 line = await stream.readline()
             except ValueError:
-                say("That line is longer than 64 KB, and was dropped.")
+                say(_("That line is longer than 64 KB, and was dropped."))
                 continue
             if not line:
                 return

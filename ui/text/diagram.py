@@ -5,6 +5,8 @@ import sys
 
 import chess
 
+from ui.wording.moves import shown_letter
+
 # 256-colour backgrounds by (light square, last move).
 _SQUARES = {(True, False): 180, (False, False): 137, (True, True): 186, (False, True): 143}
 
@@ -23,7 +25,8 @@ def diagram(board: chess.Board, bottom: chess.Color) -> str:
 
 
 def _letter(board: chess.Board, square: chess.Square) -> str:
-    return f" {board.piece_at(square) or '.'} "
+    piece = board.piece_at(square)
+    return f" {shown_letter(piece) if piece else '.'} "
 
 
 def _coloured(board: chess.Board, square: chess.Square) -> str:

@@ -5,19 +5,23 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 
+from chess import Move
+
 from knights.game import Ply
 from knights.game.result import Ending, Result
 from knights.manager import Manager
 from knights.offers import Action
-from knights.pgn.move_input import looks_like_move
 from knights.protocol import Fault, Observer
 from knights.store import Store
+from knights.text.language import _
 from protocols import system
 from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
 from protocols.loop import cancel_on_error
-from ui.text.board import HELP, TextBoard
+from ui.text.board import TextBoard
 from ui.text.console import say, typed_lines
+from ui.text.words import english_word, help_text
+from ui.wording.moves import is_typed_move
 
 _NEVER_WAIT = {*Action, "withdraw", "help", ""}
 
@@ -41,7 +45,7 @@ async def run_text(setup: Setup | None, resume: int | None) -> int:
             playing.result()
         result = table.manager.game.result
         if table.id and (not result or result.ending is Ending.ADJOURNED):
-            say(f"To go on with this game: knights resume {table.id}")
+            say(_("To go on with this game: knights resume {id}").format(id=table.id))
         return 1 if sitting.broken else 0
 
 
@@ -59,21 +63,24 @@ class _Sitting(Observer):
             self._board.on_pause(True)
         scripted = not sys.stdin.isatty()
         async for line in typed_lines():
-            word = line.lower()
+            word = english_word(line)
             # A move typed early waits for its turn. So does a script, except to make an offer.
             if self._table.person and (
-                looks_like_move(line) or (scripted and word not in _NEVER_WAIT)
+                is_typed_move(line) or (scripted and word not in _NEVER_WAIT)
             ):
-                await self._engines_done()
-            if word in ("quit", "exit"):
+                await self._until(self._engines_done)
+            if word == "quit":
                 return
-            if word in ("help", "?"):
-                say(HELP)
+            if word == "help":
+                say(help_text())
             elif line and not self._board.handle(line):
-                say(f"{line[:40]!r} is neither a move nor a command. Type help for the list.")
+                words = _("{line} is neither a move nor a command. Type help for the list.")
+                say(words.format(line=repr(line[:40])))
+            # No line may overtake a move that waits for a locked store.
+            await self._until(lambda: not self._board.move_on_its_way)
             await asyncio.sleep(0)  # An adjournment ends the sitting before the next line.
         if scripted:
-            await self._engines_done()
+            await self._until(self._engines_done)
 
     def on_move(self, ply: Ply) -> None:
         self.broken = False
@@ -83,6 +90,9 @@ class _Sitting(Observer):
         self._changed.set()
 
     def on_pause(self, paused: bool) -> None:
+        self._changed.set()
+
+    def on_refusal(self, move: Move, reason: str) -> None:
         self._changed.set()
 
     def on_fault(self, fault: Fault) -> None:
@@ -98,14 +108,13 @@ class _Sitting(Observer):
         manager.watch(self)
         self._board.introduce()
 
-    async def _engines_done(self) -> None:
-        while True:
-            manager = self._table.manager
-            if (
-                manager.game.result
-                or manager.paused
-                or manager.seats[manager.game.board.turn].local
-            ):
-                return
+    def _engines_done(self) -> bool:
+        manager = self._table.manager
+        return bool(
+            manager.game.result or manager.paused or manager.seats[manager.game.board.turn].local
+        )
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
             self._changed.clear()
             await self._changed.wait()

@@ -1,32 +1,28 @@
-"""Moves, offers, results and times in plain English, for the text board and screen readers."""
+"""Sides, results, reasons and times."""
 
 import math
 from enum import Enum
 
-import chess
-from chess import Color
+from chess import STARTING_FEN, Color, Move
 
-from knights.game import Game, Ply
 from knights.game.result import Result
-from knights.offers import Action, Offer, State
-from knights.pgn.write import move_number
+from knights.game.variant import STANDARD, Variant
 from knights.text.language import _
-
-_OFFERS = {
-    Action.UNDO: "asks to take back {plies}",
-    Action.REDO: "asks to redo {plies}",
-    Action.DRAW: "offers a draw",
-    Action.PAUSE: "asks to pause",
-    Action.RESUME: "asks to resume",
-    Action.ADJOURN: "asks to adjourn",
-    Action.ABORT: "asks to abort the game",
-    Action.RESIGN: "resigns",
-    Action.REMATCH: "offers a rematch",
-}
 
 
 def side(color: Color) -> str:
-    return "White" if color else "Black"
+    return _("White") if color else _("Black")
+
+
+def turn_in_words(color: Color) -> str:
+    return _("White to move") if color else _("Black to move")
+
+
+def start_in_words(variant: Variant, fen: str) -> str:
+    """Stands where a game has no opening to name."""
+    if variant is STANDARD and fen != STARTING_FEN:
+        return _("From a position")
+    return _(variant.title)
 
 
 def result_in_words(result: Result) -> str:
@@ -38,34 +34,10 @@ def reason_in_words(reason: str) -> str:
     return _(reason.value) if isinstance(reason, Enum) else reason
 
 
-def offer_in_words(offer: Offer) -> str:
-    """What is asked while it is pending, and afterwards how it ended."""
-    if offer.state is State.PENDING:
-        sender = offer.sender.name if offer.sender else "A spectator"
-        plies = f"{offer.plies} half-move" + ("" if offer.plies == 1 else "s")
-        return f"{sender} {_OFFERS[offer.action].format(plies=plies)}"
-    outcome = f"{offer.action.capitalize()} {offer.state}"
-    return f"{outcome}: {reason_in_words(offer.reason)}" if offer.reason else outcome
-
-
-def ply_in_words(ply: Ply) -> str:
-    """As in "White knight g1 to f3"."""
-    san = ply.san.rstrip("+#")
-    if san.startswith("O-O"):
-        words = "castles " + ("kingside" if san == "O-O" else "queenside")
-    else:
-        piece = chess.Piece.from_symbol(san[0]).piece_type if san[0].isupper() else chess.PAWN
-        origin, target = map(chess.square_name, (ply.move.from_square, ply.move.to_square))
-        words = f"{chess.piece_name(piece)} {origin} {'takes' if 'x' in san else 'to'} {target}"
-    if ply.move.promotion:
-        words += f", promotes to {chess.piece_name(ply.move.promotion)}"
-    check = {"+": ", check", "#": ", checkmate"}.get(ply.san[-1], "")
-    return f"{side(ply.color)} {words}{check}"
-
-
-def last_move_numbered(game: Game) -> str:
-    """As in "12... Nf6"."""
-    return f"{move_number(game.board.ply() - 1)} {game.plies[-1].san}"
+def refusal_in_words(move: Move, reason: str) -> str:
+    """The move is in coordinates, since it may have no SAN in the present position."""
+    words = _("{move} was not played: {reason}")
+    return words.format(move=move.uci(), reason=reason_in_words(reason).rstrip("."))
 
 
 def score_in_print(score: str) -> str:

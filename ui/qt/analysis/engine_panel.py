@@ -18,6 +18,7 @@ from ui.qt.shell import Shell
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 from ui.qt.widgets import ElidedLabel, column, label, row, set_tip
+from ui.wording.moves import shown_move
 
 # Bounded, so that a window left open on a position lets the machine rest.
 LIMITS = Limits(seconds=15)
@@ -40,7 +41,7 @@ class LineButton(QAbstractButton):
         moves = thought.moves(board)[:SHOWN_PLIES] if thought else []
         self.first = moves[0] if moves else None
         self._score = score_text(white_score(thought, board)) if thought and moves else ""
-        self.setText(board.variation_san(moves))
+        self.setText(shown_move(board.variation_san(moves)))
         self.setAccessibleName(f"{self._score} {self.text()}")
         self.update()
 

@@ -60,7 +60,7 @@ class ReviewPanel(QWidget):
             count = len(review.faults(color, verdict))
             button.setText(str(count))
             button.setEnabled(count > 0)
-            button.setAccessibleName(f"{names[color]}: {count} {_titles()[verdict]}")
+            button.setAccessibleName(f"{names[color]}, {_titles()[verdict]}: {count}")
 
     def _show_only(self, shown: QWidget) -> None:
         for part in (self.start, self._waiting, self._figures):

@@ -20,6 +20,7 @@ from knights.pgn.tree import Item, prose, walk
 from ui.qt.analysis.verdicts import nag_color
 from ui.qt.theme import colors
 from ui.qt.translation import tr
+from ui.wording.moves import shown_move
 
 INDENT = 16
 _SYMBOLS = {f"${nag}": glyph for glyph, nag in reversed(GLYPHS.items())}
@@ -101,7 +102,7 @@ class TreeView(QTextEdit):
         """Keeps the current move away from the edges, where its comment or reply would be cut."""
         bar, viewport = self.verticalScrollBar(), self.viewport()
         assert bar is not None and viewport is not None
-        start, _ = self._spans.get(self._current, (0, 0))
+        start, _end = self._spans.get(self._current, (0, 0))
         middle, height = self.cursorRect(self._cursor_at(start)).center().y(), viewport.height()
         if not height * 0.1 <= middle <= height * 0.75:
             bar.setValue(bar.value() + middle - height // 3)
@@ -147,12 +148,12 @@ class _Writer:
         symbols = "".join(_SYMBOLS.get(f"${nag}", "") for nag in nags if nag <= 6)
         symbols += "".join(f" {_SYMBOLS[f'${n}']}" for n in nags if n > 6 and f"${n}" in _SYMBOLS)
         color = next(filter(None, map(nag_color, nags)), colors().text)
-        number, _, san = item.text.rpartition(" ")
+        number, _space, san = item.text.rpartition(" ")
         self._start_paragraph()
         start = self._cursor.position()
         self._insert(f"{_NO_BREAK}{number}{_NO_BREAK if number else ''}", colors().muted)
         # A word joiner keeps O-O on one line.
-        move = f"{san}{symbols} ".replace(" ", _NO_BREAK).replace("-", "-\u2060")
+        move = f"{shown_move(san)}{symbols} ".replace(" ", _NO_BREAK).replace("-", "-\u2060")
         self._insert(move, color, bold=not self._depth)
         self.spans[item.node] = (start, self._cursor.position())
         self._insert("\u200b", color)

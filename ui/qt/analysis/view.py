@@ -9,6 +9,7 @@ from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from knights.game import Ply
+from knights.game.variant import variant_of
 from knights.library.review import MoveVerdict, Review, recorded_score
 from knights.library.study import Study
 from ui.qt.analysis.engine_panel import EnginePanel
@@ -22,7 +23,7 @@ from ui.qt.game.move_entry import MoveEntry
 from ui.qt.game.navigation import Navigation
 from ui.qt.game.opening import OpeningLabel
 from ui.qt.shell import Shell
-from ui.qt.translation import tr
+from ui.qt.translation import key_names, tr
 from ui.qt.widgets import (
     Button,
     ElidedLabel,
@@ -34,7 +35,7 @@ from ui.qt.widgets import (
     row,
     rule,
 )
-from ui.wording.game import ply_in_words
+from ui.wording.moves import ply_in_words
 
 LONGEST_COMMENT = 30_000
 
@@ -76,7 +77,7 @@ class StudyView(QWidget):
 
     def offer(self, text: str, keys: str, action: Callable[[], object]) -> None:
         """Adds an action to the menu, with its shortcut."""
-        self.menu.addAction(f"{text}\t{keys}", action)
+        self.menu.addAction(f"{text}\t{key_names(keys)}", action)
         add_shortcut(self, keys, action)
 
     def go(self, node: GameNode) -> None:
@@ -171,7 +172,7 @@ class StudyView(QWidget):
         self.board.set_drawn(Shape(arrow.tail, arrow.head, arrow.color) for arrow in node.arrows())
         self.tree.mark(node)
         self.navigation.allow(back=node.parent is not None, forward=bool(node.variations))
-        self.opening.show_position(board, tr("Chess960") if board.chess960 else tr("Standard"))
+        self.opening.show_position(board, tr(variant_of(board).title))
         self.reviewing.graph.mark(len(board.move_stack) if node.is_mainline() else None)
         self.comment.setText(self.study.comment)
         self.comment.setCursorPosition(0)

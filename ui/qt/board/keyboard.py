@@ -7,9 +7,11 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QWidget
 
+from knights.text.language import N_
 from ui.qt.board.shapes import color_for
 from ui.qt.board.state import PROMOTIONS, Shape
 from ui.qt.translation import tr
+from ui.wording.moves import piece_in_words, typed_piece
 
 if TYPE_CHECKING:
     from ui.qt.board.widget import BoardWidget
@@ -21,17 +23,12 @@ _STEPS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Down: (0, 1),
 }
 _CHOOSE = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
-_PROMOTION_KEYS = {chess.piece_symbol(kind): kind for kind in PROMOTIONS}
-
-
-def piece_words(piece: chess.Piece) -> str:
-    names = {
-        "P": tr("white pawn"), "N": tr("white knight"), "B": tr("white bishop"),
-        "R": tr("white rook"), "Q": tr("white queen"), "K": tr("white king"),
-        "p": tr("black pawn"), "n": tr("black knight"), "b": tr("black bishop"),
-        "r": tr("black rook"), "q": tr("black queen"), "k": tr("black king"),
-    }  # fmt: skip
-    return names[piece.symbol()]
+_PROMOTE_TO = {
+    chess.QUEEN: N_("promote to a queen"),
+    chess.ROOK: N_("promote to a rook"),
+    chess.BISHOP: N_("promote to a bishop"),
+    chess.KNIGHT: N_("promote to a knight"),
+}
 
 
 class Keyboard:
@@ -47,8 +44,8 @@ class Keyboard:
         """Whether the key meant something to the board."""
         board, state = self._board, self._board.state
         key, text = event.key(), event.text()
-        if state.promotion and text.lower() in _PROMOTION_KEYS:
-            board.promote(_PROMOTION_KEYS[text.lower()])
+        if state.promotion and (piece := typed_piece(text)) and piece.piece_type in PROMOTIONS:
+            board.promote(piece.piece_type)
         elif key == Qt.Key.Key_Escape:
             return board.cancel() or self.leave()
         elif key in _CHOOSE:
@@ -89,10 +86,9 @@ class Keyboard:
         offered = state.promotion.choices() if state.promotion else {}
         for square, widget in enumerate(self.squares):
             piece = state.pieces.get(square)
-            words = [chess.square_name(square), piece_words(piece) if piece else tr("empty")]
-            if state.promotion and square in offered:
-                choice = piece_words(chess.Piece(offered[square], state.promotion.color))
-                words = [tr("promote to a {piece}").format(piece=choice)]
+            words = [chess.square_name(square), piece_in_words(piece) if piece else tr("empty")]
+            if square in offered:
+                words = [tr(_PROMOTE_TO[offered[square]])]
             elif square == state.selected:
                 words.append(tr("selected"))
             elif square in state.targets:
@@ -101,7 +97,7 @@ class Keyboard:
             widget.setGeometry(self._board.grid.rect(square).toRect())
 
     def _make_squares(self) -> None:
-        for _ in chess.SQUARES:
+        for _square in chess.SQUARES:
             widget = QWidget(self._board)
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             widget.show()

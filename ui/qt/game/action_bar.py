@@ -7,8 +7,10 @@ from PyQt6.QtWidgets import QWidget
 
 from knights.manager import Manager
 from knights.offers import Action
-from ui.qt.translation import sentence, tr
+from knights.text.language import pgettext
+from ui.qt.translation import key_names, sentence, tr
 from ui.qt.widgets import Tile, add_shortcut, row, set_tip
+from ui.wording.game import reason_in_words
 
 
 def _labels() -> dict[Action, tuple[str, str]]:
@@ -19,7 +21,7 @@ def _labels() -> dict[Action, tuple[str, str]]:
         Action.RESUME: (tr("Resume"), "Ctrl+P"),
         Action.ADJOURN: (tr("Adjourn"), "Ctrl+J"),
         Action.ABORT: (tr("Abort"), "Ctrl+B"),
-        Action.DRAW: (tr("Draw"), "Ctrl+D"),
+        Action.DRAW: (pgettext("to offer one", "Draw"), "Ctrl+D"),
         Action.RESIGN: (tr("Resign"), "Ctrl+R"),
     }
 
@@ -33,7 +35,7 @@ class ActionBar(QWidget):
             button = self.buttons[action] = Tile(text, action.value, partial(ask, action))
             button.setCheckable(True)
             add_shortcut(button, keys, button.click)
-            self._keys[action] = keys
+            self._keys[action] = key_names(keys)
         self.setLayout(row(*self.buttons.values(), spacing=0))
 
     def show_actions(self, manager: Manager | None) -> None:
@@ -47,6 +49,7 @@ class ActionBar(QWidget):
             )
             button.setEnabled(not reason)
             button.setChecked(bool(pending))
-            note = sentence(reason or (tr("waiting for an answer") if pending else ""))
+            waiting = tr("waiting for an answer") if pending else ""
+            note = sentence(reason_in_words(reason) if reason else waiting)
             set_tip(button, note or self._keys[action])
             button.setAccessibleDescription(note)

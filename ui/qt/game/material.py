@@ -35,7 +35,7 @@ class Material(QWidget):
         with QPainter(self) as painter:
             left = -2.0
             for kind, count in self.surplus.items():
-                for _ in range(count):
+                for _piece in range(count):
                     painter.drawPixmap(QPointF(left, 0), self._silhouette(kind))
                     left += SIZE * 0.5
                 left += SIZE * 0.45

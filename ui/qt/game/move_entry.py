@@ -4,12 +4,12 @@ from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QLineEdit
 
-from knights.pgn.move_input import read_move
 from knights.text.errors import KnightsError
 from ui.qt.board.widget import BoardWidget
 from ui.qt.game.navigation import STEPS
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import set_role, set_tip
+from ui.wording.moves import read_typed_move
 
 LONGEST = 24
 
@@ -59,7 +59,7 @@ class MoveEntry(QLineEdit):
             self._complain(tr("It is not your move"), keep=True)
             return
         try:
-            move = read_move(choices.position, text)
+            move = read_typed_move(choices.position, text)
         except KnightsError as error:
             self._complain(sentence(str(error)))
             return

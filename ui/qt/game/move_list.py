@@ -11,7 +11,7 @@ from knights.game import Ply
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 from ui.qt.widgets import set_role
-from ui.wording.game import ply_in_words
+from ui.wording.moves import ply_in_words, shown_move
 
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
@@ -48,7 +48,7 @@ class _Moves(QAbstractTableModel):
         if (count := self.count_at(index)) is None:
             return ""
         ply = self.plies[count - 1]
-        return ply.san if role == Role.DisplayRole else ply_in_words(ply)
+        return shown_move(ply.san) if role == Role.DisplayRole else ply_in_words(ply)
 
 
 class MoveList(QTableView):

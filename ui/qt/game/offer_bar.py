@@ -8,7 +8,7 @@ from knights.manager import Manager
 from knights.offers import Offer
 from ui.qt.translation import tr
 from ui.qt.widgets import STRETCH, Button, add_shortcut, column, label, row, set_role, set_tip
-from ui.wording.game import offer_in_words
+from ui.wording.offers import offer_in_words, state_in_words
 
 Choice = tuple[str, Callable[[], object]]
 YES_KEYS, NO_KEYS = "Alt+Y", "Alt+N"
@@ -87,12 +87,10 @@ class OfferBar(QWidget):
 
 
 def _question_for(offer: Offer) -> Question:
-    words = offer_in_words(offer)
     if offer.asks_application:
-        return Question(words, (tr("Accept"), offer.accept), (tr("Decline"), offer.decline))
-    can_withdraw = offer.from_application and offer.can_be_withdrawn
-    if offer.from_application:
-        words = tr("{action} pending: waiting for an answer").format(
-            action=tr(offer.action.capitalize())
-        )
-    return Question(words, None, (tr("Withdraw"), offer.withdraw) if can_withdraw else None)
+        accept, decline = (tr("Accept"), offer.accept), (tr("Decline"), offer.decline)
+        return Question(offer_in_words(offer), accept, decline)
+    if not offer.from_application:
+        return Question(offer_in_words(offer), None, None)
+    withdraw = (tr("Withdraw"), offer.withdraw) if offer.can_be_withdrawn else None
+    return Question(state_in_words(offer), None, withdraw)

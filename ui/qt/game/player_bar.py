@@ -13,7 +13,7 @@ from ui.qt.game.material import Material
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 from ui.qt.widgets import STRETCH, ElidedLabel, column, row, set_role
-from ui.wording.game import clock_face, side
+from ui.wording.game import clock_face
 
 SHORT_OF_TIME = 20.0
 TENTHS_BELOW = 10.0
@@ -45,9 +45,8 @@ class ClockFace(QLabel):
             return
         running = self._clock.running == self._color
         self.setText(clock_face(left))
-        self.setAccessibleName(
-            tr("{side}'s clock: {time}").format(side=tr(side(self._color)), time=self.text())
-        )
+        name = tr("White's clock: {time}") if self._color else tr("Black's clock: {time}")
+        self.setAccessibleName(name.format(time=self.text()))
         if left <= 0 or (running and left < SHORT_OF_TIME):
             set_role(self, "short")
         else:

@@ -11,7 +11,7 @@ from knights.manager import Manager
 from knights.offers import Action
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, column, label, row, set_role
-from ui.wording.game import result_in_words, score_in_print, side
+from ui.wording.game import result_in_words, score_in_print, turn_in_words
 
 LONGEST_NOTE = 160
 READING_TIME = 4.0
@@ -45,11 +45,17 @@ class StatusPanel(QWidget):
         self.fault.setPlainText(message)
         self.fault.setVisible(bool(message))
 
-    def say(self, note: str, role: str = "muted") -> None:
+    def say(self, note: str, role: str = "muted", speaker: object = None) -> None:
+        self._speaker = speaker
         self.note.setText(note[:LONGEST_NOTE])
         self.note.setVisible(bool(note))
         set_role(self.note, role)
         self._said = time.monotonic()
+
+    def retract(self, speaker: object) -> None:
+        """Clears the note, unless somebody else has spoken since."""
+        if self._speaker is speaker:
+            self.say("")
 
     def drop_old_note(self) -> None:
         """A premove must not wipe out an answer that nobody has had time to read."""
@@ -71,11 +77,11 @@ class StatusPanel(QWidget):
 
 def _headline(manager: Manager) -> str:
     if result := manager.game.result:
-        words = tr(result_in_words(result))
+        words = result_in_words(result)
         return f"{score_in_print(result.score)}  {words}" if result.played_out else words
     if manager.paused:
         return tr("Paused")
     turn = manager.game.board.turn
     if manager.seats[turn].local and not manager.seats[not turn].local:
         return tr("Your move")
-    return tr("{side} to move").format(side=tr(side(turn)))
+    return turn_in_words(turn)

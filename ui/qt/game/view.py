@@ -27,7 +27,9 @@ from ui.qt.game.status import StatusPanel
 from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import add_shortcut, card, column, frame, icon_button, row, rule
-from ui.wording.game import offer_in_words, ply_in_words, result_in_words
+from ui.wording.game import refusal_in_words, result_in_words, start_in_words
+from ui.wording.moves import ply_in_words
+from ui.wording.offers import offer_in_words
 
 
 class GameView(QWidget, Observer):
@@ -121,7 +123,7 @@ class GameView(QWidget, Observer):
         plies = manager.game.plies if manager else []
         self.position = manager.game.board.copy() if manager else chess.Board()
         shown = len(plies) if self._looking_at is None else min(self._looking_at, len(plies))
-        for _ in range(len(plies) - shown):
+        for _ply in range(len(plies) - shown):
             self.position.pop()
         in_play = manager and not (manager.game.result or manager.paused or manager.closed)
         movable = tuple(self._seats) if in_play and shown == len(plies) else ()
@@ -193,8 +195,7 @@ class GameView(QWidget, Observer):
         self.shell.announce(fault.message)
 
     def on_refusal(self, move: chess.Move, reason: str) -> None:
-        words = tr("{move} was not played: {reason}").format(move=move.uci(), reason=reason)
-        self._tell(words, "muted")
+        self._tell(refusal_in_words(move, reason), "muted")
 
     def _call_back(self, words: str) -> None:
         """Reaches a player who is on another page, or in another program."""
@@ -259,5 +260,4 @@ class GameView(QWidget, Observer):
 def _terms_in_words(manager: Manager) -> str:
     terms = manager.game.terms
     clocks = dict.fromkeys((str(terms.white_clock), str(terms.black_clock)))
-    usual = tr("Standard") if terms.fen == chess.STARTING_FEN else tr("From a position")
-    return f"{tr('Chess960') if terms.variant.shuffled else usual} · {' / '.join(clocks)}"
+    return f"{start_in_words(terms.variant, terms.fen)} · {' / '.join(clocks)}"

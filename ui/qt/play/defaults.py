@@ -8,12 +8,18 @@ import chess
 from knights.files.settings import Settings
 from knights.game import Terms
 from knights.game.timecontrol import MINUTES, TimeControl
+from knights.game.variant import CHESS960, STANDARD, Variant
 from protocols.engines.spec import EngineSpec
 from protocols.hosting.setup import Setup
 
 
-def usual_position(chess960: bool) -> chess.Board:
-    return chess.Board.from_chess960_pos(random.randrange(960)) if chess960 else chess.Board()
+def usual_variant(settings: Settings) -> Variant:
+    return CHESS960 if settings.chess960 else STANDARD
+
+
+def variant_setting(variant: Variant) -> dict[str, bool]:
+    """The change to the settings after which `usual_variant` is this one."""
+    return {"chess960": variant is CHESS960}
 
 
 def usual_setup(settings: Settings, position: chess.Board) -> Setup:

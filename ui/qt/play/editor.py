@@ -9,7 +9,6 @@ from PyQt6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from knights.pgn.positions import read_position
 from knights.text.errors import KnightsError
-from ui.qt.board.keyboard import piece_words
 from ui.qt.board.pieces import piece_pixmap
 from ui.qt.play.editor_board import HAND, RUBBER, EditorBoard
 from ui.qt.translation import sentence, tr
@@ -26,6 +25,7 @@ from ui.qt.widgets import (
     set_role,
     set_tip,
 )  # fmt: skip
+from ui.wording.moves import piece_in_words
 
 TOOL_SIZE = 36
 LONGEST_FEN = 120
@@ -88,7 +88,7 @@ class Editor(QWidget):
                 name = tr("Move pieces") if letter == HAND else tr("Remove pieces")
                 button.set_icon("hand" if letter == HAND else "trash")
             else:
-                name = piece_words(chess.Piece.from_symbol(letter))
+                name = piece_in_words(chess.Piece.from_symbol(letter))
                 button.setIcon(QIcon(piece_pixmap(letter, TOOL_SIZE, self.devicePixelRatioF())))
                 button.setIconSize(QSize(TOOL_SIZE, TOOL_SIZE))
             button.setAccessibleName(name)

@@ -5,6 +5,7 @@ from PyQt6.QtCore import pyqtSignal
 
 from ui.qt.board.choices import Choices
 from ui.qt.board.widget import BoardWidget
+from ui.wording.moves import typed_piece
 
 HAND, RUBBER = "hand", "x"
 
@@ -55,8 +56,12 @@ class EditorBoard(BoardWidget):
         self.edited.emit(pieces)
 
     def _type(self, letter: str) -> None:
-        if self.choices.movable and self.state.cursor is not None and letter in "KQRBNPkqrbnpx":
-            self._place(letter, self.state.cursor)
+        if not self.choices.movable or self.state.cursor is None:
+            return
+        if letter == RUBBER:
+            self._place(RUBBER, self.state.cursor)
+        elif piece := typed_piece(letter):
+            self._place(piece.symbol(), self.state.cursor)
 
     def _place(self, letter: str, square: chess.Square) -> None:
         """Placing the piece that is already there removes it."""

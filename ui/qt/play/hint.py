@@ -13,6 +13,7 @@ from ui.qt.board.state import Shape
 from ui.qt.game.view import GameView
 from ui.qt.translation import tr
 from ui.qt.widgets import add_shortcut, icon_button, set_tip
+from ui.wording.moves import shown_move
 
 THINKING = Limits(seconds=0.7)
 
@@ -41,8 +42,7 @@ class Hint(QObject):
             self._search.cancel()
             self._search = None
             self._view.board.set_shapes([])
-            if self._view.status.note.text().startswith(tr("Hint: ")):
-                self._view.status.say("")
+            self._view.status.retract(self)
 
     def _ask(self) -> None:
         if not self._search or self._search.done():
@@ -54,16 +54,18 @@ class Hint(QObject):
 
         view = self._view
         engine = Engine(analysis_spec(view.shell.settings))
-        view.status.say(tr("Hint: ") + tr("thinking…"))
+        view.status.say(tr("Hint: thinking…"), speaker=self)
         try:
-            best, *_ = await analyse(engine, board, THINKING)
+            best, *_others = await analyse(engine, board, THINKING)
             moves = best.moves(board)[:1]
-            words = tr("Hint: ") + (board.san(moves[0]) if moves else tr("the engine has none"))
+            words = tr("Hint: the engine has none")
+            if moves:
+                words = tr("Hint: {move}").format(move=shown_move(board.san(moves[0])))
             view.board.set_shapes(Shape(each.from_square, each.to_square, "blue") for each in moves)
-            view.status.say(words)
+            view.status.say(words, speaker=self)
             view.shell.announce(words)
         except KnightsError as error:
-            view.status.say("")
+            view.status.retract(self)
             view.shell.report(error)
         finally:
             await engine.closed()

@@ -5,8 +5,8 @@ from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QStackedWidget, QWidget
 
+from knights.game.variant import STANDARD, variant_named
 from ui.qt.board.area import BoardArea
-from ui.qt.play.defaults import usual_position
 from ui.qt.play.editor import Editor
 from ui.qt.play.editor_board import EditorBoard
 from ui.qt.play.terms_form import CUSTOM, TermsForm
@@ -38,7 +38,7 @@ class NewGame(QWidget):
     def begin(self) -> None:
         """A set-up position is for one game; Chess960 draws a new one each time."""
         if self.form.position.value == CUSTOM:
-            self.form.position.set_value("standard")
+            self.form.position.set_value(STANDARD.name)
         self.form.complain("")
         self._choose(self.form.position.value)
 
@@ -62,7 +62,7 @@ class NewGame(QWidget):
             self._panels.setCurrentWidget(self.editor)
             self.board.setFocus()
         else:
-            self._preview(usual_position(chess960=start == "chess960"))
+            self._preview(variant_named(start).start_position())
 
     def _preview(self, position: chess.Board) -> None:
         self.position = position

@@ -16,17 +16,18 @@ from knights.pgn.positions import looks_like_position, parse_position
 from knights.store import Store
 from knights.store.lock import GameLocked
 from knights.text.errors import KnightsError
+from knights.text.language import pgettext
 from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
 from protocols.local import LocalProtocol
 from ui.qt.game.view import GameView
 from ui.qt.pages import Page
 from ui.qt.play.console import Console
-from ui.qt.play.defaults import usual_position, usual_setup
+from ui.qt.play.defaults import usual_setup, usual_variant
 from ui.qt.play.hint import Hint
 from ui.qt.play.thinking import Thinking
 from ui.qt.shell import Shell
-from ui.qt.translation import tr
+from ui.qt.translation import key_names, tr
 from ui.qt.widgets import Button, add_shortcut, icon_button, set_tip
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class PlayPage(Page):
         self.console_button.toggled.connect(self.console.setVisible)
         self.new_button = Button(tr("New game"), on_click=self.offer_new_game)
         self.take_up = Button(tr("Resume"), role="primary", on_click=self._take_up)
-        set_tip(self.new_button, "Ctrl+N")
+        set_tip(self.new_button, key_names("Ctrl+N"))
         view.add_panel(self.thinking)
         view.add_panel(self.console)
         view.status.buttons.insertWidget(0, self.take_up)
@@ -149,7 +150,7 @@ class PlayPage(Page):
         if settings.players == "engines":
             settings = replace(settings, players="engine")
         try:
-            self.start(usual_setup(settings, usual_position(settings.chess960)))
+            self.start(usual_setup(settings, usual_variant(settings).start_position()))
         except KnightsError as error:
             self.offer_new_game()
             self.new_game.form.complain(str(error))
@@ -174,7 +175,7 @@ class PlayPage(Page):
         except KnightsError as error:
             form.complain(str(error))
         finally:
-            form.start.setText(tr("Start"))
+            form.start.setText(pgettext("a game", "Start"))
             if table and table is not self.table:
                 await table.closed()
 

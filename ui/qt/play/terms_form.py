@@ -8,9 +8,12 @@ from PyQt6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from knights.files.settings import Settings
 from knights.game.timecontrol import MINUTES, TimeControl
+from knights.game.variant import STANDARD, VARIANTS, find_variant
 from knights.text.errors import KnightsError
+from knights.text.language import pgettext
 from protocols.engines.spec import FULL_STRENGTH
 from ui.qt.engine_box import EngineBox
+from ui.qt.play.defaults import usual_variant, variant_setting
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
     STRETCH,
@@ -38,10 +41,18 @@ class TermsForm(QWidget):
         self, settings: Settings, start: Callable[[], object], back: Callable[[], object]
     ) -> None:
         super().__init__()
-        players = {"engine": tr("Computer"), "people": tr("Two people"), "engines": tr("Watch")}
+        players = {
+            "engine": tr("Computer"),
+            "people": tr("Two people"),
+            "engines": pgettext("two engines", "Watch"),
+        }
         sides = {"white": tr("White"), "random": tr("Random"), "black": tr("Black")}
-        clocks = {"none": tr("None"), **{each: each for each in PRESETS}, CUSTOM: tr("Custom")}
-        starts = {"standard": tr("Standard"), "chess960": tr("Chess960"), CUSTOM: tr("Set up…")}
+        clocks = {
+            "none": pgettext("clock", "None"),
+            **{each: each for each in PRESETS},
+            CUSTOM: pgettext("clock", "Custom"),
+        }
+        starts = {**{each.name: tr(each.title) for each in VARIANTS}, CUSTOM: tr("Set up…")}
         self.players = Segmented(players, tr("Players"))
         self.engine = EngineBox(settings.opponent)
         self.second_engine = EngineBox(settings.second_engine)
@@ -51,7 +62,7 @@ class TermsForm(QWidget):
         self.custom_clock = QLineEdit()
         self.position = Segmented(starts, "")
         self.problem = label(role="error", wrap=True)
-        self.start = Button(tr("Start"), role="primary", on_click=start)
+        self.start = Button(pgettext("a game", "Start"), role="primary", on_click=start)
         self.back = Button(tr("Cancel"), on_click=back)
 
         self._engine_caption = label(role="caption")
@@ -82,7 +93,7 @@ class TermsForm(QWidget):
             "level": self.level.value(),
             "color": self.color.value,
             "clock": self._clock_text(),
-            "chess960": self.position.value == "chess960",
+            **variant_setting(find_variant(self.position.value) or STANDARD),
         }
 
     def complain(self, problem: str) -> None:
@@ -125,7 +136,7 @@ class TermsForm(QWidget):
         self.players.set_value(settings.players)
         self.level.setValue(settings.level)
         self.color.set_value(settings.color)
-        self.position.set_value("chess960" if settings.chess960 else "standard")
+        self.position.set_value(usual_variant(settings).name)
         if settings.clock in ("none", *PRESETS):
             self.clock.set_value(settings.clock)
         else:

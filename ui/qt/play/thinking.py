@@ -10,6 +10,7 @@ from knights.protocol import Observer
 from ui.qt.translation import tr
 from ui.qt.widgets import ElidedLabel, label, set_role
 from ui.wording.game import side
+from ui.wording.moves import shown_move
 
 REDRAW_MS = 100
 PLIES_SHOWN = 10
@@ -63,13 +64,14 @@ class Thinking(QFrame, Observer):
         self._latest.clear()
         for color in chess.COLORS:
             self.scores[color].setText("–")
-            self.depths[color].setText(tr(side(color)))
+            self.depths[color].setText(side(color))
             self.lines[color].clear()
 
     def _write(self) -> None:
         for color, (thought, board) in self._latest.items():
-            words = tr("{side} · depth {depth}").format(side=tr(side(color)), depth=thought.depth)
+            words = tr("{side} · depth {depth}").format(side=side(color), depth=thought.depth)
             self.scores[color].setText(score_text(thought.score if color else -thought.score))
             self.depths[color].setText(words)
-            self.lines[color].setText(board.variation_san(thought.moves(board)[:PLIES_SHOWN]))
+            line = board.variation_san(thought.moves(board)[:PLIES_SHOWN])
+            self.lines[color].setText(shown_move(line))
         self._latest.clear()

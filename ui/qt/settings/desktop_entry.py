@@ -9,6 +9,7 @@ from PyQt6.QtCore import QStandardPaths
 
 from knights.text.errors import KnightsError
 from ui.qt.theme import ART
+from ui.qt.translation import tr
 
 NAME = "knights-chess"  # KDE's Knights owns "knights".
 SUPPORTED = sys.platform not in ("win32", "darwin")
@@ -28,7 +29,8 @@ def install() -> Path:
         shutil.copyfile(ART / "knights.svg", icon)
         entry.write_text(text, "utf-8")
     except OSError as error:
-        raise KnightsError(f"cannot write {error.filename}: {error.strerror}") from error
+        words = tr("cannot write {path}: {reason}")
+        raise KnightsError(words.format(path=error.filename, reason=error.strerror)) from error
     return entry
 
 

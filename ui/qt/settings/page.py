@@ -4,14 +4,14 @@ from functools import partial
 
 import chess
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
 from ui.qt.board.widget import BoardWidget
 from ui.qt.pages import Page
 from ui.qt.settings import desktop_entry
 from ui.qt.settings.engines import EngineSettings
 from ui.qt.shell import Shell
-from ui.qt.translation import tr
+from ui.qt.translation import key_names, tr
 from ui.qt.widgets import (
     STRETCH,
     Button,
@@ -24,6 +24,7 @@ from ui.qt.widgets import (
     row,
     scrolling,
 )
+from ui.wording.language import LANGUAGES, SYSTEM
 
 WIDEST = 1160
 PREVIEW = 168
@@ -53,6 +54,7 @@ class SettingsPage(Page):
         self.name.editingFinished.connect(
             lambda: shell.change_settings(name=self.name.text().strip())
         )
+        self.language = self._languages()
         self.add_to_menu = Button(tr("Add to the desktop's menu"), on_click=self._add_to_menu)
         self.engines = EngineSettings(shell)
 
@@ -84,9 +86,22 @@ class SettingsPage(Page):
         layout = column(
             label(tr("Appearance"), "heading"),
             row(choices, preview, spacing=18),
+            field(tr("Language"), self.language),
             last,
         )
         return card(layout, 18)
+
+    def _languages(self) -> QComboBox:
+        box = QComboBox()
+        for code, name in {SYSTEM: tr("As the system"), **LANGUAGES}.items():
+            box.addItem(name, code)
+        box.setCurrentIndex(box.findData(self.shell.settings.language))
+        box.activated.connect(self._change_language)
+        return box
+
+    def _change_language(self) -> None:
+        self.shell.notify(tr("The language changes when you next start Knights."))
+        self._change("language", self.language.currentData())
 
     def _add_to_menu(self) -> None:
         self.shell.notify(tr("Added {path}").format(path=desktop_entry.install()))
@@ -108,16 +123,16 @@ class SettingsPage(Page):
 
 def _keys() -> QWidget:
     keys = {
-        "e4, Nf3, Enter": tr("Type a move"),
+        tr("e4, Nf3, Enter"): tr("Type a move"),
         tr("Space, then arrows"): tr("Walk the squares; Space picks and places"),
         "← → ↑ ↓": tr("Step through the game"),
-        "Alt+Y, Alt+N": tr("Accept or decline an offer"),
-        "Ctrl+N, Ctrl+H, Ctrl+F": tr("New game, hint, flip the board"),
-        "Ctrl+Z, Ctrl+Y, Ctrl+P": tr("Undo, redo, pause"),
-        "Ctrl+D, Ctrl+R, Ctrl+J": tr("Draw, resign, adjourn"),
-        "Ctrl+C, Ctrl+Shift+C": tr("Copy the game or the position"),
-        "Ctrl+V": tr("Paste a game or a position"),
-        "Ctrl+1 … Ctrl+6": tr("Go to a page"),
+        key_names("Alt+Y, Alt+N"): tr("Accept or decline an offer"),
+        key_names("Ctrl+N, Ctrl+H, Ctrl+F"): tr("New game, hint, flip the board"),
+        key_names("Ctrl+Z, Ctrl+Y, Ctrl+P"): tr("Undo, redo, pause"),
+        key_names("Ctrl+D, Ctrl+R, Ctrl+J"): tr("Draw, resign, adjourn"),
+        key_names("Ctrl+C, Ctrl+Shift+C"): tr("Copy the game or the position"),
+        key_names("Ctrl+V"): tr("Paste a game or a position"),
+        " … ".join(map(key_names, ("Ctrl+1", "Ctrl+6"))): tr("Go to a page"),
     }
     grid = QGridLayout()
     grid.setHorizontalSpacing(18)
