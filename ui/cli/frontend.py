@@ -29,12 +29,14 @@ def wants_window(text: bool) -> bool:
 
 def open_default_text() -> None:
     """`knights` alone, where there is no display."""
-    _say_no_display()
     from dataclasses import replace
 
     from protocols.engines.spec import BUILTIN, EngineSpec
     from protocols.hosting.setup import Setup
+    from ui.wording.language import choose_language
 
+    choose_language()
+    _say_no_display()
     open_text(Setup(black=replace(EngineSpec.parse(BUILTIN), level=DEFAULT_LEVEL)), None)
 
 

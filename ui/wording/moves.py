@@ -28,6 +28,7 @@ _CHECKS = {"+": N_("check"), "#": N_("checkmate")}
 
 
 def piece_letters() -> str:
+    """The pawn's comes last. Only diagrams have it, and no move."""
     return pgettext("the letters of king, queen, rook, bishop, knight and pawn", "KQRBNP")
 
 
@@ -53,12 +54,12 @@ def typed_piece(letter: str) -> chess.Piece | None:
 
 def read_typed_move(board: chess.Board, text: str) -> chess.Move:
     """Reads `shown_move` back. Raises `UsageError`."""
-    return read_move(board, text)
+    return read_move(board, text, letters=piece_letters()[:-1])
 
 
 def is_typed_move(text: str) -> bool:
     """Whether `text` has the shape of a move in some position."""
-    return looks_like_move(text)
+    return looks_like_move(text, piece_letters()[:-1])
 
 
 def last_move_numbered(game: Game) -> str:

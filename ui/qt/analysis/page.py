@@ -58,16 +58,16 @@ class AnalysisPage(Page):
         self._open(view.study)
 
     @cached_property
-    def shelf(self) -> Library:
+    def library(self) -> Library:
         return Library(Store())
 
     def open_stored(self, game_id: int, review: bool = False) -> None:
         self._leave()
-        self._open(Study.from_shelf(self.shelf, game_id), review)
+        self._open(Study.from_shelf(self.library, game_id), review)
 
     def open_game(self, game: Game, review: bool = False, below: chess.Color = chess.WHITE) -> None:
-        if game_id := self.shelf.id_of(game):
-            self.open_stored(game_id, review)
+        if game.id is not None:
+            self.open_stored(game.id, review)
         else:
             [raw] = split_games_or_positions(played_text(game, {}))
             self._open(Study(parse_game(raw)), review)
@@ -95,7 +95,7 @@ class AnalysisPage(Page):
         study = self.view.study
         self._autosave.stop()
         before = study.stored_as
-        study.save(self.shelf)
+        study.save(self.library)
         if before and study.stored_as != before:
             self.shell.notify(tr("The main line has changed, so this is saved as a new game."))
         self._follow_state()

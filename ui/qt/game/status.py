@@ -79,6 +79,8 @@ def _headline(manager: Manager) -> str:
     if result := manager.game.result:
         words = result_in_words(result)
         return f"{score_in_print(result.score)}  {words}" if result.played_out else words
+    if manager.closed:
+        return tr("Game interrupted")
     if manager.paused:
         return tr("Paused")
     turn = manager.game.board.turn

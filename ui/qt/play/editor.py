@@ -7,7 +7,8 @@ from PyQt6.QtCore import QSize
 from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
-from knights.pgn.positions import read_position
+from knights.game.variant import variant_of
+from knights.pgn.positions import parse_position
 from knights.text.errors import KnightsError
 from ui.qt.board.pieces import piece_pixmap
 from ui.qt.play.editor_board import HAND, RUBBER, EditorBoard
@@ -134,9 +135,9 @@ class Editor(QWidget):
 
     def _checked(self, fen: str) -> chess.Board | None:
         try:
-            position, problem = read_position(fen, self.position.chess960), ""
+            position, problem = parse_position(fen, variant_of(self.position)), ""
         except KnightsError as error:
-            position, problem = None, sentence(str(error).replace(f" {fen.strip()!r}", ""))
+            position, problem = None, sentence(str(error))
         self.problem.setText(problem)
         self.done.setEnabled(not problem)
         return position
