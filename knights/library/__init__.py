@@ -1,1 +1,1 @@
-"""All stored games, played and imported: `shelf` finds and keeps them, `intake` reads them in."""
+"""All stored games, played and imported: finding, importing, exporting, studying, reviewing."""

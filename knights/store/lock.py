@@ -3,9 +3,11 @@
 from contextlib import suppress
 from typing import Any
 
+from knights.manager import Manager
 from knights.store.recorder import Recorder
 from knights.store.store import Store, StoredGame
 from knights.text.errors import KnightsError
+from knights.text.language import _
 
 
 class GameLock:
@@ -21,7 +23,7 @@ class GameLock:
             try:
                 self._lock.acquire()
             except Timeout:
-                raise GameLocked(f"game {game_id} is open in another Knights") from None
+                raise GameLocked(_("game {id} is open in another Knights").format(id=game_id)) from None
 
     def release(self, *, for_good: bool) -> None:
         self._lock.release()
@@ -46,22 +48,27 @@ def free_game(store: Store, game_id: int | None) -> tuple[StoredGame, GameLock]:
             with suppress(GameLocked):
                 return _take(store, candidate)
         if unfinished:
-            raise NothingToResume("every unfinished game is open in another Knights")
-        raise NothingToResume("there is no unfinished game to resume")
+            raise NothingToResume(_("every unfinished game is open in another Knights"))
+        raise NothingToResume(_("there is no unfinished game to resume"))
     if game_id in unfinished:
         return _take(store, game_id)
     if result := store.load(game_id).game.result:
-        raise KnightsError(f"game {game_id} is over: {result.score}")
-    raise KnightsError(f"game {game_id} was not played here; a server's games resume through it")
+        raise KnightsError(_("game {id} is over: {score}").format(id=game_id, score=result.score))
+    message = _("game {id} was not played here; a server's games resume through it")
+    raise KnightsError(message.format(id=game_id))
 
 
 def _take(store: Store, game_id: int) -> tuple[StoredGame, GameLock]:
-    hold = GameLock(store, game_id)
-    stored = store.load(game_id)  # Only now can nobody else change it.
+    lock = GameLock(store, game_id)
+    try:
+        stored = store.repairing(lambda: store.load(game_id))  # Now nobody else can change it.
+    except KnightsError:
+        lock.release(for_good=False)
+        raise
     if stored.game.result:
-        hold.release(for_good=True)
-        raise GameLocked(f"another Knights has just finished game {game_id}")
-    return stored, hold
+        lock.release(for_good=True)
+        raise GameLocked(_("another Knights has just finished game {id}").format(id=game_id))
+    return stored, lock
 
 
 class LockingRecorder(Recorder):
@@ -71,9 +78,13 @@ class LockingRecorder(Recorder):
         self, store: Store, seating: dict[str, Any], resumed: tuple[StoredGame, GameLock] | None
     ) -> None:
         super().__init__(store, "local", seating, resumed[0] if resumed else None)
-        self.hold = resumed[1] if resumed else None
+        self.lock = resumed[1] if resumed else None
+
+    def __call__(self, manager: Manager) -> None:
+        record = super().__call__
+        self._store.repairing(lambda: record(manager))
 
     def created(self, game_id: int) -> None:
-        if self.hold:  # An earlier try at storing this game failed.
-            self.hold.release(for_good=True)
-        self.hold = GameLock(self._store, game_id)
+        if self.lock:  # An earlier try at storing this game failed.
+            self.lock.release(for_good=True)
+        self.lock = GameLock(self._store, game_id)

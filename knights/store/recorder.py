@@ -2,19 +2,26 @@
 
 import json
 import sqlite3
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
 from chess import BLACK, WHITE
 
-from knights.game import Ply, Terms
-from knights.game.result import Ending
+from knights.game import Ply
+from knights.game.result import Ending, Result
 from knights.manager import Manager
-from knights.store.store import ANALYSIS, NEXT_TOUCH, Store, StoredGame, search_words
+from knights.store.database import PATIENCE
+from knights.store.played import ply_columns, result_json, terms_json
+from knights.store.schema import ANALYSIS, NEXT_TOUCH
+from knights.store.store import Store, StoredGame, search_words
 
 _STANDING = """SELECT score, EXISTS (SELECT 1 FROM fingerprints WHERE game = id)
     OR EXISTS (SELECT 1 FROM texts WHERE game = id) AS noted FROM games WHERE id = ?"""
+_SET_TIMES = """UPDATE games SET length = ?, white_left = ?, black_left = ?,
+    white_added = ?, black_added = ? WHERE id = ?"""
+_SET_RESULT = f"""UPDATE games SET touched = {NEXT_TOUCH}, score = ?, unfinished = ?, result = ?
+    WHERE id = ?"""
+_PATIENCE_FOR_CLOCKS = 0.25  # The time spent on a move not yet made is worth no frozen window.
 
 
 class Recorder:
@@ -39,49 +46,49 @@ class Recorder:
         self._seating = seating
         self._stored: list[Ply] = list(resumed.game.plies) if resumed else []
         self._in_play = False  # Whether we have stored it as a game without a result.
+        self._result: Result | None = None
+        self._times: tuple[float, ...] = ()
 
     def created(self, game_id: int) -> None:
         """Called before a new game becomes visible to other programs."""
 
     def __call__(self, manager: Manager) -> None:
-        plies, result = manager.game.plies, manager.game.result
+        """Raises `BusyError` at once if the store is locked, unless this is the last chance."""
+        game = manager.game
+        plies, result = game.plies, game.result
         if self.id is None and not plies and (not result or result.ending is Ending.ABORTED):
             return
         kept = min(len(plies), len(self._stored))
         while kept and plies[kept - 1] is not self._stored[kept - 1]:
             kept -= 1
-        score = result.score if result else "*"
-        only_added = kept == len(self._stored)
-        changed = kept < len(plies) or not only_added
-        with self._store.transaction() as database:
+        changed = not kept == len(plies) == len(self._stored)
+        left = manager.clock.left
+        times = (left(WHITE), left(BLACK), game.added[WHITE], game.added[BLACK])
+        patience = 0.0
+        if manager.closed and (changed or result != self._result):
+            patience = PATIENCE
+        elif manager.closed:
+            if times == self._times:
+                return
+            patience = _PATIENCE_FOR_CLOCKS
+        with self._store.transaction(patience) as database:
             row = database.execute(_STANDING, (self.id,)).fetchone()
             if self.id is None or row is None:  # It may have been deleted while it was in play.
                 game_id, kept = self._create(database, manager), 0
             else:
                 game_id = self.id
-                if row["noted"] and (changed or score != row["score"]):
+                if row["noted"] and (changed or _score(result) != row["score"]):
                     _set_annotations_aside(database, game_id)
-            if not only_added:
-                database.execute(
-                    "DELETE FROM plies WHERE game = ? AND number >= ?", (game_id, kept)
-                )
-            database.executemany(
-                "INSERT OR REPLACE INTO plies VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [(game_id, number, *_columns(plies[number])) for number in range(kept, len(plies))],
-            )
-            database.execute(
-                "UPDATE games SET length = ?, white_left = ?, black_left = ? WHERE id = ?",
-                (len(plies), manager.clock.left(WHITE), manager.clock.left(BLACK), game_id),
-            )
+            _write_plies(database, game_id, plies, kept, len(self._stored))
+            database.execute(_SET_TIMES, (len(plies), *times, game_id))
             # An ordinary move leaves the indexed columns alone, and so writes two pages, not eight.
             if not (self._in_play and row and changed and not result):
                 unfinished = result.ending is Ending.ADJOURNED if result else self._resumable
                 database.execute(
-                    f"UPDATE games SET touched = {NEXT_TOUCH}, score = ?, unfinished = ?,"
-                    " result = ? WHERE id = ?",
-                    (score, unfinished, result and json.dumps(asdict(result)), game_id),
+                    _SET_RESULT, (_score(result), unfinished, result_json(result), game_id)
                 )
-        self.id, self._in_play = game_id, not result
+        self.id = game.id = game_id
+        self._in_play, self._result, self._times = not result, result, times
         self._stored[kept:] = plies[kept:]
 
     def _create(self, database: sqlite3.Connection, manager: Manager) -> int:
@@ -96,7 +103,7 @@ class Recorder:
                 white,
                 black,
                 started,
-                json.dumps(_terms_fields(manager.game.terms)),
+                terms_json(manager.game.terms),
                 json.dumps(self._seating),
             ),
         ).lastrowid
@@ -119,12 +126,17 @@ def _set_annotations_aside(database: sqlite3.Connection, game_id: int) -> None:
     database.execute("DELETE FROM fingerprints WHERE game = ?", (game_id,))
 
 
-def _columns(ply: Ply) -> tuple[object, ...]:
-    score, depth = (ply.thought.score, ply.thought.depth) if ply.thought else (None, None)
-    return ply.uci, ply.spent, ply.clock, ply.book, score, depth
+def _write_plies(
+    database: sqlite3.Connection, game_id: int, plies: list[Ply], kept: int, stored: int
+) -> None:
+    """Of the `stored` plies, the first `kept` are still right."""
+    if kept < stored:
+        database.execute("DELETE FROM plies WHERE game = ? AND number >= ?", (game_id, kept))
+    database.executemany(
+        "INSERT OR REPLACE INTO plies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(game_id, number, *ply_columns(plies[number])) for number in range(kept, len(plies))],
+    )
 
 
-def _terms_fields(terms: Terms) -> dict[str, Any]:
-    fields = asdict(terms)
-    fields["chess960"] = fields.pop("variant")["shuffled"]
-    return fields
+def _score(result: Result | None) -> str:
+    return result.score if result else "*"

@@ -39,13 +39,13 @@ class Table(Observer):
     @classmethod
     def resume(cls, store: Store, game_id: int | None = None) -> "Table":
         """The game that `free_game` finds. It starts paused."""
-        stored, hold = free_game(store, game_id)
+        stored, lock = free_game(store, game_id)
         try:
             setup = Setup.from_seating(stored.seating, stored.game.terms)
         except KnightsError:  # Its engine has gone.
-            hold.release(for_good=False)
+            lock.release(for_good=False)
             raise
-        return cls(store, setup, (stored, hold))
+        return cls(store, setup, (stored, lock))
 
     @property
     def id(self) -> int | None:
@@ -116,7 +116,7 @@ class Table(Observer):
 
     def _clear(self) -> None:
         self.manager.close()
-        if hold := self._recorder.hold:
+        if lock := self._recorder.lock:
             result = self.manager.game.result
-            hold.release(for_good=bool(result and result.played_out))
-            self._recorder.hold = None
+            lock.release(for_good=bool(result and result.played_out))
+            self._recorder.lock = None

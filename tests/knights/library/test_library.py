@@ -3,7 +3,8 @@ import io
 import pytest
 
 from knights.library.importer import check_quickly, import_games
-from knights.library.library import Library, Order, Query, Show
+from knights.library.library import Library
+from knights.store.listing import Order, Query, Show
 from knights.library.study import Study
 from knights.offers import Action
 from knights.store import Store

@@ -5,7 +5,8 @@ from typing import Any
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PyQt6.QtGui import QColor
 
-from knights.library.library import Library, Listed, Order
+from knights.library.library import Library
+from knights.store.listing import Listed, Order
 from knights.text.printable import printable
 from ui.qt.theme import colors
 from ui.qt.translation import tr

@@ -10,7 +10,8 @@ from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
 from PyQt6.QtGui import QKeyEvent, QShowEvent
 from PyQt6.QtWidgets import QFileDialog, QLineEdit
 
-from knights.library.library import Library, Query, Show
+from knights.library.library import Library
+from knights.store.listing import Query, Show
 from knights.pgn.replay import mainline
 from knights.store import Store
 from knights.text.errors import KnightsError

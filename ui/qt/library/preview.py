@@ -4,7 +4,7 @@ import chess
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFrame
 
-from knights.library.library import Listed
+from knights.store.listing import Listed
 from ui.qt.board.widget import BoardWidget
 from ui.qt.game.opening import OpeningLabel
 from ui.qt.library.model import result_text

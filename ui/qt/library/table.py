@@ -4,7 +4,8 @@ from PyQt6.QtCore import QItemSelection, QItemSelectionModel, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
-from knights.library.library import Library, Listed, Order
+from knights.library.library import Library
+from knights.store.listing import Listed, Order
 from ui.qt.library.model import COLUMNS, GamesModel
 from ui.qt.theme import colors
 from ui.qt.translation import tr

@@ -4,7 +4,8 @@ from PyQt6.QtGui import QDragEnterEvent, QDropEvent
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from knights.library.library import Library, Show
+from knights.library.library import Library
+from knights.store.listing import Show
 from knights.pgn.split import read_games
 from knights.store import Store
 from protocols.hosting.table import Setup, Table

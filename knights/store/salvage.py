@@ -1,0 +1,236 @@
+"""Copies all that can still be read from a damaged file of games into a sound database."""
+
+import shutil
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from knights.store.database import connect, is_damage
+from knights.store.migrations import run_statements
+from knights.store.played import game_from
+from knights.store.schema import GAMES, IMPORTED, PLAYED, UNLISTED, UNPLAYED
+from knights.store.texts import is_sound_text
+from knights.text.errors import KnightsError
+from knights.text.language import _, ngettext
+
+PAGE_BYTES = 4096  # SQLite's default, which Knights has never changed.
+_TABLE_LEAF, _INDEX_LEAF = 13, 10  # The first byte of a page, in SQLite's file format.
+_Row = dict[str, Any]
+# For each table: the kind of page that holds its rows, its game's column, and what tells its rows
+# from those of another table.
+_TABLES: dict[str, tuple[int, str, Callable[[_Row], bool]]] = {
+    "games": (_TABLE_LEAF, "id", lambda row: row["unfinished"] in (0, 1)),
+    "texts": (_TABLE_LEAF, "game", lambda row: is_sound_text(row["pgn"])),
+    "plies": (_INDEX_LEAF, "game", lambda row: row["book"] in (0, 1)),
+}
+
+
+@dataclass
+class Losses:
+    lost: list[int] = field(default_factory=list)
+    partial: list[int] = field(default_factory=list)  # Their moves are kept, but not all else.
+    kept_as: Path | None = None  # The damaged file, after a repair.
+
+    @property
+    def any(self) -> bool:
+        return bool(self.lost or self.partial)
+
+    def sentences(self) -> Iterator[str]:
+        if self.kept_as:
+            message = _("The stored games were damaged and are repaired; the old file is {path}.")
+            yield message.format(path=self.kept_as)
+        if self.lost:
+            yield ngettext(
+                "Game {ids} cannot be read.", "Games {ids} cannot be read.", len(self.lost)
+            ).format(ids=_ranges(self.lost))
+        if self.partial:
+            yield ngettext(
+                "Game {ids} has its moves, but may have lost names, result or notes.",
+                "Games {ids} have their moves, but may have lost names, result or notes.",
+                len(self.partial),
+            ).format(ids=_ranges(self.partial))
+
+
+def salvage(copy: Path, target: sqlite3.Connection) -> Losses:
+    """`copy` is a scratch copy of the damaged file, which is changed. `target` is empty."""
+    with closing(_opened(copy)) as source, target:
+        target.execute("PRAGMA foreign_keys = OFF")  # A game's rows are found in any order.
+        target.execute("BEGIN")
+        GAMES.migrate(target)
+        losses = _Salvager(copy, source, target).run()
+    target.execute("PRAGMA foreign_keys = ON")
+    return losses
+
+
+def copy_files(path: Path, copy: Path) -> None:
+    """For a file that SQLite cannot open."""
+    shutil.copy(path, copy)
+    with suppress(FileNotFoundError):
+        shutil.copy(f"{path}-wal", f"{copy}-wal")
+
+
+def has_schema(path: Path) -> bool:
+    try:
+        with closing(connect(f"{path.absolute().as_uri()}?mode=ro")) as database:
+            for table in (*_TABLES, "fingerprints"):
+                database.execute(f"SELECT * FROM {table} LIMIT 0")
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
+
+
+def _opened(copy: Path) -> sqlite3.Connection:
+    if not has_schema(copy):
+        _replace_first_page(copy)
+    source = connect(copy)
+    source.execute("PRAGMA writable_schema = ON")
+    source.execute("PRAGMA journal_mode = OFF")  # Which moves the log's pages into the file.
+    source.execute("PRAGMA synchronous = OFF")
+    source.execute("PRAGMA cell_size_check = ON")
+    return source
+
+
+def _replace_first_page(copy: Path) -> None:
+    """It holds the schema, and every store's tables begin on the same pages as a new one's."""
+    with closing(connect(":memory:")) as model:
+        GAMES.migrate(model)
+        page = bytearray(model.serialize()[:PAGE_BYTES])
+    page[28:32] = bytes(4)  # No page count, so SQLite goes by the file's size.
+    with copy.open("r+b") as file:
+        file.write(page)
+        file.truncate(max(copy.stat().st_size, 16 * PAGE_BYTES))  # Room for each table's root.
+
+
+class _Salvager:
+    def __init__(self, copy: Path, source: sqlite3.Connection, target: sqlite3.Connection) -> None:
+        self._copy, self._source, self._target = copy, source, target
+        self._failures = 0
+        self._unread: defaultdict[str, set[int]] = defaultdict(set)  # Games, by table.
+
+    def run(self) -> Losses:
+        fingerprints = [
+            *self._rows("SELECT * FROM fingerprints ORDER BY fingerprint"),
+            *self._rows("SELECT * FROM fingerprints ORDER BY game"),
+        ]
+        ids = self._ids() | {row["game"] for row in fingerprints if isinstance(row["game"], int)}
+        last = [row["seq"] for row in self._rows("SELECT seq FROM sqlite_sequence")]
+        for table in _TABLES:
+            self._copy_table(table, ids)
+        for table, unread in self._unread.items():
+            self._copy_stray_pages(table, unread)
+        for migration in GAMES.migrations:
+            run_statements(self._target, migration.rows)
+        losses = self._settle(ids, {row["game"] for row in fingerprints})
+        self._target.executemany(
+            "INSERT OR IGNORE INTO fingerprints SELECT :fingerprint, id FROM games"
+            " WHERE id = :game",
+            fingerprints,
+        )
+        # The number of a game that is gone must never be another's.
+        self._target.execute("DELETE FROM sqlite_sequence")
+        highest = max((0, *ids, *last))
+        self._target.execute("INSERT INTO sqlite_sequence VALUES ('games', ?)", (highest,))
+        return losses
+
+    def _ids(self) -> set[int]:
+        """The table and its index each have them all. From both ends, to get round a bad page."""
+        selects = (
+            "SELECT id FROM games NOT INDEXED ORDER BY id",
+            "SELECT id FROM games NOT INDEXED ORDER BY id DESC",
+            "SELECT id FROM games INDEXED BY games_by_touch ORDER BY touched",
+            "SELECT id FROM games INDEXED BY games_by_touch ORDER BY touched DESC",
+        )
+        found = (row["id"] for select in selects for row in self._rows(select))
+        return {game_id for game_id in found if isinstance(game_id, int)}
+
+    def _copy_table(self, table: str, ids: set[int]) -> None:
+        column = _TABLES[table][1]
+        for game_id in sorted(ids):
+            failures = self._failures
+            rows = list(self._rows(f"SELECT * FROM {table} WHERE {column} = ?", game_id))
+            if not all([self._keep(table, row) for row in rows]) or self._failures > failures:
+                self._unread[table].add(game_id)
+
+    def _copy_stray_pages(self, table: str, wanted: set[int]) -> None:
+        """A bad page cuts off the sound ones below it. Each is read as if it were the table."""
+        kind, column, _belongs = _TABLES[table]
+        with self._copy.open("rb") as file:
+            pages = iter(lambda: file.read(PAGE_BYTES), b"")
+            leaves = [number for number, page in enumerate(pages, 1) if page[0] == kind]
+        for number in leaves:
+            update = "UPDATE sqlite_master SET rootpage = ? WHERE name = ?"
+            self._source.execute(update, (number, table))
+            self._source.execute("PRAGMA writable_schema = RESET")
+            self._source.execute("PRAGMA writable_schema = ON")
+            for row in self._rows(f"SELECT * FROM {table} NOT INDEXED"):
+                if row[column] in wanted:
+                    self._keep(table, row)
+
+    def _keep(self, table: str, row: _Row) -> bool:
+        if not _TABLES[table][2](row):
+            return False
+        marks = ", ".join("?" * len(row))
+        insert = f"INSERT OR IGNORE INTO {table} ({', '.join(row)}) VALUES ({marks})"
+        self._target.execute(insert, tuple(row.values()))
+        return True
+
+    def _settle(self, ids: set[int], noted: set[int]) -> Losses:
+        """Leaves only games that can be read. `noted` are those that may have had a text."""
+        losses, target = Losses(), self._target
+        for game_id in sorted(ids):
+            row = target.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
+            text = target.execute("SELECT 1 FROM texts WHERE game = ?", (game_id,)).fetchone()
+            select = "SELECT * FROM plies WHERE game = ? ORDER BY number"
+            plies = target.execute(select, (game_id,)).fetchall()
+            if row and (text if row["kind"] in UNPLAYED else _is_whole(row, plies)):
+                if not text and game_id in noted and game_id in self._unread["texts"]:
+                    losses.partial.append(game_id)
+                continue
+            target.execute("DELETE FROM games WHERE id = ?", (game_id,))
+            target.execute("DELETE FROM plies WHERE game = ?", (game_id,))
+            if not text and (row or not plies):
+                losses.lost.append(game_id)
+                continue
+            if not text:
+                losses.partial.append(game_id)
+                moves = " ".join(str(ply["move"]) for ply in plies)
+                pgn = f'[Event "?"]\n\n{moves} *\n\n'
+                target.execute("INSERT INTO texts VALUES (?, ?)", (game_id, pgn))
+            target.execute(
+                "INSERT INTO games (id, kind, words, white, black, started, touched, score,"
+                " unfinished) VALUES (?, ?, '', '?', '?', '', ?, '*', 0)",
+                (game_id, IMPORTED, UNLISTED),
+            )
+        return losses
+
+    def _rows(self, select: str, *values: object) -> Iterator[_Row]:
+        """Up to the first damage."""
+        try:
+            yield from map(dict, self._source.execute(select, values))
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            self._failures += 1
+
+
+def _is_whole(row: sqlite3.Row, plies: list[sqlite3.Row]) -> bool:
+    try:
+        with suppress(KnightsError):  # A variant that a later Knights plays is no damage.
+            game_from(row, plies)
+    except ValueError:
+        return False
+    return True
+
+
+def _ranges(ids: list[int]) -> str:
+    """Such as "3, 7-12"."""
+    groups = groupby(enumerate(ids), key=lambda pair: pair[1] - pair[0])
+    runs = [[game_id for _place, game_id in run] for _gap, run in groups]
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
