@@ -1,14 +1,15 @@
 """What Knights remembers between runs: one TOML file, which people may also edit."""
 
-import os
 import re
-import tomllib
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from knights.files.folders import config_folder
 from knights.text.errors import KnightsError
+from knights.text.language import N_, _
 
 VERSION = 1
 MAX_BYTES = 1_000_000
@@ -60,7 +61,11 @@ RANGES = {
     "analysis_lines": range(1, 11),
     "fics_port": range(1, 65536),
 }
-_KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false"}
+_WRONG_KIND = {
+    str: N_("{key} must be text in quotes, not {value}"),
+    int: N_("{key} must be a whole number, not {value}"),
+    bool: N_("{key} must be true or false, not {value}"),
+}
 
 
 def settings_file() -> Path:
@@ -69,82 +74,144 @@ def settings_file() -> Path:
 
 def load() -> Settings:
     """The saved settings, or the defaults where there are none."""
-    path = settings_file()
-    if not path.exists():
-        return Settings()
-    from knights.files.textfile import read_text
-
-    try:
-        return _parse(read_text(path, MAX_BYTES))
-    except (OSError, ValueError, RecursionError) as error:
-        raise KnightsError(f"Cannot read {path}: {error}. Correct or delete the file.") from error
+    return _read(settings_file())[1]
 
 
 def save(**changes: Any) -> None:
-    """Writes these changes alone, so that another copy of Knights keeps its own.
+    """Writes these changes alone, so that comments, and another running copy's changes, stay.
 
     A file that cannot be read is left as it is, for its owner to correct.
     """
-    import tomli_w
+    from knights.files.replace import replacing
 
-    settings = replace(load(), **changes)
-    path = settings_file().resolve()
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
+    path = settings_file()
+    text, saved = _read(path)
+    changes = {key: value for key, value in changes.items() if value != getattr(saved, key)}
+    if not changes:
+        return
     try:
+        text = text if text.strip() else f"version = {VERSION}\n"
+        data = _edited(text, saved, replace(saved, **changes)).encode()
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(tomli_w.dumps({"version": VERSION, **asdict(settings)}), "utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise KnightsError(f"Cannot save the settings in {path}: {error.strerror}.") from error
+        if path.exists() and b"\r\n" in path.read_bytes():
+            data = data.replace(b"\n", b"\r\n")
+        with replacing(path) as file:
+            file.write(data)
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        message = _("Cannot save the settings in {path}: {cause}.")
+        raise KnightsError(message.format(path=path, cause=cause)) from error
+
+
+def _edited(text: str, old: Settings, new: Settings) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    with suppress(ValueError):
+        _update(document, vars(old), vars(new))
+        if _parse(edited := tomlkit.dumps(document)) == new:
+            return edited
+    # tomlkit misplaces a table that is added beside dotted keys, so the options are written anew.
+    document = tomlkit.parse(text)
+    document.pop("engine_options", None)
+    _update(document, vars(replace(old, engine_options={})), vars(new))
+    _parse(edited := tomlkit.dumps(document))  # Never write what could not be loaded.
+    return edited
+
+
+def _update(
+    table: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]
+) -> None:
+    """What has not changed keeps its spelling."""
+    for key in old.keys() - new.keys():
+        del table[key]
+    for key, value in new.items():
+        if isinstance(value, dict) and key in table:
+            _update(table[key], old[key], value)
+        elif value != old.get(key):
+            table[key] = value
+
+
+def _read(path: Path) -> tuple[str, Settings]:
+    if not path.exists():
+        return "", Settings()
+    from knights.files.textfile import read_text
+
+    try:
+        text = read_text(path, MAX_BYTES)
+        return text, _parse(text)
+    except (OSError, ValueError, RecursionError) as error:
+        message = _("Cannot read {path}: {cause}. Correct or delete the file.")
+        raise KnightsError(message.format(path=path, cause=error)) from error
 
 
 def _parse(text: str) -> Settings:
     table = _toml(text)
-    version = table.pop("version", VERSION)
-    if type(version) is not int:
-        raise ValueError(f"version must be {_KINDS[int]}, not {version!r}")
+    version = _of_kind("version", table.pop("version", VERSION), int)
     if version != VERSION:
-        raise ValueError(f"it has version {version!r}, and this Knights reads version {VERSION}")
+        message = _("it has version {found}, and this Knights reads version {known}")
+        raise ValueError(message.format(found=version, known=VERSION))
     options = _engine_options(table.pop("engine_options", {}))
     values = {key: _checked(key, value) for key, value in table.items()}
     return Settings(**values, engine_options=options)
 
 
 def _toml(text: str) -> dict[str, Any]:
+    import tomllib  # It reads several times faster than tomlkit.
+
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         # Quoting the line shows what the eye misses, such as a no-break space.
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1 if place else -1][:80]
-        raise ValueError(f'{error} in {line!r}; a line looks like theme = "dark"') from error
+        message = _('{cause} in {line}; a line looks like theme = "dark"')
+        raise ValueError(message.format(cause=error, line=repr(line))) from error
 
 
 def _checked(key: str, value: Any) -> Any:
-    kinds: dict[str, type] = {name: type(usual) for name, usual in asdict(Settings()).items()}
-    if key not in kinds:
-        raise ValueError(f"{key!r} is not a setting; the settings are {', '.join(kinds)}")
-    if type(value) is not kinds[key]:
-        raise ValueError(f"{key} must be {_KINDS[kinds[key]]}, not {value!r}")
-    if key in RANGES and value not in RANGES[key]:
-        raise ValueError(f"{key} must be from {RANGES[key][0]} to {RANGES[key][-1]}, not {value}")
+    from msgspec import Meta
+
+    usual = vars(Settings())
+    if key not in usual:
+        message = _("{key} is not a setting; the settings are {known}")
+        raise ValueError(message.format(key=repr(key), known=", ".join(usual)))
+    value = _of_kind(key, value, type(usual[key]))
+    if key in RANGES:
+        low, high = RANGES[key][0], RANGES[key][-1]
+        message = _("{key} must be from {low} to {high}, not {value}")
+        problem = message.format(key=key, low=low, high=high, value=value)
+        return _convert(value, Annotated[int, Meta(ge=low, le=high)], problem)
     if key in CHOICES:
-        value = str(value).strip().lower()
-        if value not in CHOICES[key]:
-            raise ValueError(f"{key} must be one of {', '.join(CHOICES[key])}, not {value!r}")
+        message = _("{key} must be one of {choices}, not {value}")
+        problem = message.format(key=key, choices=", ".join(CHOICES[key]), value=repr(value))
+        return _convert(value.strip().lower(), Literal[CHOICES[key]], problem)
     return value
 
 
 def _engine_options(table: Any) -> dict[str, dict[str, str]]:
-    if not isinstance(table, dict) or not all(isinstance(row, dict) for row in table.values()):
-        raise ValueError("engine options belong under a heading like [engine_options.stockfish]")
+    problem = _("engine options belong under a heading like [engine_options.stockfish]")
     return {
         engine: {name: _option_text(name, value) for name, value in options.items()}
-        for engine, options in table.items()
+        for engine, options in _convert(table, dict[str, dict[str, Any]], problem).items()
     }
 
 
 def _option_text(name: str, value: Any) -> str:
-    if not isinstance(value, str | int | float):
-        raise ValueError(f"the engine option {name!r} must be text, a number, true or false")
+    message = _("the engine option {name} must be text, a number, true or false")
+    value = _convert(value, str | bool | int | float, message.format(name=repr(name)))
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _of_kind(key: str, value: Any, kind: type) -> Any:
+    return _convert(value, kind, _(_WRONG_KIND[kind]).format(key=key, value=repr(value)))
+
+
+def _convert(value: Any, kind: Any, problem: str) -> Any:
+    """msgspec decides; its own messages are in English and for programmers."""
+    import msgspec
+
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        raise ValueError(problem) from None

@@ -76,6 +76,48 @@ def test_two_copies_keep_each_others_changes():
     assert "version = 1" in settings_file().read_text()
 
 
+def test_saving_changes_only_what_changed():
+    before = (
+        "# Mine\nlevel = 7  # for now\ntheme = ' Dark '\n\n"
+        "[engine_options.stockfish]\n# Plenty\nHash = 64\nThreads = 2\nPonder = true\n"
+    )
+    write(before.replace("\n", "\r\n"))
+    settings_file().chmod(0o640)
+    options = {"stockfish": {"Hash": "64", "Threads": "4"}}
+    settings.save(level=8, theme="dark", sound=True, language="de", engine_options=options)
+    after = (
+        "# Mine\nlevel = 8  # for now\ntheme = ' Dark '\nlanguage = \"de\"\n\n"
+        '[engine_options.stockfish]\n# Plenty\nHash = 64\nThreads = "4"\n'
+    )
+    assert settings_file().read_bytes().decode() == after.replace("\n", "\r\n")
+    assert settings_file().stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "engine_options = {stockfish = {Hash = 64}}",
+        "engine_options.stockfish.Hash = 64",
+        "[engine_options]\nstockfish.Hash = 64",
+        "[engine_options]\nstockfish = {Hash = 64}",
+        "[engine_options]\n[engine_options.stockfish]\nHash = 64",
+    ],
+)
+def test_options_can_be_saved_however_their_tables_are_written(options):
+    write(options)
+    wanted = {"stockfish": {"Hash": "64", "Threads": "2"}, "lc0": {"Backend": "blas"}}
+    settings.save(engine_options=wanted, level=5)
+    assert settings.load() == Settings(engine_options=wanted, level=5)
+    settings.save(engine_options={})
+    assert settings.load() == Settings(level=5)
+
+
+def test_a_value_that_could_not_be_loaded_is_not_saved():
+    with pytest.raises(KnightsError, match="language must be one of system, en, de, es"):
+        settings.save(language="fr")
+    assert not settings_file().exists()
+
+
 def test_a_linked_file_stays_linked(tmp_path):
     kept = tmp_path / "dot files é.toml"
     kept.write_text("")
