@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from knights.game import Game
 from knights.library.entry import PreparedGame, fingerprint, make_entry
 from knights.pgn.played import stored_text
 from knights.pgn.replay import mainline
@@ -12,7 +13,7 @@ from knights.store import Store, listing
 from knights.store.listing import EVENTS, EVERYTHING, Listed, Query
 from knights.store.schema import ANALYSIS
 from knights.store.texts import Texts
-from knights.text.errors import BusyError, KnightsError
+from knights.text.errors import KnightsError
 
 _BATCH = 500  # Games to a transaction, which a move in play may have to wait for.
 
@@ -29,6 +30,9 @@ class Library:
     def describe(self, ids: Sequence[int]) -> Iterator[Listed]:
         """In the order given, without those that have been deleted meanwhile."""
         return listing.describe(self.store, ids)
+
+    def id_of(self, game: Game) -> int | None:
+        return game.id
 
     def text(self, game_id: int) -> str:
         """The game as PGN, with its annotations."""
@@ -70,7 +74,7 @@ class Library:
             for game_id in ids[start : start + _BATCH]:
                 with suppress(PgnError):
                     games[game_id] = make_entry(self.raw(game_id), quick=True)._asdict()
-            with suppress(BusyError):
+            with suppress(KnightsError):  # A file that is locked or read-only can wait.
                 self._texts.rewrite(games, touch=0)
 
     # For the importer.
@@ -83,6 +87,17 @@ class Library:
         """Stores those that are new, in one transaction, and returns how many they were."""
         games = [entry._asdict() for entry in entries]
         return self._texts.add_imported(games, touch) if games else 0
+
+    def complete(self, bare: bytes, entry: PreparedGame) -> bool:
+        """Gives an imported game the notes that it was stored without.
+
+        False unless a game is stored, and is unchanged, with the fingerprint `bare`.
+        """
+        game_id = self._texts.holder(bare)
+        text = self._texts.text(game_id) if game_id else None
+        if not (game_id and text and _fingerprint(_only_game(text)) == bare):
+            return False
+        return self._texts.complete(game_id, entry._asdict(), text)
 
     def next_touch(self) -> int:
         return self._texts.next_touch()

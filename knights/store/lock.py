@@ -1,6 +1,7 @@
 """Keeps two running copies of Knights from playing the same stored game."""
 
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from knights.manager import Manager
@@ -23,7 +24,9 @@ class GameLock:
             try:
                 self._lock.acquire()
             except Timeout:
-                raise GameLocked(_("game {id} is open in another Knights").format(id=game_id)) from None
+                raise GameLocked(
+                    _("game {id} is open in another Knights").format(id=game_id)
+                ) from None
 
     def release(self, *, for_good: bool) -> None:
         self._lock.release()
@@ -56,6 +59,15 @@ def free_game(store: Store, game_id: int | None) -> tuple[StoredGame, GameLock]:
         raise KnightsError(_("game {id} is over: {score}").format(id=game_id, score=result.score))
     message = _("game {id} was not played here; a server's games resume through it")
     raise KnightsError(message.format(id=game_id))
+
+
+@contextmanager
+def idle_games(store: Store, ids: Iterable[int]) -> Iterator[None]:
+    """Keeps these games out of play. Raises `GameLocked` for one that is in play already."""
+    with ExitStack() as locks:
+        for game_id in set(store.unfinished("local")).intersection(ids):
+            locks.callback(GameLock(store, game_id).release, for_good=False)
+        yield
 
 
 def _take(store: Store, game_id: int) -> tuple[StoredGame, GameLock]:

@@ -13,7 +13,7 @@ from typing import Any
 from knights.store.database import connect, is_damage
 from knights.store.migrations import run_statements
 from knights.store.played import game_from
-from knights.store.schema import GAMES, IMPORTED, PLAYED, UNLISTED, UNPLAYED
+from knights.store.schema import GAMES, IMPORTED, UNLISTED, UNPLAYED
 from knights.store.texts import is_sound_text
 from knights.text.errors import KnightsError
 from knights.text.language import _, ngettext
@@ -155,7 +155,8 @@ class _Salvager:
         for game_id in sorted(ids):
             failures = self._failures
             rows = list(self._rows(f"SELECT * FROM {table} WHERE {column} = ?", game_id))
-            if not all([self._keep(table, row) for row in rows]) or self._failures > failures:
+            kept = sum(self._keep(table, row) for row in rows)
+            if kept < len(rows) or self._failures > failures:
                 self._unread[table].add(game_id)
 
     def _copy_stray_pages(self, table: str, wanted: set[int]) -> None:

@@ -20,10 +20,10 @@ class Texts:
     def text(self, game_id: int) -> str | None:
         """None for a played game without annotations."""
         check_id(game_id)
-        [text] = self._values("SELECT pgn FROM texts WHERE game = ?", game_id) or [None]
-        if text is not None and not is_sound_text(text):
+        texts: list[str] = self._values("SELECT pgn FROM texts WHERE game = ?", game_id)
+        if not all(map(is_sound_text, texts)):
             raise self._store.damaged()
-        return text
+        return texts[0] if texts else None
 
     def holder(self, fingerprint: bytes) -> int | None:
         games = self._values("SELECT game FROM fingerprints WHERE fingerprint = ?", fingerprint)
@@ -61,6 +61,17 @@ class Texts:
         with self._store.transaction() as database:
             _remember(database, earlier, game_id)
             _set_text(database, game_id, game)
+
+    def complete(self, game_id: int, game: Columns, earlier: str) -> bool:
+        """Replaces the text and result of an imported game, if its text is still `earlier`."""
+        with self._store.transaction() as database:
+            if self.holder(game["fingerprint"]) or self.text(game_id) != earlier:
+                return False
+            update = "UPDATE games SET score = ? WHERE id = ? AND kind = ?"
+            if not database.execute(update, (game["score"], game_id, IMPORTED)).rowcount:
+                return False
+            _set_text(database, game_id, game)
+            return True
 
     def rewrite(self, games: Mapping[int, Columns], touch: int) -> None:
         """Replaces all that is known of these games."""

@@ -10,7 +10,6 @@ import pytest
 
 from knights.library.library import Library
 from knights.store import Store
-from knights.store.store import VERSION
 from knights.text.errors import KnightsError
 from protocols.hosting.setup import Setup
 
@@ -36,7 +35,7 @@ def test_a_store_of_version_1_opens_whole(tmp_path):
 
 def test_a_newer_store_is_refused(tmp_path):
     with pytest.raises(KnightsError, match="newer Knights"):
-        store_from(f"PRAGMA user_version = {VERSION + 1}", tmp_path / "games.sqlite")
+        store_from("PRAGMA user_version = 99", tmp_path / "games.sqlite")
 
 
 def test_several_copies_can_be_the_first_to_open_a_store(tmp_path):

@@ -1,31 +1,26 @@
 """`knights resume`."""
 
 from contextlib import closing
-from typing import Annotated
 
-import typer
+import click
 
-from ui.cli.frontend import Text, open_text, open_window, wants_window
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(resume)
+from ui.cli.frontend import open_text, open_window, text_option, wants_window
 
 
-def resume(
-    game: Annotated[
-        int | None,
-        typer.Argument(metavar="[ID]", min=1, max=2**62, help="From `knights games list`."),
-    ] = None,
-    text: Text = False,
-) -> None:
-    """Go on with an unfinished game, by default the latest. It opens paused."""
+@click.command("resume")
+@click.argument("game", metavar="[ID]", type=click.IntRange(1, 2**62), required=False)
+@text_option
+def command(game: int | None, text: bool) -> None:
+    """Go on with an unfinished game, by default the latest. It opens paused.
+
+    ID is from `knights games list`.
+    """
     if not wants_window(text):
         open_text(None, game)
     from knights.store import Store
     from knights.store.lock import free_game
 
     with closing(Store()) as store:
-        stored, hold = free_game(store, game)
-        hold.release(for_good=False)
+        stored, lock = free_game(store, game)
+        lock.release(for_good=False)
     open_window(None, stored.id)

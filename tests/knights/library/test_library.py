@@ -4,10 +4,10 @@ import pytest
 
 from knights.library.importer import check_quickly, import_games
 from knights.library.library import Library
-from knights.store.listing import Order, Query, Show
 from knights.library.study import Study
 from knights.offers import Action
 from knights.store import Store
+from knights.store.listing import Order, Query, Show
 from knights.text.errors import KnightsError
 from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered, play, start_game, take_in
 
@@ -123,7 +123,7 @@ def test_other_moves_never_replace_a_game_but_do_replace_an_analysis(shelf):
 
 def test_playing_on_keeps_both_the_new_moves_and_the_annotations(shelf):
     manager = start_game(shelf.store, "e4 e5")
-    assert shelf.id_of(manager.game) == 1
+    assert manager.game.id == 1
     shelf.save(shelf.text(1).replace("e5", "e5 {Solid.}"), 1)
     manager.offer(Action.PAUSE)
     manager.offer(Action.RESUME)

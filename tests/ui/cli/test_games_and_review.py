@@ -6,11 +6,12 @@ import sys
 import psutil
 import pytest
 
+from knights.library.library import Library
 from knights.library.review import Review
 from knights.pgn.split import split_games
 from knights.pgn.tree import parse_game
+from knights.store import Store
 from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered
-from ui.cli import games
 
 KNIGHTS = [sys.executable, "-m", "ui.cli"]
 QUICK = ["--engine", "builtin", "--depth", "3"]
@@ -98,7 +99,7 @@ def test_review_never_overwrites_and_leaves_nothing_when_it_fails(file, tmp_path
 def test_a_store_in_a_read_only_folder_is_listed_without_writing_there(file, home, monkeypatch):
     knights("games", "import", file)
     monkeypatch.setattr(os, "access", lambda path, mode: False)  # Permissions do not bind root.
-    shelf = games._shelf()
+    shelf = Library(Store(reading=True))
     assert len(shelf.find()) == 2
     assert [path.name for path in (home / "data").iterdir()] == ["games.sqlite"]
     shelf.store.close()

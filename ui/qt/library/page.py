@@ -11,9 +11,9 @@ from PyQt6.QtGui import QKeyEvent, QShowEvent
 from PyQt6.QtWidgets import QFileDialog, QLineEdit
 
 from knights.library.library import Library
-from knights.store.listing import Query, Show
 from knights.pgn.replay import mainline
 from knights.store import Store
+from knights.store.listing import Query, Show
 from knights.text.errors import KnightsError
 from ui.qt.library import jobs as chores
 from ui.qt.library.preview import Preview

@@ -5,9 +5,9 @@ from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from knights.library.library import Library
-from knights.store.listing import Show
 from knights.pgn.split import read_games
 from knights.store import Store
+from knights.store.listing import Show
 from protocols.hosting.table import Setup, Table
 from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered, play, take_in
 from tests.doubles.window import LEFT, NO_KEY, keys, press, type_text, until
