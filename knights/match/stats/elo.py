@@ -39,6 +39,7 @@ def strength(sample: Sample) -> Strength:
     centre = (score * games + extra * length / 2) / padded
     extra_squares = extra * length**2 * (centre**2 + (1 - centre) ** 2) / 2
     margin = _Z95 * sqrt(sample.squares(centre) + extra_squares) / padded
+    margin += doubt * 0.25 / games  # Scores come in steps of half a point.
     # Markov's inequality bounds the interval on each side on which a point was scored.
     low = elo_of(max(centre - margin, _TAIL * score)) if score > 0 else None
     high = elo_of(min(centre + margin, 1 - _TAIL * (1 - score))) if score < 1 else None

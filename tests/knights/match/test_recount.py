@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from knights.match.recount import recount
@@ -59,3 +61,37 @@ def test_games_with_an_opening_each_are_counted_singly(count):
 def test_a_file_that_would_give_wrong_figures_is_refused(count, text, cause):
     with pytest.raises(KnightsError, match=cause):
         count(text)
+
+
+def tagged(pair, *arguments):
+    return f'[GamePair "{pair}"]\n{game(*arguments)}'
+
+
+def test_paired_unpaired_and_half_paired_games_all_count(count):
+    summary = count(
+        tagged(1, "new", "old", "1-0", "e4"),
+        tagged(1, "old", "new", "0-1", "e4"),
+        tagged("-", "new", "old", "0-1", "d4"),
+        tagged(5, "new", "old", "0-1", "c4"),
+        tagged(5, "new", "old", "0-1", "b4"),
+        game("new", "old", "0-1", "a4"),
+    )
+    assert summary.counted == 6
+    assert summary.engines[0].elo == pytest.approx(-120.41, abs=0.01)
+
+
+def test_a_file_joined_to_itself_is_no_surer(count):
+    games = [game("new", "old", "1-0"), game("old", "new", "1/2-1/2")]
+    once, twice = count(*games), count(*games, *games)
+    assert twice.duplicates == 2 and twice.engines[0].elo_low == once.engines[0].elo_low
+
+
+def test_games_without_moves_are_not_taken_for_repeats(count):
+    summary = count(*['[White "a"]\n[Black "b"]\n[Result "1-0"]\n\n1-0\n\n'] * 5)
+    assert (summary.duplicates, summary.counted) == (0, 5)
+
+
+def test_a_compressed_file_is_read(tmp_path):
+    path = tmp_path / "games.pgn.gz"
+    path.write_bytes(gzip.compress(game("Zoë", "old", "1-0").encode("utf-16")))
+    assert recount(path)[0].names == ["Zoë", "old"]
