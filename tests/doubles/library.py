@@ -34,9 +34,9 @@ def numbered(count):
     return "".join(f'[White "Player {n}"]\n\n1. e4 e5 *\n\n' for n in range(count))
 
 
-def take_in(shelf, text, **options):
+def take_in(library, text, **options):
     """The last tally."""
-    *_, tally = import_games(shelf, io.BytesIO(text.encode()), "games.pgn", **options)
+    *_, tally = import_games(library, io.BytesIO(text.encode()), "games.pgn", **options)
     return tally
 
 

@@ -10,7 +10,7 @@ import click
 
 from knights.store import Store, listing
 from knights.store.listing import EVENTS, Listed, Query, Show
-from knights.store.store import check_id, games_file, no_such_game
+from knights.store.store import check_id, no_such_game
 from knights.store.texts import Texts
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _, pgettext
@@ -137,17 +137,9 @@ def delete(ids: tuple[int, ...]) -> None:
 @command.command()
 def repair() -> None:
     """Mend a damaged file of games. All that is sound is kept, and so is the old file."""
-    from knights.store import repair
+    from knights.library.repair import repair_games
 
-    losses = repair.repair(games_file()) if games_file().exists() else None
-    if losses is None:
-        print(_("Nothing is damaged."))
-        return
-    with closing(Store()) as store:
-        _library(store).list_salvaged_games()
-    print(*losses.sentences(), sep="\n")
-    if not losses.any:
-        print(_("No game was lost."))
+    print(*repair_games(), sep="\n")
 
 
 def _import(

@@ -5,7 +5,7 @@ from knights.store import Store
 
 
 @pytest.fixture
-def shelf():
+def library():
     store = Store(durable=False)
     yield Library(store)
     store.close()

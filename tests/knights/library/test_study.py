@@ -11,26 +11,26 @@ def play(study, moves):
 
 
 @pytest.fixture
-def study(shelf):
-    take_in(shelf, DRAWN.replace("d4", "d4 {Old [%clk 0:05:00] words}"))
-    return Study.from_shelf(shelf, 1)
+def study(library):
+    take_in(library, DRAWN.replace("d4", "d4 {Old [%clk 0:05:00] words}"))
+    return Study.from_shelf(library, 1)
 
 
-def test_playing_on_after_the_end_does_not_lengthen_the_game(study, shelf):
+def test_playing_on_after_the_end_does_not_lengthen_the_game(study, library):
     for _ in range(2):
         study.go(study.game.end())
         play(study, "c4 e6")
-    study.save(shelf)
+    study.save(library)
     assert study.stored_as == 1
-    assert "1... d5 (1... d5 2. c4 e6) 1/2-1/2" in shelf.text(1)
+    assert "1... d5 (1... d5 2. c4 e6) 1/2-1/2" in library.text(1)
 
 
-def test_a_promoted_variation_makes_another_game_without_a_result(study, shelf):
+def test_a_promoted_variation_makes_another_game_without_a_result(study, library):
     play(study, "e4 c5")
     study.promote()
-    study.save(shelf)
+    study.save(library)
     assert study.stored_as == 2
-    assert (shelf.raw(1).result, shelf.raw(2).result) == ("1/2-1/2", "*")
+    assert (library.raw(1).result, library.raw(2).result) == ("1/2-1/2", "*")
 
 
 def test_a_new_comment_keeps_the_clock(study):

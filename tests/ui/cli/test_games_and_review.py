@@ -99,10 +99,10 @@ def test_review_never_overwrites_and_leaves_nothing_when_it_fails(file, tmp_path
 def test_a_store_in_a_read_only_folder_is_listed_without_writing_there(file, home, monkeypatch):
     knights("games", "import", file)
     monkeypatch.setattr(os, "access", lambda path, mode: False)  # Permissions do not bind root.
-    shelf = Library(Store(reading=True))
-    assert len(shelf.find()) == 2
+    library = Library(Store(reading=True))
+    assert len(library.find()) == 2
     assert [path.name for path in (home / "data").iterdir()] == ["games.sqlite"]
-    shelf.store.close()
+    library.store.close()
 
 
 def test_help_has_a_short_flag():

@@ -1,25 +1,28 @@
-"""Importing, exporting and deleting, off the window's thread, with a strip that shows how far."""
+"""The library's long jobs, off the window's thread, with a strip that shows how far they are."""
 
 import asyncio
 import io
 import threading
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
 
+from knights.files.replace import replacing
+from knights.library.export import export_games
 from knights.library.importer import import_games
 from knights.library.library import Library
+from knights.library.repair import repair_games
 from knights.store import Store
 from knights.text.errors import KnightsError
 from knights.text.printable import printable
 from protocols.hosting.importing import check_in_parallel
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import ElidedLabel, column, icon_button, row, set_role
+from ui.wording.library import import_summary
 
 PROBLEMS_SHOWN = 1_000
 LINES_IN_VIEW = 5
@@ -33,66 +36,73 @@ class Report(NamedTuple):
     problems: Sequence[str] = ()
 
 
-Chore = Callable[[Library], Iterator[Report]]
+Job = Callable[[], Generator[Report, None, None]]
 
 
-def import_file(path: Path, shelf: Library) -> Iterator[Report]:
+def import_file(path: Path, encoding: str | None) -> Generator[Report, None, None]:
     with path.open("rb") as file:
-        yield from _import(file, path.name, path.stat().st_size, shelf)
+        yield from _import(file, path.name, path.stat().st_size, encoding)
 
 
-def import_text(text: str, shelf: Library) -> Iterator[Report]:
+def import_text(text: str) -> Generator[Report, None, None]:
     data = text.encode(errors="replace")
-    return _import(io.BytesIO(data), tr("Pasted text"), len(data), shelf)
+    return _import(io.BytesIO(data), tr("Pasted text"), len(data), "UTF-8")
 
 
-def _import(file: BinaryIO, name: str, size: int, shelf: Library) -> Iterator[Report]:
-    for tally in import_games(shelf, file, name, check_in_parallel):
-        parts = [tr("{count:,} imported").format(count=tally.added)]
-        if tally.duplicates:
-            parts.append(tr("{count:,} already stored").format(count=tally.duplicates))
-        if tally.unreadable:
-            parts.append(tr("{count:,} unreadable").format(count=tally.unreadable))
-        yield Report(f"{name}: {', '.join(parts)}", tally.bytes_read / (size or 1), tally.problems)
+def _import(
+    file: BinaryIO, name: str, size: int, encoding: str | None
+) -> Generator[Report, None, None]:
+    with _own_library() as library:
+        for counts in import_games(library, file, name, check_in_parallel, encoding):
+            problems = (*counts.problems, *counts.notices)
+            yield Report(import_summary(name, counts), counts.bytes_read / (size or 1), problems)
 
 
-def export(ids: list[int], path: Path, shelf: Library) -> Iterator[Report]:
+def export(ids: list[int], path: Path) -> Generator[Report, None, None]:
     """A file that is there already stays as it is until the new one is whole."""
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            for done, game_id in enumerate(ids):
-                if done % _STEP == 0:
-                    yield Report(
-                        tr("{name} is not written yet").format(name=path.name), done / len(ids)
-                    )
-                file.write(shelf.text(game_id).encode())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    yield Report(tr("{name}: {count:,} exported").format(name=path.name, count=len(ids)))
+    problems: list[str] = []
+    done = 0
+    unwritten = tr("{name} is not written yet").format(name=path.name)
+    yield Report(unwritten, 0.0)
+    with replacing(path) as file:
+        for done, text in enumerate(export_games(ids, problems.append), 1):
+            file.write(text.encode())
+            if done % _STEP == 0:
+                yield Report(unwritten, done / len(ids))
+    written = tr("{name}: {count:,} exported").format(name=path.name, count=done)
+    yield Report(written, problems=problems)
 
 
-def delete(ids: list[int], shelf: Library) -> Iterator[Report]:
-    for start in range(0, len(ids), _STEP):
-        began = time.monotonic()
-        shelf.delete(ids[start : start + _STEP])
-        # SQLite has no queue for writers: without gaps, a game in play could not store its move.
-        time.sleep(time.monotonic() - began)
-        done = min(start + _STEP, len(ids))
-        yield Report(tr("{count:,} deleted").format(count=done), done / len(ids))
+def delete(ids: list[int]) -> Generator[Report, None, None]:
+    with _own_library() as library:
+        for start in range(0, len(ids), _STEP):
+            library.delete(ids[start : start + _STEP])
+            done = min(start + _STEP, len(ids))
+            yield Report(tr("{count:,} deleted").format(count=done), done / len(ids))
+
+
+def repair() -> Generator[Report, None, None]:
+    first, *rest = repair_games()
+    yield Report(first, problems=rest)
+
+
+@contextmanager
+def _own_library() -> Iterator[Library]:
+    """A connection belongs to one thread."""
+    with closing(Store(durable=False)) as store:
+        yield Library(store)
 
 
 class JobStrip(QFrame):
-    """Runs one chore at a time. Its last report stays until it is dismissed."""
+    """Runs one job at a time. Its last report stays until it is dismissed."""
 
     advanced = pyqtSignal()
-    _reported = pyqtSignal(object)  # From the chore's thread.
+    _reported = pyqtSignal(object)  # From the job's thread.
 
     def __init__(self) -> None:
         super().__init__()
         set_role(self, "card")
-        self.busy = 0  # Chores running or waiting.
+        self.busy = 0  # Jobs running or waiting.
         self.reports = 0
         self._turn = asyncio.Lock()
         self._stopping = threading.Event()
@@ -113,7 +123,7 @@ class JobStrip(QFrame):
         self._reported.connect(self._show)
         self.hide()
 
-    async def run(self, chore: Chore) -> None:
+    async def run(self, job: Job) -> None:
         if not self.busy:
             self._stopping.clear()
             self.reports = 0
@@ -128,7 +138,7 @@ class JobStrip(QFrame):
                 if not self._stopping.is_set():
                     if self.reports:  # Of several files, each keeps its line.
                         self._log([self.words.text()])
-                    await asyncio.to_thread(self._work, chore)
+                    await asyncio.to_thread(self._work, job)
         finally:
             self.busy -= 1
             self.progress.setVisible(self.busy > 0)
@@ -139,12 +149,11 @@ class JobStrip(QFrame):
         async with self._turn:
             pass
 
-    def _work(self, chore: Chore) -> None:
+    def _work(self, job: Job) -> None:
         report = Report(tr("Nothing was done"))
         try:
-            # A connection belongs to one thread.
-            with closing(Store(durable=False)) as store:
-                for report in chore(Library(store)):
+            with closing(job()) as reports:
+                for report in reports:
                     self._reported.emit(report)
                     if self._stopping.is_set():
                         self._reported.emit(Report(tr("Stopped. {done}").format(done=report.words)))

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt, pyqtSignal
 from PyQt6.QtGui import QColor
 
 from knights.library.library import Library
 from knights.store.listing import Listed, Order
+from knights.text.errors import KnightsError
+from knights.text.language import pgettext
 from knights.text.printable import printable
 from ui.qt.theme import colors
 from ui.qt.translation import tr
@@ -24,14 +26,16 @@ def result_text(game: Listed) -> str:
 
 
 class GamesModel(QAbstractTableModel):
-    def __init__(self, shelf: Library) -> None:
+    failed = pyqtSignal(KnightsError)
+
+    def __init__(self, library: Library) -> None:
         super().__init__()
         self.ids: list[int] = []
-        self._shelf = shelf
+        self._library = library
         self._read: dict[int, Listed | None] = {}
         self._titles = (
-            tr("White"),
-            tr("Black"),
+            pgettext("column", "White"),
+            pgettext("column", "Black"),
             tr("Result"),
             tr("Moves"),
             tr("Date"),
@@ -47,13 +51,16 @@ class GamesModel(QAbstractTableModel):
         self._read.clear()
 
     def game(self, row: int) -> Listed | None:
-        """None if it has been deleted meanwhile."""
+        """None if it has been deleted meanwhile, or cannot be read."""
         if self.ids[row] not in self._read:
             if len(self._read) > _MOST_KEPT:
                 self._read.clear()
             ids = self.ids[row : row + _READ_AHEAD]
             self._read.update(dict.fromkeys(ids))
-            self._read.update((game.id, game) for game in self._shelf.describe(ids))
+            try:
+                self._read.update((game.id, game) for game in self._library.describe(ids))
+            except KnightsError as error:
+                self.failed.emit(error)
         return self._read[self.ids[row]]
 
     def rowCount(self, parent: QModelIndex = _ROOT) -> int:

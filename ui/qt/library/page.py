@@ -3,36 +3,48 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import chess
 from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
 from PyQt6.QtGui import QKeyEvent, QShowEvent
-from PyQt6.QtWidgets import QFileDialog, QLineEdit
+from PyQt6.QtWidgets import QComboBox, QFileDialog, QLineEdit
 
 from knights.library.library import Library
 from knights.pgn.replay import mainline
 from knights.store import Store
+from knights.store.database import DamagedError
 from knights.store.listing import Query, Show
 from knights.text.errors import KnightsError
-from ui.qt.library import jobs as chores
+from knights.text.language import N_, ngettext
+from ui.qt.library import jobs
 from ui.qt.library.preview import Preview
 from ui.qt.library.table import GamesTable
 from ui.qt.pages import Page
+from ui.qt.shell import Shell
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, Segmented, add_shortcut, card, column, label, row, set_tip
+from ui.wording.library import games_in_words
 
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
-
-REFRESH_MS = 1_000  # While a chore runs.
+REFRESH_MS = 1_000  # While a job runs.
 MOST_COPIED = 1_000
+ENCODINGS = {
+    "": N_("Detect the encoding"),
+    "UTF-8": N_("Unicode (UTF-8)"),
+    "windows-1252": N_("Western European"),
+    "windows-1250": N_("Central European"),
+    "windows-1251": N_("Cyrillic"),
+    "windows-1253": N_("Greek"),
+    "windows-1254": N_("Turkish"),
+    "windows-1257": N_("Baltic"),
+    "GBK": N_("Chinese (GBK)"),
+}
+_SUFFIXES = "*.pgn *.fen *.epd *.zst *.zip *.gz *.bz2 *.xz"
 
 
 class LibraryPage(Page):
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.shelf = Library(Store())
+        self.library = Library(Store(patience=0))
         self.count = label(role="muted")
         self.search = QLineEdit()
         self.search.setMaxLength(200)
@@ -46,12 +58,20 @@ class LibraryPage(Page):
             Show.IMPORTED: tr("Imported"),
         }
         self.kinds = Segmented(kinds, tr("Which games"))
+        self.encoding = QComboBox()
+        for name, title in ENCODINGS.items():
+            self.encoding.addItem(tr(title), name)
+        set_tip(self.encoding, tr("How to read the next files that you import"))
+        self.encoding.setAccessibleName(tr("Encoding"))
+        self.repair_button = Button(tr("Repair"), role="danger", on_click=self._repair)
+        set_tip(self.repair_button, tr("Keep all that is sound, and set the damaged file aside"))
+        self.repair_button.hide()
         self.import_button = Button(tr("Import"), "import", on_click=self._choose_import)
         self.export_button = Button(tr("Export"), "export", on_click=self._choose_export)
         set_tip(self.import_button, tr("Add games from PGN files (Ctrl+O), or drop them here"))
         set_tip(self.export_button, tr("Save the games listed, or several selected (Ctrl+S)"))
-        self.strip = chores.JobStrip()
-        self.table = GamesTable(self.shelf)
+        self.strip = jobs.JobStrip()
+        self.table = GamesTable(self.library)
         self.preview = Preview()
         self._refresh_due = QTimer(self)
         self._refresh_due.setSingleShot(True)
@@ -61,11 +81,13 @@ class LibraryPage(Page):
         self.setFocusProxy(self.table)
 
     def open_files(self, paths: list[Path]) -> None:
+        encoding = self.encoding.currentData() or None
+        self.encoding.setCurrentIndex(0)  # A choice that was forgotten would garble later files.
         for path in paths:
-            self._import(partial(chores.import_file, path))
+            self._import(partial(jobs.import_file, path, encoding))
 
     def open_text(self, text: str) -> None:
-        self._import(partial(chores.import_text, text))
+        self._import(partial(jobs.import_text, text))
 
     def fen(self) -> str | None:
         return self.preview.board.choices.position.fen() if self.table.current() else None
@@ -74,19 +96,23 @@ class LibraryPage(Page):
         ids = self.table.selected_ids()
         if len(ids) > MOST_COPIED:
             raise KnightsError(tr("That is too many games to copy. Export them instead."))
-        return "".join(map(self.shelf.text, ids))
+        return "".join(map(self.library.text, ids))
 
     def refresh(self) -> None:
         query = Query(self.search.text(), self.kinds.value, *self.table.order)
-        ids = self.shelf.find(query)
+        try:
+            self.library.list_salvaged_games()
+            ids = self.library.find(query)
+        except KnightsError as error:
+            self._report(error)
+            return
         if query.text.strip() or query.show is not Show.ALL:
             self.table.show_games(ids, tr("No game matches."))
         else:
             self.table.show_games(
                 ids, tr("Games that you play are kept here.\nDrop a PGN file to add more.")
             )
-        counted = tr("1 game") if len(ids) == 1 else tr("{count:,} games").format(count=len(ids))
-        self.count.setText(counted)
+        self.count.setText(games_in_words(len(ids)))
         self.export_button.setEnabled(bool(ids))
 
     async def shut_down(self) -> None:
@@ -110,7 +136,9 @@ class LibraryPage(Page):
         heading = row(label(tr("Library"), "title"), self.count, spacing=14)
         heading.setAlignment(self.count, Qt.AlignmentFlag.AlignVCenter)
         heading.addStretch(1)
-        heading.addLayout(row(self.import_button, self.export_button))
+        heading.addLayout(
+            row(self.repair_button, self.encoding, self.import_button, self.export_button)
+        )
         self.kinds.setMinimumWidth(380)
         finding = row(self.search, self.kinds, spacing=12)
         finding.setStretch(0, 1)
@@ -126,8 +154,9 @@ class LibraryPage(Page):
         self.table.sorted.connect(self.refresh)
         self.table.picked.connect(self._show_current)
         self.table.opened.connect(self._open_current)
+        self.table.games.failed.connect(self._report)
         self.table.typed.connect(self._search_for)
-        self.strip.advanced.connect(self._chore_advanced)
+        self.strip.advanced.connect(self._job_advanced)
         preview = self.preview
         preview.resume.clicked.connect(self._open_current)
         preview.analyse.clicked.connect(lambda: self._analyse(review=False))
@@ -150,14 +179,23 @@ class LibraryPage(Page):
     def _show_current(self) -> None:
         game = self.table.current()
         try:
-            board = mainline(self.shelf.raw(game.id)) if game else chess.Board()
+            board = mainline(self.library.raw(game.id)) if game else chess.Board()
         except KnightsError as error:  # A quick import lets illegal moves in.
             board = chess.Board.empty()
-            self.shell.report(error)
+            self._report(error)
         selected = self.table.selected_ids()
         self.preview.show_game(game, board, len(selected))
         if self._doomed and self._doomed != selected:
             self._answer(delete=False)
+
+    def _report(self, error: KnightsError) -> None:
+        if isinstance(error, DamagedError):
+            self.repair_button.show()
+        self.shell.report(error)
+
+    def _repair(self) -> None:
+        self.repair_button.hide()
+        self.shell.spawn(self.strip.run(jobs.repair))
 
     def _open_current(self) -> None:
         game = self.table.current()
@@ -168,13 +206,15 @@ class LibraryPage(Page):
 
     def _analyse(self, review: bool) -> None:
         if game := self.table.current():
-            self.shell.open_page("analysis").open_stored(game.id, review)
+            self.shell.analyse_stored(game.id, review)
 
     def _ask_to_delete(self) -> None:
         self._doomed = self.table.selected_ids()
         if count := len(self._doomed):
-            several = tr("Delete {count:,} games for good?").format(count=count)
-            self.preview.ask(several if count > 1 else tr("Delete this game for good?"))
+            question = ngettext(
+                "Delete {count:,} game for good?", "Delete {count:,} games for good?", count
+            )
+            self.preview.ask(question.format(count=count))
             self.shell.announce(self.preview.question.text())
 
     def _answer(self, delete: bool) -> None:
@@ -183,15 +223,15 @@ class LibraryPage(Page):
             self.table.setFocus()
         self.preview.ask("")
         if delete:
-            self.shell.spawn(self.strip.run(partial(chores.delete, doomed)))
+            self.shell.spawn(self.strip.run(partial(jobs.delete, doomed)))
 
-    def _import(self, chore: chores.Chore) -> None:
+    def _import(self, job: jobs.Job) -> None:
         """Any search is cleared, so that the new games come into view."""
         self.search.clear()
         self.kinds.set_value(Show.ALL)
-        self.shell.spawn(self.strip.run(chore))
+        self.shell.spawn(self.strip.run(job))
 
-    def _chore_advanced(self) -> None:
+    def _job_advanced(self) -> None:
         if not self.strip.busy:
             self._refresh_due.start(0)
             self.shell.announce(self.strip.words.text())
@@ -201,7 +241,8 @@ class LibraryPage(Page):
 
     def _choose_import(self) -> None:
         dialog = self._dialog(tr("Import games"), self.open_files)
-        dialog.setNameFilters([tr("Games and positions (*.pgn *.fen *.epd)"), tr("All files (*)")])
+        games = tr("Games and positions ({patterns})").format(patterns=_SUFFIXES)
+        dialog.setNameFilters([games, tr("All files (*)")])
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
         dialog.open()
 
@@ -210,7 +251,7 @@ class LibraryPage(Page):
         ids = selected if len(selected) > 1 else self.table.games.ids
 
         def export(paths: list[Path]) -> None:
-            self.shell.spawn(self.strip.run(partial(chores.export, ids, paths[0])))
+            self.shell.spawn(self.strip.run(partial(jobs.export, ids, paths[0])))
 
         dialog = self._dialog(tr("Export games ({count:,})").format(count=len(ids)), export)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -5,6 +5,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFrame
 
 from knights.store.listing import Listed
+from knights.text.language import ngettext
 from ui.qt.board.widget import BoardWidget
 from ui.qt.game.opening import OpeningLabel
 from ui.qt.library.model import result_text
@@ -61,7 +62,9 @@ class Preview(QFrame):
         resumable = bool(game and unfinished and game.kind == "local")
         note = tr("It resumes on its server.") if unfinished and not resumable else ""
         if chosen > 1:
-            note = tr("{count:,} games are selected.").format(count=chosen)
+            note = ngettext(
+                "{count:,} game is selected.", "{count:,} games are selected.", chosen
+            ).format(count=chosen)
         self.note.setText(note)
         self.resume.setVisible(resumable)
         self.review.setEnabled(bool(game and game.length))

@@ -17,9 +17,9 @@ class GamesTable(QTableView):
     sorted = pyqtSignal()
     typed = pyqtSignal(str)
 
-    def __init__(self, shelf: Library) -> None:
+    def __init__(self, library: Library) -> None:
         super().__init__()
-        self.games = GamesModel(shelf)
+        self.games = GamesModel(library)
         self._if_empty = ""
         self.setModel(self.games)
         self.setAccessibleName(tr("Games"))

@@ -64,7 +64,9 @@ def test_a_dropped_file_is_imported_and_its_bad_game_named(page, window, tmp_pat
     drop(window, path)
     until(lambda: page.count.text() == "702 games" and not page.strip.busy)
     assert window.page is page
-    assert page.strip.words.text().endswith("700 imported, 1 already stored, 1 unreadable")
+    assert page.strip.words.text().endswith(
+        "700 imported, 1 already stored, 1 unreadable (read as UTF-16)"
+    )
     assert "game 701, line 2803: 1... e4 is not a legal move" in page.strip.problems.toPlainText()
 
 
@@ -80,7 +82,7 @@ def test_an_import_can_be_stopped(page, tmp_path):
     press(page.strip.dismiss)
     until(lambda: not page.strip.busy)
     assert page.strip.words.text().startswith("Stopped")
-    assert 2 < len(page.shelf.find()) < 60_000
+    assert 2 < len(page.library.find()) < 60_000
 
 
 def test_the_buttons_import_and_export_what_is_listed(page, tmp_path):
