@@ -1,44 +1,20 @@
 """One player asks another for a game: a new one, a rematch, or the rest of an adjourned one."""
 
-from dataclasses import dataclass
-from enum import Enum, auto
-from typing import TYPE_CHECKING
-
 from chess import Color
 
 from knights.lobby.conditions import Conditions
+from knights.lobby.live_games import LiveGames
 from knights.lobby.names import Refusal
-from knights.lobby.player import Player
-from knights.store import StoredGame
-
-if TYPE_CHECKING:
-    from knights.lobby.lobby import Lobby
+from knights.lobby.player import Challenge, ChallengeOutcome, Player
 
 MOST_CHALLENGES = 10
-
-
-class ChallengeOutcome(Enum):
-    ACCEPTED = auto()
-    CROSSED = auto()  # The receiver asked for the same game.
-    DECLINED = auto()
-    WITHDRAWN = auto()
-    LAPSED = auto()
-
-
-@dataclass(frozen=True, eq=False)
-class Challenge:
-    sender: Player
-    receiver: Player
-    conditions: Conditions
-    color: Color | None  # The sender's.
-    resumed: StoredGame | None = None
 
 
 class Challenges:
     """Between two players there is one challenge at most."""
 
-    def __init__(self, lobby: "Lobby") -> None:
-        self._lobby = lobby
+    def __init__(self, games: LiveGames) -> None:
+        self._games = games
         self._open: dict[Player, dict[Player, Challenge]] = {}  # Under both of its players.
 
     def between(self, one: Player, other: Player) -> Challenge | None:
@@ -48,9 +24,9 @@ class Challenges:
         self, sender: Player, receiver: Player, conditions: Conditions, color: Color | None
     ) -> None:
         """As on FICS, two players who have an adjourned game get that game."""
-        self._lobby.check_pair(sender, receiver, conditions)
+        self._games.check_pair(sender, receiver, conditions)
         resumed = None
-        if found := self._lobby.adjourned_between(sender, receiver):
+        if found := self._games.adjourned_between(sender, receiver):
             resumed, color = found
             conditions = Conditions.of(resumed.game.terms)
         challenge = Challenge(sender, receiver, conditions, color, resumed)
@@ -65,16 +41,6 @@ class Challenges:
         receiver.on_challenge(challenge)
         if receiver.takes_any_challenge:
             self.accept(challenge)
-
-    def rematch(self, player: Player) -> None:
-        last = player.last_game
-        if last is None:
-            raise Refusal("You have not played a game yet.")
-        opponent = self._lobby.find(last.opponent)
-        color = self._lobby.rooms.due_color(player, opponent)
-        self.issue(
-            player, opponent, last.conditions, not last.had_white if color is None else color
-        )
 
     def accept(self, challenge: Challenge) -> None:
         self._start(challenge, challenge.color, ChallengeOutcome.ACCEPTED)
@@ -113,6 +79,6 @@ class Challenges:
 
     def _start(self, challenge: Challenge, color: Color | None, outcome: ChallengeOutcome) -> None:
         sender, receiver = challenge.sender, challenge.receiver
-        self._lobby.check_pair(receiver, sender, challenge.conditions)
+        self._games.check_pair(receiver, sender, challenge.conditions)
         self.end(challenge, outcome)
-        self._lobby.pair(sender, receiver, challenge.conditions, color, challenge.resumed)
+        self._games.pair(sender, receiver, challenge.conditions, color, challenge.resumed)

@@ -1,22 +1,21 @@
 """Runs one tournament: seats each round, waits for the absent, and keeps the scores."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
 
 from chess import WHITE
 
 from knights.game.result import Result
 from knights.lobby.conditions import Conditions
+from knights.lobby.live_games import LiveGames
 from knights.lobby.player import Player
+from knights.lobby.roster import Roster
 from knights.lobby.server_game import ServerGame
+from knights.lobby.services import LobbyServices
 from knights.manager.storage import FAILURE_RETRY
-from knights.manager.timers import Alarm, Timer
+from knights.manager.timers import Alarm
 from knights.store import StoredGame
 from knights.text.errors import KnightsError
 from knights.tournament.tournament import Entrant, Fixture, Tournament
-
-if TYPE_CHECKING:
-    from knights.lobby.lobby import Lobby
 
 # After a restart nobody knows when to come back, so the wait is this many times as long.
 RESTART_PATIENCE = 10
@@ -26,42 +25,34 @@ _WALKOVERS = {(True, False): "1-0", (False, True): "0-1", (False, False): "0-0"}
 class Director:
     """All that starts a game goes through `_review`, which runs outside any other event."""
 
-    def __init__(self, lobby: "Lobby", tournament: Tournament, restarted: bool) -> None:
-        self._lobby = lobby
+    def __init__(
+        self,
+        services: LobbyServices,
+        roster: Roster,
+        games: LiveGames,
+        tournament: Tournament,
+        *,
+        restarted: bool,
+        announce: Callable[[str], None],
+        finish: Callable[[], None],
+    ) -> None:
+        self._services = services
+        self._roster = roster
+        self._games = games
+        self._announce = announce
+        self._finish = finish
         self._tournament = tournament
         self._open = [fixture for fixture in tournament.fixtures if fixture.score is None]
         self._tables: dict[Fixture, ServerGame] = {}
         self._unstored: list[Fixture] = []
-        self._absences: dict[Player, Timer] = {}  # Of players who dropped out of a game.
-        self._patience = lobby.patience.for_absent * (RESTART_PATIENCE if restarted else 1)
+        self._patience = services.patience.for_absent * (RESTART_PATIENCE if restarted else 1)
         self._deadline: float | None = None  # For coming to this round.
         self._rest_until = 0.0
-        self._alarm = Alarm(lobby.timers, self._review)
+        self._alarm = Alarm(services.timers, self._review)
         self._alarm.set_in(0)
 
-    def arrived(self, player: Player) -> None:
-        for absent, timer in self._absences.items():
-            if absent.table and absent.handle.lower() == player.handle.lower():
-                table = absent.table
-                timer.cancel()
-                del self._absences[absent]
-                table.notice(f"{player.handle} is back.")
-                table.seat_again(player, table.seat_of(absent).color)
-                return
+    def player_free(self) -> None:
         self._alarm.set_in(0)
-
-    def left(self, player: Player) -> None:
-        table = player.table
-        if table is None:
-            return
-        if player.key is None:
-            table.forfeit(player)
-            return
-        seconds = self._lobby.patience.for_absent
-        table.notice(f"{player.handle} lost connection, and has {seconds:g} seconds to return.")
-        self._absences[player] = self._lobby.timers.call_later(
-            seconds, lambda: table.forfeit(player)
-        )
 
     def withdraw(self, entrant: Entrant) -> None:
         for table in list(self._tables.values()):
@@ -72,53 +63,50 @@ class Director:
 
     def game_ended(self, table: ServerGame, result: Result) -> None:
         assert table.fixture
-        for player in table.players:
-            if timer := self._absences.pop(player, None):
-                timer.cancel()
         self._tables.pop(table.fixture, None)
         table.fixture.game = table.recorder.id
         self._score(table.fixture, result.score)
         self._alarm.set_in(0)
 
     def _review(self) -> None:
-        if self._lobby.closing:
+        if self._roster.closed:
             return
         try:
             self._store_scores()
             if self._open or self._next_round():
                 self._seat_round()
         except KnightsError as error:
-            self._lobby.report(str(error))
+            self._services.report(str(error))
             self._alarm.set_in(FAILURE_RETRY)
 
     def _store_scores(self) -> None:
         """A score is also in its stored game, so one that a crash forestalls is found again."""
         if self._unstored:
-            self._lobby.records.save_tournament(self._tournament, *self._unstored)
+            self._services.records.save_tournament(self._tournament, *self._unstored)
             self._unstored.clear()
 
     def _next_round(self) -> bool:
-        tournament, tournaments = self._tournament, self._lobby.tournaments
+        tournament = self._tournament
         fixtures = tournament.next_round()
         if not fixtures:
-            tournaments.finish(tournament)
+            self._finish()
             return False
-        self._lobby.records.save_tournament(tournament, *fixtures)
+        self._services.records.save_tournament(tournament, *fixtures)
         if tournament.round and not all(entrant.computer for entrant in tournament.entrants):
-            self._rest_until = self._lobby.timers.time() + self._lobby.patience.between_rounds
+            self._rest_until = self._services.timers.time() + self._services.patience.between_rounds
         tournament.fixtures += fixtures
         self._open = [fixture for fixture in fixtures if fixture.black]
         self._deadline = None
-        self._patience = self._lobby.patience.for_absent
+        self._patience = self._services.patience.for_absent
         pairings = ", ".join(
             f"{each.white} - {each.black}" if each.black else f"{each.white} has a bye"
             for each in fixtures
         )
-        tournaments.notice(tournament, f"Round {tournament.round}: {pairings}.")
+        self._announce(f"Round {tournament.round}: {pairings}.")
         return True
 
     def _seat_round(self) -> None:
-        now = self._lobby.timers.time()
+        now = self._services.timers.time()
         if now < self._rest_until:
             self._alarm.set(self._rest_until)
             return
@@ -137,12 +125,12 @@ class Director:
     def _visitors(self, entrants: dict[str, Entrant]) -> Iterator[Player]:
         """The entrants who are logged in, but for the house's own, who always are."""
         for entrant in entrants.values():
-            player = self._lobby.named(entrant.handle)
+            player = self._roster.named(entrant.handle)
             if player and not player.resident and not entrant.withdrawn:
                 yield player
 
     def _seat(self, fixture: Fixture, first: Entrant, second: Entrant, late: bool) -> None:
-        stored = self._lobby.records.store.load(fixture.game) if fixture.game else None
+        stored = self._services.records.store.load(fixture.game) if fixture.game else None
         white, black = self._at_hand(first), self._at_hand(second)
         if stored and stored.game.result:
             self._score(fixture, stored.game.result.score)
@@ -158,16 +146,16 @@ class Director:
         self._alarm.set_in(0)
 
     def _at_hand(self, entrant: Entrant) -> Player | None:
-        player = self._lobby.named(entrant.handle)
+        player = self._roster.named(entrant.handle)
         return player if player and player.ready and not player.table else None
 
     def _play(
         self, fixture: Fixture, white: Player, black: Player, stored: StoredGame | None
     ) -> None:
         """A game that a restart broke off begins anew unless both can prove who they are."""
-        resumed = stored if white.key and black.key else None
+        resumed = stored if white.can_return and black.can_return else None
         conditions = Conditions(self._tournament.plan.control)
-        table = self._lobby.pair(white, black, conditions, WHITE, resumed, fixture)
+        table = self._games.pair(white, black, conditions, WHITE, resumed, fixture)
         if fixture.score is None:
             self._tables[fixture] = table
 
@@ -176,6 +164,4 @@ class Director:
         self._open.remove(fixture)
         self._unstored.append(fixture)
         outcome = f"{score} by {remark}" if remark else score
-        self._lobby.tournaments.notice(
-            self._tournament, f"{fixture.white} - {fixture.black} {outcome}."
-        )
+        self._announce(f"{fixture.white} - {fixture.black} {outcome}.")

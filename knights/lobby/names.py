@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Callable
 
 from knights.text.errors import KnightsError
+from knights.text.language import _
 
 LONGEST_HANDLE = 17
 LONGEST_NAME = 40
@@ -65,5 +66,6 @@ def place_name(text: str) -> str:
     """The name of a room or a tournament."""
     name = " ".join(text.split())
     if not re.fullmatch(rf"[A-Za-z0-9][A-Za-z0-9 _-]{{0,{LONGEST_NAME - 1}}}", name):
-        raise Refusal(f"A name has 1 to {LONGEST_NAME} plain letters, digits, spaces, - and _.")
+        message = _("A name has 1 to {most} plain letters, digits, spaces, - and _.")
+        raise Refusal(message.format(most=LONGEST_NAME))
     return name

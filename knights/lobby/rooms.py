@@ -1,19 +1,18 @@
 """Rooms: two people who name the same one get a game."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from chess import BLACK, WHITE, Color
 
 from knights.game.result import Result
-from knights.lobby.challenges import ChallengeOutcome
+from knights.lobby.challenges import Challenges
 from knights.lobby.conditions import Conditions
+from knights.lobby.live_games import LiveGames
 from knights.lobby.names import Refusal, place_name
-from knights.lobby.player import Player
-from knights.lobby.server_game import ServerGame
-
-if TYPE_CHECKING:
-    from knights.lobby.lobby import Lobby
+from knights.lobby.player import ChallengeOutcome, Player, RoomNews
+from knights.lobby.roster import Roster
+from knights.lobby.server_game import Participant, ServerGame
 
 OCCUPIED = "It is occupied"
 WAITING = "is waiting for an opponent"
@@ -25,64 +24,70 @@ class Room:
     conditions: Conditions
     players: list[Player]  # Whoever is due White is first.
     watchers: list[Player] = field(default_factory=list)
+    game_due: bool = False  # Its second player came while the first was away.
 
-    def notice(self, text: str) -> None:
+    def tell(self, news: RoomNews, *handles: str) -> None:
         for player in self.players + self.watchers:
-            player.on_notice(f"Room {self.name}: {text}")
+            player.on_room(self.name, news, *handles)
 
 
 class Rooms:
-    def __init__(self, lobby: "Lobby") -> None:
-        self._lobby = lobby
-        self._by_name: dict[str, Room] = {}
-        self._by_member: dict[Player, Room] = {}
+    """A player whose line has dropped keeps the seat until `leave` or `seat_again`."""
+
+    def __init__(self, roster: Roster, games: LiveGames, challenges: Challenges) -> None:
+        self.by_name: dict[str, Room] = {}
+        self._roster = roster
+        self._games = games
+        self._challenges = challenges
+        self._by_member: dict[Participant, Room] = {}
 
     def room_of(self, player: Player) -> Room | None:
         return self._by_member.get(player)
 
+    def has_seat(self, player: Player) -> bool:
+        return self.shared(player, player) is not None
+
     def join(self, player: Player, name: str, conditions: Conditions) -> None:
         """The first to come sets the conditions."""
         name = place_name(name)
-        self._lobby.check_free(player)
-        room = self._by_name.get(name.lower())
-        if room and player in room.players:
-            raise Refusal(f"You are already in room {room.name}.")
+        room = self.by_name.get(name.lower())
+        if room and player in room.players:  # As a client asks after a drop.
+            if len(room.players) == 1:
+                self._wait(room)
+            elif not player.table and self._games.adjourned_between(*room.players):
+                self._begin(room)
+            return
+        self._games.check_free(player)
         if room and len(room.players) == 2:
-            first, second = (each.handle for each in room.players)
-            player.on_notice(
-                f"Room {room.name}: {OCCUPIED} by {first} and {second}."
-                f' Type "watch {room.name}" to watch.'
-            )
+            player.on_room(room.name, RoomNews.OCCUPIED, *(each.handle for each in room.players))
             return
         if room:
-            self._lobby.check_pair(player, room.players[0], room.conditions)
+            self._games.check_pair(player, room.players[0], room.conditions)
         self.leave(player)
         if room is None:
-            room = self._by_name[name.lower()] = Room(name, conditions, [])
+            room = self.by_name[name.lower()] = Room(name, conditions, [])
         room.players.append(player)
         self._by_member[player] = room
         if len(room.players) == 1:
             self._wait(room)
-            return
-        room.notice(f"{player.handle} has joined.")
-        host = room.players[0]
-        resumed, color = self._lobby.adjourned_between(host, player) or (None, WHITE)
-        self._lobby.pair(host, player, room.conditions, color, resumed)
+        else:
+            room.tell(RoomNews.JOINED, player.handle)
+            self._begin(room)
 
     def watch(self, player: Player, name: str) -> None:
         """Follow the room's games, this one and the later ones."""
-        room = self._by_name.get(place_name(name).lower())
+        room = self.by_name.get(place_name(name).lower())
         if room is None:
             raise Refusal("Nobody is in that room.")
         if player in room.players + room.watchers:
             raise Refusal(f"You are already in room {room.name}.")
-        self._lobby.check_free(player)
+        self._games.check_free(player)
         self.leave(player)
         room.watchers.append(player)
         self._by_member[player] = room
-        player.on_notice(f"Room {room.name}: You are watching.")
+        player.on_room(room.name, RoomNews.YOU_WATCH)
         if table := self._game_in(room):
-            self._lobby.observe(player, table)
+            self._games.observe(player, table)
 
     def leave(self, player: Player) -> None:
         room = self._by_member.get(player)
@@ -92,20 +97,31 @@ class Rooms:
         if table and player in room.players:
             table.abandon(player)
         elif table:
-            self._lobby.unobserve(player, table)
+            table.remove_spectator(player)
         del self._by_member[player]
-        player.on_notice(f"Room {room.name}: You have left.")
+        player.on_room(room.name, RoomNews.YOU_LEFT)
         if player in room.watchers:
             room.watchers.remove(player)
             return
         room.players.remove(player)
-        room.notice(f"{player.handle} has left.")
+        room.game_due = False
+        room.tell(RoomNews.LEFT, player.handle)
         if not room.players:
             self._close(room)
             return
-        if rematch := self._lobby.challenges.between(player, room.players[0]):
-            self._lobby.challenges.end(rematch, ChallengeOutcome.LAPSED)
+        if rematch := self._challenges.between(player, room.players[0]):
+            self._challenges.end(rematch, ChallengeOutcome.LAPSED)
         self._wait(room)
+
+    def seat_again(self, absent: Player, player: Player) -> None:
+        if absent not in self._by_member:
+            return
+        self.leave(player)
+        room = self._by_member[player] = self._by_member.pop(absent)
+        room.players[room.players.index(absent)] = player
+        if room.game_due:
+            with suppress(Refusal):  # The other has found something else to do meanwhile.
+                self._begin(room)
 
     def due_color(self, player: Player, opponent: Player) -> Color | None:
         """The player's colour in a rematch, if the two share a room."""
@@ -115,30 +131,36 @@ class Rooms:
     def game_started(self, table: ServerGame) -> None:
         if room := self.shared(*table.players):
             for watcher in room.watchers:
-                self._lobby.observe(watcher, table)
+                self._games.observe(watcher, table)
 
     def game_ended(self, table: ServerGame, result: Result) -> None:
         """The loser is due White; after a draw the colours swap."""
-        room = self.shared(*table.players)
-        if room is None:
-            return
-        white, black = table.players[WHITE], table.players[BLACK]
-        swaps = result.played_out and result.winner != BLACK
-        room.players = [black, white] if swaps else [white, black]
+        if room := self.shared(*table.players):
+            swaps = result.played_out and result.winner != BLACK
+            due_white = table.players[BLACK if swaps else WHITE]
+            room.players.sort(key=lambda player: player is not due_white)
 
-    def shared(self, one: Player, other: Player) -> Room | None:
+    def shared(self, one: Participant, other: Participant) -> Room | None:
         room = self._by_member.get(one)
         return room if room and one in room.players and other in room.players else None
+
+    def _begin(self, room: Room) -> None:
+        first, second = room.players
+        room.game_due = first not in self._roster or second not in self._roster
+        if not room.game_due:
+            self._games.check_pair(second, first, room.conditions)
+            resumed, color = self._games.adjourned_between(first, second) or (None, WHITE)
+            self._games.pair(first, second, room.conditions, color, resumed)
 
     def _game_in(self, room: Room) -> ServerGame | None:
         table = room.players[0].table
         return table if table and not table.fixture and self.shared(*table.players) else None
 
     def _wait(self, room: Room) -> None:
-        room.notice(f"{room.players[0].handle} {WAITING}, and will have White.")
+        room.tell(RoomNews.WAITING, room.players[0].handle)
 
     def _close(self, room: Room) -> None:
-        room.notice("It is empty, and has closed.")
-        del self._by_name[room.name.lower()]
+        room.tell(RoomNews.CLOSED)
+        del self.by_name[room.name.lower()]
         for watcher in room.watchers:
             del self._by_member[watcher]

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from knights.pgn.played import stored_text
 from knights.pgn.write import game_text
-from knights.store import Store
+from knights.store.server import game_ids, open_for_reading
 from knights.tournament.tournament import Fixture
 
 
 def tournament_pgn(path: Path, fixtures: list[Fixture]) -> Iterator[str]:
     """The games that have a score, walkovers included."""
-    with closing(Store(path, durable=False)) as store:
+    with closing(open_for_reading(path)) as store:
         for fixture in fixtures:
             if not (fixture.black and fixture.score):
                 continue
@@ -28,9 +28,7 @@ def tournament_pgn(path: Path, fixtures: list[Fixture]) -> Iterator[str]:
 
 def server_pgn(path: Path) -> Iterator[str]:
     """Every game, finished or not, oldest first."""
-    with closing(Store(path, durable=False)) as store:
-        with store.failing_as("read"):
-            numbers = store.database.execute("SELECT id FROM games ORDER BY id").fetchall()
-        for (number,) in numbers:
+    with closing(open_for_reading(path)) as store:
+        for number in game_ids(store):
             stored = store.load(number)
             yield stored_text(stored, {"Event": stored.seating.get("tournament", "Casual game")})

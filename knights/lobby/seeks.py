@@ -1,35 +1,26 @@
 """Advertisements for a game."""
 
-from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING
 
 from chess import Color
 
+from knights.lobby.challenges import Challenges
 from knights.lobby.conditions import Conditions
+from knights.lobby.entries import Entries
+from knights.lobby.live_games import LiveGames
 from knights.lobby.names import Refusal
-from knights.lobby.player import Player
-
-if TYPE_CHECKING:
-    from knights.lobby.lobby import Lobby
+from knights.lobby.player import Player, Seek
 
 MOST_SEEKS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Seek:
-    number: int
-    player: Player
-    conditions: Conditions
-    color: Color | None = None
-    manual: bool = False  # Its poster wants to see who answers.
-
-
 class Seeks:
-    def __init__(self, lobby: "Lobby") -> None:
+    def __init__(self, games: LiveGames, entries: Entries, challenges: Challenges) -> None:
         self.posted: dict[int, Seek] = {}
         self.followers: set[Player] = set()  # Who is told of other players' seeks.
-        self._lobby = lobby
+        self._games = games
+        self._entries = entries
+        self._challenges = challenges
         self._by_player: dict[Player, list[Seek]] = {}
         self._numbers = count(1)
 
@@ -38,7 +29,7 @@ class Seeks:
         for seek in self.posted.values():
             fits = seek.conditions == conditions and (color is None or seek.color != color)
             asks_first = seek.manual or seek.player.computer
-            busy = seek.player is player or self._lobby.tournaments.keeping(seek.player)
+            busy = seek.player is player or self._entries.keeping(seek.player)
             if fits and not asks_first and not busy:
                 return seek
         return None
@@ -46,7 +37,7 @@ class Seeks:
     def post(
         self, player: Player, conditions: Conditions, color: Color | None, manual: bool = False
     ) -> Seek:
-        self._lobby.check_free(player)
+        self._games.check_free(player)
         own = self._by_player.setdefault(player, [])
         if len(own) >= MOST_SEEKS:
             raise Refusal(f"You can only have {MOST_SEEKS} active seeks.")
@@ -61,10 +52,10 @@ class Seeks:
         if seek.color is not None:
             color = not seek.color
         if seek.manual:
-            self._lobby.challenges.issue(player, seek.player, seek.conditions, color)
+            self._challenges.issue(player, seek.player, seek.conditions, color)
         else:
-            self._lobby.check_pair(player, seek.player, seek.conditions)
-            self._lobby.pair(player, seek.player, seek.conditions, color)
+            self._games.check_pair(player, seek.player, seek.conditions)
+            self._games.pair(player, seek.player, seek.conditions, color)
 
     def withdraw(self, player: Player, number: int | None = None) -> list[Seek]:
         """Remove one of the player's seeks, or all of them."""

@@ -2,66 +2,189 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from enum import StrEnum
 
 from chess import BLACK, COLORS, WHITE, Color, Move
 
 from knights.game import Game, Ply
 from knights.game.result import Ending, Result
 from knights.lobby.conditions import Conditions
+from knights.lobby.keys import ACCOUNT_KEY, NO_KEY
 from knights.lobby.names import Refusal
-from knights.lobby.player import Player
+from knights.lobby.services import LobbyServices
 from knights.manager import Manager
 from knights.manager.arbiter import LocalArbiter
+from knights.manager.timers import Alarm
 from knights.offers import Action, Offer
-from knights.protocol import Observer, Protocol
+from knights.protocol import Fault, Observer, Protocol
 from knights.store import StoredGame
 from knights.text.errors import KnightsError
 from knights.tournament.tournament import Fixture
 
-if TYPE_CHECKING:
-    from knights.lobby.lobby import Lobby
-
 _NOT_IN_TOURNAMENTS = (Action.PAUSE, Action.ABORT, Action.ADJOURN)
 
 
+class BreakOff(StrEnum):
+    """Why a game was aborted or adjourned. It is stored as the result's `detail`."""
+
+    AGREED = ""
+    TOO_EARLY = "on move 1"
+    SHUTDOWN = "by server shutdown"
+    IDLE = "for want of a move"
+
+
+class Participant:
+    """Whoever plays or watches a game. An event never waits, and never calls the lobby."""
+
+    computer = False
+    resident = False  # Belongs to the server, so is always there.
+    first_move_free = True
+
+    def __init__(self, handle: str, name: str = "", key: str = NO_KEY) -> None:
+        self.handle = handle
+        self.name = name or handle  # A bot's name can be more than the letters of its handle.
+        self.key = key
+        self.table: ServerGame | None = None
+        self.watching: set[ServerGame] = set()
+
+    @property
+    def registered(self) -> bool:
+        return self.key == ACCOUNT_KEY
+
+    @property
+    def can_return(self) -> bool:
+        """Whether it could prove, on another connection, that a seat is its own."""
+        return self.key != NO_KEY
+
+    @property
+    def lag_allowance(self) -> float:
+        """The most that may be credited to its next move for time on the wire."""
+        return 0.0
+
+    def seat(self, table: "ServerGame") -> Protocol:
+        return RemoteSeat(self.handle, table)
+
+    def on_notice(self, text: str) -> None:
+        """A sentence from the server."""
+
+    def on_start(self, table: "ServerGame") -> None:
+        """Its game begins, it has returned to it, or it starts to watch one."""
+
+    def on_unobserve(self, table: "ServerGame") -> None:
+        """It no longer watches."""
+
+    def on_turn(self, table: "ServerGame") -> None:
+        """It is to move."""
+
+    def on_move(self, table: "ServerGame") -> None:
+        """A move was stored."""
+
+    def on_refusal(self, table: "ServerGame", move: Move, reason: str) -> None:
+        """Its move was not played."""
+
+    def on_takeback(self, table: "ServerGame") -> None:
+        """Moves were taken back."""
+
+    def on_pause(self, table: "ServerGame") -> None:
+        """The game was paused or resumed."""
+
+    def on_offer(self, table: "ServerGame", offer: Offer) -> None:
+        """Either player made an offer."""
+
+    def on_offer_ended(self, table: "ServerGame", offer: Offer) -> None:
+        """Comes once for each offer that `on_offer` announced."""
+
+    def on_dropped(self, table: "ServerGame", handle: str, seconds: float) -> None:
+        """A player's line has dropped, and the game waits that long."""
+
+    def on_back(self, table: "ServerGame", handle: str) -> None:
+        """That player has returned."""
+
+    def on_end(self, table: "ServerGame") -> None:
+        """The game is over, aborted or adjourned."""
+
+
+class RemoteSeat(Protocol):
+    """The seat of whoever holds it at the table, which a reconnection can change."""
+
+    networked = True
+
+    def __init__(self, name: str, table: "ServerGame") -> None:
+        super().__init__(name)
+        self._table = table
+
+    def take_turn(self) -> bool:
+        player = self._table.players[self.color]
+        self.grace = player.lag_allowance
+        player.on_turn(self._table)
+        return True
+
+    def refuse_move(self, move: Move, reason: str) -> None:
+        self._table.players[self.color].on_refusal(self._table, move, reason)
+
+
+class _ServerArbiter(LocalArbiter):
+    """Starts a clock only when the boards show it running."""
+
+    def __init__(self, table: "ServerGame") -> None:
+        super().__init__(forfeits=True)
+        self._table = table
+
+    def give_turn(self, seat: Protocol) -> None:
+        if seat.take_turn():
+            self.thinking(seat)
+
+    def thinking(self, seat: Protocol) -> None:
+        if self._table.clocks_run:
+            super().thinking(seat)
+
+
 class ServerGame(Observer):
+    """`ended` is called once everyone has been told the result."""
+
     def __init__(
         self,
-        lobby: "Lobby",
+        services: LobbyServices,
         number: int,
-        players: tuple[Player, Player],
+        players: tuple[Participant, Participant],
         conditions: Conditions,
         resumed: StoredGame | None,
         fixture: Fixture | None,
+        ended: "Callable[[ServerGame, Result], None]",
     ) -> None:
         white, black = players
         self.number = number
         self.players = [black, white]  # by colour
-        self.spectators: list[Player] = []
+        self.spectators: list[Participant] = []
         self.conditions = conditions
         self.fixture = fixture  # Its place in a tournament.
         self.resumed = resumed is not None
         self.game = resumed.game if resumed else Game(conditions.terms())
-        self.recorder = lobby.records.recorder(white, black, resumed, fixture)
+        self.recorder = services.records.recorder((black.key, white.key), resumed, fixture)
         self.started = datetime.fromisoformat(resumed.started) if resumed else datetime.now(UTC)
         self.fen = ""  # Worked out once for each position, however many are shown it.
-        self._note_position()
-        self._lobby = lobby
+        self._services = services
+        self._ended = ended
         self._shown_offers: set[Offer] = set()
+        self._disk_error: KnightsError | None = None
         self._unstored = False
+        self._absent: set[Color] = set()
+        self._paused_for_absent = False
+        holds_engine = (white.resident or black.resident) and not fixture
+        self._idle = Alarm(services.timers, self._free_engine) if holds_engine else None
+        self._note_position()
         self.manager = Manager(
             self.game,
             white.seat(self),
             black.seat(self),
-            lobby.timers,
+            services.timers,
             keeper=self._keep,
-            arbiter=LocalArbiter(forfeits=True),
+            arbiter=_ServerArbiter(self),
         )
         self.manager.watch(self)
 
     @property
-    def audience(self) -> list[Player]:
+    def audience(self) -> list[Participant]:
         """Everyone who is told of the game, the player who is to move first."""
         turn = self.game.board.turn
         return [self.players[turn], self.players[not turn], *self.spectators]
@@ -69,79 +192,120 @@ class ServerGame(Observer):
     @property
     def clocks_run(self) -> bool:
         """As on FICS, both first moves are free; but nobody may hold up a tournament."""
-        return len(self.game.plies) >= 2 or self.fixture is not None
+        return (
+            len(self.game.plies) >= 2
+            or self.fixture is not None
+            or not self.players[self.game.board.turn].first_move_free
+        )
 
     @property
     def handles(self) -> tuple[str, str]:
         """White's, then Black's."""
         return self.players[WHITE].handle, self.players[BLACK].handle
 
-    def color_of(self, player: Player) -> Color | None:
+    def color_of(self, player: Participant) -> Color | None:
         return next((color for color in COLORS if self.players[color] is player), None)
 
-    def seat_of(self, player: Player) -> Protocol:
+    def seat_of(self, player: Participant) -> Protocol:
         color = self.color_of(player)
         if color is None:
             raise Refusal("You are not playing a game.")
         return self.manager.seats[color]
 
-    def opponent_of(self, player: Player) -> Player:
+    def opponent_of(self, player: Participant) -> Participant:
         return self.players[not self.seat_of(player).color]
 
-    def tell_everyone(self, event: Callable[[Player], None]) -> None:
+    def tell_everyone(self, event: Callable[[Participant], None]) -> None:
         for player in self.audience:
             event(player)
 
     def notice(self, text: str) -> None:
         self.tell_everyone(lambda player: player.on_notice(f"Game {self.number}: {text}"))
 
+    def remove_spectator(self, player: Participant) -> None:
+        if self in player.watching:
+            player.watching.remove(self)
+            self.spectators.remove(player)
+            player.on_unobserve(self)
+
     # What players do.
 
-    def move(self, player: Player, move: Move, lag: float = 0.0) -> None:
+    def move(self, player: Participant, move: Move, lag: float = 0.0) -> None:
         self.manager.move(self.seat_of(player), move, lag=lag)
 
-    def offer(self, player: Player, action: Action, plies: int = 0) -> None:
+    def offer(self, player: Participant, action: Action, plies: int = 0) -> None:
         seat = self.seat_of(player)
         if self.fixture and action in _NOT_IN_TOURNAMENTS:
             raise Refusal(f"You cannot {action} a tournament game.")
-        can_meet_again = self._lobby.rooms.shared(*self.players) or all(
-            each.key for each in self.players
-        )
-        if action is Action.ADJOURN and not can_meet_again:
-            raise Refusal('All players must be registered to adjourn a game.  Use "abort".')
+        if action is Action.ADJOURN and not all(each.can_return for each in self.players):
+            raise Refusal('You cannot adjourn a game with this bot.  Use "abort".')
+        if action is Action.RESUME and self._absent:
+            raise Refusal("You cannot unpause until your opponent is back.")
         if reason := self.manager.why_not(action, seat, plies):
             raise Refusal(f"You cannot do that: {reason}.")
         if action is Action.ABORT and len(self.game.plies) < 2:
-            self.manager.adjudicate(Result(Ending.ABORTED, detail="on move 1"))
+            self.manager.adjudicate(Result(Ending.ABORTED, detail=BreakOff.TOO_EARLY))
+        elif action is Action.ADJOURN and self._absent:
+            self.give_up_on(self.opponent_of(player))
         else:
             self.manager.offer(action, seat, plies)
 
     def forfeit(
-        self, player: Player, ending: Ending = Ending.DISCONNECTION, detail: str = ""
+        self, player: Participant, ending: Ending = Ending.DISCONNECTION, detail: str = ""
     ) -> None:
         color = self.seat_of(player).color
         self.manager.adjudicate(Result(ending, not color, culprit=color, detail=detail))
 
-    def abandon(self, player: Player) -> None:
-        """A player has left a casual game."""
-        color = self.seat_of(player).color
-        if not self.game.plies:
-            self.manager.adjudicate(Result(Ending.ABORTED, culprit=color))
-        elif player.registered:
-            self.manager.adjudicate(Result(Ending.ADJOURNED, culprit=color))
+    def abandon(self, player: Participant) -> None:
+        """A player leaves on purpose, or cannot come back."""
+        opponent = self.opponent_of(player)
+        if self.fixture:
+            self.forfeit(player)
+        elif self.color_of(opponent) in self._absent:  # Nobody has to sit out the wait.
+            self.give_up_on(opponent)
+        elif player.registered or not self.game.plies:
+            self.give_up_on(player)
         else:
             self.forfeit(player)
 
-    def seat_again(self, player: Player, color: Color) -> None:
-        """A player who dropped out is back."""
-        self._lobby.unobserve(player, self)
+    # A dropped line.
+
+    def wait_for(self, player: Participant, seconds: float) -> None:
+        self._absent.add(self.seat_of(player).color)
+        self.tell_everyone(lambda each: each.on_dropped(self, player.handle, seconds))
+        self._spare_absent_clock()
+
+    def give_up_on(self, player: Participant) -> None:
+        """Only a tournament, which has to go on, takes the game from an absent player."""
+        if self.fixture:
+            self.forfeit(player)
+        else:
+            ending = Ending.ADJOURNED if self.game.plies else Ending.ABORTED
+            self.manager.adjudicate(Result(ending, culprit=self.seat_of(player).color))
+
+    def seat_again(self, absent: Participant, player: Participant) -> None:
+        color = self.seat_of(absent).color
+        self.remove_spectator(player)
+        self.tell_everyone(lambda each: each.on_back(self, player.handle))
+        self._absent.remove(color)
         self.players[color] = player
-        player.table = self
+        absent.table, player.table = None, self
         player.on_start(self)
         for offer in self.manager.offers:
             player.on_offer(self, offer)
-        if color == self.game.board.turn and not self.manager.paused:
+        if color != self.game.board.turn:
+            return
+        if self._paused_for_absent:
+            self._paused_for_absent = False
+            self.manager.set_paused(False)
+        elif not self.manager.paused:
             player.on_turn(self)
+
+    def _spare_absent_clock(self) -> None:
+        """In a casual game, a flag must not do what the drop may not."""
+        if self.game.board.turn in self._absent and not (self.fixture or self.manager.paused):
+            self._paused_for_absent = True
+            self.manager.set_paused(True)
 
     # What the Manager announces.
 
@@ -149,13 +313,21 @@ class ServerGame(Observer):
         self._note_position()
         for player in self.audience:
             player.on_move(self)
+        if self._absent:
+            self._spare_absent_clock()
 
     def on_takeback(self, plies: int) -> None:
         self._note_position()
         self.tell_everyone(lambda player: player.on_takeback(self))
+        if self._paused_for_absent and self.game.board.turn not in self._absent:
+            self.manager.set_paused(False)
+        self._spare_absent_clock()
 
     def on_pause(self, paused: bool) -> None:
         self.tell_everyone(lambda player: player.on_pause(self))
+        if not paused:
+            self._paused_for_absent = False
+            self._spare_absent_clock()
 
     def on_offer(self, offer: Offer) -> None:
         is_claim = offer.action is Action.DRAW and self.game.claim()
@@ -169,23 +341,38 @@ class ServerGame(Observer):
             self.tell_everyone(lambda player: player.on_offer_ended(self, offer))
 
     def on_end(self, result: Result) -> None:
+        if self._idle:
+            self._idle.cancel()
         self.tell_everyone(lambda player: player.on_end(self))
-        self._lobby.clear_table(self, result)
+        self._ended(self, result)
 
     def _note_position(self) -> None:
         self.fen = self.game.board.fen(en_passant="fen")
+        if self._idle:
+            patience = self._services.patience
+            early = len(self.game.plies) < 2
+            self._idle.set_in(patience.for_first_move if early else patience.for_later_move)
+
+    def _free_engine(self) -> None:
+        ending = Ending.ABORTED if len(self.game.plies) < 2 else Ending.ADJOURNED
+        self.manager.adjudicate(Result(ending, detail=BreakOff.IDLE))
 
     # A disk that fails.
+
+    def on_fault(self, fault: Fault) -> None:
+        """The Manager says nothing of a lock that soon passes."""
+        if self._disk_error and not self._unstored:
+            self._unstored = True
+            self._services.report(str(self._disk_error))
+            self.notice("The server cannot store the game, and will keep trying.")
 
     def _keep(self, manager: Manager) -> None:
         try:
             self.recorder(manager)
         except KnightsError as error:
-            if not self._unstored:
-                self._unstored = True
-                self._lobby.report(str(error))
-                self.notice("The server cannot store the game, and will keep trying.")
+            self._disk_error = error
             raise
+        self._disk_error = None
         if self._unstored:
             self._unstored = False
             manager.set_paused(False)

@@ -25,3 +25,4 @@ class ServerContext:
     attempts: Attempts
     offload: Offload
     soon: Callable[[Callable[[], None]], object]  # Runs a callback once this event is over.
+    old_seats_by_name: bool = False  # See `ServerConfig`.

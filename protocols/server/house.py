@@ -1,6 +1,8 @@
 """A house engine: a local engine that sits in the lobby and takes every challenge."""
 
+from knights.game.variant import Variant
 from knights.lobby.conditions import Conditions
+from knights.lobby.keys import HOUSE_KEY, NO_KEY
 from knights.lobby.lobby import Lobby
 from knights.lobby.names import handle_for
 from knights.lobby.player import Player
@@ -9,8 +11,6 @@ from knights.offers.policy import ENGINE_ONLINE
 from knights.protocol import Protocol
 from protocols.engines.engine import Engine
 from protocols.engines.seat import EngineSeat
-
-HOUSE_KEY = "house"
 
 
 class HouseEngine(Player):
@@ -22,17 +22,18 @@ class HouseEngine(Player):
         """The engine must have been started."""
 
         def is_taken(handle: str) -> bool:
-            entrant = lobby.tournaments.entrant(handle)
-            is_own_place = entrant and entrant.key == HOUSE_KEY and not lobby.named(handle)
-            return lobby.is_taken(handle) and not is_own_place
+            entrant = lobby.entries.entrant(handle)
+            is_own_place = entrant and entrant.key == HOUSE_KEY and not lobby.roster.named(handle)
+            others = lobby.records.adjourned_keys(handle) - {HOUSE_KEY, NO_KEY}
+            return bool(others) or (lobby.claims.in_use(handle) and not is_own_place)
 
         super().__init__(handle_for(engine.spec.label, is_taken), key=HOUSE_KEY)
         self._lobby = lobby
         self._engine = engine
 
-    def can_play(self, conditions: Conditions) -> bool:
+    def can_play(self, variant: Variant) -> bool:
         assert self._engine.info
-        return self._engine.info.chess960 or not conditions.chess960
+        return self._engine.info.chess960 or not variant.shuffled
 
     def seat(self, table: ServerGame) -> Protocol:
         return EngineSeat(self._engine, ENGINE_ONLINE, name=self.handle)
@@ -41,5 +42,5 @@ class HouseEngine(Player):
         """A standing seek shows people that it is there."""
         lobby = self._lobby
         lobby.seeks.withdraw(self)
-        if not self.table and not lobby.tournaments.keeping(self):
+        if not self.table and not lobby.entries.keeping(self):
             lobby.seeks.post(self, Conditions(), None)

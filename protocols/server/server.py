@@ -1,6 +1,7 @@
 """The server as a whole: its folder, its lobby, its house engines and its two doors."""
 
 import asyncio
+import contextvars
 import logging
 import os
 import ssl
@@ -15,11 +16,14 @@ from typing import Any, Self, TypeVar
 from filelock import FileLock, Timeout
 
 from knights.files.folders import data_folder
-from knights.lobby.lobby import Lobby, WaitLimits
+from knights.files.replace import replacing
+from knights.lobby.lobby import Lobby
 from knights.lobby.passwords import Attempts
-from knights.lobby.records import Records
 from knights.lobby.scoresheets import tournament_pgn
+from knights.lobby.services import WaitLimits
+from knights.store.server import Records, WriteLog
 from knights.text.errors import KnightsError
+from knights.text.language import _, in_english
 from knights.tournament.tournament import Phase, Tournament
 from protocols import system
 from protocols.engines.engine import Engine
@@ -58,12 +62,16 @@ class ServerConfig:
     key: Path | None = None
     limits: ConnectionLimits = field(default_factory=ConnectionLimits)
     patience: WaitLimits = field(default_factory=WaitLimits)
+    # A guest's seat from before there were rejoin codes goes to the first who logs in under its
+    # name. That is for a friend's room, which has no operator to hand the codes out.
+    old_seats_by_name: bool = False
 
 
 class Server:
     """`async with Server(setup) as server`, or `start` and `stop`.
 
-    `report` gets the lines that its operator should see.
+    `report` gets the lines that its operator should see. Whatever the language of the program
+    around it, all that it says to its players is English.
     """
 
     lobby: Lobby
@@ -77,6 +85,7 @@ class Server:
         self._doors: list[asyncio.Server] = []
         self._work: set[asyncio.Future[Any]] = set()
         self._resources = AsyncExitStack()
+        self._operators_language = contextvars.copy_context()
 
     async def __aenter__(self) -> Self:
         await self.start()
@@ -107,7 +116,7 @@ class Server:
         self._take_folder()
         records = Records(setup.folder / DATABASE)
         resources.callback(records.store.close)
-        upkeep = asyncio.ensure_future(checkpoint_forever(records.store))
+        upkeep = asyncio.ensure_future(checkpoint_forever(WriteLog(records.store)))
         resources.callback(upkeep.cancel)
         self._threads = resources.enter_context(ThreadPoolExecutor(2, "server"))
         engines = [Engine(spec) for spec in setup.engines]
@@ -115,21 +124,28 @@ class Server:
             resources.push_async_callback(engine.closed)
             await engine.start()
         timers = LoopTimers()
-        self.lobby = Lobby(records, timers, setup.patience, self._report, self._publish)
-        resources.push_async_callback(self._close_doors)
-        for engine in engines:
-            self.lobby.enter(HouseEngine(self.lobby, engine))
-        for tournament in self.lobby.tournaments.all.values():
-            if tournament.stage is Phase.FINISHED and not self.pgn_path(tournament).exists():
-                self._publish(tournament)
-        attempts = Attempts(timers.time)
-        hall = ServerContext(
-            self.lobby, setup.limits, attempts, self._offload, self._loop.call_soon
+        with in_english():
+            self.lobby = Lobby(records, timers, setup.patience, self._report, self._publish)
+            resources.push_async_callback(self._close_doors)
+            for engine in engines:
+                self.lobby.enter(HouseEngine(self.lobby, engine))
+            for tournament in self.lobby.entries.all.values():
+                if tournament.stage is Phase.FINISHED and not self.pgn_path(tournament).exists():
+                    self._publish(tournament)
+        context = ServerContext(
+            self.lobby,
+            setup.limits,
+            Attempts(timers.time),
+            self._offload,
+            self._loop.call_soon,
+            setup.old_seats_by_name,
         )
         people, bots = setup.limits.lines_per_second, setup.limits.bot_lines_per_second
-        self.port = await self._open(setup.port, partial(ServerSession, hall), people, tls)
+        self.port = await self._open(setup.port, partial(ServerSession, context), people, tls)
         if setup.bot_port is not None:
-            self.bot_port = await self._open(setup.bot_port, partial(BotSession, hall), bots, tls)
+            self.bot_port = await self._open(
+                setup.bot_port, partial(BotSession, context), bots, tls
+            )
 
     def _take_folder(self) -> None:
         folder = self.setup.folder
@@ -138,11 +154,13 @@ class Server:
             folder.mkdir(0o700, parents=True, exist_ok=True)  # It holds the password hashes.
             lock.acquire()
         except Timeout:
-            raise KnightsError(
-                f"another server is using {folder}; give this one its own folder with --data"
-            ) from None
+            message = _(
+                "another server is using {folder}; give this one its own folder with --data"
+            )
+            raise KnightsError(message.format(folder=folder)) from None
         except OSError as error:
-            raise KnightsError(f"cannot keep the games in {folder}: {error.strerror}") from error
+            message = _("cannot keep the games in {folder}: {cause}")
+            raise KnightsError(message.format(folder=folder, cause=error.strerror)) from error
         self._resources.callback(lock.release)
 
     async def _open(
@@ -150,26 +168,29 @@ class Server:
     ) -> int:
         host = self.setup.host
         try:
-            listener = await self._loop.create_server(
-                lambda: ClientConnection(self._switchboard, door, lines_per_second),
-                host,
-                port,
-                backlog=_BACKLOG,
-                ssl=tls,
-                ssl_handshake_timeout=_HANDSHAKE_SECONDS if tls else None,
-            )
+            with in_english():
+                listener = await self._loop.create_server(
+                    lambda: ClientConnection(self._switchboard, door, lines_per_second),
+                    host,
+                    port,
+                    backlog=_BACKLOG,
+                    ssl=tls,
+                    ssl_handshake_timeout=_HANDSHAKE_SECONDS if tls else None,
+                )
         except (OSError, UnicodeError) as error:
             number = getattr(error, "errno", None) or 0
-            cause = os.strerror(number) if number > 0 else "it is not an address of this machine"
-            raise KnightsError(f"cannot listen on {host} port {port}: {cause}") from error
+            cause = os.strerror(number) if number > 0 else _("it is not an address of this machine")
+            message = _("cannot listen on {host} port {port}: {cause}")
+            raise KnightsError(message.format(host=host, port=port, cause=cause)) from error
         self._doors.append(listener)
         return int(listener.sockets[0].getsockname()[1])
 
     async def _close_doors(self) -> None:
         for listener in self._doors:
             listener.close()
-        self.lobby.close()
-        await self._switchboard.close("The server is stopping.")
+        with in_english():
+            self.lobby.close()
+            await self._switchboard.close("The server is stopping.")
         if self._work:
             await asyncio.wait(self._work)
 
@@ -177,27 +198,27 @@ class Server:
         future = self._loop.run_in_executor(self._threads, work)
         self._work.add(future)
         future.add_done_callback(self._work.discard)
-        future.add_done_callback(lambda _: then(future.result))
+        future.add_done_callback(lambda done: then(done.result))
 
     def _publish(self, tournament: Tournament) -> None:
         path = self.pgn_path(tournament)
 
         def write() -> None:
             path.parent.mkdir(exist_ok=True)
-            draft = path.with_suffix(".part")
-            with draft.open("w", encoding="utf-8") as file:
-                file.writelines(tournament_pgn(self.setup.folder / DATABASE, tournament.fixtures))
-            draft.replace(path)
+            games = tournament_pgn(self.setup.folder / DATABASE, tournament.fixtures)
+            with replacing(path) as file:
+                file.writelines(game.encode() for game in games)
 
         def announce(outcome: Callable[[], None]) -> None:
             try:
                 outcome()
-                where = f"The games are in {path}"
+                where = _("The games are in {path}").format(path=path)
             except (OSError, KnightsError) as error:
-                where = f"Cannot write {path}: {error}. The next start will try again."
+                message = _("Cannot write {path}: {cause}. The next start will try again.")
+                where = message.format(path=path, cause=error)
             self._report("\n".join([*tournament.table(), where]))
 
-        self._offload(write, announce)
+        self._offload(write, lambda outcome: self._operators_language.run(announce, outcome))
 
 
 def _tls_context(setup: ServerConfig) -> ssl.SSLContext | None:
@@ -207,8 +228,10 @@ def _tls_context(setup: ServerConfig) -> ssl.SSLContext | None:
     try:
         context.load_cert_chain(setup.certificate, setup.key)
     except OSError as error:
-        files = f"{setup.certificate} and {setup.key}" if setup.key else str(setup.certificate)
-        is_format = isinstance(error, ssl.SSLError)
-        cause = "expected a certificate and its key in PEM format" if is_format else error.strerror
-        raise KnightsError(f"cannot serve TLS with {files}: {cause}") from error
+        files = ", ".join(str(file) for file in (setup.certificate, setup.key) if file)
+        cause = error.strerror
+        if isinstance(error, ssl.SSLError):
+            cause = _("expected a certificate and its key in PEM format")
+        message = _("cannot serve TLS with {files}: {cause}")
+        raise KnightsError(message.format(files=files, cause=cause)) from error
     return context

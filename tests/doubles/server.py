@@ -21,6 +21,7 @@ class Terminal:
         self.reader, self.writer, self.sealed = reader, writer, sealed
         self.unread = ""
         self.stamp = 1
+        self.code = ""
 
     @classmethod
     async def open(cls, port, sealed=False, **options):
@@ -34,7 +35,8 @@ class Terminal:
         terminal = await cls.open(port, **options)
         await terminal.until("login: ")
         terminal.send(name, password)
-        await terminal.until("Starting FICS session", "fics% ")
+        welcome = await terminal.until("Starting FICS session", "fics% ")
+        terminal.code = "".join(re.findall(r"rejoin code is (\w+)", welcome))
         await terminal.ask(*setup)
         return terminal
 
@@ -48,7 +50,7 @@ class Terminal:
         seen = ""
         for text in texts:
             while text not in self.unread:
-                assert await self._read(), f"hung up before {text!r}, after {self.unread!r}"
+                assert await self.read_more(), f"hung up before {text!r}, after {self.unread!r}"
             before, _, self.unread = self.unread.partition(text)
             seen += before + text
         return seen
@@ -61,14 +63,14 @@ class Terminal:
     async def rest(self):
         """All that comes until the server hangs up."""
         with suppress(ConnectionResetError):
-            while await self._read():
+            while await self.read_more():
                 pass
         return self.unread
 
     def drop(self):
         self.writer.transport.abort()
 
-    async def _read(self):
+    async def read_more(self):
         try:
             data = await asyncio.wait_for(self.reader.read(1 << 16), PATIENCE)
         except TimeoutError:
@@ -94,6 +96,17 @@ async def begin(white, black, name, terms="5 0"):
     await white.ask(f"match {name} {terms} white")
     assert "{Game" in await black.ask("accept")
     await white.ask()
+
+
+async def attempt(port, *lines):
+    """What a login with these lines leads to: a prompt, or the next `login:`."""
+    terminal = await Terminal.open(port)
+    await terminal.until("login: ")
+    terminal.send(*lines)
+    while "login: " not in terminal.unread and "fics% " not in terminal.unread:
+        assert await terminal.read_more()
+    terminal.drop()
+    return terminal.unread
 
 
 class ScriptedBot:
@@ -198,4 +211,5 @@ async def spawn_server(folder, *options, **keywords):
         **keywords,
     )
     greeting = await asyncio.wait_for(process.stdout.readuntil(b"Ctrl-C stops.\n"), PATIENCE)
+    process.greeting = greeting.decode()
     return process, *map(int, re.findall(rb"127\.0\.0\.1:(\d+)", greeting))

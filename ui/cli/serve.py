@@ -4,11 +4,12 @@ import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from knights.text.errors import KnightsError, UsageError
+from knights.text.language import _
 from knights.text.printable import printable_lines
 
 if TYPE_CHECKING:
@@ -16,54 +17,71 @@ if TYPE_CHECKING:
     from protocols.server.server import Server, ServerConfig
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(serve)
+_PORT = click.IntRange(0, 65535)
+_PATH = click.Path(path_type=Path, readable=False)
 
 
-def serve(
-    host: Annotated[
-        str, typer.Option(help="The address to listen on; 0.0.0.0 lets other machines in.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, help="For people; 0 takes any that is free.")
-    ] = 5000,
-    bot_port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="Also open a door for bots.")
-    ] = None,
-    engine: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ENGINE", help="Seat an engine in the lobby. Can be repeated."),
-    ] = None,
-    data: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Where accounts and games are kept.")
-    ] = None,
-    certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Speak TLS, with this PEM certificate.")
-    ] = None,
-    key: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Its key, if that is a file of its own.")
-    ] = None,
-    tournament: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Hold a tournament, which bots enter by connecting."),
-    ] = None,
-    players: Annotated[int, typer.Option(help="It starts once so many have entered.")] = 0,
-    swiss: Annotated[
-        int, typer.Option(min=0, metavar="ROUNDS", help="Make it a Swiss, not a round robin.")
-    ] = 0,
-    clock: Annotated[str | None, typer.Option(help="Its clock, in minutes. [default: 5+3]")] = None,
-    wait: Annotated[
-        float,
-        typer.Option(
-            min=0, max=86400, metavar="SECONDS", help="For a tournament's absent players."
-        ),
-    ] = 60,
-    export: Annotated[
-        bool, typer.Option("--export", help="Print the server's games as PGN, and exit.")
-    ] = False,
+@click.command("serve", context_settings={"show_default": True})
+@click.option(
+    "--host", default="127.0.0.1", help="The address to listen on; 0.0.0.0 lets other machines in."
+)
+@click.option("--port", type=_PORT, default=5000, help="For people; 0 takes any that is free.")
+@click.option("--bot-port", type=_PORT, help="Also open a door for bots.")
+@click.option(
+    "--engine",
+    multiple=True,
+    metavar="ENGINE",
+    help="Seat an engine in the lobby. Can be repeated.",
+)
+@click.option("--data", type=_PATH, metavar="FOLDER", help="Where accounts and games are kept.")
+@click.option(
+    "--certificate", type=_PATH, metavar="FILE", help="Speak TLS, with this PEM certificate."
+)
+@click.option("--key", type=_PATH, metavar="FILE", help="Its key, if that is a file of its own.")
+@click.option(
+    "--tournament", metavar="NAME", help="Hold a tournament, which bots enter by connecting."
+)
+@click.option("--players", default=0, help="It starts once so many have entered.")
+@click.option(
+    "--swiss",
+    type=click.IntRange(0),
+    default=0,
+    metavar="ROUNDS",
+    help="Make it a Swiss, not a round robin.",
+)
+@click.option("--clock", help="Its clock, in minutes. [default: 5+3]")
+@click.option(
+    "--wait",
+    type=click.FloatRange(0, 86400),
+    default=60,
+    metavar="SECONDS",
+    help="For a player whose line has dropped, or who is absent from a tournament.",
+)
+@click.option(
+    "--new-code",
+    multiple=True,
+    metavar="NAME",
+    help="Print a new rejoin code for a guest who has lost theirs. Can be repeated.",
+)
+@click.option("--export", is_flag=True, help="Print the server's games as PGN, and exit.")
+def command(
+    host: str,
+    port: int,
+    bot_port: int | None,
+    engine: tuple[str, ...],
+    data: Path | None,
+    certificate: Path | None,
+    key: Path | None,
+    tournament: str | None,
+    players: int,
+    swiss: int,
+    clock: str | None,
+    wait: float,
+    new_code: tuple[str, ...],
+    export: bool,
 ) -> None:
     """Run a chess server for FICS clients and bots, until Ctrl-C."""
-    from knights.lobby.lobby import WaitLimits
+    from knights.lobby.services import WaitLimits
     from protocols import system
     from protocols.engines.spec import EngineSpec
     from protocols.server.server import DATABASE, ServerConfig, usual_folder
@@ -73,24 +91,24 @@ def serve(
         _export(folder / DATABASE)
         return
     if key and not certificate:
-        raise UsageError("--key needs --certificate")
+        raise UsageError(_("--key needs --certificate"))
     if not host.strip():
-        raise UsageError("--host needs an address: 127.0.0.1 for this machine, 0.0.0.0 for all")
+        raise UsageError(_("--host needs an address: 127.0.0.1 for this machine, 0.0.0.0 for all"))
     if tournament is None and (players or swiss or clock):
-        raise UsageError("--players, --swiss and --clock describe a --tournament")
+        raise UsageError(_("--players, --swiss and --clock describe a --tournament"))
     event = None if tournament is None else (tournament, _plan(players, swiss, clock))
-    engines = tuple(map(EngineSpec.parse, engine or ()))
+    engines = tuple(map(EngineSpec.parse, engine))
     setup = ServerConfig(
         host, port, bot_port, folder, engines, certificate, key, patience=WaitLimits(wait)
     )
-    system.run(_run(setup, event))
+    system.run(_run(setup, event, new_code))
 
 
 def _export(database: Path) -> None:
     from knights.lobby.scoresheets import server_pgn
 
     if not database.exists():
-        raise KnightsError(f"no server has kept games in {database.parent}")
+        raise KnightsError(_("no server has kept games in {folder}").format(folder=database.parent))
     sys.stdout.writelines(server_pgn(database))
 
 
@@ -100,13 +118,15 @@ def _plan(players: int, swiss: int, clock: str | None) -> "TournamentConfig":
     from knights.tournament.tournament import System, TournamentConfig
 
     if players < 2:
-        raise UsageError("--tournament needs --players, the number with which it starts")
+        raise UsageError(_("--tournament needs --players, the number with which it starts"))
     control = TimeControl.parse(clock, MINUTES) if clock else USUAL_CLOCK
     system = System.SWISS if swiss else System.ROUND_ROBIN
     return TournamentConfig("", system, control.notation(MINUTES), swiss, players, bots=True)
 
 
-async def _run(setup: "ServerConfig", event: "tuple[str, TournamentConfig] | None") -> None:
+async def _run(
+    setup: "ServerConfig", event: "tuple[str, TournamentConfig] | None", lost_codes: tuple[str, ...]
+) -> None:
     import asyncio
 
     from protocols import system
@@ -116,35 +136,59 @@ async def _run(setup: "ServerConfig", event: "tuple[str, TournamentConfig] | Non
     system.on_interrupt(interrupted.set)
     async with Server(setup, _say) as server:
         held = server.lobby.tournaments.hold(*event) if event else None
+        _hand_out_codes(server, lost_codes)
         _introduce(server, held)
         # A full collection stops every game for as long as it takes to visit all their moves.
         gc.freeze()
         gc.set_threshold(*gc.get_threshold()[:2], 70)
         await interrupted.wait()
-        adjourned = len(server.lobby.tables)
-    _say(f"Stopped. Games adjourned: {adjourned}." if adjourned else "Stopped.")
+        adjourned = len(server.lobby.games.by_number)
+    if adjourned:
+        _say(_("Stopped. Games adjourned: {count}.").format(count=adjourned))
+    else:
+        _say(_("Stopped."))
+
+
+def _hand_out_codes(server: "Server", lost_codes: tuple[str, ...]) -> None:
+    """Only the operator can tell who a guest is."""
+    claims = server.lobby.claims
+    for name in lost_codes:
+        if not claims.by_guest(name):
+            raise UsageError(_("no guest holds the name {name}").format(name=name))
+    names = {name.lower(): name for name in (*lost_codes, *claims.without_code())}
+    if names:
+        _say(_("Give each of these guests their rejoin code, to type as the password:"))
+    for name in names.values():
+        _say(f"  {name:17} {claims.new_code(name)}")
 
 
 def _introduce(server: "Server", held: "Tournament | None") -> None:
     from protocols.server.server import LOOPBACK
 
     setup = server.setup
-    tls = " with TLS" if setup.certificate else ""
-    lines = [f"Serving people on {setup.host}:{server.port}{tls}"]
+    if setup.certificate:
+        people, bots = (
+            _("Serving people on {address} with TLS"),
+            _("Serving bots on {address} with TLS"),
+        )
+    else:
+        people, bots = _("Serving people on {address}"), _("Serving bots on {address}")
+    lines = [people.format(address=f"{setup.host}:{server.port}")]
     if server.bot_port:
-        lines.append(f"Serving bots on {setup.host}:{server.bot_port}{tls}")
+        lines.append(bots.format(address=f"{setup.host}:{server.bot_port}"))
     if setup.host == LOOPBACK:
-        lines.append("Only this machine can connect; --host 0.0.0.0 lets others in.")
-    elif not tls:
-        lines.append("Passwords travel unencrypted; --certificate turns on TLS.")
-    residents = [player.handle for player in server.lobby.players.values() if player.resident]
+        lines.append(_("Only this machine can connect; --host 0.0.0.0 lets others in."))
+    elif not setup.certificate:
+        lines.append(_("Passwords travel unencrypted; --certificate turns on TLS."))
+    residents = [each.handle for each in server.lobby.roster.players.values() if each.resident]
     if residents:
-        lines.append(f"House engines: {', '.join(residents)}")
-    tournaments = server.lobby.tournaments.unfinished()
+        lines.append(_("House engines: {names}").format(names=", ".join(residents)))
+    tournaments = server.lobby.entries.unfinished()
     lines += [each.summary() for each in tournaments]
     if held and held not in tournaments:
-        lines += [*held.table(), "To hold another tournament, give it a new name."]
-    _say("\n".join([*lines, f"Accounts and games are kept in {setup.folder}", "Ctrl-C stops."]))
+        lines += [*held.table(), _("To hold another tournament, give it a new name.")]
+    lines.append(_("Accounts and games are kept in {folder}").format(folder=setup.folder))
+    _say("\n".join([*lines, _("Ctrl-C stops.")]))
 
 
 def _say(text: str) -> None:

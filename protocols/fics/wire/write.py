@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from protocols.fics.wire import listing, login, talk
+from protocols.fics.wire import extensions, listing, login, talk
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.write_board import board_line, duration
 
@@ -258,6 +258,16 @@ _WRITERS: dict[type[m.Message], Callable[[Any], str]] = {
     ),
     login.Ejected: lambda it: f"**** {it.name} has arrived - you can't both be logged in. ****",
     login.Logout: lambda it: it.text,
+    extensions.RejoinCode: lambda it: (
+        f"Your rejoin code is {it.code}. Type it as the password to come back as {it.name}."
+    ),
+    extensions.PlayerDropped: lambda it: _in_game(
+        it.game, f"{it.name} has lost the connection, and has {it.seconds} seconds to come back."
+    ),
+    extensions.PlayerBack: lambda it: _in_game(it.game, f"{it.name} is back."),
+    extensions.RoomNotice: lambda it: (
+        f"Room {it.room}: {it.event.value.format(*it.names, room=it.room)}"
+    ),
     talk.Chat: _chat,
     talk.Told: lambda it: f"(told {it.name})",
 }

@@ -7,11 +7,11 @@ from chess import Move
 
 from knights.game.result import Ending
 from knights.game.timecontrol import UNTIMED, Stage, TimeControl
-from knights.lobby.challenges import Challenge, ChallengeOutcome
+from knights.game.variant import STANDARD
 from knights.lobby.conditions import Conditions
 from knights.lobby.lobby import Lobby
 from knights.lobby.names import Refusal
-from knights.lobby.player import Player
+from knights.lobby.player import Challenge, ChallengeOutcome, Player
 from knights.lobby.server_game import ServerGame
 from knights.manager.timers import Alarm
 from knights.offers import Offer, State
@@ -34,9 +34,10 @@ class Turn:
 class Bot(Player):
     computer = True
     takes_any_challenge = True
+    first_move_free = False  # Its limit holds for every move.
 
     def __init__(
-        self, lobby: Lobby, caller: Caller, handle: str, name: str, key: str | None, casual: bool
+        self, lobby: Lobby, caller: Caller, handle: str, name: str, key: str, casual: bool
     ) -> None:
         super().__init__(handle, name, key)
         self.ready = False
@@ -70,7 +71,7 @@ class Bot(Player):
     def on_free(self) -> None:
         if self.casual:
             self._poll.set_in(0 if self._waiting_told is None else POLL_SECONDS)
-        elif not self._lobby.tournaments.entered(self):
+        elif not self._lobby.entries.entered(self):
             self._caller.then(self._caller.hang_up)
 
     def on_challenge_ended(self, challenge: Challenge, outcome: ChallengeOutcome) -> None:
@@ -78,9 +79,9 @@ class Bot(Player):
             self._declined[challenge.receiver.handle] = self._lobby.timers.time()
 
     def _visit_lobby(self) -> None:
-        if self.table or self._lobby.tournaments.keeping(self):
+        if self.table or self._lobby.entries.keeping(self):
             return
-        waiting = self._lobby.waiting_names()
+        waiting = self._lobby.roster.waiting_names()
         if waiting is not self._waiting_told and waiting != self._waiting_told:
             self._waiting_told = waiting
             self._caller.ask(calls.WAITING_PLAYERS_CHANGED, *waiting, answer=self._ask_action)
@@ -93,7 +94,8 @@ class Bot(Player):
 
     def _act(self, action: calls.Play | str) -> None:
         if action == "!quit":
-            self._lobby.eject(self, "")
+            self._lobby.leave(self)
+            self.dismiss("")
             return
         self._poll.set_in(POLL_SECONDS)
         if isinstance(action, calls.Play) and not self.table:
@@ -103,7 +105,7 @@ class Bot(Player):
                 self._caller.tell(calls.ERROR, refusal)
 
     def _challenge(self, wish: calls.Play) -> None:
-        opponent = self._lobby.find(wish.opponent)
+        opponent = self._lobby.roster.find(wish.opponent)
         declined = self._declined.get(opponent.handle)
         if declined is not None and self._lobby.timers.time() - declined < REST_AFTER_DECLINE:
             raise Refusal(f"{opponent.name} has declined.")
@@ -120,7 +122,7 @@ class Bot(Player):
         self._waiting_told = None
         color = calls.color_word(table.color_of(self))
         self._caller.tell(calls.OPEN_GAME, color, table.opponent_of(self).name)
-        if table.game.plies or table.game.terms.variant.shuffled:
+        if table.game.plies or table.game.terms.variant is not STANDARD:
             self.on_takeback(table)
 
     def on_takeback(self, table: ServerGame) -> None:

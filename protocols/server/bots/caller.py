@@ -20,13 +20,15 @@ MOST_DELAY = 0.25
 class Caller:
     """The queue holds steps. Each makes one call at most, so it sees how things stand by then."""
 
-    def __init__(self, hall: ServerContext, link: Link, on_garbled: Callable[[str], None]) -> None:
+    def __init__(
+        self, context: ServerContext, link: Link, on_garbled: Callable[[str], None]
+    ) -> None:
         self.version = 1
         self.closed = False
-        self._hall = hall
+        self._context = context
         self._link = link
         self._on_garbled = on_garbled
-        self._timers = hall.lobby.timers
+        self._timers = context.lobby.timers
         self._steps: deque[Callable[[], None]] = deque()
         self._asked: tuple[Call[Any], Callable[[Any], None] | None, float] | None = None
         self._round_trips: deque[float] = deque(maxlen=16)
@@ -47,7 +49,7 @@ class Caller:
         self._steps.append(step)
         if not self._asked and not self._due:
             self._due = True
-            self._hall.soon(self._advance)
+            self._context.soon(self._advance)
 
     def tell(self, call: Call[Any], *arguments: object) -> None:
         """Queue a call whose answer is of no interest. A bot too old for it is spared it."""

@@ -4,9 +4,12 @@ import secrets
 from collections.abc import Callable
 from functools import partial
 
+from knights.lobby.keys import NO_KEY
 from knights.lobby.names import Refusal, bot_name, handle_for
 from knights.lobby.passwords import token_digest
+from knights.lobby.player import Player
 from knights.text.errors import KnightsError
+from knights.tournament.tournament import Entrant
 from protocols.server.bots import calls
 from protocols.server.bots.bot import Bot
 from protocols.server.bots.caller import Caller
@@ -15,10 +18,10 @@ from protocols.server.context import ServerContext
 
 
 class BotSession:
-    def __init__(self, hall: ServerContext, link: Link) -> None:
-        self._lobby = hall.lobby
-        self._caller = Caller(hall, link, self._garbled)
-        self._tournament = self._lobby.tournaments.for_bots()
+    def __init__(self, context: ServerContext, link: Link) -> None:
+        self._lobby = context.lobby
+        self._caller = Caller(context, link, self._garbled)
+        self._tournament = self._lobby.entries.for_bots()
         self._bot: Bot | None = None
 
     def begin(self) -> None:
@@ -34,7 +37,7 @@ class BotSession:
     def lost(self) -> None:
         self._caller.close()
         if self._bot:
-            self._lobby.leave(self._bot)
+            self._lobby.drop(self._bot)
 
     def _garbled(self, problem: str) -> None:
         if self._bot:
@@ -65,15 +68,18 @@ class BotSession:
         else:
             self._admit(name, None)
 
-    def _keys_of(self, name: str) -> set[str]:
-        """The tokens' digests that stand for something under this name."""
+    def _holders(self, name: str) -> list[Player | Entrant]:
+        """Whoever is here under this name, is expected back, or has a place in a tournament."""
+        roster = self._lobby.roster
+        found = (roster.named(name), roster.awaited(name), self._lobby.entries.entrant(name))
+        return [holder for holder in found if holder]
+
+    def _keys_of(self, name: str) -> set[str | None]:
+        """The keys that stand for something under this name."""
         lobby = self._lobby
-        holders = (lobby.named(name), lobby.tournaments.entrant(name))
-        keys = {holder.key for holder in holders if holder and holder.computer}
-        handle = handle_for(name, lobby.is_taken)
-        for game in lobby.records.adjourned(handle):
-            keys.add(game.keys[game.handles[1].lower() == handle.lower()])
-        return {key for key in keys if key}
+        keys = {holder.key for holder in self._holders(name) if holder.computer}
+        keys |= lobby.records.adjourned_keys(handle_for(name, lobby.claims.in_use))
+        return keys - {None, NO_KEY}
 
     def _take_token(self, name: str, token: str) -> None:
         digest = token_digest(token.strip())
@@ -81,21 +87,20 @@ class BotSession:
 
     def _admit(self, name: str, proved: str | None) -> None:
         lobby, caller = self._lobby, self._caller
-        earlier, entrant = lobby.named(name), lobby.tournaments.entrant(name)
-        is_entrant = entrant and entrant.computer and entrant.key == proved
-        in_use = (earlier and not (proved and earlier.key == proved)) or (
-            entrant and not is_entrant
-        )
-        if in_use or lobby.records.account(name):
+        holders = self._holders(name)
+        # A version 1 bot has no key as an entrant, and so gets its place back by name.
+        others = any(not holder.computer or holder.key != proved for holder in holders)
+        if others or lobby.claims.by_person(name) or lobby.records.account(name):
             raise Refusal(f"Name already in use: {name}")
-        if earlier:
-            lobby.eject(earlier, "This bot has connected again.")
-        key = proved
-        if not proved and not entrant and caller.version >= calls.SET_TOKEN.version:
+        handle = holders[0].handle if holders else handle_for(name, lobby.claims.in_use)
+        if earlier := lobby.roster.named(name):
+            lobby.drop(earlier)
+            earlier.dismiss("This bot has connected again.")
+        key = proved or NO_KEY
+        if not proved and not holders and caller.version >= calls.SET_TOKEN.version:
             token = secrets.token_hex(16)
             key = token_digest(token)
             caller.tell(calls.SET_TOKEN, token)
-        handle = entrant.handle if entrant else handle_for(name, lobby.is_taken)
         bot = Bot(lobby, caller, handle, name, key, casual=self._tournament is None)
         lobby.enter(bot)
         self._bot = bot
@@ -103,7 +108,7 @@ class BotSession:
         caller.then(partial(self._guarded, self._seat, bot))
 
     def _seat(self, bot: Bot) -> None:
-        tournaments = self._lobby.tournaments
-        if self._tournament and not tournaments.entered(bot):
-            tournaments.join(bot, tournaments.find(self._tournament.name))
+        entries = self._lobby.entries
+        if self._tournament and not entries.entered(bot):
+            self._lobby.tournaments.join(bot, entries.find(self._tournament.name))
         self._lobby.welcome(bot)

@@ -1,17 +1,17 @@
 """A player at the FICS door: what happens in the lobby, as the lines that it is sent."""
 
+import math
 from itertools import count
 from typing import TYPE_CHECKING
 
 from chess import QUEEN, Move
 
-from knights.lobby.challenges import Challenge, ChallengeOutcome
-from knights.lobby.player import Player
-from knights.lobby.seeks import Seek
+from knights.lobby.player import Challenge, ChallengeOutcome, Player, RoomNews, Seek
 from knights.lobby.server_game import ServerGame
 from knights.offers import Offer, State
 from knights.offers.reasons import MoveRefusal
 from protocols.fics.wire import messages as m
+from protocols.fics.wire.extensions import PlayerBack, PlayerDropped, RoomEvent, RoomNotice
 from protocols.fics.wire.login import Logout
 from protocols.fics.wire.write import seeking_line
 from protocols.server.fics import views
@@ -28,14 +28,15 @@ _ANSWERS: dict[State | ChallengeOutcome, m.Reply] = {
     ChallengeOutcome.DECLINED: m.Reply.DECLINE,
     ChallengeOutcome.WITHDRAWN: m.Reply.WITHDRAW,
 }
-_REFUSALS = {
-    "it is not your move": "It is not your move.",
-    "the game is paused": 'The clock is paused, use "unpause" to resume.',
+# These two have FICS's own words, and no board after them.
+_REFUSALS: dict[str, str] = {
+    MoveRefusal.OUT_OF_TURN: "It is not your move.",
+    MoveRefusal.PAUSED: 'The clock is paused, use "unpause" to resume.',
 }
 
 
 class Person(Player):
-    def __init__(self, session: "ServerSession", handle: str, key: str | None) -> None:
+    def __init__(self, session: "ServerSession", handle: str, key: str) -> None:
         super().__init__(handle, key=key)
         self.ready = False
         self.session = session
@@ -57,6 +58,9 @@ class Person(Player):
 
     def on_notice(self, text: str) -> None:
         self.send(*text.split("\n"))
+
+    def on_room(self, room: str, news: RoomNews, *handles: str) -> None:
+        self.send(RoomNotice(room, RoomEvent[news.name], handles))
 
     # Seeks and challenges.
 
@@ -128,6 +132,12 @@ class Person(Player):
 
     def on_pause(self, table: ServerGame) -> None:
         self.send(views.board(table, self), m.ClockState(table.number, table.manager.paused))
+
+    def on_dropped(self, table: ServerGame, handle: str, seconds: float) -> None:
+        self.send(PlayerDropped(table.number, handle, math.ceil(seconds)))
+
+    def on_back(self, table: ServerGame, handle: str) -> None:
+        self.send(PlayerBack(table.number, handle))
 
     def on_end(self, table: ServerGame) -> None:
         self.send(views.game_end(table))

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from knights.lobby.keys import GUEST_KEY
 from knights.lobby.names import Refusal
 from knights.manager.timers import Alarm
 from knights.text.errors import KnightsError
 from protocols.fics import timeseal
 from protocols.fics.wire import write_frames as frames
+from protocols.fics.wire.extensions import RejoinCode
 from protocols.fics.wire.login import Logout, SessionStart
 from protocols.fics.wire.messages import Message
 from protocols.fics.wire.write import write_line
@@ -31,9 +33,9 @@ _NUMBERED = re.compile(r"(\d{1,10})(?: +|$)(.*)", re.ASCII | re.DOTALL)
 class ServerSession:
     """A command's reply is sent first, and then whatever the command set off."""
 
-    def __init__(self, hall: ServerContext, link: Link) -> None:
-        self.hall = hall
-        self.lobby = hall.lobby
+    def __init__(self, context: ServerContext, link: Link) -> None:
+        self.context = context
+        self.lobby = context.lobby
         self.link = link
         self.settings = {"seek", "shout"}  # The variables and ivariables that are on.
         self.timeseal = 0  # Its version.
@@ -52,7 +54,7 @@ class ServerSession:
     # From the connection.
 
     def begin(self) -> None:
-        self._alarm.set_in(self.hall.limits.login_seconds)
+        self._alarm.set_in(self.context.limits.login_seconds)
         self._login.begin()
 
     def receive(self, line: bytes) -> None:
@@ -77,21 +79,30 @@ class ServerSession:
         self._over = True
         self._alarm.cancel()
         if self.person:
-            self.lobby.leave(self.person)
+            self.lobby.drop(self.person)
 
     # For the login, the commands and the player.
 
-    def admit(self, handle: str, key: str | None) -> None:
+    def admit(self, handle: str, key: str, *news: Message) -> None:
         person = Person(self, handle, key)
         self.lobby.enter(person)
         self.person = person
         self.lobby.seeks.followers.add(person)
         self._alarm.set_in(SETTLING_SECONDS)
         self.link.write(frames.ECHO_ON)
-        self.send(SessionStart(handle, views.titles(person)), "", 'Type "help" for the commands.')
-        if any(each.color_of(person) is not None for each in self.lobby.records.adjourned(handle)):
+        self.send(SessionStart(handle, views.titles(person)), "", *news)
+        self.send('Type "help" for the commands.')
+        if any(person.color_in(each) is not None for each in self.lobby.records.adjourned(handle)):
             self.send('You have an adjourned game. "stored" lists it, and "resume" asks for it.')
         self._flush()
+
+    def admit_guest(self, handle: str, code: str) -> None:
+        self.admit(handle, GUEST_KEY, RejoinCode(handle, code))
+
+    def take_seat(self) -> None:
+        """One who is back after a drop, and already speaks of the game, needs no time to settle."""
+        if self.person and self.person.handle.lower() in self.lobby.roster.away:
+            self.settle()
 
     def settle(self) -> None:
         if self.person and not self.person.ready and not self._over:
@@ -124,7 +135,18 @@ class ServerSession:
 
         self._waiting = True
         self.link.hold()
-        self.hall.offload(work, finish)
+        self.context.offload(work, finish)
+
+    def delay(self, seconds: float, then: Callable[[], None]) -> None:
+        """Serve no more lines until `then` has been called, that much later."""
+
+        def finish() -> None:
+            if not self._over:
+                then()
+                self.link.release()
+
+        self.link.hold()
+        self.lobby.timers.call_later(seconds, finish)
 
     def hang_up(self, farewell: Message) -> None:
         self._flush()
@@ -192,7 +214,7 @@ class ServerSession:
     def _flush_soon(self) -> None:
         if not self._flush_due:
             self._flush_due = True
-            self.hall.soon(self._flush)
+            self.context.soon(self._flush)
 
     def _flush(self) -> None:
         self._flush_due = False

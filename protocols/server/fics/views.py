@@ -7,11 +7,10 @@ from chess import BLACK, WHITE, Board
 
 from knights.game import Game
 from knights.game.result import Ending, Result
-from knights.lobby.challenges import Challenge
+from knights.game.variant import STANDARD
 from knights.lobby.conditions import Conditions
-from knights.lobby.player import Player
-from knights.lobby.seeks import Seek
-from knights.lobby.server_game import ServerGame
+from knights.lobby.player import Challenge, Seek
+from knights.lobby.server_game import BreakOff, Participant, ServerGame
 from knights.offers import Action
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
@@ -26,31 +25,42 @@ OFFER_KINDS = {
     Action.ABORT: "abort",
 }
 
-_DECIDED = {
+# In FICS's own words, by which clients tell one ending from another.
+_ADJUDICATED = "{winner} wins by adjudication"
+WON = {
     Ending.CHECKMATE: "{loser} checkmated",
     Ending.RESIGNATION: "{loser} resigns",
     Ending.FLAG: "{loser} forfeits on time",
     Ending.DISCONNECTION: "{loser} forfeits by disconnection",
+    Ending.ADJUDICATION: _ADJUDICATED,
+    Ending.ILLEGAL_MOVE: _ADJUDICATED,
+    Ending.FALSE_CLAIM: _ADJUDICATED,
+    Ending.STALL: _ADJUDICATED,
 }
-_DRAWN = {
+UNDECIDED = {
     Ending.STALEMATE: "Game drawn by stalemate",
     Ending.INSUFFICIENT_MATERIAL: "Neither player has mating material",
     Ending.REPETITION: "Game drawn by repetition",
     Ending.FIFTY_MOVES: "Game drawn by the 50 move rule",
     Ending.AGREEMENT: "Game drawn by mutual agreement",
-}
-_LEFT = {
+    Ending.ADJUDICATION: "Game drawn by adjudication",
     Ending.FLAG: "{culprit} ran out of time and {other} has no material to mate",
     Ending.ABORTED: "{culprit} lost connection and too few moves; game aborted",
     Ending.ADJOURNED: "{culprit} lost connection; game adjourned",
 }
+_BROKEN_OFF: dict[str, str] = {
+    BreakOff.AGREED: "Game {ending} by mutual agreement",
+    BreakOff.TOO_EARLY: "Game {ending} on move 1",
+    BreakOff.SHUTDOWN: "Game {ending} by server shutdown",
+    BreakOff.IDLE: "Game {ending} because no move came, and others may want the engine",
+}
 
 
-def titles(player: Player) -> tuple[str, ...]:
+def titles(player: Participant) -> tuple[str, ...]:
     return ("C",) if player.computer else () if player.registered else ("U",)
 
 
-def title_bits(player: Player) -> m.TitleBits:
+def title_bits(player: Participant) -> m.TitleBits:
     if player.computer:
         return m.TitleBits.COMPUTER
     return m.TitleBits(0) if player.registered else m.TitleBits.GUEST
@@ -71,8 +81,8 @@ def terms(conditions: Conditions) -> m.ServerTerms:
     minutes, increment = clock_terms(conditions)
     expected = minutes + increment * 40 / 60  # The length of a game of forty moves.
     category = "standard" if expected >= 15 else "blitz" if expected >= 3 else "lightning"
-    if conditions.chess960:
-        category = "wild/fr"
+    if conditions.variant.fics:
+        category = conditions.variant.fics
     elif not expected:
         category = "untimed"
     return m.ServerTerms(False, category, minutes, increment)
@@ -97,7 +107,7 @@ def seek(posted: Seek, own: bool = False) -> m.SeekNotice:
     )  # fmt: skip
 
 
-def board(table: ServerGame, viewer: Player) -> m.Style12:
+def board(table: ServerGame, viewer: Participant) -> m.Style12:
     game, manager = table.game, table.manager
     color = table.color_of(viewer)
     if color is None:
@@ -127,20 +137,20 @@ def game_end(table: ServerGame) -> m.GameEnd:
     result = table.game.result
     assert result
     white, black = table.handles
-    return m.GameEnd(table.number, white, black, _reason(result, white, black), result.score)
+    return m.GameEnd(table.number, white, black, reason(result, white, black), result.score)
 
 
-def _reason(result: Result, white: str, black: str) -> str:
+def reason(result: Result, white: str, black: str) -> str:
     names = (black, white)
     if result.winner is not None:
-        form = _DECIDED.get(result.ending, "{winner} wins by adjudication")
+        form = WON[result.ending]
         return form.format(winner=names[result.winner], loser=names[not result.winner])
     if result.culprit is not None:
-        form = _LEFT[result.ending]
+        form = UNDECIDED[result.ending]
         return form.format(culprit=names[result.culprit], other=names[not result.culprit])
     if result.played_out:
-        return _DRAWN[result.ending]
-    return f"Game {result.ending} {result.detail or 'by mutual agreement'}"
+        return UNDECIDED[result.ending]
+    return _BROKEN_OFF[result.detail].format(ending=result.ending)
 
 
 def date(moment: datetime | None = None) -> str:
@@ -158,14 +168,14 @@ def move_list(
         listing.ListTerms(terms(conditions)),
         "",
     ]
-    if conditions.chess960:
+    if conditions.variant is not STANDARD:
         lines += [_start_board(game.terms.board(), number, white, black, conditions), ""]
     lines += [f"Move  {white:23} {black}", f"----  {'-' * 21}   {'-' * 21}"]
     for index in range(0, len(game.plies), 2):
         first, *reply = game.plies[index : index + 2]
         second = (reply[0].san, reply[0].spent) if reply else (None, None)
         lines.append(listing.ListRow(index // 2 + 1, first.san, first.spent, *second))
-    return [*lines, listing.ListEnd(state, "*")]
+    return [*lines, listing.ListEnd(state, game.result.score if game.result else "*")]
 
 
 def _start_board(
@@ -173,6 +183,6 @@ def _start_board(
 ) -> m.Style12:
     seconds = conditions.clock.initial if conditions.clock.timed else 0.0
     return m.Style12(
-        start.fen(), number, white, black, m.Relation.ISOLATED, *clock_terms(conditions),
+        start.fen(), number, white, black, m.Relation.STARTING_POSITION, *clock_terms(conditions),
         seconds, seconds, 0,
     )  # fmt: skip

@@ -1,13 +1,42 @@
+import asyncio
+import time
 from dataclasses import replace
 
 import pytest
 
 from knights.lobby import passwords
-from knights.lobby.lobby import WaitLimits
+from knights.lobby.services import WaitLimits
 from protocols.server.connection import ConnectionLimits
 from protocols.server.fics import session
 from protocols.server.server import Server, ServerConfig
 from tests.doubles.server import PASSWORD, Terminal, begin, play
+
+
+class SkippingTimers:
+    """Real time, in which a test can also jump ahead."""
+
+    def __init__(self):
+        self._skipped = 0.0
+        self._waiting = {}
+
+    def time(self):
+        return time.monotonic() + self._skipped
+
+    def call_later(self, delay, callback):
+        def fire():
+            del self._waiting[handle]
+            callback()
+
+        handle = asyncio.get_running_loop().call_later(delay, fire)
+        self._waiting[handle] = self.time() + delay, fire
+        return handle
+
+    def skip(self, seconds):
+        self._skipped += seconds
+        for handle, (due, fire) in sorted(self._waiting.items(), key=lambda item: item[1][0]):
+            if due <= self.time() and not handle.cancelled():
+                handle.cancel()
+                fire()
 
 
 class Club:
@@ -23,6 +52,7 @@ class Club:
         self.reports = []
         self.server = None
         self.terminals = []
+        self.codes = {}
 
     @property
     def port(self):
@@ -36,6 +66,11 @@ class Club:
     def lobby(self):
         return self.server.lobby
 
+    async def wait(self, seconds):
+        """Let that much time pass at once."""
+        self.lobby.timers.skip(seconds)
+        await asyncio.sleep(0)
+
     async def restart(self, **changes):
         if self.server:
             await self.server.stop()
@@ -44,8 +79,12 @@ class Club:
         await self.server.start()
 
     async def guest(self, name, password="", **options):
-        self.terminals.append(await Terminal.login(self.port, name, password, **options))
-        return self.terminals[-1]
+        """Types the name's latest rejoin code, unless it is given a password."""
+        password = password or self.codes.get(name, "")
+        terminal = await Terminal.login(self.port, name, password, **options)
+        self.terminals.append(terminal)
+        self.codes[name] = terminal.code
+        return terminal
 
     async def member(self, name):
         """Logs in to the account, which is made first if need be."""
@@ -60,6 +99,7 @@ class Club:
 async def club(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(passwords, "SCRYPT_COST", 16)
     monkeypatch.setattr(session, "SETTLING_SECONDS", 0)
+    monkeypatch.setattr("protocols.server.server.LoopTimers", SkippingTimers)
     club = Club(tmp_path / "our club é")
     await club.restart()
     yield club

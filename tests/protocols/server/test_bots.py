@@ -6,7 +6,7 @@ import chess
 import pytest
 
 from protocols.server.bots import caller
-from tests.doubles.server import ScriptedBot, boards
+from tests.doubles.server import ScriptedBot, attempt, boards
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "random_bot.py"
 
@@ -91,7 +91,7 @@ async def test_a_bad_name_is_refused(club, name):
 
 async def test_bots_with_the_same_letters_get_different_handles(club):
     _bots = [await enter(club, name) for name in ("01 Rook", "02 Rook", "42")]
-    assert [each.handle for each in club.lobby.players.values()] == ["Rook", "RookA", "Bot"]
+    assert [each.handle for each in club.lobby.roster.players.values()] == ["Rook", "RookA", "Bot"]
 
 
 async def test_false_to_the_rule_kind_ends_the_connection(club):
@@ -117,11 +117,31 @@ async def test_a_bot_that_stays_silent_is_dropped(club, monkeypatch):
     assert await bot.expect("error", None) == ["No answer came in time."]
 
 
-async def test_closing_the_socket_leaves_the_lobby_and_loses(club):
-    ann, bot = await challenged(club, 2)
+async def test_a_version_1_bot_loses_by_closing_the_socket(club):
+    ann, bot = await challenged(club, 1)
     bot.drop()
     await ann.until("RookandRoll forfeits by disconnection} 1-0")
     assert "1 players displayed" in await ann.ask("who")
+
+
+async def test_a_bot_with_a_token_returns_to_a_casual_game(club):
+    ann, bot = await challenged(club, 2)
+    token = next(words[1] for words in bot.calls if words[0] == "setToken")
+    bot.drop()
+    await ann.until("RookandRoll has lost the connection")
+    assert "is taken" in await attempt(club.port, "RookandRoll")
+    for shown, call in (("a guess", "error"), (token, "openGame")):
+        bot = await ScriptedBot.enter(club.bot_port, "07 Rook and Röll", 2)
+        await bot.expect("getToken", shown)
+        await bot.expect(call)
+    assert await bot.expect("setPosition") == [chess.STARTING_FEN, "e2e4"]
+    await bot.expect("computeMove", "e7e5")
+    await ann.until("RookandRoll is back.", "P/e7-e5")
+
+
+async def test_a_bots_clock_is_shown_running_for_its_first_move(club):
+    ann, _ = await challenged(club, 2)
+    assert boards(await ann.ask("refresh"))[-1][31] == "1"
 
 
 async def test_the_server_declines_for_a_version_1_bot(club):
@@ -130,7 +150,7 @@ async def test_the_server_declines_for_a_version_1_bot(club):
     await ann.until("P/e7-e5")
     ann.send("draw")
     await ann.until("RookandRoll declines the draw request.")
-    assert "does not play Fischer random" in await ann.ask("resign", "match RookandRoll wild fr")
+    assert "does not play Chess960" in await ann.ask("resign", "match RookandRoll wild fr")
 
 
 async def test_an_offer_made_while_a_bot_thinks_is_put_to_it_before_its_move(club):
@@ -170,6 +190,8 @@ async def test_only_the_tokens_holder_resumes_a_game_after_a_restart(club):
         await bot.expect("openGame")
         if shown != token:
             bot.drop()
+            await ann.until("has lost the connection")
+            await club.wait(600)
             await ann.until("game aborted")
     assert await bot.expect("setPosition") == [chess.STARTING_FEN, "e2e4"]
 

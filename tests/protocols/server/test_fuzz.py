@@ -14,8 +14,9 @@ from contextlib import closing
 import pytest
 
 from knights.lobby import passwords
-from knights.lobby.lobby import Lobby, WaitLimits
-from knights.lobby.records import Records
+from knights.lobby.lobby import Lobby
+from knights.lobby.services import WaitLimits
+from knights.store.server import Records
 from protocols.fics import timeseal
 from protocols.server.bots.session import BotSession
 from protocols.server.connection import ConnectionLimits
@@ -40,6 +41,7 @@ SENSIBLE = [
     "tournament create Cup 1 0", "tournament create Open swiss 1 0 players 3 bots",
     "tournament join", "tournament join Cup", "tournament start", "tournament leave",
     "tournament join Cup Rook", "tournament cancel", "tournament standings", "tournament pgn",
+    "oldmoves",
     *(f"match {name} 1 0{kind}" for name in (*PEOPLE, "Rook", "Bar") for kind in ("", " fr")),
 ]  # fmt: skip
 
@@ -52,11 +54,13 @@ class Wire:
     def __init__(self, world, door):
         self.world, self.closed, self.held, self.last = world, False, False, b""
         self.is_bot = door is BotSession
-        self.conversation = door(world.hall, self)
+        self.conversation = door(world.context, self)
         self.conversation.begin()
 
     def write(self, data):
         self.last = data
+        for code, name in re.findall(r"code is (\w+)\..* as (\w+)\.", data.decode("latin-1")):
+            self.world.codes[name] = code
         if self.is_bot:
             assert data.count(b"\n") == 1
         else:
@@ -74,14 +78,15 @@ class Wire:
 
 
 class World:
-    def __init__(self, path, seed, bot_share):
+    def __init__(self, path, seed, bot_share, codes):
         self.chance, self.bot_share = random.Random(seed), bot_share
         self.timers, self.due, self.wires = FakeTimers(), deque(), []
+        self.codes = codes
         self.records = Records(path)
         self.records.store.database.execute("PRAGMA synchronous = OFF")
         self.lobby = Lobby(self.records, self.timers, WaitLimits(20, 1), str, lambda _: None)
         attempts = passwords.Attempts(self.timers.time)
-        self.hall = ServerContext(
+        self.context = ServerContext(
             self.lobby, ConnectionLimits(), attempts, self._offload, self.due.append
         )
 
@@ -101,7 +106,7 @@ class World:
         elif chance.random() < 0.1:
             self.timers.advance(chance.choice([0.3, 0.3, 0.3, 2, 25]))
         elif not wire.held:
-            line = self._bot_line(wire) if wire.is_bot else self._person_line(wire.conversation)
+            line = self._bot_line(wire) if wire.is_bot else self._person_line(wire)
             if line is not None:
                 wire.conversation.receive(self._damaged(line).replace(b"\n", b""))
         while self.due and chance.random() < 0.9:
@@ -120,10 +125,14 @@ class World:
             return self.chance.choice(moves).uci()
         return "e2e4"
 
-    def _person_line(self, session):
+    def _person_line(self, wire):
+        session = wire.conversation
         chance, kind = self.chance, self.chance.random()
         if not session.person:
             text = chance.choice([*PEOPLE, "", "guest", "password1", "password1", "TIMESTAMP|a|b|"])
+            if text in self.codes and b"login: " in wire.last:
+                session.receive(text.encode())
+                text = self.codes[text]
         elif kind < 0.3:
             text = self._move(session.person)
         elif kind < 0.65:
@@ -160,26 +169,29 @@ class World:
 
     def check(self):
         lobby = self.lobby
-        for table in lobby.tables.values():
+        for table in lobby.games.by_number.values():
             assert not table.game.result
             for player in table.players:
                 assert player.table is table
-                assert table.fixture or lobby.named(player.handle) is player
-            assert all(lobby.named(each.handle) is each for each in table.spectators)
-        for player in lobby.players.values():
-            assert not player.table or lobby.tables[player.table.number] is player.table
+                assert player in lobby.roster or lobby.roster.awaited(player.handle) is player
+            assert all(lobby.roster.named(each.handle) is each for each in table.spectators)
+        for player in lobby.roster.players.values():
+            assert not player.table or lobby.games.by_number[player.table.number] is player.table
+        for table in lobby.games.by_number.values():
+            if not table.fixture and table.players[table.game.board.turn] not in lobby.roster:
+                assert table.manager.clock.running is None
         for seek in lobby.seeks.posted.values():
-            assert lobby.named(seek.player.handle) is seek.player and not seek.player.table
+            assert lobby.roster.named(seek.player.handle) is seek.player and not seek.player.table
 
     def finish(self):
         while self.due:
             self.due.popleft()()
-        tables = list(self.lobby.tables.values())
+        tables = list(self.lobby.games.by_number.values())
         self.lobby.close()
         for wire in self.wires:
             wire.conversation.lost()
-        assert not self.lobby.players and not self.lobby.tables
-        assert not self.lobby.rooms._by_name and not self.lobby.challenges._open
+        assert not self.lobby.roster.players and not self.lobby.games.by_number
+        assert not self.lobby.rooms.by_name and not self.lobby.challenges._open
         for table in tables:
             stored = self.records.store.load(table.recorder.id).game
             assert stored.board.move_stack == table.game.board.move_stack
@@ -193,8 +205,9 @@ def test_nothing_that_a_client_sends_upsets_the_lobby(tmp_path, monkeypatch, bot
     for seed in itertools.count():
         random.seed(seed)
         print("seed", seed)
+        codes = {}
         for restart in range(2):
-            world = World(tmp_path / "fuzz.sqlite", 2 * seed + restart, bot_share)
+            world = World(tmp_path / "fuzz.sqlite", 2 * seed + restart, bot_share, codes)
             with closing(world.records.store):
                 for _ in range(2000):
                     world.step()

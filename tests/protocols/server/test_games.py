@@ -68,7 +68,7 @@ async def test_nobody_acts_for_another_player(club, game):
         assert "You are not playing a game." in await eve.ask(line)
     for line in ("accept 1", "accept 2", "decline t draw", "withdraw 2"):
         assert "You have no offers" in await eve.ask(line)
-    table = club.lobby.tables[1]
+    table = club.lobby.games.by_number[1]
     assert len(table.game.plies) == 2 and len(table.manager.offers) == 1
 
 
@@ -149,7 +149,7 @@ async def test_a_game_is_aborted_unasked_until_both_have_moved(club):
 async def test_the_server_calls_the_flag(club, game):
     ann, bob = game
     assert "Opponent is not out of time." in await bob.ask("flag")
-    club.lobby.tables[1].manager.add_time(chess.WHITE, -299.99)
+    club.lobby.games.by_number[1].manager.add_time(chess.WHITE, -299.99)
     await bob.until("{Game 1 (Ann vs. Bob) Ann forfeits on time} 0-1")
     assert "You are not playing a game." in await ann.ask("Nf3")
 
@@ -158,14 +158,7 @@ async def test_moretime_goes_to_the_opponent(club, game):
     ann, bob = game
     await ann.ask("moretime 60")
     assert "has added 60 seconds" in await bob.ask()
-    assert club.lobby.tables[1].manager.clock.left(chess.BLACK) == 360
-
-
-async def test_a_guest_who_disconnects_loses(game):
-    ann, bob = game
-    assert "must be registered to adjourn" in await ann.ask("adjourn")
-    ann.drop()
-    await bob.until("{Game 1 (Ann vs. Bob) Ann forfeits by disconnection} 0-1")
+    assert club.lobby.games.by_number[1].manager.clock.left(chess.BLACK) == 360
 
 
 async def test_an_adjourned_game_resumes_with_its_moves_and_clocks(club):
@@ -210,9 +203,10 @@ async def test_an_observer_sees_the_game_but_players_do_not_hear_whispers(club, 
 async def test_fischer_random_lists_its_starting_board(club):
     ann, bob = await club.guest("Ann"), await club.guest("Bob")
     await begin(ann, bob, "Bob", "3 0 wild fr")
-    start = club.lobby.tables[1].game.board.board_fen().split("/")[0]
+    start = club.lobby.games.by_number[1].game.board.board_fen().split("/")[0]
     listed = await ann.ask("a3", "moves")
     assert "Unrated wild/fr match" in listed and boards(listed)[-1][1] == start
+    assert boards(listed)[-1][19] == "-4"
 
 
 @pytest.mark.parametrize(("claimed", "credit"), [(2500, 0.5), (0, lag.MOST_PER_MOVE), (60_000, 0)])
@@ -228,7 +222,7 @@ async def test_timeseal_credits_lag_up_to_the_cap(club, monkeypatch, claimed, cr
     now[0] += 3
     ann.stamp += claimed
     await ann.ask("Nf3")
-    assert club.lobby.tables[1].game.plies[-1].spent == pytest.approx(3 - credit)
+    assert club.lobby.games.by_number[1].game.plies[-1].spent == pytest.approx(3 - credit)
 
 
 def test_lag_credit_is_capped_for_the_whole_game():

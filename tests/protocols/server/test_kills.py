@@ -9,7 +9,7 @@ import chess
 import psutil
 import pytest
 
-from knights.lobby.records import Records
+from knights.store.server import Records
 from protocols.server.server import DATABASE
 from tests.doubles.server import PASSWORD, PlayingBot, Terminal, boards, spawn_server
 
@@ -60,7 +60,9 @@ async def test_a_killed_server_loses_no_announced_move_and_leaves_no_process(tmp
         process, port, bot_port = await spawn_server(tmp_path, *OPTIONS)
         try:
             terminals = [await Terminal.login(port, each.name, each.password) for each in people]
-            if not people[0].password:
+            for person, terminal in zip(people, terminals, strict=True):
+                person.password = terminal.code or person.password
+            if people[0].password != PASSWORD:
                 assert "now registered" in await terminals[0].ask(f"register {PASSWORD}")
                 people[0].password = PASSWORD
             runs = [

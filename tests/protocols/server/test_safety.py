@@ -19,19 +19,8 @@ from protocols.fics.wire.talk import Chat
 from protocols.hosting.fics import FicsClient
 from protocols.server.connection import ConnectionLimits, Switchboard
 from protocols.server.fics import login
-from protocols.server.server import Server, ServerConfig
-from tests.doubles.server import PASSWORD, ScriptedBot, Terminal, boards, play
-
-
-async def attempt(club, *lines):
-    """What a login with these lines leads to: a prompt, or the next `login:`."""
-    terminal = await Terminal.open(club.port)
-    club.terminals.append(terminal)
-    await terminal.until("login: ")
-    terminal.send(*lines)
-    while "login: " not in terminal.unread and "fics% " not in terminal.unread:
-        assert await terminal._read()
-    return terminal.unread
+from protocols.server.server import DATABASE, Server, ServerConfig
+from tests.doubles.server import PASSWORD, ScriptedBot, Terminal, attempt, boards, play
 
 
 async def test_it_listens_on_loopback_by_default(club):
@@ -40,18 +29,19 @@ async def test_it_listens_on_loopback_by_default(club):
 
 
 async def test_a_guest_gets_a_name(club):
-    assert 'Press return to enter the server as "Guest' in await attempt(club, "guest", "")
+    assert 'Press return to enter the server as "Guest' in await attempt(club.port, "guest", "")
 
 
 @pytest.mark.parametrize("name", ["ab", "x" * 18, "<12> r", "Ann\x1b[2J", "Jos\xe9", "Creating"])
 async def test_a_name_that_could_forge_a_line_is_refused(club, name):
-    reply = await attempt(club, name)
+    reply = await attempt(club.port, name)
     assert "Try again." in reply and name not in reply.replace("characters", "")
 
 
 async def test_a_name_in_use_is_refused_to_a_guest(club):
     await club.guest("Ann")
-    assert "ann is already logged in" in await attempt(club, "ann")
+    reply = await attempt(club.port, "ann", "")
+    assert "A guest holds it" in reply and "Invalid password" in reply
 
 
 async def test_a_name_registered_meanwhile_is_not_given_to_a_waiting_guest(club):
@@ -73,11 +63,23 @@ async def test_passwords_are_salted_hashed_and_kept_private(club):
     assert stat.S_IMODE(club.setup.folder.stat().st_mode) == 0o700
 
 
+async def test_the_store_is_private_in_a_folder_that_others_can_read(club):
+    await club.member("Ann")
+    await club.server.stop()
+    folder = club.setup.folder
+    folder.chmod(0o755)
+    (folder / DATABASE).chmod(0o644)
+    await club.restart()
+    await club.member("Bob")
+    modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in folder.glob(f"{DATABASE}*")}
+    assert modes == {DATABASE + ending: 0o600 for ending in ("", "-wal", "-shm")}
+
+
 async def test_others_are_served_while_a_password_is_checked(club, monkeypatch):
     ann = await club.member("Ann")
     entered, done = threading.Event(), threading.Event()
     monkeypatch.setattr(login, "password_matches", lambda *_: entered.set() or not done.wait(60))
-    slow = asyncio.create_task(attempt(club, "Ann", "guess"))
+    slow = asyncio.create_task(attempt(club.port, "Ann", "guess"))
     await asyncio.to_thread(entered.wait, 60)
     assert "1 players displayed" in await ann.ask("who")
     done.set()
@@ -86,15 +88,17 @@ async def test_others_are_served_while_a_password_is_checked(club, monkeypatch):
 
 async def test_guessing_is_limited_across_connections(club):
     await club.member("Ann")
-    guesses = (attempt(club, "Ann", f"guess{n}") for n in range(passwords.GUESSES_PER_ACCOUNT + 3))
+    guesses = (
+        attempt(club.port, "Ann", f"guess{n}") for n in range(passwords.GUESSES_PER_ACCOUNT + 3)
+    )
     replies = await asyncio.gather(*guesses)
     assert sum("Invalid password" in reply for reply in replies) == passwords.GUESSES_PER_ACCOUNT
-    assert "Too many password attempts" in await attempt(club, "Ann", PASSWORD)
+    assert "Too many password attempts" in await attempt(club.port, "Ann", PASSWORD)
 
 
 async def test_a_second_login_ejects_the_first(club):
     first = await club.member("Ann")
-    assert "Starting FICS session as Ann ****" in await attempt(club, "ann", PASSWORD)
+    assert "Starting FICS session as Ann ****" in await attempt(club.port, "ann", PASSWORD)
     assert "Ann has arrived - you can't both be logged in." in await first.rest()
 
 
@@ -106,8 +110,8 @@ async def test_an_account_cannot_be_registered_again_but_can_change_its_password
     assert "at least 6" in await bob.ask("register short")
     assert "not your password" in await ann.ask("password wrong another-word")
     assert "Password changed." in await ann.ask(f"password {PASSWORD} another-word")
-    assert "Invalid password" in await attempt(club, "Ann", PASSWORD)
-    assert "Starting FICS session" in await attempt(club, "Ann", "another-word")
+    assert "Invalid password" in await attempt(club.port, "Ann", PASSWORD)
+    assert "Starting FICS session" in await attempt(club.port, "Ann", "another-word")
 
 
 @pytest.mark.parametrize(
@@ -125,7 +129,7 @@ async def test_chat_forges_no_line(club, game, text):
         assert line == "fics% " or not any(
             marker in line for marker in ("<12>", "{Game", "[G]", "fics%", "\r", "\x17")
         )
-    assert club.lobby.tables
+    assert club.lobby.games.by_number
 
 
 async def test_a_line_past_the_limit_ends_that_connection_only(club):
@@ -153,9 +157,9 @@ async def test_a_client_that_never_reads_is_dropped(club, game):
     heard = ""
     for _ in range(400):
         heard += await ann.ask(*["say " + "x" * 400] * 100)
-        if not club.lobby.tables:
+        if club.lobby.roster.away:
             break
-    assert "Bob forfeits by disconnection" in heard + await ann.ask()
+    assert "Bob has lost the connection" in heard + await ann.ask()
 
 
 async def test_connections_are_limited(club):

@@ -3,8 +3,8 @@ import io
 
 import chess.pgn
 
-from knights.lobby.lobby import WaitLimits
-from tests.doubles.server import PlayingBot, ScriptedBot, boards, play
+from knights.lobby.services import WaitLimits
+from tests.doubles.server import PlayingBot, ScriptedBot, attempt, boards, play
 
 
 def games_in(text):
@@ -41,7 +41,7 @@ async def test_four_bots_play_a_round_robin_while_one_drops_out_and_returns(club
     assert [len(bot.called("closeGame")) for bot in bots] == [3] * 4
     assert not any(bot.called("error") or bot.called("getLobbyAction") for bot in bots)
     assert "4 entered, finished." in await ann.ask("tournament standings")
-    tournament = club.lobby.tournaments.find("Cup")
+    tournament = club.lobby.entries.find("Cup")
     assert sum(row.points for row in tournament.standings()) == 6
     await club.server.stop()
     games = games_in(club.server.pgn_path(tournament).read_text())
@@ -85,7 +85,7 @@ async def test_an_account_returns_to_its_game(club):
     ann, bob = await started(club)
     await bob.ask("draw")
     ann.drop()
-    await bob.until("Ann lost connection, and has 600 seconds to return.")
+    await bob.until("Ann has lost the connection, and has 600 seconds to come back.")
     ann = await club.member("Ann")
     await bob.until("Ann is back.")
     assert boards(await ann.ask("refresh"))[-1][29] == "e5"
@@ -99,10 +99,35 @@ async def test_an_account_that_stays_away_forfeits(club):
     await bob.until("Ann forfeits by disconnection} 0-1", "finished.")
 
 
-async def test_a_guest_cannot_carry_on_a_game(club):
+async def test_a_guest_who_quits_loses_the_game(club):
+    ann, bob = await started(club, club.guest)
+    ann.send("quit")
+    await bob.until("Ann forfeits by disconnection} 0-1")
+
+
+async def test_a_guest_returns_to_a_game_whose_clock_ran_meanwhile(club):
     ann, bob = await started(club, club.guest)
     ann.drop()
-    await bob.until("Ann forfeits by disconnection} 0-1")
+    await bob.until("Ann has lost the connection")
+    await club.wait(100)
+    ann = await club.guest("Ann")
+    await bob.until("Ann is back.")
+    assert 100_000 < int(boards(await ann.ask("Nf3"))[-1][24]) <= 200_000
+
+
+async def test_guests_keep_their_game_and_their_tournament_over_a_restart(club):
+    await started(club, club.guest)
+    await (await club.guest("Eve")).ask("tournament create Later")
+    await club.restart()
+    joe = await club.guest("Joe")
+    for name in ("Ann", "Eve"):
+        assert "Invalid password" in await attempt(club.port, name, "")
+        assert "is taken" in await joe.ask(f"register {name} secret-word")
+    assert "Only Eve" in await joe.ask("tournament cancel Later")
+    assert "cancelled" in await (await club.guest("Eve")).ask("tournament cancel Later")
+    ann, bob = await club.guest("Ann"), await club.guest("Bob")
+    await ann.until("(Ann vs. Bob) Continuing", "P/e7-e5")
+    await play(ann, bob, "Nf3")
 
 
 async def test_a_player_who_does_not_come_loses_by_forfeit(club):

@@ -1,10 +1,11 @@
 import asyncio
 import signal
 import sys
+import time
 
 import pytest
 
-from tests.doubles.server import PlayingBot, Terminal, begin, play, spawn_server
+from tests.doubles.server import PlayingBot, Terminal, begin, boards, play, spawn_server
 
 
 async def run(*arguments):
@@ -32,6 +33,31 @@ async def test_ctrl_c_adjourns_and_tells_everyone_and_the_games_can_be_exported(
     assert status == 0 and '[White "Ann"]' in pgn and "1... c5" in pgn
 
 
+async def test_time_for_which_the_server_is_stopped_counts_against_nobody(tmp_path):
+    wait, stop, slack = 3, 1.5, 0.5
+    process, port, _ = await spawn_server(tmp_path, "--wait", str(wait))
+    try:
+        names = ("Ann", "Bob", "Eve", "Joe")
+        ann, bob, eve, joe = [await Terminal.login(port, name) for name in names]
+        await begin(ann, bob, "Bob")
+        await begin(eve, joe, "Joe")
+        await play(eve, joe, "e4 e5")
+        began = time.monotonic()
+        await play(ann, bob, "e4 e5")
+        eve.drop()
+        await joe.until("Eve has lost the connection")
+        process.send_signal(signal.SIGSTOP)
+        await asyncio.sleep(stop)
+        process.send_signal(signal.SIGCONT)
+        charged = 300 - int(boards(await ann.ask("Nf3"))[-1][24]) / 1000
+        assert charged < time.monotonic() - began - stop + slack
+        await joe.until("game adjourned")
+        assert time.monotonic() - began > wait + stop - slack
+    finally:
+        process.kill()
+        await process.wait()
+
+
 async def test_a_bot_tournament_runs_by_itself_even_if_nobody_reads_the_output(tmp_path):
     options = ("--tournament", "Club Cup", "--players", "3", "--swiss", "2", "--clock", "10+0")
     process, _, bot_port = await spawn_server(tmp_path, *options)
@@ -53,6 +79,7 @@ async def test_a_bot_tournament_runs_by_itself_even_if_nobody_reads_the_output(t
         (["--host", ""], 2, "--host needs an address"),
         (["--engine", "no-such-engine"], 1, "cannot find the engine"),
         (["--certificate", "missing.pem"], 1, "missing.pem: No such file"),
+        (["--new-code", "Ann"], 2, "no guest holds the name Ann"),
         (["--export"], 1, "no server has kept games"),
     ],
 )

@@ -1,9 +1,9 @@
 """A player's own affairs: settings, the account, and leaving."""
 
+from knights.lobby.keys import ACCOUNT_KEY
 from knights.lobby.names import Refusal, check_handle
 from knights.lobby.passwords import check_password, hash_password, password_matches
-from knights.lobby.player import ACCOUNT_KEY
-from knights.lobby.records import StoredAccount
+from knights.store.server import StoredAccount
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.login import Logout
 from protocols.server.fics import views
@@ -80,7 +80,7 @@ def _register(person: Person, text: str) -> None:
     handle = person.handle if is_own else named[0]
 
     def check_free() -> None:
-        taken = person.registered if is_own else person.lobby.is_taken(handle)
+        taken = person.registered if is_own else person.lobby.claims.is_taken(handle)
         if taken:
             raise Refusal(f"Sorry, the name {handle} is taken.")
 
@@ -90,7 +90,6 @@ def _register(person: Person, text: str) -> None:
         if not is_own:
             return [f"{handle} is now registered. Log in with that name to use it."]
         person.key = ACCOUNT_KEY
-        person.lobby.tournaments.prove(person)
         return [f"{handle} is now registered."]
 
     check_handle(handle)
@@ -98,7 +97,7 @@ def _register(person: Person, text: str) -> None:
         raise Refusal('Sorry, an account needs a name of its own: "register NAME PASSWORD".')
     check_password(password)
     check_free()
-    person.session.hall.attempts.begin(person.session.link.address, f"new {handle}")
+    person.session.context.attempts.begin(person.session.link.address, f"new {handle}")
     person.session.wait_for(lambda: hash_password(password), finish)
 
 
@@ -119,7 +118,7 @@ def _password(person: Person, text: str) -> None:
         return ["Password changed."]
 
     check_password(new)
-    person.session.hall.attempts.begin(person.session.link.address, person.handle)
+    person.session.context.attempts.begin(person.session.link.address, person.handle)
     person.session.wait_for(
         lambda: hash_password(new) if password_matches(old, account.password_hash) else None, finish
     )
@@ -128,5 +127,6 @@ def _password(person: Person, text: str) -> None:
 @command("quit", 97)
 def _quit(person: Person, text: str) -> None:
     """Log out. In a game, an account adjourns by leaving and a guest loses."""
+    person.session.take_seat()
     person.lobby.leave(person)
     person.session.hang_up(Logout())

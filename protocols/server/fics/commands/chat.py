@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from knights.lobby.names import Refusal
-from knights.lobby.player import Player
+from knights.lobby.server_game import Participant
 from protocols.fics.wire.talk import Chat, Told, Voice
 from protocols.server.fics import views
 from protocols.server.fics.commands.table import Reply, any_table, command, echo, usage
@@ -18,7 +18,11 @@ _MARKERS = re.compile(r"\[(?=G\])|<(?=\w{1,3}>)|\{(?=Game)|ics(?=%)", re.IGNOREC
 
 
 def _speak(
-    person: Person, voice: Voice, text: str, listeners: Iterable[Player], game: int | None = None
+    person: Person,
+    voice: Voice,
+    text: str,
+    listeners: Iterable[Participant],
+    game: int | None = None,
 ) -> int:
     """Returns how many heard."""
     if not text:
@@ -33,7 +37,9 @@ def _speak(
     return len(people)
 
 
-def _tell_one(person: Person, voice: Voice, text: str, listener: Player, game: int | None) -> Reply:
+def _tell_one(
+    person: Person, voice: Voice, text: str, listener: Participant, game: int | None
+) -> Reply:
     if not _speak(person, voice, text, [listener], game):
         raise Refusal(f"You cannot talk to {listener.handle}, which is a program.")
     return [Told(listener.handle)]
@@ -45,7 +51,7 @@ def _tell(person: Person, text: str) -> Reply:
     name, _, words = text.partition(" ")
     if not words:
         raise usage("tell")
-    return _tell_one(person, Voice.TELL, words.strip(), person.lobby.find(echo(name)), None)
+    return _tell_one(person, Voice.TELL, words.strip(), person.lobby.roster.find(echo(name)), None)
 
 
 @command("say TEXT", 107)
@@ -55,7 +61,9 @@ def _say(person: Person, text: str) -> Reply:
         return _tell_one(person, Voice.SAY, text, table.opponent_of(person), table.number)
     if not person.last_game:
         raise Refusal("You cannot say anything: you have had no opponent.")
-    return _tell_one(person, Voice.SAY, text, person.lobby.find(person.last_game.opponent), None)
+    return _tell_one(
+        person, Voice.SAY, text, person.lobby.roster.find(person.last_game.opponent), None
+    )
 
 
 @command("kibitz TEXT", 62)
@@ -89,5 +97,5 @@ def _comment(person: Person, voice: Voice, game: str, text: str) -> Reply:
 @command("shout TEXT", 110)
 def _shout(person: Person, text: str) -> None:
     """Say something to everybody who has not turned shouts off with "set shout 0"."""
-    people = (each for each in person.lobby.players.values() if isinstance(each, Person))
+    people = (each for each in person.lobby.roster.players.values() if isinstance(each, Person))
     _speak(person, Voice.SHOUT, text, (each for each in people if "shout" in each.settings))

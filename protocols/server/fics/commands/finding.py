@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from chess import BLACK, WHITE, Color
 
 from knights.game.timecontrol import MINUTES, UNTIMED, TimeControl
+from knights.game.variant import STANDARD, find_variant
 from knights.lobby.conditions import USUAL_CLOCK, Conditions
 from knights.lobby.names import Refusal
 from protocols.fics.wire import messages as m
@@ -16,7 +17,6 @@ from protocols.server.fics.person import Person
 
 LONGEST_CLOCK = 999
 _COLORS = {"w": WHITE, "white": WHITE, "b": BLACK, "black": BLACK}
-_FISCHER_RANDOM = frozenset({"fr", "wild/fr", "chess960"})
 # Nobody has a rating here, so a formula or a range of ratings (matched below) excludes nobody.
 _WITHOUT_EFFECT = frozenset({
     "u", "unrated", "r", "rated", "a", "auto", "f", "formula",
@@ -44,15 +44,20 @@ def clock_of(minutes: int, increment: int) -> TimeControl:
 def _read_wish(text: str) -> GameRequest:
     words = re.sub(r"wild +fr|(\d)\+(?=\d)", lambda it: f"{it[1] or 'fr'} ", text.lower()).split()
     times = [value for word in words if (value := number(word)) is not None]
-    known = _WITHOUT_EFFECT | _FISCHER_RANDOM | _COLORS.keys() | {"m", "manual", "untimed"}
+    known = _WITHOUT_EFFECT | _COLORS.keys() | {"m", "manual", "untimed"}
+    variant = STANDARD
     for word in words:
-        if word not in known and not re.fullmatch(r"\d{1,9}(-\d{1,9})?", word):
+        if word in known or re.fullmatch(r"\d{1,9}(-\d{1,9})?", word):
+            continue
+        named = find_variant(word)
+        if named is None:
             raise Misuse(f'No such category here: {echo(word)}. There are chess and "wild fr".')
+        variant = named
     if len(times) > 2:
         raise Misuse("You cannot give time odds here; give minutes and an increment.")
     clock = clock_of(*[*times, 0][:2]) if times else UNTIMED if "untimed" in words else USUAL_CLOCK
     return GameRequest(
-        Conditions(clock, chess960=not _FISCHER_RANDOM.isdisjoint(words)),
+        Conditions(clock, variant),
         next((_COLORS[word] for word in words if word in _COLORS), None),
         manual="m" in words or "manual" in words,
         remarks=["Games here are unrated."] if "r" in words or "rated" in words else [],
@@ -63,7 +68,7 @@ def _read_wish(text: str) -> GameRequest:
 def _seek(person: Person, text: str) -> Reply:
     """Advertise for a game. 0 0 is a game without a clock."""
     wish, seeks = _read_wish(text), person.lobby.seeks
-    person.lobby.check_free(person)
+    person.lobby.games.check_free(person)
     found = None if wish.manual else seeks.matching(person, wish.conditions, wish.color)
     if found:
         seeks.answer(person, found, wish.color)
@@ -107,7 +112,7 @@ def _match(person: Person, text: str) -> Reply:
     name, _, rest = text.partition(" ")
     if not name:
         raise usage("match")
-    opponent, wish = person.lobby.find(echo(name)), _read_wish(rest)
+    opponent, wish = person.lobby.roster.find(echo(name)), _read_wish(rest)
     person.lobby.challenges.issue(person, opponent, wish.conditions, wish.color)
     return wish.remarks
 
@@ -115,21 +120,21 @@ def _match(person: Person, text: str) -> Reply:
 @command("rematch", 102)
 def _rematch(person: Person, text: str) -> None:
     """Challenge your last opponent on the same terms, or accept the same from them."""
-    person.lobby.challenges.rematch(person)
+    person.lobby.rematch(person)
 
 
 @command("resume [NAME]", 104)
 def _resume(person: Person, text: str) -> None:
     """Ask to go on with an adjourned game whose other player is here."""
     lobby = person.lobby
-    if lobby.tournaments.keeping(person):
+    if lobby.entries.keeping(person) or lobby.games.is_playing(person):
         person.session.settle()
         return
     for adjourned in lobby.records.adjourned(person.handle):
-        color = adjourned.color_of(person)
-        opponent = None if color is None else lobby.named(adjourned.handles[not color])
+        color = person.color_in(adjourned)
+        opponent = None if color is None else lobby.roster.named(adjourned.handles[not color])
         wanted = opponent and text.lower() in ("", opponent.handle.lower())
-        if opponent and wanted and adjourned.color_of(opponent) is not None:
+        if opponent and wanted and opponent.color_in(adjourned) is not None:
             lobby.challenges.issue(person, opponent, Conditions(), None)
             return
     raise Refusal("You cannot resume: no opponent of an adjourned game of yours is here.")
@@ -143,6 +148,7 @@ def _room(person: Person, text: str) -> None:
     conditions = Conditions()
     if timed := re.fullmatch(r"(.+) (\d{1,9})[ +](\d{1,9})", text):
         text, conditions = timed[1], Conditions(clock_of(int(timed[2]), int(timed[3])))
+    person.session.take_seat()
     person.lobby.rooms.join(person, text, conditions)
 
 
@@ -157,6 +163,7 @@ def _watch(person: Person, text: str) -> None:
 @command("leave")
 def _leave(person: Person, text: str) -> None:
     """Leave your room. In a game, an account adjourns by leaving and a guest loses."""
+    person.session.take_seat()
     if not person.lobby.rooms.room_of(person):
         raise Refusal("You are not in a room.")
     person.lobby.rooms.leave(person)

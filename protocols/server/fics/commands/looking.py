@@ -7,8 +7,7 @@ from chess import BLACK, WHITE, Board
 
 from knights.lobby.conditions import Conditions
 from knights.lobby.names import Refusal
-from knights.lobby.player import Player
-from knights.lobby.server_game import ServerGame
+from knights.lobby.server_game import Participant, ServerGame
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.write import games_row, stored_row
@@ -31,7 +30,7 @@ MOST_STORED_SHOWN = 20
 @command("who", 146)
 def _who(person: Person, text: str) -> Reply:
     """List who is here. ^ marks those who are playing, (C) computers and (U) guests."""
-    players = sorted(person.lobby.players.items())
+    players = sorted(person.lobby.roster.players.items())
     cells = [f"----{'^' if each.table else ' '}{_titled(each)}" for _, each in players]
     rows = [
         "  ".join(f"{cell:25}" for cell in cells[start : start + 3]).rstrip()
@@ -43,7 +42,7 @@ def _who(person: Person, text: str) -> Reply:
 @command("finger [NAME]", 37)
 def _finger(person: Person, text: str) -> Reply:
     """Say who somebody is, and what they are doing."""
-    player = person.lobby.find(echo(text.split()[0])) if text else person
+    player = person.lobby.roster.find(echo(text.split()[0])) if text else person
     doing = f"in game {player.table.number}" if player.table else "not playing"
     lines = [f"{_titled(player)} is {doing}."]
     if player.name != player.handle:
@@ -51,14 +50,14 @@ def _finger(person: Person, text: str) -> Reply:
     return lines
 
 
-def _titled(player: Player) -> str:
+def _titled(player: Participant) -> str:
     return player.handle + "".join(f"({title})" for title in views.titles(player))
 
 
 @command("games", 43)
 def _games(person: Person, text: str) -> Reply:
     """List the games in progress."""
-    rows = [_games_row(table) for _, table in sorted(person.lobby.tables.items())]
+    rows = [_games_row(table) for _, table in sorted(person.lobby.games.by_number.items())]
     return [*rows, "", f"{len(rows)} games displayed."]
 
 
@@ -84,7 +83,7 @@ def _observe(person: Person, text: str) -> None:
     table = any_table(person, text)
     if table is person.table or table in person.watching:
         raise Refusal(f"You cannot observe game {table.number}: you already see it.")
-    person.lobby.observe(person, table)
+    person.lobby.games.observe(person, table)
 
 
 @command("unobserve [GAME | NAME]", 138)
@@ -94,7 +93,7 @@ def _unobserve(person: Person, text: str) -> None:
     if not tables:
         raise Refusal(f"You are not observing {'that game' if text else 'any games'}.")
     for table in tables:
-        person.lobby.unobserve(person, table)
+        table.remove_spectator(person)
 
 
 @command("allobservers [GAME | NAME]", 14)
@@ -131,13 +130,13 @@ def _stored(person: Person, text: str) -> Reply:
     """List your adjourned games."""
     records, rows = person.lobby.records, list[str]()
     for adjourned in records.adjourned(person.handle)[-MOST_STORED_SHOWN:]:
-        color = adjourned.color_of(person)
+        color = person.color_in(adjourned)
         if color is None:
             continue
         stored = records.store.load(adjourned.game)
         terms, board = views.terms(Conditions.of(stored.game.terms)), stored.game.board
         opponent = adjourned.handles[not color]
-        online = person.lobby.named(opponent) is not None
+        online = person.lobby.roster.named(opponent) is not None
         white, black = material(board.board_fen())
         started = views.date(datetime.fromisoformat(stored.started))
         progress = f"{white:2}-{black:<2} {_side(board)}{board.fullmove_number:<3} --- {started}"
@@ -161,6 +160,19 @@ def _stored_moves(person: Person, text: str) -> Reply:
                 stored.game, stored.white, stored.black, started, "Game adjourned."
             )
     raise Refusal("There is no such game.")
+
+
+@command("oldmoves [NAME]", 81)
+def _old_moves(person: Person, text: str) -> Reply:
+    """List the moves of your last finished game, or of another player's."""
+    person.session.take_seat()
+    handle = echo(text) or person.handle
+    stored = person.lobby.records.last_finished(handle)
+    if stored is None or stored.game.result is None:
+        raise Refusal(f"There is no old game for {handle}.")
+    started = datetime.fromisoformat(stored.started)
+    ending = views.reason(stored.game.result, stored.white, stored.black)
+    return views.move_list(stored.game, stored.white, stored.black, started, ending)
 
 
 @command("date", 32)

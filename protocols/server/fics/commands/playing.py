@@ -1,17 +1,15 @@
 """Moves, and offers with their answers."""
 
-import re
-
 import chess
 
-from knights.lobby.challenges import Challenge, ChallengeOutcome
 from knights.lobby.names import Refusal
+from knights.lobby.player import Challenge, ChallengeOutcome
 from knights.offers import Action, Offer
+from knights.pgn.move_input import MoveError, MoveProblem, read_move
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.write_frames import Code
 from protocols.server.fics import views
 from protocols.server.fics.commands.table import (
-    MOVE,
     Reply,
     command,
     echo,
@@ -22,7 +20,6 @@ from protocols.server.fics.commands.table import (
 from protocols.server.fics.person import Person
 
 MOST_MORETIME = 600
-_COORDINATES = re.compile(r"(?:[kqrbnp]/)?([a-h][1-8])[-x]?([a-h][1-8])=?([qrbn])?[+#]?")
 _PROMOTIONS = {"q": chess.QUEEN, "r": chess.ROOK, "b": chess.BISHOP, "n": chess.KNIGHT}
 
 
@@ -38,35 +35,16 @@ def _play(person: Person, text: str, claim: bool) -> Reply:
     if table.color_of(person) != board.turn:
         return [m.MoveRefused("It is not your move.")]
     try:
-        move = _read_move(board, text, person.promotion)
-    except ValueError as error:
-        kind = "Ambiguous" if isinstance(error, chess.AmbiguousMoveError) else "Illegal"
+        move = read_move(board, text, promotion=person.promotion)
+    except MoveError as error:
+        kind = "Ambiguous" if error.problem is MoveProblem.AMBIGUOUS else "Illegal"
         return [m.MoveRefused(f"{kind} move ({echo(text)})."), views.board(table, person)]
-    if claim and board.is_legal(move):
+    if claim:
         table.offer(person, Action.DRAW)
     if person.table:
         lag = person.lag.credit(person.session.stamp, person.lobby.timers.time())
         table.move(person, move, lag)
     return None
-
-
-def _read_move(board: chess.Board, text: str, promotion: chess.PieceType) -> chess.Move:
-    lower = text.lower()
-    if found := _COORDINATES.fullmatch(lower):
-        move = chess.Move(chess.parse_square(found[1]), chess.parse_square(found[2]))
-        reaches_end = chess.BB_SQUARES[move.to_square] & chess.BB_BACKRANKS
-        if found[3] or (reaches_end and board.piece_type_at(move.from_square) == chess.PAWN):
-            move.promotion = _PROMOTIONS.get(found[3], promotion)
-        return move
-    if not MOVE.fullmatch(text):
-        raise ValueError(text)
-    if lower[0] in "o0":
-        return board.parse_san("-".join("O" * len(re.findall("[o0]", lower))))
-    piece = text[0] in "KQRBNkqrn"  # A small b is the file.
-    san = lower.capitalize() if piece else lower.removeprefix("p").removeprefix("/")
-    if not piece and san.rstrip("+#")[-1] in "18":
-        san = f"{san.rstrip('+#')}={chess.piece_symbol(promotion)}"
-    return board.parse_san(san)
 
 
 @command("promote q|r|b|n", 92)
@@ -197,7 +175,7 @@ def _decline(person: Person, text: str) -> None:
 def _withdraw(person: Person, text: str) -> None:
     """Take back an offer or a challenge. A draw offer stands."""
     offers = _choose(person, text, m.Reply.WITHDRAW)
-    if all(person.pending[offer].kind == "draw" for offer in offers):
+    if not any(isinstance(each, Challenge) or each.can_be_withdrawn for each in offers):
         raise Refusal("You cannot withdraw a draw offer.")
     for offer in offers:
         if isinstance(offer, Challenge):

@@ -92,6 +92,8 @@ def number(text: str) -> int | None:
 
 def own_table(person: Person) -> ServerGame:
     if person.table is None:
+        person.session.take_seat()
+    if person.table is None:
         raise Misuse("You are not playing a game.", Code.NOT_PLAYING)
     return person.table
 
@@ -101,10 +103,10 @@ def any_table(person: Person, text: str) -> ServerGame:
     if not text:
         return person.table or max(person.watching, key=_start, default=None) or own_table(person)
     if (wanted := number(text)) is not None:
-        if wanted not in person.lobby.tables:
+        if wanted not in person.lobby.games.by_number:
             raise Refusal("There is no such game.")
-        return person.lobby.tables[wanted]
-    player = person.lobby.find(echo(text))
+        return person.lobby.games.by_number[wanted]
+    player = person.lobby.roster.find(echo(text))
     if player.table is None:
         raise Refusal(f"{player.handle} is not playing a game.")
     return player.table

@@ -62,12 +62,12 @@ def _create(person: Person, words: list[str]) -> Reply:
 
 def _named(person: Person, words: list[str]) -> Tournament:
     """Without a name: the person's own tournament, or the only one, or the latest."""
-    tournaments = person.lobby.tournaments
+    entries = person.lobby.entries
     if words:
-        return tournaments.find(place_name(words[0]))
-    if own := tournaments.entered(person):
+        return entries.find(place_name(words[0]))
+    if own := entries.entered(person):
         return own
-    candidates = tournaments.unfinished() or list(tournaments.all.values())[-1:]
+    candidates = entries.unfinished() or list(entries.all.values())[-1:]
     if len(candidates) != 1:
         raise Refusal('You must name a tournament. "tournament list" shows them.')
     return candidates[0]
@@ -75,7 +75,7 @@ def _named(person: Person, words: list[str]) -> Tournament:
 
 def _join(person: Person, words: list[str]) -> None:
     tournament, tournaments = _named(person, words), person.lobby.tournaments
-    player = person.lobby.find(echo(words[1])) if len(words) > 1 else person
+    player = person.lobby.roster.find(echo(words[1])) if len(words) > 1 else person
     if player is not person:
         tournaments.check_organiser(person, tournament)
         if not player.computer:
@@ -120,7 +120,7 @@ def _pgn(person: Person, words: list[str]) -> None:
 
 
 def _list(person: Person, words: list[str]) -> Reply:
-    tournaments = list(person.lobby.tournaments.all.values())[-MOST_LISTED:]
+    tournaments = list(person.lobby.entries.all.values())[-MOST_LISTED:]
     return [each.summary() for each in tournaments] or ["There are no tournaments."]
 
 

@@ -1,0 +1,15 @@
+"""What a player has proved, as it is stored with their seats.
+
+A person's seats go with their name, which a password or a rejoin code guards for as long as it
+holds any. A bot's key is the digest of its token.
+"""
+
+ACCOUNT_KEY = "account"
+GUEST_KEY = "guest"
+HOUSE_KEY = "house"
+NO_KEY = "none"  # A version 1 bot's, which has no way to prove anything.
+
+
+def is_personal(key: str | None) -> bool:
+    """A guest's seat from before there were rejoin codes has None."""
+    return key in (ACCOUNT_KEY, GUEST_KEY, None)

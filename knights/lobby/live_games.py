@@ -1,0 +1,133 @@
+"""The games in progress: who may start one, who watches, and what is left when one ends."""
+
+import heapq
+import random
+from collections.abc import Callable
+
+from chess import BLACK, COLORS, WHITE, Color
+
+from knights.game.result import Ending, Result
+from knights.lobby.conditions import Conditions
+from knights.lobby.entries import Entries
+from knights.lobby.names import Refusal
+from knights.lobby.player import LastGame, Player
+from knights.lobby.roster import Roster
+from knights.lobby.server_game import ServerGame
+from knights.lobby.services import LobbyServices
+from knights.store import StoredGame
+from knights.store.server import Adjourned
+from knights.tournament.tournament import Fixture
+
+MOST_WATCHED = 30
+
+
+class LiveGames:
+    """`seated` is told of each player who is about to start a game, `started` of the game, and
+    `ended` of its result.
+    """
+
+    def __init__(
+        self,
+        services: LobbyServices,
+        roster: Roster,
+        entries: Entries,
+        seated: Callable[[Player], None],
+        started: Callable[[ServerGame], None],
+        ended: Callable[[ServerGame, Result], None],
+    ) -> None:
+        self.by_number: dict[int, ServerGame] = {}
+        self._services = services
+        self._records = services.records
+        self._roster = roster
+        self._entries = entries
+        self._seated = seated
+        self._started = started
+        self._ended = ended
+        self._spare_numbers: list[int] = []
+
+    def is_playing(self, player: Player) -> bool:
+        """Also one who is back after a drop, and has not been seated yet."""
+        earlier = self._roster.away.get(player.handle.lower())
+        return bool(player.table or (earlier and earlier.table))
+
+    def check_free(self, player: Player) -> None:
+        if self.is_playing(player):
+            raise Refusal("You cannot do that while you are playing a game.")
+        if tournament := self._entries.keeping(player):
+            raise Refusal(f"You cannot do that while you are in tournament {tournament.name}.")
+
+    def check_pair(self, asker: Player, other: Player, conditions: Conditions) -> None:
+        if asker is other:
+            raise Refusal("You can't match yourself.")
+        self.check_free(asker)
+        if self.is_playing(other):
+            raise Refusal(f"{other.handle} is playing a game.")
+        if self._entries.keeping(other) or not other.casual:
+            raise Refusal(f"{other.handle} is playing in a tournament.")
+        if not other.ready and other.computer:
+            raise Refusal(f"{other.handle} is not open to match requests.")
+        if not other.can_play(conditions.variant):
+            raise Refusal(f"{other.handle} does not play {conditions.variant.title}.")
+
+    def adjourned_between(self, one: Player, other: Player) -> tuple[StoredGame, Color] | None:
+        """Their adjourned game, with the first player's colour in it."""
+        for adjourned in self._records.adjourned(one.handle):
+            color = one.color_in(adjourned)
+            if color is not None and other.color_in(adjourned) == (not color):
+                return self._records.store.load(adjourned.game), color
+        return None
+
+    def pair(
+        self,
+        one: Player,
+        other: Player,
+        conditions: Conditions,
+        color: Color | None,
+        resumed: StoredGame | None = None,
+        fixture: Fixture | None = None,
+    ) -> ServerGame:
+        """Start a game in which the first player has `color`, or either."""
+        if color is None:
+            color = random.choice(COLORS)
+        if resumed:
+            self._records.unlist_adjourned(resumed)
+            conditions = Conditions.of(resumed.game.terms)
+        players = (one, other) if color == WHITE else (other, one)
+        spare = self._spare_numbers
+        number = heapq.heappop(spare) if spare else len(self.by_number) + 1
+        table = self.by_number[number] = ServerGame(
+            self._services, number, players, conditions, resumed, fixture, self._clear
+        )
+        self._roster.changed()
+        for player, opponent, had_white in ((*players, True), (*players[::-1], False)):
+            player.table = table
+            player.last_game = LastGame(opponent.handle, conditions, had_white)
+            self._seated(player)
+        for player in players:
+            player.on_start(table)
+        self._started(table)
+        table.manager.start()
+        return table
+
+    def observe(self, player: Player, table: ServerGame) -> None:
+        if table is player.table or table in player.watching:
+            return
+        if len(player.watching) < MOST_WATCHED:
+            player.watching.add(table)
+            table.spectators.append(player)
+            player.on_start(table)
+        else:
+            player.on_notice(f"You can only observe {MOST_WATCHED} games.")
+
+    def _clear(self, table: ServerGame, result: Result) -> None:
+        del self.by_number[table.number]
+        heapq.heappush(self._spare_numbers, table.number)
+        self._roster.changed()
+        for spectator in list(table.spectators):
+            table.remove_spectator(spectator)
+        black, white = table.players[BLACK], table.players[WHITE]
+        black.table = white.table = None
+        if result.ending is Ending.ADJOURNED and table.recorder.id and not table.fixture:
+            handles, keys = (black.handle, white.handle), (black.key, white.key)
+            self._records.list_adjourned(Adjourned(table.recorder.id, handles, keys))
+        self._ended(table, result)

@@ -1,0 +1,240 @@
+"""What a server keeps beside its games: accounts, guests' codes and tournaments."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from chess import COLORS, Color
+
+from knights.store.migrations import Migration, Schema
+from knights.store.recorder import Recorder
+from knights.store.store import Store, StoredGame
+from knights.tournament.tournament import (
+    Entrant,
+    Fixture,
+    Phase,
+    System,
+    Tournament,
+    TournamentConfig,
+)
+
+KIND = "server"
+_FIRST = Migration(
+    tables=(
+        """CREATE TABLE accounts (
+            handle TEXT PRIMARY KEY COLLATE NOCASE,
+            password TEXT NOT NULL      -- salted and hashed
+        )""",
+        """CREATE TABLE tournaments (
+            name TEXT PRIMARY KEY COLLATE NOCASE,
+            plan TEXT NOT NULL,         -- JSON of TournamentConfig
+            stage TEXT NOT NULL,
+            entrants TEXT NOT NULL      -- JSON of each Entrant
+        )""",
+        """CREATE TABLE fixtures (
+            tournament TEXT NOT NULL COLLATE NOCASE REFERENCES tournaments ON DELETE CASCADE,
+            round INTEGER NOT NULL,
+            white TEXT NOT NULL,
+            black TEXT,                 -- NULL for a bye
+            game INTEGER,
+            score TEXT,                 -- 1-0, 0-1, 1/2-1/2, or 0-0 if neither came
+            UNIQUE (tournament, round, white)
+        )""",
+    )
+)
+_REJOINING = Migration(
+    tables=(
+        """CREATE TABLE guests (
+            handle TEXT PRIMARY KEY COLLATE NOCASE,
+            code TEXT NOT NULL          -- the rejoin code, hashed
+        )""",
+        "CREATE INDEX games_by_white ON games (white COLLATE NOCASE)",
+        "CREATE INDEX games_by_black ON games (black COLLATE NOCASE)",
+    )
+)
+SERVER = Schema(migrations=(_FIRST, _REJOINING), version_table="lobby")
+_CHECKPOINT = "PRAGMA wal_checkpoint(PASSIVE)"
+
+
+@dataclass(frozen=True, slots=True)
+class StoredAccount:
+    handle: str
+    password_hash: str
+
+
+@dataclass(frozen=True, slots=True)
+class Adjourned:
+    """A casual game that waits to be resumed. Handles and keys are by colour."""
+
+    game: int
+    handles: tuple[str, str]
+    keys: tuple[str | None, str | None]
+
+    def seats(self) -> Iterator[tuple[Color, str, str | None]]:
+        return ((color, self.handles[color], self.keys[color]) for color in COLORS)
+
+
+class Records:
+    """A server's file, which only its owner can read."""
+
+    def __init__(self, path: Path) -> None:
+        self.store = Store(path, durable=False, private=True, extension=SERVER)
+        self._adjourned: dict[str, dict[int, Adjourned]] = {}  # By handle, in lower case.
+        query = "SELECT id, white, black, seating FROM games WHERE unfinished AND kind = ?"
+        for game, white, black, seating in self._read(query, KIND):
+            if keys := json.loads(seating).get("keys"):
+                self.list_adjourned(Adjourned(game, (black, white), tuple(keys)))
+
+    def _read(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with self.store.failing_as("read"):
+            return self.store.database.execute(query, values).fetchall()
+
+    def _write(self, statement: str, *values: object) -> None:
+        with self.store.transaction() as database:
+            database.execute(statement, values)
+
+    # Accounts and guests.
+
+    def account(self, handle: str) -> StoredAccount | None:
+        rows = self._read("SELECT handle, password FROM accounts WHERE handle = ?", handle)
+        return StoredAccount(*rows[0]) if rows else None
+
+    def save_account(self, account: StoredAccount) -> None:
+        statement = "INSERT OR REPLACE INTO accounts VALUES (?, ?)"
+        self._write(statement, account.handle, account.password_hash)
+
+    def guest_codes(self) -> dict[str, str]:
+        """The digests, by handle in lower case."""
+        return {row["handle"].lower(): row["code"] for row in self._read("SELECT * FROM guests")}
+
+    def save_guest_code(self, handle: str, digest: str) -> None:
+        self._write("INSERT OR REPLACE INTO guests VALUES (?, ?)", handle, digest)
+
+    def delete_guest_code(self, handle: str) -> None:
+        self._write("DELETE FROM guests WHERE handle = ?", handle)
+
+    # Games.
+
+    def recorder(
+        self, keys: tuple[str, str], resumed: StoredGame | None, fixture: Fixture | None
+    ) -> Recorder:
+        """`keys` are the players', by colour."""
+        if fixture:
+            return _FixtureRecorder(self.store, fixture, resumed)
+        return Recorder(self.store, KIND, {"keys": keys}, resumed)
+
+    def last_finished(self, handle: str) -> StoredGame | None:
+        rows = self._read(
+            "SELECT id FROM games WHERE (white = ? COLLATE NOCASE OR black = ? COLLATE NOCASE)"
+            " AND NOT unfinished ORDER BY +touched DESC LIMIT 1",
+            handle,
+            handle,
+        )
+        return self.store.load(rows[0]["id"]) if rows else None
+
+    def adjourned(self, handle: str) -> list[Adjourned]:
+        return list(self._adjourned.get(handle.lower(), {}).values())
+
+    def adjourned_keys(self, handle: str) -> set[str | None]:
+        """The keys to this name's seats in adjourned games."""
+        seats = (seat for game in self.adjourned(handle) for seat in game.seats())
+        return {key for _color, holder, key in seats if holder.lower() == handle.lower()}
+
+    def adjourned_handles(self) -> set[str]:
+        games = (game for own in self._adjourned.values() for game in own.values())
+        return {handle for game in games for handle in game.handles}
+
+    def list_adjourned(self, adjourned: Adjourned) -> None:
+        for handle in adjourned.handles:
+            self._adjourned.setdefault(handle.lower(), {})[adjourned.game] = adjourned
+
+    def unlist_adjourned(self, resumed: StoredGame) -> None:
+        for handle in (resumed.white, resumed.black):
+            self._adjourned.get(handle.lower(), {}).pop(resumed.id, None)
+
+    # Tournaments.
+
+    def tournaments(self) -> list[Tournament]:
+        found = {}
+        for name, plan, stage, entrants in self._read("SELECT * FROM tournaments ORDER BY rowid"):
+            fields = json.loads(plan)
+            found[name] = Tournament(
+                name,
+                TournamentConfig(**{**fields, "system": System(fields["system"])}),
+                Phase(stage),
+                [Entrant(**entrant) for entrant in json.loads(entrants)],
+            )
+        for row in self._read("SELECT * FROM fixtures ORDER BY rowid"):
+            found[row["tournament"]].fixtures.append(Fixture(*row))
+        return list(found.values())
+
+    def save_tournament(self, tournament: Tournament, *changed: Fixture) -> None:
+        entrants = json.dumps([vars(entrant) for entrant in tournament.entrants])
+        with self.store.transaction() as database:
+            database.execute(
+                "INSERT INTO tournaments VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE"
+                " SET stage = excluded.stage, entrants = excluded.entrants",
+                (tournament.name, json.dumps(asdict(tournament.plan)), tournament.stage, entrants),
+            )
+            database.executemany(
+                "INSERT INTO fixtures VALUES (:tournament, :round, :white, :black, :game, :score)"
+                " ON CONFLICT DO UPDATE SET game = excluded.game, score = excluded.score",
+                map(vars, changed),
+            )
+
+    def delete_tournament(self, tournament: Tournament) -> None:
+        self._write("DELETE FROM tournaments WHERE name = ?", tournament.name)
+
+
+class WriteLog:
+    """Takes the copying of the write-ahead log into the database away from commits.
+
+    A failure is ignored: the log keeps everything, and a full disk shows at the next move.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        store.database.execute("PRAGMA wal_autocheckpoint = 0")
+
+    @property
+    def changes(self) -> int:
+        return self._store.database.total_changes
+
+    def copy_aside(self) -> int:
+        """On a connection of its own, so on any thread. Returns the pages in the log."""
+        with suppress(sqlite3.Error), closing(sqlite3.connect(self._store.path)) as database:
+            return int(database.execute(_CHECKPOINT).fetchone()[1])
+        return 0
+
+    def copy_rest(self) -> None:
+        with suppress(sqlite3.Error):
+            self._store.database.execute(_CHECKPOINT)
+
+
+def open_for_reading(path: Path) -> Store:
+    return Store(path, durable=False, reading=True, extension=SERVER)
+
+
+def game_ids(store: Store) -> list[int]:
+    """Oldest first."""
+    with store.failing_as("read"):
+        return [row["id"] for row in store.database.execute("SELECT id FROM games ORDER BY id")]
+
+
+class _FixtureRecorder(Recorder):
+    """Ties a game to its fixture in the transaction that first stores it."""
+
+    def __init__(self, store: Store, fixture: Fixture, resumed: StoredGame | None) -> None:
+        super().__init__(store, KIND, {"tournament": fixture.tournament}, resumed)
+        self._database = store.database
+        self._fixture = fixture
+
+    def created(self, game_id: int) -> None:
+        fixture = self._fixture
+        self._database.execute(
+            "UPDATE fixtures SET game = ? WHERE tournament = ? AND round = ? AND white = ?",
+            (game_id, fixture.tournament, fixture.round, fixture.white),
+        )

@@ -1,0 +1,62 @@
+"""A house engine is there for everybody."""
+
+from dataclasses import replace
+
+import chess
+import pytest
+
+from protocols.engines.spec import EngineSpec, Limits
+from tests.doubles.server import boards
+
+
+@pytest.fixture
+async def ann(club):
+    await club.restart(engines=(replace(EngineSpec.parse("builtin"), limits=Limits(depth=1)),))
+    return await club.guest("Ann")
+
+
+async def assert_engine_is_free(club):
+    assert "Creating" in await (await club.guest("Bob")).ask("match builtin")
+
+
+@pytest.mark.parametrize("color", ["white", "black"])
+async def test_a_game_without_a_first_move_is_aborted(club, ann, color):
+    ann.send(f"match builtin 5 0 {color}")
+    await ann.until("builtin 1 5 0" if color == "white" else "builtin Ann 1 5 0")
+    await club.wait(60)
+    await ann.until("Game aborted because no move came")
+    await assert_engine_is_free(club)
+
+
+@pytest.mark.parametrize("clock", ["0 0", "999 0"])
+async def test_an_idle_game_is_adjourned_whatever_its_player_does_but_move(club, ann, clock):
+    await ann.ask(f"match builtin {clock} white")
+    ann.send("e4")
+    await ann.until("P/e2-e4", f"Ann builtin 1 {clock}")
+    await club.wait(200)
+    assert "builtin declines the pause" in await ann.ask("pause")
+    ann = await club.guest("Ann")
+    await ann.ask("refresh")
+    await club.wait(100)
+    await ann.until("Game adjourned because no move came")
+    assert "Continuing" in await ann.ask("resume")
+
+
+async def test_a_dropped_guest_does_not_hold_it(club, ann):
+    await ann.ask("match builtin 0 0 white")
+    ann.send("e4")
+    await ann.until("P/e2-e4", "Ann builtin 1 0 0")
+    ann.drop()
+    await club.wait(300)
+    await assert_engine_is_free(club)
+
+
+@pytest.mark.parametrize("color", ["white", "black"])
+async def test_its_first_move_is_as_free_as_the_board_shows(club, ann, color):
+    ann.send(f"match builtin 5 2 {color}", *["e4"][: color == "white"])
+    await ann.until("P/e2-e4" if color == "white" else " none ")
+    await ann.until("builtin 1 5 2" if color == "white" else "builtin Ann 1 5 2")
+    ply = club.lobby.games.by_number[1].game.plies[-1]
+    assert (ply.spent, ply.clock) == (0, 300)
+    column = 24 if ply.color == chess.WHITE else 25
+    assert boards(await ann.ask("refresh"))[-1][column] == "300000"
