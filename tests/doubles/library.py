@@ -27,7 +27,7 @@ DRAWN = """[Event "Open"]
 1. d4 d5 1/2-1/2
 
 """
-BROKEN = '[White "Nobody"]\n\n1. e4 e4 *\n\n'
+BROKEN = "1. e5 *\n\n"
 
 
 def numbered(count):

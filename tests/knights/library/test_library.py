@@ -2,9 +2,8 @@ import io
 
 import pytest
 
-from knights.library.importer import check_quickly, import_games
+from knights.library.importer import import_games
 from knights.library.library import Library
-from knights.library.study import Study
 from knights.offers import Action
 from knights.store import Store
 from knights.store.listing import Order, Query, Show
@@ -19,7 +18,7 @@ def export(library):
 def test_an_import_counts_what_it_read_and_names_the_bad_game(library):
     tally = take_in(library, SCHOLAR + BROKEN + DRAWN + SCHOLAR)
     assert (tally.added, tally.duplicates, tally.unreadable) == (2, 1, 1)
-    assert tally.problems == ["games.pgn, game 2, line 11: 1... e4 is not a legal move"]
+    assert tally.problems == ["games.pgn, game 2, line 9: 1. e5 is not a legal move"]
     first, second = library.describe(library.find())
     assert (first.white, first.date, first.moves, first.score) == (
         "Müller, Zoë",
@@ -151,14 +150,6 @@ def test_an_imported_game_cannot_be_resumed(library):
     take_in(library, "1. e4 *")
     with pytest.raises(KnightsError, match="not played here"):
         library.store.load(1)
-
-
-def test_a_quick_import_names_an_illegal_move_when_the_game_is_opened(library):
-    tally = take_in(library, SCHOLAR + BROKEN + '[White "x"] 1. Cf3 *', check=check_quickly)
-    assert (tally.added, tally.unreadable) == (2, 1)
-    assert [game.length for game in library.describe([1, 2])] == [7, 2]
-    with pytest.raises(KnightsError, match=r"game 2, line 9: 1\.\.\. e4 is not a legal move"):
-        Study.from_shelf(library, 2)
 
 
 def test_a_finished_game_that_is_taken_back_is_unfinished_again(library):

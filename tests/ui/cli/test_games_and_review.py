@@ -34,7 +34,7 @@ def test_import_list_and_export(file):
     assert imported.returncode == 1
     assert "3 games: 2 imported, 0 already stored, 1 unreadable" in imported.stdout
     assert "missing.pgn: No such file" in imported.stderr
-    assert "game 2, line 11: 1... e4 is not a legal move" in imported.stderr
+    assert "game 2, line 9: 1. e5 is not a legal move" in imported.stderr
     assert "Adams, Ann" in knights("games").stdout
     [found] = json.loads(knights("games", "list", "--search", "sorensen", "--json").stdout)
     assert (found["id"], found["white"], found["plies"]) == (1, "Müller, Zoë", 7)

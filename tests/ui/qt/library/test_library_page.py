@@ -67,7 +67,7 @@ def test_a_dropped_file_is_imported_and_its_bad_game_named(page, window, tmp_pat
     assert page.strip.words.text().endswith(
         "700 imported, 1 already stored, 1 unreadable (read as UTF-16)"
     )
-    assert "game 701, line 2803: 1... e4 is not a legal move" in page.strip.problems.toPlainText()
+    assert "game 701, line 2801: 1. e5 is not a legal move" in page.strip.problems.toPlainText()
 
 
 def test_a_file_that_cannot_be_read_says_why(page, window, tmp_path):
