@@ -13,8 +13,10 @@ import pexpect
 import psutil
 import pytest
 
+from knights.files import settings
 from knights.store import Store
 from tests.doubles.live import faulty, survivors
+from tests.doubles.locked_store import locked_store
 
 KNIGHTS = [sys.executable, "-m", "ui.cli"]
 KILLS = int(os.environ.get("KNIGHTS_TEST_KILLS", "3"))
@@ -139,3 +141,44 @@ def test_a_closed_output_ends_the_game_instead_of_hanging():
         next(line for line in game.stdout if b"1... " in line)
         game.stdout.close()
         assert game.wait(60) != 0
+
+
+def test_a_game_is_played_in_spanish_and_stored_in_english():
+    lines = "e4\ne5\nAc4\nRe7\ndeshacer\nredo\nundo\nCc6\nDh5\nNf6\nAYUDA\nfen\nDxf7\nsalir\n"
+    people = ["--white", "human", "--black", "human"]
+    done = script(lines, "play", "--text", *people, env={**os.environ, "LANGUAGE": "es"})
+    for shown in [
+        " 1  T  C  A  D  R  A  C  T\n",
+        "Juegan las blancas.",
+        ": 2... Re7\n",
+        "Petición de deshacer aceptada.",
+        ": 3... Cf6\n",
+        "aceptar, rechazar",
+        "/RNB1K1NR w KQkq",
+        ": 4. Dxf7#\n",
+        "Las blancas ganan por jaque mate. 1-0",
+    ]:
+        assert shown in done.stdout
+    assert [ply.san for ply in Store().load(1).game.plies][-3:] == ["Qh5", "Nf6", "Qxf7#"]
+
+
+def test_a_wrong_call_is_explained_in_the_language_of_the_settings():
+    settings.save(language="de")
+    done = script("", "play", "--text", "--answer", "undo=maybe")
+    assert (done.returncode, "--answer erwartet" in done.stderr) == (2, True)
+
+
+def test_piped_lines_wait_behind_a_move_that_waits_for_a_locked_store():
+    people = ["--white", "human", "--black", "human"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*KNIGHTS, "play", "--text", *people], **pipes) as game:
+        next(line for line in game.stdout if "to move" in line)
+        with locked_store():
+            # The answer to the first line shows that the others have been read.
+            game.stdin.write("accept\ne4\ne5\nundo\nd5\nfen\n")
+            game.stdin.close()
+            next(line for line in game.stdout if "no offer" in line)
+            time.sleep(0.3)  # How long the other program keeps its lock.
+        output = game.stdout.read()
+    assert "not played" not in output and "/8/3p4/4P3/8/" in output
+    assert [ply.san for ply in Store().load(1).game.plies] == ["e4", "d5"]

@@ -11,6 +11,7 @@ from PyQt6.QtTest import QTest
 from knights.files import settings
 from knights.game.result import Ending
 from knights.offers import Action
+from tests.doubles.locked_store import locked_store
 from tests.doubles.window import (
     LEFT,
     NO_KEY,
@@ -292,3 +293,32 @@ def test_a_spectator_sees_thinking_and_can_pause_undo_and_adjourn(page):
     press(page.take_up)
     until(lambda: len(plies(page)) > count)
     assert page.table.id == stored
+
+
+def test_a_move_waits_for_a_locked_store_and_the_board_takes_no_second(page):
+    board = page.view.board
+    play(page, "e2", "e4")
+    with locked_store():
+        drag(board, "g1", "f3")
+        assert len(plies(page)) == 2 and board.state.sent == chess.Move.from_uci("g1f3")
+        drag(board, "b1", "c3")
+        assert "still on its way" in page.view.status.note.text()
+    until(lambda: len(plies(page)) == 4)
+    assert plies(page)[2].san == "Nf3" and board.state.pieces == page.view.position.piece_map()
+
+
+def test_a_premove_outlasts_a_reply_that_waits_for_a_locked_store(page):
+    manager = page.view.manager
+    drag(page.view.board, "g1", "f3")
+    with locked_store():
+        drag(page.view.board, "f3", "g1")
+        until(lambda: manager.game.takebacks)  # The reply has been withheld.
+        assert len(plies(page)) == 1 and page.view.board.state.premove
+    until(lambda: len(plies(page)) >= 3)
+    assert plies(page)[2].san == "Ng1"
+
+
+def test_each_action_has_a_button(page):
+    assert {*page.view.action_bar.buttons, Action.REMATCH} == set(Action)
+    keys("Ctrl+R", "Alt+Y")
+    assert page.view.status.rematch.isVisible()
