@@ -26,7 +26,7 @@ class Study:
         self._earlier: deque[tuple[str, list[int]]] = deque(maxlen=UNDO_STEPS)
 
     @classmethod
-    def from_shelf(cls, shelf: Library, game_id: int) -> "Study":
+    def from_library(cls, shelf: Library, game_id: int) -> "Study":
         return cls(parse_game(shelf.raw(game_id)), game_id)
 
     def text(self) -> str:

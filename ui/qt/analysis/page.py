@@ -63,7 +63,7 @@ class AnalysisPage(Page):
 
     def open_stored(self, game_id: int, review: bool = False) -> None:
         self._leave()
-        self._open(Study.from_shelf(self.library, game_id), review)
+        self._open(Study.from_library(self.library, game_id), review)
 
     def open_game(self, game: Game, review: bool = False, below: chess.Color = chess.WHITE) -> None:
         if game.id is not None:

@@ -25,10 +25,10 @@ def page(window):
 
 
 @pytest.fixture
-def shelf():
-    shelf = Library(Store())
-    take_in(shelf, SCHOLAR)
-    return shelf
+def library():
+    library = Library(Store())
+    take_in(library, SCHOLAR)
+    return library
 
 
 def paste(text):
@@ -61,13 +61,13 @@ def test_a_tree_is_built_and_edited_with_mouse_and_keys(page):
     assert moves(page) == "1. e4 c5 (1... e5) *"
 
 
-def test_comments_and_arrows_are_saved_with_the_game(page, shelf):
+def test_comments_and_arrows_are_saved_with_the_game(page, library):
     page.open_stored(1)
     keys("Right", "Ctrl+M")
     type_text("<b>Best</b> by test")
     keys("Return")
     drag(page.view.board, "g1", "f3", RIGHT)
-    until(lambda: "{[%cal Gg1f3]} {<b>Best</b> by test}" in shelf.text(1))
+    until(lambda: "{[%cal Gg1f3]} {<b>Best</b> by test}" in library.text(1))
     assert "<b>Best</b> by test" in page.view.tree.toPlainText()
     keys("Right")
     assert page.view.board.drawn == []
@@ -90,7 +90,7 @@ def test_positions_are_pasted_and_copied_and_work_is_never_dropped(page):
     QApplication.clipboard().clear()
     keys("Ctrl+Shift+C")
     assert QApplication.clipboard().text() == fen
-    assert "1. d4" in page.shelf.text(1)
+    assert "1. d4" in page.library.text(1)
 
 
 def test_a_bad_paste_names_the_cause_and_changes_nothing(page, qtbot):
@@ -123,8 +123,8 @@ def test_a_uci_engine_gives_several_lines_and_rests_out_of_view(page, window):
     assert engine.engine.pid is None
 
 
-def test_one_click_reviews_and_the_review_stays_with_the_game(page, window, shelf):
-    library = window.open_page("library")
+def test_one_click_reviews_and_the_review_stays_with_the_game(page, window, library):
+    library_page = window.open_page("library")
     until(lambda: library.table.games.ids)
     press(library.preview.review)
     view, panel = page.view, page.view.reviewing
@@ -142,17 +142,17 @@ def test_one_click_reviews_and_the_review_stays_with_the_game(page, window, shel
     assert not panel.graph.isVisible()
     page.open_stored(1)
     assert panel.graph.isVisible() and panel.accuracies[chess.BLACK].text() == accuracy
-    assert shelf.find() == [1]
+    assert library.find() == [1]
 
 
 def test_a_game_just_played_is_reviewed_in_its_place(page, window):
-    window.analyse(start_game(page.shelf.store, "f3 e5 g4 Qh4#").game, review=True)
+    window.analyse(start_game(page.library.store, "f3 e5 g4 Qh4#").game, review=True)
     until(page.view.reviewing.graph.isVisible)
-    assert page.shelf.find() == [1]
-    assert "Blunder." in page.shelf.text(1)
+    assert page.library.find() == [1]
+    assert "Blunder." in page.library.text(1)
 
 
-def test_a_stopped_review_leaves_the_game_as_it_was(page, shelf):
+def test_a_stopped_review_leaves_the_game_as_it_was(page, library):
     page.open_stored(1)
     keys("Ctrl+R")
     press(page.view.reviewing.stop)
@@ -170,7 +170,7 @@ def test_a_broken_engine_is_reported_once_and_switched_off(page, window):
     assert not page.view.engine.switch.isChecked()
 
 
-def test_analysis_is_off_while_playing_online(page, window, shelf):
+def test_analysis_is_off_while_playing_online(page, window, library):
     engine = page.view.engine
     keys("Ctrl+E")
     until(lambda: page.view.board.state.shapes)
