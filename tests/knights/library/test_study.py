@@ -13,7 +13,7 @@ def play(study, moves):
 @pytest.fixture
 def study(library):
     take_in(library, DRAWN.replace("d4", "d4 {Old [%clk 0:05:00] words}"))
-    return Study.from_shelf(library, 1)
+    return Study.from_library(library, 1)
 
 
 def test_playing_on_after_the_end_does_not_lengthen_the_game(study, library):

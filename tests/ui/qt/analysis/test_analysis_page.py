@@ -125,8 +125,8 @@ def test_a_uci_engine_gives_several_lines_and_rests_out_of_view(page, window):
 
 def test_one_click_reviews_and_the_review_stays_with_the_game(page, window, library):
     library_page = window.open_page("library")
-    until(lambda: library.table.games.ids)
-    press(library.preview.review)
+    until(lambda: library_page.table.games.ids)
+    press(library_page.preview.review)
     view, panel = page.view, page.view.reviewing
     assert panel.progress.isVisible()
     until(panel.graph.isVisible)
