@@ -13,7 +13,14 @@ from protocols.local import LocalProtocol
 from ui.text.console import say
 from ui.text.diagram import diagram
 from ui.text.words import english_word, help_text
-from ui.wording.game import clock_face, refusal_in_words, result_in_words, side, turn_in_words
+from ui.wording.game import (
+    clock_face,
+    player_name,
+    refusal_in_words,
+    result_in_words,
+    side,
+    turn_in_words,
+)
 from ui.wording.moves import is_typed_move, last_move_numbered, read_typed_move
 from ui.wording.offers import offer_in_words
 
@@ -32,7 +39,7 @@ class TextBoard(Observer):
     def introduce(self) -> None:
         terms = self.manager.game.terms
         for color in (WHITE, BLACK):
-            say(f"{side(color)}: {self.manager.seats[color].name}, {terms.control(color)}")
+            say(f"{side(color)}: {player_name(self.manager.seats[color])}, {terms.control(color)}")
         self.show()
 
     def show(self) -> None:
@@ -80,7 +87,7 @@ class TextBoard(Observer):
     def on_move(self, ply: Ply) -> None:
         self.move_on_its_way = False
         mover, opponent = self.manager.seats[ply.color], self.manager.seats[not ply.color]
-        say(f"{mover.name}: {last_move_numbered(self.manager.game)}")
+        say(f"{player_name(mover)}: {last_move_numbered(self.manager.game)}")
         if opponent.local or not mover.local:
             self.show()
 

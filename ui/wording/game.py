@@ -7,11 +7,19 @@ from chess import STARTING_FEN, Color, Move
 
 from knights.game.result import Result
 from knights.game.variant import STANDARD, Variant
-from knights.text.language import _
+from knights.protocol import Protocol
+from knights.text.language import N_, _
+
+# What a person who gave no name is stored as.
+_UNNAMED = (N_("White"), N_("Black"), N_("Player"))
 
 
 def side(color: Color) -> str:
     return _("White") if color else _("Black")
+
+
+def player_name(seat: Protocol) -> str:
+    return _(seat.name) if seat.local and seat.name in _UNNAMED else seat.name
 
 
 def turn_in_words(color: Color) -> str:

@@ -2,7 +2,7 @@
 
 from knights.offers import Action, Offer, State
 from knights.text.language import N_, _, ngettext
-from ui.wording.game import reason_in_words
+from ui.wording.game import player_name, reason_in_words
 
 _REQUESTS = {
     Action.DRAW: N_("{name} offers a draw"),
@@ -83,7 +83,7 @@ _STATES = {
 def offer_in_words(offer: Offer) -> str:
     """What is asked while it is pending, and afterwards how it ended."""
     if offer.state is State.PENDING:
-        name = offer.sender.name if offer.sender else _("A spectator")
+        name = player_name(offer.sender) if offer.sender else _("A spectator")
         return _request(offer).format(name=name, count=offer.plies)
     outcome = state_in_words(offer)
     return f"{outcome}: {reason_in_words(offer.reason)}" if offer.reason else outcome

@@ -16,7 +16,8 @@ from knights.pgn.played import played_text
 from knights.pgn.source import split_games_or_positions
 from knights.pgn.tree import parse_game
 from knights.store import Store
-from knights.text.errors import KnightsError
+from knights.store.store import PATIENCE
+from knights.text.errors import BusyError, KnightsError
 from protocols.engines.review import Reviewer, analysis_spec
 from ui.qt.analysis.view import StudyView
 from ui.qt.pages import Page
@@ -59,14 +60,14 @@ class AnalysisPage(Page):
 
     @cached_property
     def library(self) -> Library:
-        return Library(Store())
+        return Library(Store(patience=0))  # An import must not freeze the window.
 
     def open_stored(self, game_id: int, review: bool = False) -> None:
         self._leave()
         self._open(Study.from_library(self.library, game_id), review)
 
     def open_game(self, game: Game, review: bool = False, below: chess.Color = chess.WHITE) -> None:
-        if game.id is not None:
+        if game.id and any(self.library.describe([game.id])):  # It may have been deleted.
             self.open_stored(game.id, review)
         else:
             [raw] = split_games_or_positions(played_text(game, {}))
@@ -92,6 +93,13 @@ class AnalysisPage(Page):
         return self.view.study.text()
 
     def save(self) -> None:
+        """While another program writes to the store, it tries again in a moment."""
+        try:
+            self._save_now()
+        except BusyError:
+            self._autosave.start(AUTOSAVE_MS)
+
+    def _save_now(self) -> None:
         study = self.view.study
         self._autosave.stop()
         before = study.stored_as
@@ -132,10 +140,17 @@ class AnalysisPage(Page):
         """Raises if work cannot be saved, so that it stays on the screen."""
         self.view.keep_comment()
         study = self.view.study
-        if study.unsaved and (study.stored_as or study.game.variations or study.comment):
-            if not study.stored_as:
+        worth_keeping = study.stored_as or study.game.variations or study.comment
+        if self._autosave.isActive() or (study.unsaved and worth_keeping):
+            is_new = not study.stored_as
+            self.library.store.patience = PATIENCE  # There is no later moment for this study.
+            try:
+                self._save_now()
+            finally:
+                self.library.store.patience = 0
+            if is_new:
                 self.shell.notify(tr("Your last analysis is in the library."))
-            self.save()
+        self._autosave.stop()
 
     def _edited(self) -> None:
         study = self.view.study

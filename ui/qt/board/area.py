@@ -20,12 +20,18 @@ class BoardArea(QWidget):
                 part.setParent(self)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(320 + GAP + PANEL_WIDTHS[0] + 2 * MARGIN, 560)
+        return QSize(320 + GAP + PANEL_WIDTHS[0] + 2 * MARGIN, max(560, self._least() + 2 * MARGIN))
 
     def event(self, event: QEvent | None) -> bool:
-        if event and event.type() == QEvent.Type.Resize:
+        if event and event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        if event and event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._arrange()
         return super().event(event)
+
+    def _least(self) -> int:
+        """The height below which the panel's controls would overlap."""
+        return self._panel.minimumSizeHint().height()
 
     def _arrange(self) -> None:
         gauge = GAUGE_WIDTH + GAUGE_GAP if self._gauge is not None else 0
@@ -33,7 +39,7 @@ class BoardArea(QWidget):
         height = self.height() - 2 * MARGIN
         side = min(height, width - PANEL_WIDTHS[0]) // 8 * 8
         panel_width = min(width - side, PANEL_WIDTHS[1])
-        panel_height = max(side, min(height, PANEL_HEIGHT))
+        panel_height = max(side, min(height, max(PANEL_HEIGHT, self._least())))
         left = MARGIN + (width - side - panel_width) // 2 + gauge
         top = (self.height() - side) // 2
         if self._gauge is not None:

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from knights.manager import Manager
 from knights.offers import Action
 from knights.text.language import pgettext
+from ui.qt.icons import SIZE
 from ui.qt.translation import key_names, sentence, tr
 from ui.qt.widgets import Tile, add_shortcut, row, set_tip
 from ui.wording.game import reason_in_words
@@ -34,6 +35,9 @@ class ActionBar(QWidget):
         for action, (text, keys) in _labels().items():
             button = self.buttons[action] = Tile(text, action.value, partial(ask, action))
             button.setCheckable(True)
+            # Where the words are long, each button gives up as much of its margin as the others.
+            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            button.setMinimumWidth(SIZE)
             add_shortcut(button, keys, button.click)
             self._keys[action] = key_names(keys)
         self.setLayout(row(*self.buttons.values(), spacing=0))

@@ -1,6 +1,6 @@
 """The box for typed moves. A letter typed on the board lands here."""
 
-from PyQt6.QtCore import QEvent, Qt
+from PyQt6.QtCore import QEvent, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QLineEdit
 
@@ -15,6 +15,8 @@ LONGEST = 24
 
 
 class MoveEntry(QLineEdit):
+    refused = pyqtSignal(str)  # why, for a place with more room than the box
+
     def __init__(self, board: BoardWidget) -> None:
         super().__init__()
         self._board = board
@@ -62,6 +64,7 @@ class MoveEntry(QLineEdit):
             move = read_typed_move(choices.position, text)
         except KnightsError as error:
             self._complain(sentence(str(error)))
+            self.refused.emit(sentence(str(error)))
             return
         self._finish()
         self._board.play(move)

@@ -13,7 +13,7 @@ from ui.qt.game.material import Material
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 from ui.qt.widgets import STRETCH, ElidedLabel, column, row, set_role
-from ui.wording.game import clock_face
+from ui.wording.game import clock_face, player_name
 
 SHORT_OF_TIME = 20.0
 TENTHS_BELOW = 10.0
@@ -89,7 +89,7 @@ class PlayerBar(QWidget):
         self.setFixedHeight(50)
 
     def show_player(self, manager: Manager | None, color: chess.Color, shown: chess.Board) -> None:
-        self.name.setText(manager.seats[color].name if manager else "")
+        self.name.setText(player_name(manager.seats[color]) if manager else "")
         self.material.show_position(shown, color)
         self.material.setVisible(bool(self.material.surplus))
         self.clock.follow(manager.clock if manager else None, color)

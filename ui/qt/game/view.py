@@ -61,6 +61,7 @@ class GameView(QWidget, Observer):
         self.board.moved.connect(self._play)
         self.board.stepped.connect(self.step)
         self.board.flipped.connect(self._show_players)
+        self.entry.refused.connect(lambda reason: self.status.say(reason, speaker=self.entry))
         self.moves.chosen.connect(self.look_at)
         shell.settings_changed.connect(self.refresh)
         add_shortcut(self, "Ctrl+F", self.board.flip)
@@ -225,6 +226,7 @@ class GameView(QWidget, Observer):
 
     def _play(self, move: chess.Move) -> None:
         self.offers.dismiss()
+        self.status.retract(self.entry)
         self._seats[self.position.turn].play(move)
 
     def _analyse(self, review: bool) -> None:

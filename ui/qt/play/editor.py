@@ -23,6 +23,7 @@ from ui.qt.widgets import (
     frame,
     label,
     row,
+    scrolling,
     set_role,
     set_tip,
 )  # fmt: skip
@@ -57,18 +58,17 @@ class Editor(QWidget):
         for index, box in enumerate(self.castling.values()):
             rights.addWidget(box, *divmod(index, 2))
             box.clicked.connect(self._edit_rights)
-        layout = column(
-            label(tr("Set up a position"), "title"),
+        fields = column(
             field(tr("Pick a piece, then its squares"), self.tools),
             row(self.reset, self.clear),
             field(tr("Side to move"), self.turn),
             field(tr("Castling"), frame(rights)),
             field(tr("FEN"), self.fen),
-            self.problem,
             STRETCH,
-            self.done,
-            spacing=14,
+            spacing=12,
         )
+        title = label(tr("Set up a position"), "title")
+        layout = column(title, scrolling(frame(fields)), self.problem, self.done, spacing=14)
         self.setLayout(row(card(layout, 20)))
         board.edited.connect(self._edit_pieces)
         self.turn.chosen.connect(self._edit_rights)
@@ -139,6 +139,7 @@ class Editor(QWidget):
         except KnightsError as error:
             position, problem = None, sentence(str(error))
         self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
         self.done.setEnabled(not problem)
         return position
 
