@@ -16,7 +16,7 @@ from knights.pgn.played import played_text
 from knights.pgn.source import split_games_or_positions
 from knights.pgn.tree import parse_game
 from knights.store import Store
-from knights.store.store import PATIENCE
+from knights.store.database import PATIENCE
 from knights.text.errors import BusyError, KnightsError
 from protocols.engines.review import Reviewer, analysis_spec
 from ui.qt.analysis.view import StudyView
