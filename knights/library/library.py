@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from knights.game import Game
 from knights.library.entry import PreparedGame, fingerprint, make_entry
 from knights.pgn.played import stored_text
 from knights.pgn.replay import mainline
@@ -30,9 +29,6 @@ class Library:
     def describe(self, ids: Sequence[int]) -> Iterator[Listed]:
         """In the order given, without those that have been deleted meanwhile."""
         return listing.describe(self.store, ids)
-
-    def id_of(self, game: Game) -> int | None:
-        return game.id
 
     def text(self, game_id: int) -> str:
         """The game as PGN, with its annotations."""
