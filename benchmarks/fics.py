@@ -19,7 +19,7 @@ from protocols.fics.wire.stream import Stream
 from tests.doubles.fics import LOOPBACK, Caller, ScriptedServer, board_line, wire
 from tests.doubles.fics_lines import LINES
 from tests.doubles.window import finish, running_loop, shown_window, until
-from ui.qt.online.login_form import LoginEntry
+from ui.qt.online.login import LoginEntry
 from ui.qt.online.page import OnlinePage
 
 LINES_WANTED = 100_000  # a second

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from knights.text.errors import KnightsError, UsageError
+from knights.text.language import N_, _
 from protocols.fics.wire import commands
 
 FREECHESS = "freechess.org"
@@ -24,11 +25,12 @@ class Account:
 
     def __post_init__(self) -> None:
         if not self.host.strip() or not 0 < self.port < 65536:
-            raise UsageError("a server needs a host name and a port between 1 and 65535")
+            raise UsageError(_("a server needs a host name and a port between 1 and 65535"))
         if self.user and not commands.HANDLE.fullmatch(self.user):
-            raise UsageError(f"{self.user!r} cannot be a user name: those have 3 to 17 letters")
+            words = _("{name} cannot be a user name: those have 3 to 17 letters")
+            raise UsageError(words.format(name=repr(self.user)))
         if not commands.is_sendable(self.password):
-            raise UsageError("the password must be printable ASCII, which is all a server takes")
+            raise UsageError(_("the password must be printable ASCII, which is all a server takes"))
 
     @property
     def server(self) -> str:
@@ -45,13 +47,13 @@ class Account:
 
 
 def saved_password(account: Account) -> str:
-    """Empty if there is none. This and the next two block while a keyring is being unlocked."""
+    """Empty if there is none. This and the next three block while a keyring is being unlocked."""
     if account.anonymous:
         return ""
     import keyring  # Slow to import, and guests never need it.
 
     # Without a working keyring the user is asked, as if nothing were saved.
-    with suppress(KnightsError), _keyring_failing("read"):
+    with suppress(Exception):
         return keyring.get_password(*_entry(account)) or ""
     return ""
 
@@ -61,7 +63,7 @@ def save_password(account: Account) -> None:
     from keyring.backends.chainer import ChainerBackend
     from keyring.core import recommended
 
-    with _keyring_failing("save"):
+    with _keyring_failing(N_("cannot save the password in the keyring: {error}")):
         chosen = keyring.get_keyring()
         # Left to itself, keyring falls back on any backend, even keyrings.alt's plain-text file.
         backends = chosen.backends if isinstance(chosen, ChainerBackend) else [chosen]
@@ -69,13 +71,20 @@ def save_password(account: Account) -> None:
             with suppress(NotImplementedError):  # It can only be read.
                 backend.set_password(*_entry(account), account.password)
                 return
-    raise KnightsError("cannot save the password: the keyring is switched off, or is not secure")
+    raise KnightsError(_("cannot save the password: the keyring is switched off, or is not secure"))
+
+
+def update_saved_password(account: Account) -> None:
+    """Only where one is saved. If that fails, the next login is refused and says so."""
+    if saved_password(account):
+        with suppress(KnightsError):
+            save_password(account)
 
 
 def forget_password(account: Account) -> None:
     import keyring
 
-    with _keyring_failing("forget"):
+    with _keyring_failing(N_("cannot forget the password in the keyring: {error}")):
         if keyring.get_password(*_entry(account)) is not None:
             keyring.delete_password(*_entry(account))
 
@@ -85,10 +94,10 @@ def _entry(account: Account) -> tuple[str, str]:
 
 
 @contextmanager
-def _keyring_failing(verb: str) -> Iterator[None]:
+def _keyring_failing(message: str) -> Iterator[None]:
     try:
         yield
     except KnightsError:
         raise
     except Exception as error:  # Backends let D-Bus and Windows errors through as they are.
-        raise KnightsError(f"cannot {verb} the password in the keyring: {error}") from error
+        raise KnightsError(_(message).format(error=error)) from error

@@ -8,34 +8,20 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import NoReturn
 
-from knights.text.errors import KnightsError
+from knights.text.language import _
 from protocols.fics import timeseal
 from protocols.fics.account import Account
-from protocols.fics.login import ClientLogin, Refused
+from protocols.fics.login import ClientLogin
 from protocols.fics.wire import commands
 from protocols.fics.wire.messages import Message
 from protocols.fics.wire.stream import Line, Stream
+from protocols.online.client import Timeouts
+from protocols.online.errors import Dropped, Refused
 
 _SLICE = 4096  # Bytes handled in one turn of the loop, so that a flood cannot freeze a window.
 _WRAP_WAIT = 0.1  # For the rest of a wrapped line.
-
-
-@dataclass(frozen=True)
-class Timeouts:
-    """Seconds."""
-
-    login: float = 20.0
-    silence: float = 30.0  # Then the server is asked for the date, and has as long to answer.
-    idle: float = 20 * 60.0  # Servers log out a player who sends nothing for an hour.
-    first_retry: float = 1.0
-    longest_retry: float = 60.0
-
-
-class Dropped(KnightsError):
-    """The server cannot be reached, or no longer. That may pass."""
 
 
 class _Reader(asyncio.StreamReader):
@@ -55,14 +41,15 @@ class _Reader(asyncio.StreamReader):
 
 
 class Connection:
-    def __init__(self, account: Account, patience: Timeouts) -> None:
-        self.login = ClientLogin(account)
+    def __init__(self, account: Account, rejoin_code: str, patience: Timeouts) -> None:
+        self.login = ClientLogin(account, rejoin_code)
         self._account = account
         self._patience = patience
         self._stream = Stream()
         self._lines: deque[Line] = deque()
         self._reader = _Reader()
         self._transport: asyncio.Transport | None = None
+        self._finished = False
         self._born = self._last_sent = time.monotonic()
 
     async def open(self) -> None:
@@ -73,8 +60,9 @@ class Connection:
                 await self._connect()
                 await self._log_in()
         except TimeoutError:
-            waited = f"no login on {server} within {self._patience.login:g} s"
-            raise Dropped(f"{waited}. It last said: {self.login.last_words}") from None
+            waited = _("no login on {server} within {seconds} s")
+            seconds = f"{self._patience.login:g}"
+            raise self._dropped(waited.format(server=server, seconds=seconds)) from None
         finally:
             if not self.login.started:
                 self.close()
@@ -89,11 +77,21 @@ class Connection:
             if not await self._read(self._patience.silence):
                 self.send(commands.KEEP_ALIVE)
                 if not await self._read(self._patience.silence):
-                    raise Dropped(f"{self._account.server} has stopped answering")
+                    words = _("{server} has stopped answering")
+                    raise Dropped(words.format(server=self._account.server))
 
     def send(self, command: str) -> None:
         self._last_sent = time.monotonic()
         self._write(command.encode("ascii"))
+
+    def finish(self) -> None:
+        """Send no more. Unlike `close`, this lets the last commands arrive."""
+        self._finished = True
+        if self._transport and self._transport.can_write_eof():
+            with suppress(OSError):  # It has gone already.
+                self._transport.write_eof()
+        elif self._transport:
+            self._transport.close()
 
     def close(self) -> None:
         if self._transport:
@@ -102,26 +100,29 @@ class Connection:
             self._reader.spare.close()
 
     async def _connect(self) -> None:
-        account = self._account
+        account, server = self._account, self._account.server
         context = _tls_context(account)
         try:
-            self._transport, _ = await asyncio.get_running_loop().create_connection(
+            self._transport, _protocol = await asyncio.get_running_loop().create_connection(
                 lambda: asyncio.StreamReaderProtocol(self._reader),
                 account.host,
                 account.port,
                 ssl=context,
             )
         except ssl.SSLCertVerificationError as error:
-            raise Refused(
-                f"the certificate of {account.server} is not trusted: {error.verify_message}. "
+            words = _(
+                "the certificate of {server} is not trusted: {reason}. "
                 "If you have the server's certificate file, name it with --certificate."
-            ) from error
+            )
+            raise Refused(words.format(server=server, reason=error.verify_message)) from error
         except ssl.SSLError as error:
-            raise Refused(f"{account.server} does not seem to speak TLS: {error.reason}") from error
+            words = _("{server} does not seem to speak TLS: {reason}")
+            raise Refused(words.format(server=server, reason=error.reason)) from error
         except UnicodeError as error:
-            raise Refused(f"{account.host!r} is not a host name") from error
+            raise Refused(_("{host} is not a host name").format(host=repr(account.host))) from error
         except OSError as error:
-            raise Dropped(f"cannot connect to {account.server}: {_cause(error)}") from error
+            words = _("cannot connect to {server}: {reason}")
+            raise Dropped(words.format(server=server, reason=_cause(error))) from error
         if not context and not self._transport.is_closing():  # Under TLS it would read ciphertext.
             self._reader.spare = self._transport.get_extra_info("socket").dup()
             self._reader.spare.setblocking(False)
@@ -137,7 +138,11 @@ class Connection:
             try:
                 await self._read(None)
             except Dropped as error:
-                raise Dropped(f"{error}. It last said: {self.login.last_words}") from None
+                raise self._dropped(str(error)) from None
+
+    def _dropped(self, reason: str) -> Dropped:
+        words = _("{reason}. It last said: {words}")
+        return Dropped(words.format(reason=reason, words=self.login.last_words))
 
     async def _read(self, wait: float | None) -> bool:
         """False if nothing came in time."""
@@ -150,14 +155,14 @@ class Connection:
             self._lines += self._stream.flush()
             return holding
         if not data and not holding:
-            raise Dropped(f"{self._account.server} closed the connection")
+            raise Dropped(_("{server} closed the connection").format(server=self._account.server))
         self._lines += self._stream.feed(data) if data else self._stream.flush()
-        for _ in range(self._stream.take_pings() if self.login.sealing else 0):
+        for _ping in range(self._stream.take_pings() if self.login.sealing else 0):
             self._write(timeseal.PONG)
         return True
 
     def _write(self, text: bytes) -> None:
-        if self._transport and not self._transport.is_closing():
+        if self._transport and not (self._finished or self._transport.is_closing()):
             # Capablanca takes a stamp of zero for plain text, and a stamp that wraps around for
             # time running backwards; counting from the login puts that off for 2 h 46 min.
             stamp = int((time.monotonic() - self._born) * 1000) % timeseal.STAMP_MODULUS or 1
@@ -172,8 +177,9 @@ def _tls_context(account: Account) -> ssl.SSLContext | None:
     try:
         return ssl.create_default_context(cafile=account.certificate)
     except OSError as error:
-        cause = "it is not in PEM format" if isinstance(error, ssl.SSLError) else error.strerror
-        raise Refused(f"cannot read the certificate {account.certificate}: {cause}") from error
+        cause = _("it is not in PEM format") if isinstance(error, ssl.SSLError) else error.strerror
+        words = _("cannot read the certificate {file}: {reason}")
+        raise Refused(words.format(file=account.certificate, reason=cause)) from error
 
 
 def _cause(error: OSError) -> str:

@@ -9,17 +9,20 @@ from knights.game import Game
 from knights.manager import Manager
 from knights.manager.mirror import Mirror
 from knights.manager.timers import Alarm, Timers
+from knights.text.language import _
 from protocols.fics import positions
-from protocols.fics.events import OnlineGame
 from protocols.fics.positions import ListedGame
 from protocols.fics.seat import FicsSeat
 from protocols.fics.wire import commands
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.endings import result_of
-from protocols.fics.wire.variants import ONLY_OURS, is_playable
+from protocols.fics.wire.variants import online_terms, variant_in
+from protocols.online.game import OnlineGame
 
 LIST_WAIT = 3.0
 """Seconds to wait for a move list. After that the game goes on from the board alone."""
+
+EXAMINED = (m.Relation.EXAMINING, m.Relation.OBSERVING_EXAMINED)
 
 
 class GameRegistry(typing.Protocol):
@@ -53,8 +56,17 @@ class Follower:
         self._waiting = False
         self._patience = Alarm(session.timers, self._go_on_from_board)
 
+    @property
+    def examining(self) -> bool:
+        return self._state.relation is m.Relation.EXAMINING
+
+    @property
+    def continued(self) -> bool:
+        """Whether the game may have been followed, and stored, before."""
+        return bool(self.game or self._state.san or (self._header and self._header.adjourned))
+
     def start(self) -> None:
-        if self._header and not is_playable(self._header.terms.category):
+        if self._header and not variant_in(self._header.terms.category):
             self._refuse_variant()
         elif self._header and self._state.san is None:
             self._go_on_from_board()
@@ -63,8 +75,15 @@ class Follower:
 
     def board(self, state: m.Style12) -> None:
         self._state = state
-        if self._waiting or not self.game:
+        renamed = (state.white, state.black) != tuple(self.names.values())  # By an examiner.
+        self.names = {WHITE: state.white, BLACK: state.black}
+        if self._waiting:
             return
+        if not self.game:
+            self._go_on_from_board()
+            return
+        if renamed or self.examining != self.game.examining:
+            self._open(self.game.manager.game)
         manager = self.game.manager
         board, mirror = manager.game.board, self.mirror
         clocks = positions.clocks(state, manager.game)
@@ -94,7 +113,7 @@ class Follower:
                 players.black_rating,
                 listed.terms,
             )
-        if not is_playable(self._terms.category):
+        if not variant_in(self._terms.category):
             self._refuse_variant()
         elif game := positions.game_from_list(listed, self._state, self._terms.category):
             self._open(game)
@@ -132,11 +151,14 @@ class Follower:
     def _go_on_from_board(self) -> None:
         if game := positions.game_from_board(self._state, self._terms.category):
             self._open(game)
+        elif self._state.relation in EXAMINED:  # Its examiner is still setting the pieces up.
+            self._waiting = False
         else:
-            self._session.give_up(self, "its position is not legal in chess")
+            self._session.give_up(self, _("its position is not legal in chess"))
 
     def _refuse_variant(self) -> None:
-        self._session.give_up(self, f"it is {self._terms.category}, and {ONLY_OURS}")
+        words = _("Knights does not play {variant}")
+        self._session.give_up(self, words.format(variant=self._terms.category))
 
     def _open(self, game: Game) -> None:
         """Give the game a Manager, in place of one that has lost track of it."""
@@ -145,7 +167,8 @@ class Follower:
         header = self._header
         ratings = (header.first_rating, header.second_rating) if header else (None, None)
         manager = self._session.manage(self, game)
-        self.game = OnlineGame(self.number, manager, self._terms, ratings, self.color)
+        terms = online_terms(self._terms)
+        self.game = OnlineGame(self.number, manager, terms, ratings, self.color, self.examining)
         self.mirror.clocks(*positions.clocks(self._state, game))
         self.mirror.keep()
         self._session.game_ready(self, self.game)

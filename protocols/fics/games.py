@@ -11,17 +11,21 @@ from knights.manager.mirror import Mirror
 from knights.manager.timers import Timers
 from knights.offers import State
 from knights.protocol import Fault
-from protocols.fics.events import Listener, OnlineGame
-from protocols.fics.follower import Follower
+from knights.text.language import _
+from protocols.fics.follower import EXAMINED, Follower
 from protocols.fics.pending import MATCH, PendingRequests, Request
 from protocols.fics.positions import ListedGame
-from protocols.fics.seat import FicsSeat, WatchedSeat
-from protocols.fics.wire import commands, listing
+from protocols.fics.seat import FicsSeat
+from protocols.fics.wire import commands, extensions, listing
 from protocols.fics.wire import messages as m
+from protocols.fics.wire.variants import online_terms
+from protocols.online.events import Listener
+from protocols.online.game import OnlineGame, WatchedSeat
 
-Seating = Callable[[Game, FicsSeat, bool], Manager]
-"""Builds the Manager for a game of ours from the game, the opponent's seat and our colour."""
+Seating = Callable[[Game, FicsSeat, bool, bool], Manager]
+"""Builds a Manager from our game, the opponent's seat, our colour and whether it is continued."""
 
+_NO_GAME = (m.Relation.STARTING_POSITION, m.Relation.ISOLATED)  # Their numbers mean nothing.
 _PLAYING = (m.Relation.MY_MOVE, m.Relation.OPPONENT_TO_MOVE)
 
 
@@ -38,6 +42,7 @@ class Games:
         self.send = send
         self.timers = timers
         self.ours: Follower | None = None  # Kept after its end, for a rematch.
+        self.last_list: ListedGame | None = None
         self._handle = handle
         self._pending = pending
         self._seating = seating
@@ -53,12 +58,22 @@ class Games:
     def watched(self) -> list[int]:
         return [number for number, game in self._followed.items() if game.color is None]
 
+    @property
+    def opponent(self) -> str:
+        playing = self._playing()
+        return playing.names[not playing.color] if playing else ""
+
+    def unobserve(self, number: int) -> None:
+        if number in self.watched:
+            examining = self._followed[number].examining
+            self.send(commands.UNEXAMINE if examining else commands.unobserve(number))
+
     def receive(self, message: m.Message) -> None:
         if self._list and self._list.add(message):
             return
         seat = self.ours.seat if self.ours else None
         match message:
-            case m.Style12():
+            case m.Style12() if message.relation not in _NO_GAME:
                 self._board(message)
             case m.Creating(pairing):
                 self._creating = pairing
@@ -76,11 +91,18 @@ class Games:
                 self._list = ListedGame(message)
             case listing.ListEnd() if self._list:
                 listed, self._list = self._list, None
-                for each in list(self._followed.values()):
+                listed.close(message)
+                self.last_list = listed
+                # A finished game's list is of an earlier one, though the players be the same.
+                for each in () if listed.result else list(self._followed.values()):
                     each.move_list(listed)
             case m.ClockState(game, paused):
                 if follower := self._followed.get(game) if game else self._playing():
                     follower.pause(paused)
+            case extensions.PlayerDropped(game, name, seconds):
+                self._absence(game, name, seconds)
+            case extensions.PlayerBack(game, name):
+                self._absence(game, name, None)
             case m.TimeAdded() if self.ours:
                 self.send(commands.refresh(self.ours.number))
             case m.MoveRefused() if seat:
@@ -120,7 +142,7 @@ class Games:
         opponent = follower.names[not follower.color]
         follower.seat = FicsSeat(opponent, self.send, self._pending, self.timers)
         follower.mirror = follower.seat.mirror
-        return self._seating(game, follower.seat, follower.color)
+        return self._seating(game, follower.seat, follower.color, follower.continued)
 
     def game_ready(self, follower: Follower, game: OnlineGame) -> None:
         self._listener.on_game(game)
@@ -135,26 +157,34 @@ class Games:
         self._leave(follower)
         if follower.color is None:
             self.send(commands.unobserve(follower.number))
-            self._listener.on_notice(f"Game {follower.number} cannot be shown: {reason}.")
+            words = _("Game {number} cannot be shown: {reason}.")
+            self._listener.on_notice(words.format(number=follower.number, reason=reason))
         else:
             self._shunned = follower.number
             self.send(commands.offer("abort"))
-            self._listener.on_notice(f"This game cannot be played: {reason}. Asking to abort it.")
+            words = _("This game cannot be played: {reason}. Asking to abort it.")
+            self._listener.on_notice(words.format(reason=reason))
 
     def _playing(self) -> Follower | None:
         return self.ours if self.ours in self._followed.values() else None
+
+    def _absence(self, number: int, name: str, seconds: int | None) -> None:
+        follower = self._followed.get(number)
+        if follower and follower.game and name != self._handle:
+            self._listener.on_absence(follower.game, name, seconds)
 
     def _announced(self, start: m.GameStart) -> None:
         terms = m.ServerTerms(start.rated, start.category, 0, 0)
         creating = self._creating
         if not creating or (creating.first, creating.second) != (start.white, start.black):
             creating = m.Pairing(start.white, None, start.black, None, terms)
-        self._expected[start.game] = replace(creating, terms=terms)
+        self._expected[start.game] = replace(creating, terms=terms, adjourned=start.resumed)
         self._shunned = None
 
     def _board(self, state: m.Style12) -> None:
         follower = self._followed.get(state.game)
-        if follower and (state.white, state.black) == tuple(follower.names.values()):
+        examined = follower and follower.color is None and state.relation in EXAMINED
+        if follower and (examined or (state.white, state.black) == tuple(follower.names.values())):
             self._expected.pop(state.game, None)
             follower.board(state)
             return
@@ -165,6 +195,8 @@ class Games:
                 self._start_ours(state)
         elif state.game in self._expected:
             self._follow(Follower(self, state, None, self._expected.pop(state.game)))
+        elif state.relation is m.Relation.EXAMINING:  # Nothing announces it.
+            self._follow(Follower(self, state, None, None))
 
     def _start_ours(self, state: m.Style12) -> None:
         color = WHITE if state.white == self._handle else BLACK
@@ -200,4 +232,4 @@ def _is_rematch(challenge: Request, ours: Follower) -> bool:
     if not (game and pairing and game.manager.game.result) or game.manager.closed:
         return False
     same_players = {pairing.first, pairing.second} == set(ours.names.values())
-    return same_players and pairing.terms == game.terms and not pairing.adjourned
+    return same_players and online_terms(pairing.terms) == game.terms and not pairing.adjourned

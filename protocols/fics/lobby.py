@@ -1,18 +1,16 @@
-"""What there is to play and to watch on a server."""
+"""Keeps the lobby in step with a server's lines."""
 
-from dataclasses import replace
-
-from protocols.fics.events import Listener
 from protocols.fics.wire import messages as m
+from protocols.fics.wire.variants import online_terms
+from protocols.online.events import Listener
+from protocols.online.lobby import GameInProgress, OnlineLobby, OnlineSeek
 
 MOST_ENTRIES = 20_000  # Of each list; a server that sends more is not to fill our memory.
 
 
-class ServerListing:
+class ServerListing(OnlineLobby):
     def __init__(self, handle: str, listener: Listener) -> None:
-        self.seeks: dict[int, m.SeekNotice] = {}
-        self.games: dict[int, m.Pairing] = {}  # As of the last `games`.
-        self.stored: list[str] = []  # Our opponents in adjourned games.
+        super().__init__()
         self._handle = handle.lower()
         self._listener = listener
         self._stored_is_ours = True
@@ -28,10 +26,12 @@ class ServerListing:
                 self.seeks.clear()
             case m.OwnSeeksRemoved(only):
                 for seek in list(self.seeks.values()):
-                    if seek.own and only in (None, seek.index):
-                        del self.seeks[seek.index]
+                    if seek.own and only in (None, seek.id):
+                        del self.seeks[seek.id]
             case m.GamesRow(game, pairing) if len(self.games) < MOST_ENTRIES:
-                self.games[game] = pairing
+                white = pairing.first, pairing.first_rating
+                black = pairing.second, pairing.second_rating
+                self.games[game] = GameInProgress(game, *white, *black, online_terms(pairing.terms))
             case m.GameEnd(game):
                 self.games.pop(game, None)
             case m.StoredStart(name) | m.NoStoredGames(name):
@@ -51,12 +51,20 @@ class ServerListing:
         self.stored = [name for name in self.stored if name.lower() != opponent.lower()]
         self.receive(m.OwnSeeksRemoved())
 
-    def _add_seek(self, seek: m.SeekNotice) -> None:
-        known = self.seeks.get(seek.index)
-        if known and (known.name, known.terms) == (seek.name, seek.terms) and not seek.manual:
-            return  # The same seek again, in words that leave out its rating range.
-        is_own = seek.name.lower() == self._handle
-        self.seeks[seek.index] = replace(seek, own=True) if is_own else seek
+    def _add_seek(self, notice: m.SeekNotice) -> None:
+        seek = OnlineSeek(
+            notice.index,
+            notice.name,
+            notice.rating,
+            online_terms(notice.terms),
+            notice.color,
+            computer=m.TitleBits.COMPUTER in notice.titles,
+            own=notice.own or notice.name.lower() == self._handle,
+        )
+        known = self.seeks.get(seek.id)
+        # A seek may come twice, in both forms, and a selection follows the first by identity.
+        if not known or (known.name, known.terms) != (seek.name, seek.terms):
+            self.seeks[seek.id] = seek
 
     def _add_stored(self, opponent: str) -> None:
         if self._stored_is_ours and len(self.stored) < MOST_ENTRIES:

@@ -2,27 +2,22 @@
 
 from collections import deque
 
-from knights.text.errors import KnightsError
+from knights.text.language import _
 from protocols.fics.account import FREECHESS, Account
 from protocols.fics.wire import commands
 from protocols.fics.wire import login as lines
 from protocols.fics.wire.messages import Message
-
-
-class Refused(KnightsError):
-    """Trying again in the same way will not help."""
-
-
-class PasswordNeeded(Refused):
-    """The name is registered, and no password was given."""
+from protocols.online.errors import NameInUse, PasswordNeeded, Refused
 
 
 class ClientLogin:
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: Account, rejoin_code: str = "") -> None:
         self.sealing = account.timeseal != 0
         self.started: lines.SessionStart | None = None
         self.on_freechess = account.on_freechess  # Its banner also gives it away, at any address.
         self._account = account
+        self._secret = "" if account.anonymous else account.password or rejoin_code
+        self._registered = True
         self._heard: deque[str] = deque(maxlen=3)
         self._named = False
         self._password_sent = False
@@ -31,13 +26,13 @@ class ClientLogin:
 
     @property
     def last_words(self) -> str:
-        return " ".join(self._heard) or "nothing"
+        return " ".join(self._heard) or _("nothing")
 
     def receive(self, text: str, message: Message) -> str | None:
         """The line to answer with, if any."""
         account = self._account
         if self._password_sent:
-            text = text.replace(account.password, "…")  # In case it is echoed.
+            text = text.replace(self._secret, "…")  # In case it is echoed.
         match message:
             case lines.SessionStart():
                 self.started = message
@@ -46,16 +41,19 @@ class ClientLogin:
             case lines.PasswordPrompt():
                 return self._password()
             case lines.PressReturn() if account.password and not account.anonymous:
-                raise Refused(
-                    f"{account.server} has no account named {account.user}. "
+                words = _(
+                    "{server} has no account named {name}. "
                     "Check the name, or leave the password out to play as a guest."
                 )
+                raise Refused(words.format(server=account.server, name=account.user))
             case lines.PressReturn():
                 return ""
             case lines.LoginRefused(misspelt=True) if self.sealing:
                 self._misread()
-            case lines.LoginRefused():
-                raise self._refusal(text.strip())
+            case lines.LoginRefused(in_use=in_use):
+                raise self._refusal(text.strip(), NameInUse if in_use else Refused)
+            case lines.NameStatus(registered=registered):
+                self._registered = registered
             case _:
                 self.on_freechess |= FREECHESS in text.lower()
                 self._heard.append(text.strip())
@@ -74,11 +72,11 @@ class ClientLogin:
     def _password(self) -> str:
         if self._password_sent:
             raise self._refusal(self.last_words)
-        if not self._account.password or self._account.anonymous:
-            raise PasswordNeeded(f"{self._account.user} is registered there and needs a password")
+        if not self._secret:
+            raise self._password_needed()
         self._password_sent = True
         self._heard.clear()
-        return self._account.password
+        return self._secret
 
     def _misread(self) -> None:
         """Our name is well formed, so the server took sealed bytes for a name.
@@ -92,5 +90,18 @@ class ClientLogin:
             self.sealing = False
             self._named = False
 
-    def _refusal(self, words: str) -> Refused:
-        return Refused(f"{self._account.server} refused the login: {words}")
+    def _password_needed(self) -> PasswordNeeded:
+        if self._registered:
+            words = _("{name} is registered there and needs a password")
+        else:
+            words = _(
+                "another guest is already logged in as {name}, or has a game waiting. "
+                "Choose another name, or give that guest's rejoin code as the password"
+            )
+        return PasswordNeeded(words.format(name=self._account.user))
+
+    def _refusal(self, said: str, kind: type[Refused] = Refused) -> Refused:
+        if self._password_sent and not self._account.password:  # Our rejoin code is out of date.
+            return self._password_needed()
+        words = _("{server} refused the login: {reason}")
+        return kind(words.format(server=self._account.server, reason=said))

@@ -7,6 +7,8 @@ from knights.manager.timers import Timers
 from knights.offers import State
 from protocols.fics.wire import commands
 from protocols.fics.wire import messages as m
+from protocols.fics.wire.variants import online_terms
+from protocols.online.lobby import OnlineChallenge
 
 MATCH = "match"
 EXPLANATION_WAIT = 0.5
@@ -25,6 +27,7 @@ class Request:
     index: int | None = None
     answered: bool = False  # By us. The server has yet to show the outcome.
     gone: bool = False
+    challenge: OnlineChallenge | None = None  # What the application sees of a `pairing`.
 
 
 class PendingRequests:
@@ -44,8 +47,8 @@ class PendingRequests:
         self._ended = ended
 
     @property
-    def challenges(self) -> list[Request]:
-        return [request for request in self._standing if request.pairing and not request.gone]
+    def challenges(self) -> list[OnlineChallenge]:
+        return [each.challenge for each in self._standing if each.challenge and not each.gone]
 
     def receive(self, message: m.Message) -> None:
         match message:
@@ -77,10 +80,17 @@ class PendingRequests:
         if request.gone or request.answered:
             return
         request.answered = True
+        if request.challenge:
+            request.challenge.answered = True
         if request.index is None:
             self._send(commands.answer_in_words(answer, request.kind, request.name, self.pendinfo))
         else:
             self._send(commands.answer_by_number(answer, request.index))
+
+    def answer_challenge(self, challenge: OnlineChallenge, answer: m.Reply) -> None:
+        for request in self._standing:
+            if request.challenge is challenge:
+                self.answer(request, answer)
 
     def end(self, request: Request, state: State) -> None:
         if request in self._standing:
@@ -114,6 +124,7 @@ class PendingRequests:
                 older.index = request.index
                 return
             self.end(older, State.LAPSED)
+        request.challenge = _challenge_in(request)
         self._standing.append(request)
         self._opened(request)
 
@@ -127,3 +138,17 @@ class PendingRequests:
         if not request.gone:
             request.gone = True
             self._timers.call_later(EXPLANATION_WAIT, lambda: self.end(request, State.LAPSED))
+
+
+def _challenge_in(request: Request) -> OnlineChallenge | None:
+    pairing, incoming = request.pairing, request.incoming
+    if not pairing:
+        return None
+    return OnlineChallenge(
+        request.name,
+        pairing.first_rating if incoming else pairing.second_rating,
+        incoming,
+        online_terms(pairing.terms),
+        None if pairing.first_color is None else pairing.first_color != incoming,
+        pairing.adjourned,
+    )

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 import chess
 
 from knights.game import Game, Terms
+from knights.game.result import Ending, Result
 from knights.game.timecontrol import MINUTES, UNTIMED, TimeControl
-from knights.game.variant import CHESS960, STANDARD
+from knights.game.variant import STANDARD
 from protocols.fics.wire import listing
-from protocols.fics.wire.messages import Message, ServerTerms, Style12
-from protocols.fics.wire.variants import is_chess960
+from protocols.fics.wire.endings import result_of
+from protocols.fics.wire.messages import GameEnd, Message, Relation, ServerTerms, Style12
+from protocols.fics.wire.variants import variant_in
 
 LONGEST_LIST = 12_000  # Plies; the fifty-move rule ends every game sooner.
 _NO_MINUTES = 10.0  # The seconds that freechess.org starts a "0 1" game with.
@@ -24,15 +26,24 @@ class ListedGame:
     terms: ServerTerms | None = None
     start: Style12 | None = None
     moves: list[tuple[str, float]] = field(default_factory=list)
+    result: Result | None = None  # None while the game is on, or adjourned.
     in_heading: bool = True
+
+    def close(self, end: listing.ListEnd) -> None:
+        result = result_of(
+            GameEnd(0, self.players.white, self.players.black, end.reason, end.result)
+        )
+        self.result = None if result.ending is Ending.ADJOURNED else result
 
     def add(self, message: Message) -> bool:
         """False if the line is no part of the list."""
         match message:
             case listing.ListTerms():
                 self.terms = message.terms
+            case Style12(relation=Relation.STARTING_POSITION):
+                self.start = message
             case Style12(san=None) if self.in_heading and message.white == self.players.white:
-                self.start = message  # The starting position, and not a takeback.
+                self.start = message  # Capablanca's starting position, and not a takeback.
             case listing.ListHeading():
                 self.in_heading = False
             case listing.ListRow(_, white, white_time, black, black_time):
@@ -73,8 +84,7 @@ def stood(state: Style12, board: chess.Board, plies_ago: int) -> bool:
 
 def game_from_board(state: Style12, category: str) -> Game | None:
     """A game that starts at this position, if the position is legal."""
-    chess960 = is_chess960(category)
-    board = chess.Board(state.fen, chess960=chess960)
+    board = (variant_in(category) or STANDARD).board(state.fen)
     board.castling_rights = board.clean_castling_rights()
     if board.status() & chess.STATUS_INVALID_EP_SQUARE:
         board.ep_square = None
@@ -87,12 +97,16 @@ def game_from_board(state: Style12, category: str) -> Game | None:
 def game_from_list(listed: ListedGame, state: Style12, category: str) -> Game | None:
     """The listed game, if it leads to `state`."""
     control = _control(state, category)
-    variant = CHESS960 if is_chess960(category) else STANDARD
-    game: Game | None = Game(Terms(chess.STARTING_FEN, variant, control, control))
-    if listed.start:
-        game = game_from_board(listed.start, category)
-    if game is None:
-        return None
+    usual = Game(Terms.of((variant_in(category) or STANDARD).board(), control, control))
+    start = game_from_board(listed.start, category) if listed.start else usual
+    game = start and replayed(listed, start)
+    return game if game and game.board.ply() == state.plies and shows(state, game.board) else None
+
+
+def replayed(listed: ListedGame, game: Game) -> Game | None:
+    """`game`, which has no moves yet, with those of the list. None if one is illegal."""
+    control = game.terms.white_clock
+    increment = control.stages[0].increment if control.timed else 0.0
     left = [control.initial, control.initial]
     for number, (san, spent) in enumerate(listed.moves):
         move = _parse(game.board, san)
@@ -100,9 +114,9 @@ def game_from_list(listed: ListedGame, state: Style12, category: str) -> Game | 
             return None
         ply = game.push(move)
         if number >= 2:  # The first move of each side is free and earns no increment.
-            left[ply.color] += state.increment - spent
+            left[ply.color] += increment - spent
         ply.spent, ply.clock = spent, left[ply.color]
-    return game if game.board.ply() == state.plies and shows(state, game.board) else None
+    return game
 
 
 def clocks(state: Style12, game: Game) -> tuple[float, float, bool]:

@@ -1,31 +1,98 @@
-"""Stores a server's game, in the same record as before when the game is a resumed one."""
+"""Keeps each game on a server in one record of the library, however often it is broken off."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import takewhile
+from typing import Any
 
 from knights.game import Game
+from knights.manager import Manager
 from knights.store import Store, StoredGame
 from knights.store.recorder import Recorder
 from knights.text.errors import KnightsError
 
 KIND = "fics"
 _RECENT = 50  # Unfinished games that are searched for the one being resumed.
+_LONGEST_TAKEBACK = 4  # Plies, unless we saw the game break off. More may be another game.
+_UNSEEN_PLIES = 2  # Our move, if it was on its way, and the reply.
+_TIME_SLACK = 1.0  # Some servers list whole seconds.
 
 
-def recorder(
-    store: Store, seating: dict[str, str], game: Game, white: str, black: str, guest: bool
-) -> Recorder:
-    """A guest loses by dropping, but a room whose host dropped does take the game up again."""
-    with suppress(KnightsError):  # Playing goes on; the Manager reports a store that fails.
-        for game_id in store.undecided(KIND, _RECENT) if game.plies else ():
-            stored = store.load(game_id)
-            same_players = (stored.white, stored.black, stored.seating) == (white, black, seating)
-            if same_players and _leads_to(stored, game):
-                return Recorder(store, KIND, seating, stored, resumable=not guest)
-    return Recorder(store, KIND, seating, resumable=not guest)
+class GameRecords:
+    """Of one server. A failing store is the Manager's to report, so here it finds nothing."""
+
+    def __init__(self, store: Store, server: str, own_room: bool = False) -> None:
+        self._store = store
+        self._server = server
+        self._own_room = own_room  # Its port may differ each time.
+        self._latest: Recorder | None = None
+
+    def keeper(
+        self, handle: str, game: Game, names: tuple[str, str], continued: bool, resumable: bool
+    ) -> Callable[[Manager], None]:
+        """`names` are White's and Black's. A `continued` game goes on in its old record."""
+        earlier = None
+        with suppress(KnightsError):
+            for game_id in self._store.undecided(KIND, _RECENT) if continued else ():
+                stored = self._store.load(game_id)
+                same_players = (stored.white, stored.black) == names
+                if same_players and self._is_of(handle, stored) and self._leads_to(stored, game):
+                    earlier = stored
+                    break
+        recorder = self._latest = Recorder(
+            self._store, KIND, self._seating(handle), earlier, resumable=resumable
+        )
+        return lambda manager: self._store.repairing(lambda: recorder(manager))
+
+    def unsettled(self, handle: str, broken_off: bool) -> list[StoredGame]:
+        """The games whose fate a new login has to find out, the latest first."""
+        with suppress(KnightsError):
+            known = [self._latest.id] if broken_off and self._latest and self._latest.id else []
+            ids = dict.fromkeys(known + self._store.unfinished(KIND)[:_RECENT])
+            games = map(self._store.load, ids)
+            return [each for each in games if each.id in known or self._is_of(handle, each)]
+        return []
+
+    def settler(self, stored: StoredGame) -> Recorder:
+        """For a game that is no longer on the server, with or without a result."""
+        return Recorder(self._store, KIND, stored.seating, stored, resumable=False)
+
+    def is_end_of(self, stored: StoredGame, finished: Game) -> bool:
+        """An earlier game may have opened alike, but not with the same time on every move."""
+        pairs = _shared_plies(stored.game, finished)
+        return (
+            self._leads_to(stored, finished)
+            and len(finished.plies) <= pairs + _UNSEEN_PLIES
+            and all(
+                abs(ours.spent - listed.spent) <= _TIME_SLACK
+                for ours, listed in zip(
+                    stored.game.plies[2:pairs], finished.plies[2:], strict=False
+                )
+            )
+        )
+
+    def _seating(self, handle: str) -> dict[str, Any]:
+        seating = {"server": self._server, "handle": handle}
+        return {**seating, "own_room": True} if self._own_room else seating
+
+    def _is_of(self, handle: str, stored: StoredGame) -> bool:
+        seating = stored.seating
+        here = seating.get("server") == self._server or (self._own_room and "own_room" in seating)
+        return here and seating.get("handle") == handle
+
+    def _leads_to(self, stored: StoredGame, game: Game) -> bool:
+        """The record may lack the last moves, or hold some that were taken back since."""
+        if stored.game.terms.fen != game.terms.fen:
+            return False
+        shared = _shared_plies(stored.game, game)
+        taken_back = len(stored.game.plies) - shared
+        seen_to_break = self._latest is not None and stored.id == self._latest.id
+        return not taken_back or (
+            len(game.plies) <= shared + _UNSEEN_PLIES
+            and (seen_to_break or taken_back <= _LONGEST_TAKEBACK)
+        )
 
 
-def _leads_to(stored: StoredGame, game: Game) -> bool:
-    """The last moves may be missing from the record, if the line dropped before they came."""
-    earlier = stored.game.board.move_stack
-    same_start = stored.game.terms.fen == game.terms.fen
-    return same_start and game.board.move_stack[: len(earlier)] == earlier
+def _shared_plies(one: Game, other: Game) -> int:
+    pairs = zip(one.board.move_stack, other.board.move_stack, strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

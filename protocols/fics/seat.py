@@ -7,14 +7,13 @@ from chess import Move
 
 from knights.game import Ply
 from knights.game.thought import Thought
-from knights.manager.mirror import ServerSeat
 from knights.manager.timers import Alarm, Timers
 from knights.offers import Action, Offer, State
 from knights.offers.reasons import Cause, MoveRefusal, Obstacle
-from knights.protocol import Protocol
 from protocols.fics.pending import MATCH, PendingRequests, Request
 from protocols.fics.wire import commands
 from protocols.fics.wire.messages import MoveRefused, Reply
+from protocols.online.game import OpponentSeat
 
 CONFIRMATION_WAIT = 10.0
 """Seconds after which an offer that the server has neither listed nor refused has lapsed."""
@@ -34,13 +33,7 @@ _COMMANDS = {
 _ACTIONS = {word: action for action, word in _COMMANDS.items()} | {MATCH: Action.REMATCH}
 
 
-class WatchedSeat(Protocol):
-    """A player whose moves the server reports."""
-
-    networked = True
-
-
-class FicsSeat(ServerSeat):
+class FicsSeat(OpponentSeat):
     """Passes our moves and offers to the server, and the opponent's offers to the Manager."""
 
     unsupported = MappingProxyType({Action.REDO: Obstacle.SERVER_HAS_NO_REDO})
@@ -55,7 +48,6 @@ class FicsSeat(ServerSeat):
         self._requests: dict[Offer, Request] = {}
         self._unconfirmed: list[Offer] = []
         self._arriving: Request | None = None
-        self.in_flight: Move | None = None  # Sent, and neither shown nor refused yet.
         self._flag = Alarm(timers, self._call_flag)
 
     # From the Manager.

@@ -2,29 +2,33 @@
 
 from collections.abc import Callable
 
-from knights.manager.timers import Timers
+from knights.game.variant import VARIANTS
+from knights.manager.timers import Alarm, Timers
 from knights.offers import State
 from knights.protocol import Fault
 from knights.text.errors import UsageError
-from protocols.fics.events import Listener, OnlineGame
+from knights.text.language import _, in_english
 from protocols.fics.games import Games, Seating
 from protocols.fics.lobby import ServerListing
 from protocols.fics.pending import PendingRequests, Request
-from protocols.fics.wire import commands, login
+from protocols.fics.positions import ListedGame
+from protocols.fics.wire import commands, extensions, listing, login
 from protocols.fics.wire import messages as m
-from protocols.fics.wire.commands import Wish
 from protocols.fics.wire.console import ConsoleFilter
-from protocols.fics.wire.talk import Chat, Presence, Voice
-from protocols.fics.wire.variants import ONLY_OURS, is_chess960, is_playable
+from protocols.fics.wire.talk import Chat, Presence
+from protocols.online.chat import ChatLine, Voice
+from protocols.online.events import LineKind, Listener
+from protocols.online.game import OnlineGame
+from protocols.online.lobby import Id, OnlineChallenge, OnlineSeek, OnlineTerms, Wish
+from protocols.online.session import OnlineSession
 
-_NO_CHESS960 = "this engine does not play Fischer random"
-_GAME_LOST_TOUCH = (
-    "The connection was lost, and the server decides whether the game is adjourned or forfeited. "
-    "Its moves so far are stored."
-)
+LAST_GAME_WAIT = 10.0
+"""Seconds for a server to list a player's last game, or to say that there is none."""
 
 
-class Session:
+class Session(OnlineSession):
+    lobby: ServerListing
+
     def __init__(
         self,
         start: login.SessionStart,
@@ -35,34 +39,48 @@ class Session:
     ) -> None:
         self.handle = start.name
         self.guest = "U" in start.titles
+        self.keeps_games = not self.guest  # Whether the server holds a game of ours over a drop.
+        self.variants = VARIANTS
         self.accept_all = False
-        self.plays_chess960 = True
         self.farewell: login.Ejected | login.Logout | None = None
         self.lobby = ServerListing(self.handle, listener)
+        self.account_commands: list[str] = []  # Typed, and not yet confirmed. They hold passwords.
         self._write = write
         self._listener = listener
         self._pending = PendingRequests(self._send, timers, self._opened, self._ended)
         self._games = Games(self.handle, self._send, timers, self._pending, seating, listener)
         self._console = ConsoleFilter()
+        self._last_game: Callable[[ListedGame | None], None] | None = None
+        self._no_last_game = Alarm(timers, lambda: self._tell_last_game(None))
         self._lasker = False
         self._seekinfo = False
 
     def start(self) -> None:
-        for command in commands.SETUP:
+        for command in commands.setup(self.variants):
             self._send(command)
         self._ask_for_stored()
 
     def close(self, lost: bool) -> None:
-        self._games.drop(Fault(_GAME_LOST_TOUCH) if lost else None)
+        self._no_last_game.cancel()
+        words = _(
+            "The connection was lost. The moves so far are stored, and Knights will show what "
+            "became of the game once it has logged in again."
+        )
+        self._games.drop(Fault(words) if lost else None)
         self._pending.clear()
 
     @property
-    def game(self) -> OnlineGame | None:
-        """The game that we play, or played last."""
-        return self._games.ours.game if self._games.ours else None
+    def games(self) -> list[OnlineGame]:
+        ours = self._games.ours
+        return [ours.game] if ours and ours.game else []
 
     @property
-    def challenges(self) -> list[Request]:
+    def opponent(self) -> str:
+        """In the game that is on, even before its moves have come. Else empty."""
+        return self._games.opponent
+
+    @property
+    def challenges(self) -> list[OnlineChallenge]:
         return self._pending.challenges
 
     # Finding a game.
@@ -73,13 +91,13 @@ class Session:
     def unseek(self) -> None:
         self._send(commands.UNSEEK)
 
-    def play(self, seek: m.SeekNotice) -> None:
-        if reason := self._obstacle(seek.terms.category):
-            raise UsageError(f"that seek is for {seek.terms.category}, and {reason}")
-        current = self.lobby.seeks.get(seek.index)
+    def play(self, seek: OnlineSeek) -> None:
+        if reason := self._obstacle(seek.terms):
+            raise UsageError(reason)
+        current = self.lobby.seeks.get(seek.id)
         if not current or (current.name, current.terms) != (seek.name, seek.terms):
-            raise UsageError("that seek has gone")  # Its number may be somebody else's by now.
-        self._send(commands.play(seek.index))
+            raise UsageError(_("that seek has gone"))  # Its number may be somebody else's by now.
+        self._send(commands.play(int(seek.id)))
 
     def challenge(self, name: str, wish: Wish) -> None:
         self._send(commands.challenge(name, self._checked(wish), self._lasker))
@@ -87,15 +105,29 @@ class Session:
     def resume(self, opponent: str) -> None:
         self._send(commands.challenge(opponent, None, self._lasker))
 
-    def answer(self, challenge: Request, answer: m.Reply) -> None:
-        self._pending.answer(challenge, answer)
+    def accept(self, challenge: OnlineChallenge) -> None:
+        self._pending.answer_challenge(challenge, m.Reply.ACCEPT)
 
-    # Playing and watching. Moves and offers go through the game's Manager.
+    def decline(self, challenge: OnlineChallenge) -> None:
+        self._pending.answer_challenge(challenge, m.Reply.DECLINE)
 
-    def give_time(self, seconds: int) -> None:
+    def withdraw(self, challenge: OnlineChallenge) -> None:
+        self._pending.answer_challenge(challenge, m.Reply.WITHDRAW)
+
+    def ask_for_last_game(self, name: str, then: Callable[[ListedGame | None], None]) -> None:
+        """That player's, or ours. `lobby.stored` is complete by the time that `then` is called."""
+        if not self.keeps_games:
+            self._send(commands.STORED)
+        self._last_game = then
+        self._no_last_game.set_in(LAST_GAME_WAIT)
+        self._send(commands.last_game(name))
+
+    # Playing and watching.
+
+    def give_time(self, game: OnlineGame, seconds: int) -> None:
         self._send(commands.more_time(seconds))
 
-    def call_flag(self) -> None:
+    def call_flag(self, game: OnlineGame) -> None:
         self._send(commands.FLAG)
 
     def list_games(self) -> None:
@@ -103,39 +135,54 @@ class Session:
         self._listener.on_lobby()
         self._send(commands.GAMES)
 
-    def observe(self, game: int | str) -> None:
+    def observe(self, game: Id) -> None:
         self._send(commands.observe(game))
 
-    def unobserve(self, number: int) -> None:
-        if number in self._games.watched:
-            self._send(commands.unobserve(number))
+    def unobserve(self, game: Id) -> None:
+        self._games.unobserve(int(game))
 
     # Talking.
 
-    def chat(self, voice: Voice, to: str | int | None, text: str) -> None:
+    def say(self, game: OnlineGame, text: str) -> str | None:
+        if not game.opponent:
+            self.chat(Voice.KIBITZ, game.id, text)
+            return None
+        if game.live:
+            return self.chat(Voice.SAY, None, text)
+        return self.chat(Voice.TELL, game.opponent.name, text)
+
+    def chat(self, voice: Voice, to: str | int | None, text: str) -> str:
         if voice in (Voice.KIBITZ, Voice.WHISPER) and self._games.watched == [to]:
             to = None  # Capablanca cannot name the game, and with one game there is no need.
         self._send(commands.chat(voice, to, text))
+        return commands.spoken(text)
 
     def listen(self, channel: int, on: bool = True) -> None:
         self._send(commands.channel(channel, on))
 
-    def command(self, line: str) -> None:
-        """A line that the user typed for the server."""
+    def command(self, line: str) -> str:
         self._send(commands.typed(line))
         self._console.typed(line)
+        if not commands.holds_password(line):
+            return line
+        self.account_commands.append(line)
+        return f"{commands.verb(line)} …"
 
     # From the server.
 
     def receive(self, text: str, message: m.Message) -> None:
         if isinstance(message, Chat):
-            self._listener.on_chat(message)
+            said = message.voice, message.name, message.text
+            self._listener.on_chat(ChatLine(*said, message.titles, message.channel, message.game))
             return
         if message == m.Error(commands.NO_REMATCH) and self.game:
             self._challenge_again(self.game)
             return
+        if self._last_game and commands.has_no_last_game(message):
+            self._tell_last_game(None)
+            return
         if self._console.shows(text, message):
-            self._listener.on_line(text, message)
+            self._listener.on_line(text, _kind_of(message))
         self.lobby.receive(message)
         self._pending.receive(message)
         self._games.receive(message)
@@ -151,13 +198,21 @@ class Session:
                 self._lasker = True
                 for command in commands.SEEKS_IN_WORDS:
                     self._send(command)
-            case m.GameStart(_, white, black) if self.handle in (white, black):
+            case m.GameStart(white=white, black=black) if self.handle in (white, black):
                 self.lobby.game_began(black if white == self.handle else white)
-            case m.GameEnd(_, white, black, _, result) if self.handle in (white, black):
+            case m.GameEnd(white=white, black=black) if self.handle in (white, black):
                 if self._seekinfo:  # No seeks were sent during the game.
                     self._send(commands.FRESH_SEEKS)
-                if result == "*":
+                if message.result == "*":
                     self._ask_for_stored()
+            case listing.ListEnd():
+                self._tell_last_game(self._games.last_list)
+            case extensions.RejoinCode() if not self.keeps_games:
+                self.keeps_games = True
+                if not self._last_game:
+                    self._ask_for_stored()
+            case login.Registered(name) if name == self.handle:
+                self.guest, self.keeps_games = False, True
             case Presence(name, "arrived") if name.lower() in map(str.lower, self.lobby.stored):
                 self._listener.on_resumable(name)
             case login.Ejected() | login.Logout():
@@ -169,43 +224,59 @@ class Session:
         self._write(command)
 
     def _ask_for_stored(self) -> None:
-        if not self.guest:
+        if self.keeps_games:
             self._send(commands.STORED)
+
+    def _tell_last_game(self, listed: ListedGame | None) -> None:
+        then, self._last_game = self._last_game, None
+        if then:
+            self._no_last_game.cancel()
+            then(listed)
 
     def _challenge_again(self, game: OnlineGame) -> None:
         terms = game.terms
-        chess960 = is_chess960(terms.category)
-        wish = Wish(terms.minutes, terms.increment, terms.rated, not game.color, chess960)
+        variant = game.manager.game.terms.variant
+        wish = Wish(terms.minutes, terms.increment, terms.rated, not game.color, variant)
         try:
             self.challenge(game.manager.seats[not game.color].name, wish)
         except UsageError as error:
-            self._listener.on_notice(f"No rematch: {error}.")
+            self._listener.on_notice(_("No rematch: {reason}.").format(reason=error))
 
-    def _obstacle(self, category: str) -> str | None:
-        if is_chess960(category) and not self.plays_chess960:
-            return _NO_CHESS960
-        return None if is_playable(category) else ONLY_OURS
+    def _obstacle(self, terms: OnlineTerms | Wish) -> str | None:
+        if isinstance(terms, OnlineTerms) and not terms.variant:
+            return _("Knights does not play {variant}").format(variant=terms.category)
+        if terms.variant and terms.variant not in self.variants:
+            return _("this engine does not play {variant}").format(variant=_(terms.variant.title))
+        return _("this server has no correspondence games") if terms.days else None
 
     def _checked(self, wish: Wish) -> Wish:
-        if wish.chess960 and not self.plays_chess960:
-            raise UsageError(_NO_CHESS960)
+        if reason := self._obstacle(wish):
+            raise UsageError(reason)
         return wish
 
     def _opened(self, request: Request) -> None:
-        category = request.pairing.terms.category if request.pairing else None
-        if category and request.incoming and (reason := self._obstacle(category)):
-            self._pending.answer(request, m.Reply.DECLINE)
+        challenge = request.challenge
+        if challenge and challenge.incoming and (reason := self._obstacle(challenge.terms)):
+            self.decline(challenge)
             self._pending.forget(request)
-            self._send(commands.chat(Voice.TELL, request.name, f"Sorry, {reason}."))
-            self._listener.on_notice(f"Declined {category} from {request.name}: {reason}.")
+            with in_english():
+                self.chat(Voice.TELL, request.name, f"Sorry, {self._obstacle(challenge.terms)}.")
+            words = _("Declined a challenge from {name}: {reason}.")
+            self._listener.on_notice(words.format(name=request.name, reason=reason))
             return
         self._games.request_opened(request)
-        if request.pairing:
-            if request.incoming and self.accept_all and not (self.game and self.game.live):
-                self.answer(request, m.Reply.ACCEPT)
-            self._listener.on_challenge(request)
+        if challenge:
+            if challenge.incoming and self.accept_all and not (self.game and self.game.live):
+                self.accept(challenge)
+            self._listener.on_challenge(challenge)
 
     def _ended(self, request: Request, state: State) -> None:
         self._games.request_ended(request, state)
-        if request.pairing:
-            self._listener.on_challenge_ended(request, state)
+        if request.challenge:
+            self._listener.on_challenge_ended(request.challenge, state)
+
+
+def _kind_of(message: m.Message) -> LineKind:
+    if isinstance(message, m.Offered) and message.game is None:
+        return LineKind.OFFER
+    return LineKind.REFUSAL if isinstance(message, m.Error) else LineKind.PLAIN

@@ -1,43 +1,51 @@
-"""A client of a FICS server, without an interface: it logs in, seats players, and reconnects."""
+"""A client of a FICS server, without an interface: it logs in, and seats and stores its games."""
 
 import asyncio
 import logging
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NoReturn
 
 from chess import Color
 
 from knights.game import Game
+from knights.game.variant import VARIANTS
 from knights.manager import Manager
 from knights.offers.policy import ENGINE_ONLINE
 from knights.protocol import Fault, Observer, Protocol
 from knights.store import Store
-from knights.text.errors import KnightsError
+from knights.text.language import _
 from protocols.engines.engine import Engine
 from protocols.engines.seat import EngineSeat
 from protocols.engines.spec import EngineSpec
-from protocols.fics.account import Account
-from protocols.fics.connection import Connection, Dropped, Timeouts
-from protocols.fics.events import Listener, Status
-from protocols.fics.login import Refused
-from protocols.fics.record import recorder
+from protocols.fics.account import Account, update_saved_password
+from protocols.fics.connection import Connection
+from protocols.fics.record import GameRecords
+from protocols.fics.recovery import Recovery
+from protocols.fics.rejoin import RejoinCodes
 from protocols.fics.seat import FicsSeat
 from protocols.fics.session import Session
 from protocols.fics.wire import commands, login
+from protocols.fics.wire.extensions import RejoinCode
 from protocols.fics.wire.messages import Message
 from protocols.local import LocalProtocol
 from protocols.loop import RealTimers
+from protocols.online.client import OnlineClient, Timeouts
+from protocols.online.errors import Dropped, NameInUse, PasswordNeeded, Refused
+from protocols.online.events import Listener
+from protocols.online.session import Capability
 
 ENGINE_RESTARTS = 2  # In one game.
-_GOODBYE_WAIT = 2.0
 
 log = logging.getLogger(__name__)
 
 
-class FicsClient:
-    """`connect`, act through `session`, hear through `listener`, and `close`.
-
-    With `engine`, that engine plays our games. With `accept_all`, every playable challenge is
-    accepted while no game is on.
+class FicsClient(OnlineClient[Session]):
+    """With `engine`, that engine plays our games. With `accept_all`, every playable challenge is
+    accepted while no game is on. `own_room` is the server inside this program, whatever its port.
     """
+
+    capabilities = ~(Capability.CLAIMS | Capability.SEVERAL_GAMES | Capability.CORRESPONDENCE)
 
     def __init__(
         self,
@@ -47,151 +55,131 @@ class FicsClient:
         engine: EngineSpec | None = None,
         accept_all: bool = False,
         patience: Timeouts | None = None,
+        own_room: bool = False,
     ) -> None:
-        self.account = account
-        self.status = Status.OFFLINE
+        super().__init__(account.server, listener, patience)
+        self.account = account  # It follows `register` and `password`.
         self.engine = Engine(engine) if engine else None
-        self._listener = listener
+        self.on_message: Callable[[Message], None] | None = None  # For those who know the dialect.
         self._accept_all = accept_all
-        self._patience = patience or Timeouts()
+        self._own_room = own_room
         self._timers = RealTimers()
+        self._codes = RejoinCodes("own room" if own_room else account.server)
         self._store: Store | None = None
-        self._session: Session | None = None
         self._connection: Connection | None = None
-        self._task: asyncio.Task[None] | None = None
-        self._leaving = False
 
-    @property
-    def session(self) -> Session:
-        """The present login. After a dropped line there is a new one."""
-        if self._session is None:
-            raise KnightsError(f"not connected to {self.account.server}")
-        return self._session
-
-    async def connect(self) -> None:
-        """Returns once logged in. Raises `PasswordNeeded`, or another `KnightsError`."""
-        self._leaving = False
-        self._set_status(Status.CONNECTING)
-        try:
-            self._store = Store()
-            if self.engine:
-                await self.engine.start()
-            await self._log_in()
-        except BaseException:
-            await self._release("")
-            raise
-        self._task = asyncio.ensure_future(self._stay_connected())
-
-    async def closed(self) -> None:
-        """Wait until the client is offline for good."""
-        if self._task:
-            await asyncio.wait([self._task])
-
-    async def close(self) -> None:
-        """Log out. The server decides what becomes of a game in progress."""
-        if not self._task or self._task.done():
-            return
-        self._leaving = True
-        if self._session and self._connection:
-            self._connection.send(commands.QUIT)
-            await asyncio.wait([self._task], timeout=_GOODBYE_WAIT)
-        if self.status is not Status.OFFLINE:
-            self._task.cancel()
-        await self.closed()
+    async def _acquire(self) -> None:
+        self._store = Store(patience=0)
+        self._records = GameRecords(self._store, self.server, self._own_room)
+        self._recovery = Recovery(self._records, self._timers, self._listener)
+        if not self.account.password or self.account.anonymous:
+            self._codes.take("" if self.account.anonymous else self.account.user)
+        if self.engine:
+            await self.engine.start()
 
     async def _log_in(self) -> None:
-        connection = self._connection = Connection(self.account, self._patience)
-        await connection.open()
+        connection = await self._open()
         start = connection.login.started
         assert start
         if self.engine and connection.login.on_freechess and not {"U", "C"} & set(start.titles):
-            raise Refused(
+            words = _(
                 "freechess.org lets an engine play only as a guest or on a computer account, "
-                f"marked (C), and {start.name} is neither. Leave out --user to log in as a guest."
+                "marked (C), and {name} is neither. Leave out --user to log in as a guest."
             )
-        self._session = Session(start, connection.send, self._timers, self._seat, self._listener)
-        self._session.accept_all = self._accept_all
-        if self.engine and self.engine.info:
-            problem = self.engine.info.problem_with(True, self.engine.spec.limits)
-            self._session.plays_chess960 = not problem
-        self._session.start()
-        self._set_status(Status.ONLINE)
+            raise Refused(words.format(name=start.name))
+        session = Session(start, connection.send, self._timers, self._seat, self._listener)
+        session.accept_all = self._accept_all
+        if self.engine and (info := self.engine.info):
+            limits = self.engine.spec.limits
+            session.variants = [v for v in VARIANTS if not info.problem_with(v.shuffled, limits)]
+        self._session = session
+        session.start()
+        self._recovery.begin(session)
 
-    async def _stay_connected(self) -> None:
-        reason = ""
+    async def _open(self) -> Connection:
+        codes = self._codes
+        account = replace(self.account, user=codes.name) if codes.name else self.account
+        connection = self._connection = Connection(account, codes.code, self._patience)
         try:
-            while (reason := await self._follow()) and not self._leaving:
-                await self._reconnect(reason)
-        except Refused as error:
-            reason = str(error)
-        finally:
-            await self._release("" if self._leaving else reason)
+            await connection.open()
+        except (PasswordNeeded, NameInUse):
+            if not (codes.name and self.account.anonymous):
+                raise
+            codes.forget()  # The name that we were once assigned is somebody else's now.
+            return await self._open()
+        return connection
 
-    async def _follow(self) -> str:
-        """Returns why the line dropped. Raises `Refused` if the server meant it."""
+    async def _follow(self) -> NoReturn:
         assert self._connection
         session = self.session
         try:
             await self._connection.deliver(self._receive)
-        except Dropped as error:
-            self._hang_up()
+        except Dropped:
             if isinstance(session.farewell, login.Ejected):
-                raise Refused(f"{session.handle} has logged in from somewhere else") from None
+                words = _("{name} has logged in from somewhere else")
+                raise Refused(words.format(name=session.handle)) from None
             if session.farewell:
                 raise Refused(session.farewell.text.strip("* ")) from None
-            return str(error)
+            raise
 
-    async def _reconnect(self, reason: str) -> None:
-        delay = self._patience.first_retry
-        while True:
-            self._set_status(Status.RECONNECTING, f"{reason}; trying again in {delay:g} s")
-            await asyncio.sleep(delay)
-            try:
-                return await self._log_in()
-            except Dropped as error:
-                reason, delay = str(error), min(2 * delay, self._patience.longest_retry)
-
-    def _receive(self, text: str, message: Message) -> None:
-        try:
-            self.session.receive(text, message)
-        except Exception as error:  # Hanging up over one line would forfeit the game.
-            log.exception("Could not handle a %s", type(message).__name__)
-            self._listener.on_notice(f"A line from the server could not be handled: {error}")
-
-    def _seat(self, game: Game, opponent: FicsSeat, color: Color) -> Manager:
-        assert self._store
-        handle = self.session.handle
-        ours: Protocol = LocalProtocol(handle)
-        if self.engine:
-            ours = EngineSeat(self.engine, ENGINE_ONLINE, name=handle, live=True)
-        white, black = (ours, opponent) if color else (opponent, ours)
-        seating = {"server": self.account.server, "handle": handle}
-        keeper = recorder(self._store, seating, game, white.name, black.name, self.session.guest)
-        manager = Manager(game, white, black, self._timers, keeper=keeper, arbiter=opponent.mirror)
-        if self.engine:
-            manager.watch(_Restarter(opponent, self.engine))
-        return manager
+    def _say_goodbye(self, on_purpose: bool) -> None:
+        assert self._connection
+        if on_purpose:
+            self._connection.send(commands.QUIT)
+        else:
+            self._connection.finish()
 
     def _hang_up(self) -> None:
         if self._connection:
             self._connection.close()
-        try:
-            if self._session:  # Listeners hear what this ends, and may still ask for the session.
-                self._session.close(lost=not self._leaving)
-        finally:
-            self._session = None
+        if session := self._session:
+            if session.game and session.game.live:
+                self._recovery.broken = session.game
+            session.close(lost=not self._leaving)
 
-    async def _release(self, reason: str) -> None:
-        self._hang_up()
+    async def _release(self) -> None:
+        self._codes.release()
         if self._store:
             self._store.close()
-        self._set_status(Status.OFFLINE, reason)
         if self.engine:
             await self.engine.closed()
 
-    def _set_status(self, status: Status, reason: str = "") -> None:
-        self.status = status
-        self._listener.on_status(status, reason)
+    def _receive(self, text: str, message: Message) -> None:
+        try:
+            self._note_credentials(message)
+            self.session.receive(text, message)
+            if self.on_message:
+                self.on_message(message)
+        except Exception as error:  # Hanging up over one line would forfeit the game.
+            log.exception("Could not handle a %s", type(message).__name__)
+            words = _("A line from the server could not be handled: {error}")
+            self._listener.on_notice(words.format(error=error))
+
+    def _note_credentials(self, message: Message) -> None:
+        session, before = self.session, self.account
+        if isinstance(message, RejoinCode) and session.guest and message.name == session.handle:
+            self._codes.keep(message.name, message.code, assigned=before.anonymous)
+            self.account = replace(before, password="")  # It was a code, typed by hand.
+        elif message in (login.Registered(session.handle), login.PasswordChanged()):
+            typed, session.account_commands = session.account_commands, []
+            if password := commands.new_password(typed, session.handle, before.password):
+                self._codes.forget()
+                self.account = replace(before, user=session.handle, password=password)
+                loop = asyncio.get_running_loop()
+                loop.run_in_executor(None, update_saved_password, self.account)
+
+    def _seat(self, game: Game, opponent: FicsSeat, color: Color, continued: bool) -> Manager:
+        session = self.session
+        ours: Protocol = LocalProtocol(session.handle)
+        if self.engine:
+            ours = EngineSeat(self.engine, ENGINE_ONLINE, name=session.handle, live=True)
+        white, black = (ours, opponent) if color else (opponent, ours)
+        names = white.name, black.name
+        keeper = self._records.keeper(session.handle, game, names, continued, session.keeps_games)
+        manager = Manager(game, white, black, self._timers, keeper=keeper, arbiter=opponent.mirror)
+        if self.engine:
+            manager.watch(_Restarter(opponent, self.engine))
+        return manager
 
 
 class _Restarter(Observer):

@@ -1,22 +1,27 @@
-"""A visit to a room of a Knights server, which for its host runs inside this program."""
+"""A client in a room of a Knights server, which for its host runs inside this program."""
 
 import re
 from dataclasses import dataclass, replace
 
 from knights.files.folders import data_folder
 from knights.lobby.names import place_name
-from knights.lobby.rooms import OCCUPIED, WAITING
 from knights.text.errors import UsageError
+from knights.text.language import _
 from protocols.fics.account import USUAL_PORT, Account
-from protocols.fics.events import Listener, Status
-from protocols.fics.wire.messages import Error, Message
+from protocols.fics.wire.commands import HANDLE
+from protocols.fics.wire.extensions import RoomEvent, RoomNotice
+from protocols.fics.wire.messages import Message
 from protocols.hosting.fics import FicsClient
+from protocols.online.events import LineKind, Listener, Status
 from protocols.server.server import LOOPBACK, Server, ServerConfig
 
 USUAL_ROOM = "friends"
 _EVERY_ADDRESS = "0.0.0.0"
 _INVITATION = re.compile(r"(?:\[([\w:.%]+)\]|([\w.-]+))(?::(\d{1,5}))?(?:/(.*))?")
-_NOTICE = re.compile(r"Room [\w -]+: (.*)")
+
+
+def is_usable_name(name: str) -> bool:
+    return bool(HANDLE.fullmatch(name))
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Invitation:
     def parse(cls, text: str) -> "Invitation":
         found = _INVITATION.fullmatch(text.strip().strip("\"'“”<>.,\u200b"))
         if not found:
-            raise UsageError("an invitation looks like 192.168.1.20:5000/friends")
+            raise UsageError(_("an invitation looks like 192.168.1.20:5000/friends"))
         room = place_name(found[4] or USUAL_ROOM)
         return cls(found[1] or found[2], int(found[3] or USUAL_PORT), room)
 
@@ -54,7 +59,9 @@ class RoomClient(Listener):
 
     async def join(self, invitation: Invitation) -> None:
         self.invitation = invitation
-        self.client = FicsClient(Account(invitation.host, invitation.port, self._name), self)
+        account = Account(invitation.host, invitation.port, self._name)
+        self.client = FicsClient(account, self, own_room=self._server is not None)
+        self.client.on_message = self._receive
         await self.client.connect()
 
     async def host(self, port: int, room: str, open_to_network: bool) -> None:
@@ -76,23 +83,38 @@ class RoomClient(Listener):
             await self._server.stop()  # First, so that the game is adjourned and not forfeited.
         await self.client.close()
 
-    def on_room(self, text: str) -> None:
-        """News of the room, or why it cannot be entered."""
+    def on_waiting(self, name: str) -> None:
+        """That player is alone in the room, and will have White."""
+
+    def on_occupied(self, first: str, second: str) -> None:
+        """These two have the room, so we watch them."""
+
+    def on_presence(self, name: str, present: bool) -> None:
+        """That player has joined the room, or left it."""
+
+    def on_room_closed(self) -> None:
+        """Both of the players whom we watched have left."""
 
     def on_status(self, status: Status, reason: str) -> None:
         if status is Status.ONLINE:
             self.client.session.command(f"room {self.invitation.room} {self._clock}")
 
-    def on_line(self, text: str, message: Message) -> None:
-        notice = _NOTICE.fullmatch(text)
-        if notice and notice[1].startswith(OCCUPIED):
-            self.on_room(notice[1].partition(". ")[0] + ", so you are watching.")
-            self.client.session.command(f"watch {self.invitation.room}")
-        elif notice:
-            game = self.client.session.game
-            if WAITING in notice[1] and game and not game.live:
-                game.manager.close()  # The opponent has gone, so there can be no rematch.
-                self.on_game_left(game)
-            self.on_room(notice[1])
-        elif isinstance(message, Error):
-            self.on_room(text)
+    def on_line(self, text: str, kind: LineKind) -> None:
+        if kind is LineKind.REFUSAL:
+            self.on_notice(text)
+
+    def _receive(self, message: Message) -> None:
+        session = self.client.session
+        match message:
+            case RoomNotice(event=RoomEvent.OCCUPIED, names=(first, second)):
+                self.on_occupied(first, second)
+                session.command(f"watch {self.invitation.room}")
+            case RoomNotice(event=RoomEvent.WAITING, names=(name,)):
+                if (game := session.game) and not game.live:
+                    game.manager.close()  # The opponent has gone, so there can be no rematch.
+                    self.on_game_left(game)
+                self.on_waiting(name)
+            case RoomNotice(event=RoomEvent.JOINED | RoomEvent.LEFT, names=(name,)):
+                self.on_presence(name, message.event is RoomEvent.JOINED)
+            case RoomNotice(event=RoomEvent.CLOSED):
+                self.on_room_closed()

@@ -12,13 +12,13 @@ from knights.manager import Manager
 from knights.protocol import Observer
 from protocols.fics import timeseal
 from protocols.fics.account import Account
-from protocols.fics.connection import Timeouts
-from protocols.fics.events import Listener
 from protocols.fics.session import Session
 from protocols.fics.wire.login import SessionStart
 from protocols.fics.wire.stream import Stream
 from protocols.hosting.fics import FicsClient
 from protocols.local import LocalProtocol
+from protocols.online.client import Timeouts
+from protocols.online.events import Listener
 from protocols.server.server import Server, ServerConfig
 from tests.doubles.server import PASSWORD, Terminal
 from tests.doubles.timers import FakeTimers
@@ -87,7 +87,7 @@ class Witness(Listener, Observer):
     def on_chat(self, chat):
         self.note(self.chats, chat)
 
-    def on_line(self, text, message):
+    def on_line(self, text, kind):
         self.note(self.lines, text)
 
     def on_notice(self, text):
@@ -171,7 +171,7 @@ class Desk(Witness):
             board_line(start=start),
         )
 
-    def _seating(self, game, opponent, color):
+    def _seating(self, game, opponent, color, continued):
         ours = self._seat(self.session.handle)
         seats = (ours, opponent) if color else (opponent, ours)
         return Manager(game, *seats, self.timers, arbiter=opponent.mirror)

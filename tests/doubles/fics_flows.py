@@ -3,11 +3,11 @@
 import chess
 
 from knights.game.result import Ending
+from knights.game.variant import CHESS960
 from knights.offers import Action, State
-from protocols.fics.events import Status
-from protocols.fics.wire.commands import Wish
-from protocols.fics.wire.messages import Reply
-from protocols.fics.wire.talk import Voice
+from protocols.online.chat import Voice
+from protocols.online.events import Status
+from protocols.online.lobby import Wish
 
 # En passant, castling on both sides, promotion by both sides, and mate.
 TO_MATE = (
@@ -24,7 +24,7 @@ async def started(players, counts):
 async def take_challenge(sender, receiver):
     counts = len(sender.games), len(receiver.games)
     (challenge,) = await receiver.until(lambda: receiver.session.challenges)
-    receiver.session.answer(challenge, Reply.ACCEPT)
+    receiver.session.accept(challenge)
     await started((sender, receiver), counts)
 
 
@@ -173,20 +173,20 @@ async def watch_and_talk(white, black, onlooker):
     await onlooker.until(lambda: onlooker.games)
     await play(white, black, "Nc6")
     await onlooker.until(lambda: onlooker.sans == ["e4", "e5", "Nf3", "Nc6"])
-    onlooker.session.chat(Voice.KIBITZ, onlooker.game.number, "well played")
+    onlooker.session.chat(Voice.KIBITZ, onlooker.game.id, "well played")
     assert (await black.until(lambda: black.chats))[0].text == "well played"
     white.session.chat(Voice.TELL, black.session.handle, "café;resign\nresign")
     white.session.command(f"tell {black.session.handle} again;resign")
     await black.until(lambda: len(black.chats) == 3)
     assert [chat.text for chat in black.chats[1:]] == ["cafe,resign resign", "again,resign"]
-    white.session.give_time(60)
+    white.session.give_time(white.game, 60)
     await black.until(lambda: black.manager.clock.left(chess.BLACK) > 330)
     black.manager.offer(Action.RESIGN)
     await ended((white, black, onlooker), Ending.RESIGNATION, "1-0")
 
 
 async def fischer_random(white, black):
-    await begin(white, black, chess960=True)
+    await begin(white, black, variant=CHESS960)
     assert white.manager.game.terms.variant.shuffled
     assert white.manager.game.terms.fen == black.manager.game.terms.fen
     await play(white, black, "a3 a6")

@@ -4,12 +4,13 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from knights.text.errors import KnightsError, UsageError
-from ui.cli.frontend import Text, wants_window
+from knights.text.language import _
+from ui.cli.frontend import text_option, wants_window
 
 if TYPE_CHECKING:
     from protocols.engines.spec import EngineSpec
@@ -18,30 +19,41 @@ if TYPE_CHECKING:
 PASSWORD_VARIABLE = "KNIGHTS_FICS_PASSWORD"
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(fics)
-
-
-def fics(
-    host: Annotated[str | None, typer.Option(help="Default: freechess.org.")] = None,
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 5000.")] = None,
-    user: Annotated[str | None, typer.Option(metavar="NAME", help="Default: a guest.")] = None,
-    engine: Annotated[str | None, typer.Option(help="This engine plays in your place.")] = None,
-    accept_all: Annotated[
-        bool, typer.Option("--accept-all", help="Accept every challenge while no game is on.")
-    ] = False,
-    tls: Annotated[bool, typer.Option("--tls", help="Connect with TLS.")] = False,
-    certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Use TLS and trust this certificate.")
-    ] = None,
-    timeseal: Annotated[int, typer.Option(min=0, max=2, help="Its version; 0 for none.")] = 1,
-    save_password: Annotated[
-        bool, typer.Option("--save-password", help="Keep the password in the system's keyring.")
-    ] = False,
-    forget_password: Annotated[
-        bool, typer.Option("--forget-password", help="Remove the saved password, and stop.")
-    ] = False,
-    text: Text = False,
+@click.command("fics")
+@click.option("--host", help="Default: freechess.org.")
+@click.option("--port", type=click.IntRange(1, 65535), help="Default: 5000.")
+@click.option("--user", metavar="NAME", help="Default: a guest.")
+@click.option("--engine", help="This engine plays in your place.")
+@click.option("--accept-all", is_flag=True, help="Accept every challenge while no game is on.")
+@click.option("--tls", is_flag=True, help="Connect with TLS.")
+@click.option(
+    "--certificate",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Use TLS and trust this certificate.",
+)
+@click.option(
+    "--timeseal",
+    type=click.IntRange(0, 2),
+    default=1,
+    show_default=True,
+    help="Its version; 0 for none.",
+)
+@click.option("--save-password", is_flag=True, help="Keep the password in the system's keyring.")
+@click.option("--forget-password", is_flag=True, help="Remove the saved password, and stop.")
+@text_option
+def command(
+    host: str | None,
+    port: int | None,
+    user: str | None,
+    engine: str | None,
+    accept_all: bool,
+    tls: bool,
+    certificate: Path | None,
+    timeseal: int,
+    save_password: bool,
+    forget_password: bool,
+    text: bool,
 ) -> None:
     """Play and watch on freechess.org or another FICS server.
 
@@ -49,7 +61,9 @@ def fics(
     """
     from protocols.engines.spec import EngineSpec
     from protocols.fics import account as accounts
+    from ui.wording.language import choose_language
 
+    choose_language()
     # Taken out of the environment, so that no engine inherits it.
     password = os.environ.pop(PASSWORD_VARIABLE, "").rstrip("\r\n")
     account = accounts.Account(
@@ -62,39 +76,59 @@ def fics(
         certificate,
     )
     if (save_password or forget_password) and account.anonymous:
-        raise UsageError("a saved password belongs to a user: name one with --user")
+        raise UsageError(_("a saved password belongs to a user: name one with --user"))
     if forget_password:
         accounts.forget_password(account)
-        print(f"No password is saved for {account.user} on {account.server}.")
+        words = _("No password is saved for {name} on {server}.")
+        print(words.format(name=account.user, server=account.server))
         return
     spec = EngineSpec.parse(engine) if engine else None
     if not wants_window(text):
-        raise typer.Exit(_in_terminal(account, spec, accept_all, save_password))
+        sys.exit(_in_terminal(account, spec, accept_all, save_password))
 
-    from ui.qt.app import run_window
-    from ui.qt.online.login_form import LoginEntry
+    from ui.qt.app import run_window_on
+    from ui.qt.online.login import LoginEntry
+    from ui.qt.online.page import OnlinePage
 
     entry = LoginEntry(account, engine or "", accept_all, save_password)
     named = any((host, port, user, engine, tls, certificate))
-    raise typer.Exit(run_window(page="online", prepare=lambda page: named and page.log_in(entry)))
+    sys.exit(run_window_on(OnlinePage, lambda page: page.log_in(entry) if named else None))
 
 
 def _in_terminal(
     account: "Account", engine: "EngineSpec | None", accept_all: bool, save: bool
 ) -> int:
+    import asyncio
+    from functools import partial
     from getpass import getpass
 
-    from protocols.fics.account import saved_password
-    from protocols.fics.login import PasswordNeeded
+    from protocols.fics.account import save_password, saved_password
+    from protocols.hosting.fics import FicsClient
+    from protocols.online.errors import PasswordNeeded
     from protocols.system import run
-    from ui.text.fics import run_fics
+    from ui.text.console import say
+    from ui.text.online import run_online
+
+    async def remember() -> None:
+        try:
+            if save and account.password:
+                await asyncio.to_thread(save_password, account)
+        except KnightsError as error:
+            say(f"{error}.")
+
+    def play() -> int:
+        client = partial(FicsClient, account, engine=engine, accept_all=accept_all)
+        return run(run_online(client, remember, unattended=engine is not None))
 
     if not account.password and not save:  # To save a password is to replace the old one.
         account = replace(account, password=saved_password(account))
     try:
-        return run(run_fics(account, engine, accept_all, save))
+        return play()
     except PasswordNeeded as error:
         if account.anonymous or not sys.stdin.isatty():
-            raise KnightsError(f"{error}: set {PASSWORD_VARIABLE}, or use a terminal") from None
-    password = getpass(f"Password for {account.user} on {account.server}: ")
-    return run(run_fics(replace(account, password=password), engine, accept_all, save))
+            words = _("{reason}: set {variable}, or use a terminal")
+            raise KnightsError(words.format(reason=error, variable=PASSWORD_VARIABLE)) from None
+        say(f"{error}.")
+    prompt = _("Password for {name} on {server}: ").format(name=account.user, server=account.server)
+    account = replace(account, password=getpass(prompt))
+    return play()

@@ -5,19 +5,21 @@ Our own commands start with `$`, so that a player's aliases cannot change their 
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import chess
 
+from knights.game.variant import Variant
 from knights.text.errors import UsageError
+from knights.text.language import _
 from knights.text.printable import printable
-from protocols.fics.wire.messages import Reply, Text
+from protocols.fics.wire.messages import Error, Message, Reply, Text
 from protocols.fics.wire.patterns import NAME
-from protocols.fics.wire.talk import Voice
+from protocols.online.chat import Voice
+from protocols.online.lobby import MOST_TIME, Wish
 
 LONGEST_CHAT = 400
 LONGEST_COMMAND = 800  # Capablanca cuts a line at 1,024 bytes and runs the rest as a command.
-MOST_TIME = 999  # Minutes, and seconds of increment.
 MOST_EXTRA_TIME = 600
 
 HANDLE = re.compile(r"[A-Za-z]{3,17}")
@@ -27,19 +29,12 @@ _IVARIABLES = (
     "defprompt", "ms", "nowrap", "startpos", "movecase", "pendinfo", "showownseek", "seekremove",
 )  # fmt: skip
 FRESH_SEEKS = "$iset seekinfo 1"
-# `set` outlives the login on an account, so only what is needed. No `iset lock`: a fresh list of
-# seeks after each game takes another `iset`.
-SETUP = (
-    "$set style 12",
-    "$set interface Knights",
-    *(f"$iset {name} 1" for name in _IVARIABLES),
-    FRESH_SEEKS,
-)
 SEEKS_IN_WORDS = ("$set seek 1", "$sought")
 KEEP_ALIVE = "$date"
 STORED = "$stored"
 GAMES = "$games"
 UNSEEK = "$unseek"
+UNEXAMINE = "$unexamine"
 FLAG = "$flag"
 QUIT = "$quit"
 
@@ -51,32 +46,23 @@ NO_REMATCH = "rematch: Command not found."
 
 _WITH_PASSWORD = ("password", "register")
 _ABOUT_OFFERS = re.compile("moves in your game|clock|paused|You are not playing")
+_NO_LAST_GAME = re.compile("There is no (?:old game|player matching)|oldmoves: |No player named")
 _TAKEBACK = re.compile(r"\$?take\w*(?: +(\d{1,4}))? *")
 
 
-@dataclass(frozen=True, slots=True)
-class Wish:
-    """The game that a seek or a challenge asks for."""
+def setup(variants: Sequence[Variant]) -> list[str]:
+    """`set` outlives the login on an account, so only what is needed.
 
-    minutes: int = 5
-    increment: int = 3
-    rated: bool = False
-    color: chess.Color | None = None
-    chess960: bool = False
-
-    def words(self, lasker: bool) -> str:
-        if not (0 <= self.minutes <= MOST_TIME and 0 <= self.increment <= MOST_TIME):
-            raise UsageError(f"minutes and increment must be between 0 and {MOST_TIME}")
-        words = [str(self.minutes), str(self.increment), "rated" if self.rated else "unrated"]
-        if self.color is not None:
-            words.append(chess.COLOR_NAMES[self.color])
-        if self.chess960:
-            words.append("fr" if lasker else "wild fr")  # Capablanca's `wild fr` is not shuffled.
-        return " ".join(words)
+    No `iset lock`: a fresh list of seeks after each game takes another `iset`. A computer account
+    gets a variant only after an `iset` of its own.
+    """
+    switches = (*_IVARIABLES, *(_short_name(variant) for variant in variants if variant.fics))
+    turned_on = (f"$iset {name} 1" for name in switches)
+    return ["$set style 12", "$set interface Knights", *turned_on, FRESH_SEEKS]
 
 
 def seek(wish: Wish, lasker: bool) -> str:
-    return f"$seek {wish.words(lasker)}"
+    return f"$seek {_terms(wish, lasker)}"
 
 
 def play(index: int) -> str:
@@ -85,7 +71,7 @@ def play(index: int) -> str:
 
 def challenge(name: str, wish: Wish | None, lasker: bool) -> str:
     """Without a wish, it resumes the stored game with that player."""
-    return f"$match {_handle(name)}" + (f" {wish.words(lasker)}" if wish else "")
+    return f"$match {_handle(name)}" + (f" {_terms(wish, lasker)}" if wish else "")
 
 
 def offer(kind: str, plies: int = 0) -> str:
@@ -125,12 +111,22 @@ def move(board: chess.Board, played: chess.Move) -> str:
 
 def more_time(seconds: int) -> str:
     if not 0 < seconds <= MOST_EXTRA_TIME:
-        raise UsageError(f"extra time must be between 1 and {MOST_EXTRA_TIME} seconds")
+        words = _("extra time must be between 1 and {most} seconds")
+        raise UsageError(words.format(most=MOST_EXTRA_TIME))
     return f"$moretime {seconds}"
 
 
 def moves(game: int) -> str:
     return f"$moves {game}"
+
+
+def last_game(name: str) -> str:
+    """That player's last finished game, or our own."""
+    return f"$oldmoves {_handle(name)}" if name else "$oldmoves"
+
+
+def has_no_last_game(reply: Message) -> bool:
+    return isinstance(reply, Error) and bool(_NO_LAST_GAME.match(reply.text))
 
 
 def refresh(game: int) -> str:
@@ -154,7 +150,8 @@ def chat(voice: Voice, to: str | int | None, text: str) -> str:
     """`to` is a handle for a tell, a number for a channel or one of several games, or None."""
     said = spoken(text)
     if len(said) > LONGEST_CHAT:
-        raise UsageError(f"a message may have {LONGEST_CHAT} characters; this has {len(said)}")
+        words = _("a message may have {most} characters; this has {count}")
+        raise UsageError(words.format(most=LONGEST_CHAT, count=len(said)))
     if to is None:
         return f"${voice} {said}"
     if isinstance(to, str):
@@ -171,12 +168,12 @@ def typed(line: str) -> str:
     """A line from the console. It may well be chat, so it too stays one command."""
     if holds_password(line):
         if not is_sendable(line):
-            raise UsageError("a password on this kind of server must be printable ASCII")
+            raise UsageError(_("a password on this kind of server must be printable ASCII"))
         command = "$" + line.strip().lstrip("$")
     else:
         command = _ascii(line) if line.startswith("alias ") else spoken(line)
     if len(command) > LONGEST_COMMAND:
-        raise UsageError(f"a command may have {LONGEST_COMMAND} characters")
+        raise UsageError(_("a command may have {most} characters").format(most=LONGEST_COMMAND))
     return command
 
 
@@ -189,13 +186,42 @@ def holds_password(line: str) -> bool:
     return len(word) >= 4 and any(command.startswith(word) for command in _WITH_PASSWORD)
 
 
+def new_password(lines: Sequence[str], handle: str, old: str) -> str:
+    """From the last of these `register` and `password` lines that can have set that player's."""
+    for line in reversed(lines):
+        *before, password = line.split()[1:] or [""]
+        if "register".startswith(verb(line)):
+            fits = [name.lower() for name in before] in ([], [handle.lower()])
+        else:
+            fits = before == [old]
+        if fits and password:
+            return password
+    return ""
+
+
 def is_sendable(text: str) -> bool:
     return text.isascii() and text.isprintable() and len(text) <= LONGEST_COMMAND
 
 
+def _terms(wish: Wish, lasker: bool) -> str:
+    if not (0 <= wish.minutes <= MOST_TIME and 0 <= wish.increment <= MOST_TIME):
+        limit = _("minutes and increment must be between 0 and {most}")
+        raise UsageError(limit.format(most=MOST_TIME))
+    words = [str(wish.minutes), str(wish.increment), "rated" if wish.rated else "unrated"]
+    if wish.color is not None:
+        words.append(chess.COLOR_NAMES[wish.color])
+    if category := wish.variant.fics:  # Capablanca's `wild fr` is not shuffled, but its `fr` is.
+        words.append(_short_name(wish.variant) if lasker else category.replace("/", " "))
+    return " ".join(words)
+
+
+def _short_name(variant: Variant) -> str:
+    return variant.fics.rpartition("/")[2]
+
+
 def _handle(name: str) -> str:
     if not re.fullmatch(NAME, name, re.ASCII):  # Whoever can talk to us can be answered.
-        raise UsageError(f"{name!r} is not a player's name")
+        raise UsageError(_("{name} is not a player's name").format(name=repr(name)))
     return name
 
 

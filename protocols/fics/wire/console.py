@@ -2,7 +2,7 @@
 
 import re
 
-from protocols.fics.wire import commands, listing
+from protocols.fics.wire import commands, extensions, listing
 from protocols.fics.wire import messages as m
 
 _FOR_PROGRAMS = re.compile(r"<(?:12|b1|g1|s|sn|sc|sr|pf|pt|pr)>|AD_DESTROY")
@@ -10,6 +10,8 @@ _LIST = (
     listing.ListStart, listing.ListPlayers, listing.ListTerms, listing.ListHeading,
     listing.ListRow, listing.ListEnd,
 )  # fmt: skip
+# A rejoin code is a secret, and the listener hears of an absence in its own language.
+_NEVER_SHOWN = (extensions.RejoinCode, extensions.PlayerDropped, extensions.PlayerBack)
 # The client sends these commands too, and their answers are shown only to a user who typed them.
 _KINDS_BY_COMMAND = {
     "sought": (m.SeekNotice, m.SoughtEnd),
@@ -24,6 +26,7 @@ _TEXT_BY_COMMAND = {
     "date": re.compile(r"(?:Local time|Server time|Greenwich time|GMT) +- "),
     "games": re.compile(r" *\d+ games? displayed| *\d+ \((?:Exam\.|Setup)"),
     "stored": re.compile(r"\d+ stored games? found|No stored games| +C +Opponent +On Type"),
+    "oldmoves": re.compile(r"Last game for \w+ was history game"),
     "set": _SETTINGS,
     "iset": _SETTINGS,
 }
@@ -42,7 +45,7 @@ class ConsoleFilter:
             self._typed = ""
 
     def shows(self, text: str, message: m.Message) -> bool:
-        if _FOR_PROGRAMS.match(text):
+        if _FOR_PROGRAMS.match(text) or type(message) in _NEVER_SHOWN:
             return False
         if isinstance(message, m.Text):
             answers = [verb for verb, pattern in _TEXT_BY_COMMAND.items() if pattern.match(text)]

@@ -43,6 +43,7 @@ class LoginRefused(Message):
 
     text: str
     misspelt: bool = False  # What it got was not 3 to 17 letters.
+    in_use: bool = False  # Somebody is logged in under the name.
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,3 +66,15 @@ class Logout(Message):
     """`Logging you out.`, or the notice to an idle player."""
 
     text: str = "Logging you out."
+
+
+@dataclass(frozen=True, slots=True)
+class Registered(Message):
+    """`NAME is now registered.`"""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class PasswordChanged(Message):
+    """`Password changed.`"""

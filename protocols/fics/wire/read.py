@@ -21,7 +21,8 @@ from protocols.fics.wire.patterns import (
     rating,
     titles,
 )
-from protocols.fics.wire.talk import Chat, Voice
+from protocols.fics.wire.talk import Chat
+from protocols.online.chat import Voice
 
 _VOICES = {
     "tells you": Voice.TELL,

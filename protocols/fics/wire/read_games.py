@@ -154,6 +154,7 @@ def _game_header(found: Match) -> m.GameHeader:
 
 
 @reads("Removing", rf"Removing game ({NUMBER}) from observation list\.")
+@reads("You", rf"You are no longer examining game ({NUMBER})\.")
 def _unobserving(found: Match) -> m.Unobserving:
     return m.Unobserving(int(found[1]))
 
@@ -186,7 +187,10 @@ def _list_heading(found: Match) -> listing.ListHeading:
 
 
 @reads(
-    ANY_NUMBER, rf"({NUMBER})\. +(?:\.\.\.|(\S+) +\(({DURATION})\))(?: +(\S+) +\(({DURATION})\))?"
+    ANY_NUMBER,
+    # Where Black moves first, freechess.org gives the missing move a time and Capablanca does not.
+    rf"({NUMBER})\. +(?:\.\.\.(?: +\({DURATION}\))?|(\S+) +\(({DURATION})\))"
+    rf"(?: +(\S+) +\(({DURATION})\))?",
 )
 def _list_row(found: Match) -> listing.ListRow:
     number, white, white_time, black, black_time = found.groups()

@@ -3,7 +3,8 @@
 from protocols.fics.wire import login
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.patterns import ANY_WORD, NAME, TITLES, Match, reads, titles
-from protocols.fics.wire.talk import Chat, Presence, Told, Voice
+from protocols.fics.wire.talk import Chat, Presence, Told
+from protocols.online.chat import Voice
 
 _LOGIN_REFUSALS = (
     r"Try again\.$",
@@ -15,9 +16,14 @@ _LOGIN_REFUSALS = (
 _MISSPELT = ("names can only consist", "name should be at least", "names may be at most")
 _ERRORS = (
     rf"{NAME} is not (?:logged in|playing a game|open to match requests)\.",
+    rf"{NAME} is (?:playing|examining) a game\.",
+    rf'(?:Player "{NAME}"|{NAME}) is censoring you\.',
+    rf"You are on {NAME}'s noplay list\.",
+    r"You can only have \d+ active seeks\.",
+    r"(?:Match request does not fit formula|Ambiguous name|You are already offering) .*",
     r"\S+: Command not found\.",
     r"(?:ERROR:|Sorry,|You cannot|You can't|No user named|No player named|No such categ).*",
-    r"There (?:is no such game|is no player matching|are no moves|are only \d).*",
+    r"There (?:is no such game|is no old game|is no player matching|are no moves|are only \d).*",
     r"There are no pending .*",
     r"That seek is not available\.",
     r"You (?:are not playing|are already playing|have no (?:pending )?offers).*",
@@ -75,7 +81,18 @@ def _logout(found: Match) -> login.Logout:
 @reads("****", r"\*{4} Invalid password! \*{4}")
 @reads(ANY_WORD, rf"(?=[A-Z]).*(?:{'|'.join(_LOGIN_REFUSALS)}).*")
 def _login_refused(found: Match) -> login.LoginRefused:
-    return login.LoginRefused(found[0], any(words in found[0] for words in _MISSPELT))
+    misspelt = any(words in found[0] for words in _MISSPELT)
+    return login.LoginRefused(found[0], misspelt, in_use="is already logged in" in found[0])
+
+
+@reads(ANY_WORD, rf"({NAME}) is now registered\.")
+def _registered(found: Match) -> login.Registered:
+    return login.Registered(found[1])
+
+
+@reads("Password", r"Password changed\b.*")
+def _password_changed(found: Match) -> login.PasswordChanged:
+    return login.PasswordChanged()
 
 
 @reads(ANY_WORD, "|".join(_ERRORS))

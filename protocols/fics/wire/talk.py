@@ -1,26 +1,15 @@
 """The lines that carry what people say."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from protocols.fics.wire.messages import Message
-
-
-class Voice(StrEnum):
-    TELL = "tell"  # NAME(U) tells you: text
-    SAY = "say"  # NAME(U)[386] says: text
-    CHANNEL = "channel"  # NAME(U)(53): text
-    KIBITZ = "kibitz"  # NAME(C)( 958)[235] kibitzes: text
-    WHISPER = "whisper"
-    SHOUT = "shout"
-    CSHOUT = "cshout"
-    EMOTE = "emote"  # --> NAME text
-    QTELL = "qtell"  # :text, from a bot that is not named
-    ANNOUNCEMENT = "announcement"  # **ANNOUNCEMENT** from NAME: text
+from protocols.online.chat import Voice as Voice
 
 
 @dataclass(frozen=True, slots=True)
 class Chat(Message):
+    """`NAME(U) tells you: text`, `NAME(53): text`, `NAME( 958)[235] kibitzes: text` and such."""
+
     voice: Voice
     name: str
     text: str

@@ -1,14 +1,22 @@
-"""Which of a server's categories of game we play."""
+"""A server's categories of game, and the variants that they stand for."""
 
-_STANDARD = frozenset({"untimed", "lightning", "blitz", "standard"})
-_FISCHER_RANDOM = frozenset({"wild/fr", "fischerandom"})
+from functools import lru_cache
 
-ONLY_OURS = "Knights plays only standard chess and Fischer random"
+from knights.game.variant import STANDARD, VARIANTS, Variant
+from protocols.fics.wire.messages import ServerTerms
+from protocols.online.lobby import OnlineTerms
+
+_BY_CLOCK = frozenset({"untimed", "lightning", "blitz", "standard"})
 
 
-def is_playable(category: str) -> bool:
-    return category in _STANDARD or category in _FISCHER_RANDOM
+def variant_in(category: str) -> Variant | None:
+    """None where Knights does not play it. Capablanca has XBoard's names."""
+    if category in _BY_CLOCK:
+        return STANDARD
+    return next((each for each in VARIANTS if category in (each.fics, each.xboard)), None)
 
 
-def is_chess960(category: str) -> bool:
-    return category in _FISCHER_RANDOM
+@lru_cache(maxsize=1024)  # Thousands of seeks share a few dozen terms.
+def online_terms(terms: ServerTerms) -> OnlineTerms:
+    variant = variant_in(terms.category)
+    return OnlineTerms(terms.minutes, terms.increment, terms.rated, variant, terms.category)

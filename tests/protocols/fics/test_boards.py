@@ -157,5 +157,5 @@ def test_other_variants_are_declined_left_or_aborted_with_the_reason():
     desk.begin("suicide")
     desk.hear(board_line("e4"))
     assert (desk.games, desk.challenged, desk.sent[2:]) == ([], [], ["$unobserve 9", "$abort"])
-    assert all("only standard chess and Fischer random" in notice for notice in desk.notices)
+    assert all("Knights does not play" in notice for notice in desk.notices)
     assert len(desk.notices) == 3

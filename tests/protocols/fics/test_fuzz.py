@@ -12,7 +12,7 @@ from knights.offers import Action, State
 from knights.text.errors import UsageError
 from protocols.fics.wire import commands
 from protocols.fics.wire.stream import Stream
-from protocols.fics.wire.talk import Voice
+from protocols.online.chat import Voice
 from tests.doubles.fics import Desk, board_line, wire
 from tests.doubles.fics_lines import GAME_LINES, LINES, mangled, pieces
 

@@ -2,11 +2,11 @@
 
 import pytest
 
+from knights.game.variant import STANDARD
 from knights.offers import Action, State
 from knights.text.errors import UsageError
 from protocols.fics.pending import EXPLANATION_WAIT
 from protocols.fics.seat import CONFIRMATION_WAIT
-from protocols.fics.wire.messages import Reply
 from protocols.local import LocalProtocol
 from tests.doubles.fics import Desk, board_line
 
@@ -150,16 +150,16 @@ def test_challenges_from_two_players_are_told_apart():
     desk.hear(*(f"Challenge: {name} (1600) Ann (1500) rated blitz 5 0." for name in ("Bob", "Cat")))
     desk.hear("Bob withdraws the match offer.")
     (left,) = desk.session.challenges
-    desk.session.answer(left, Reply.ACCEPT)
+    desk.session.accept(left)
     assert (desk.sent, desk.challenges_ended) == (["$accept Cat"], [("Bob", State.WITHDRAWN)])
 
 
 def test_fischer_random_is_declined_for_an_engine_that_lacks_it():
     desk = Desk()
-    desk.session.accept_all, desk.session.plays_chess960 = True, False
+    desk.session.accept_all, desk.session.variants = True, [STANDARD]
     desk.hear("<pf> 4 w=Bob t=match p=Bob (1) Ann (2) rated wild 3 0 Loaded from wild/fr")
     desk.hear("<pf> 5 w=Cat t=match p=Cat (1) Ann (2) rated blitz 3 0")
-    sorry = "$tell Bob Sorry, this engine does not play Fischer random."
+    sorry = "$tell Bob Sorry, this engine does not play Chess960."
     assert desk.sent == ["$decline 4", sorry, "$accept 5"]
 
 
@@ -168,7 +168,7 @@ def test_a_seek_is_not_answered_once_its_number_is_somebody_elses():
     desk.hear(SEEK.format(1, "Bob", "blitz"), SEEK.format(2, "Cat", "atomic"))
     bobs, cats = desk.session.lobby.seeks.values()
     desk.hear("<sr> 1", SEEK.format(1, "Dan", "blitz"))
-    for seek, reason in ((bobs, "has gone"), (cats, "only standard chess")):
+    for seek, reason in ((bobs, "has gone"), (cats, "does not play atomic")):
         with pytest.raises(UsageError, match=reason):
             desk.session.play(seek)
     assert desk.sent == []

@@ -7,7 +7,8 @@ from protocols.fics.wire import messages as m
 from protocols.fics.wire.endings import result_of
 from protocols.fics.wire.read import read_line
 from protocols.fics.wire.stream import Stream
-from protocols.fics.wire.talk import Chat, Presence, Voice
+from protocols.fics.wire.talk import Chat, Presence
+from protocols.online.chat import Voice
 
 BLITZ = m.ServerTerms(True, "blitz", 5, 0)
 AFTER_E4 = "rnbqkbnr pppppppp -------- -------- ----P--- -------- PPPP-PPP RNBQKBNR B"

@@ -7,9 +7,10 @@ import pytest
 from protocols.fics.wire import listing, login
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.read import read_line
-from protocols.fics.wire.talk import Chat, Told, Voice
+from protocols.fics.wire.talk import Chat, Told
 from protocols.fics.wire.write import games_row, seeking_line, sought_row, stored_row, write_line
 from protocols.fics.wire.write_board import duration, verbose_move
+from protocols.online.chat import Voice
 
 BLITZ = m.ServerTerms(False, "blitz", 5, 3)
 TERMS = [BLITZ, m.ServerTerms(True, "wild/fr", 120, 30), m.ServerTerms(False, "untimed", 0, 0)]

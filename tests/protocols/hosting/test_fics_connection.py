@@ -15,8 +15,8 @@ from knights.store import Store
 from knights.text.errors import KnightsError
 from protocols.engines.spec import EngineSpec
 from protocols.fics import timeseal
-from protocols.fics.events import Status
-from protocols.fics.login import PasswordNeeded, Refused
+from protocols.online.errors import PasswordNeeded, Refused
+from protocols.online.events import Status
 from protocols.server.server import Server, ServerConfig
 from tests.doubles.fics import EAGER, Player, ScriptedServer, board_line, free_port, move_list
 
@@ -303,7 +303,7 @@ async def test_a_guests_dropped_game_is_kept_but_not_listed_as_unfinished(server
         assert store.unfinished("fics") == []
         game = store.load(store.last_played("fics")).game
     assert ([ply.san for ply in game.plies], game.result) == (["e4"], None)
-    assert "whether the game is adjourned or forfeited" in player.faults[0]
+    assert "will show what became of the game" in player.faults[0]
 
     caller = await server.call()  # A room's host has come back, and the game with it.
     await caller.admit("Ann(U)")

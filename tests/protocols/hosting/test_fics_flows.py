@@ -9,7 +9,7 @@ import pytest
 from knights.offers import Action, State
 from knights.store import Store
 from protocols.engines.spec import EngineSpec, Limits
-from protocols.fics.wire.commands import Wish
+from protocols.online.lobby import Wish
 from tests.doubles import fics_flows as flows
 from tests.doubles.fics import PASSWORD, Player, server_with_accounts
 

@@ -8,7 +8,7 @@ import pytest
 
 from knights.game.result import Ending
 from knights.offers import Action
-from protocols.fics.events import Status
+from protocols.online.events import Status
 from tests.doubles import fics_flows as flows
 from tests.doubles.fics import Player
 from tests.doubles.server import PASSWORD

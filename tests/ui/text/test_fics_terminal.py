@@ -10,7 +10,7 @@ import pexpect
 import pytest
 
 from knights.offers import Action
-from protocols.fics.wire.commands import Wish
+from protocols.online.lobby import Wish
 from tests.doubles.fics import (
     LOOPBACK,
     PASSWORD,

@@ -3,9 +3,8 @@
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QLayout, QLineEdit, QSpinBox, QWidget
 
-from protocols.fics.account import USUAL_PORT
-from protocols.fics.wire.commands import HANDLE, MOST_TIME
-from protocols.server.room import USUAL_ROOM
+from protocols.online.lobby import MOST_TIME
+from protocols.server.room import USUAL_ROOM, Invitation, is_usable_name
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
     STRETCH,
@@ -29,11 +28,11 @@ class FriendForm(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.name = QLineEdit(name if HANDLE.fullmatch(name) else "")
+        self.name = QLineEdit(name if is_usable_name(name) else "")
         self.name.setPlaceholderText(tr("3 to 17 letters, A to Z"))
         self.hosts = Segmented({True: tr("Host a room"), False: tr("Join a room")}, tr("Role"))
         self.minutes, self.increment = _spin_box(10, MOST_TIME), _spin_box(5, MOST_TIME)
-        self.room, self.port = QLineEdit(USUAL_ROOM), _spin_box(USUAL_PORT, 65535)
+        self.room, self.port = QLineEdit(USUAL_ROOM), _spin_box(Invitation.port, 65535)
         self.port.setSpecialValueText(tr("Any"))
         self.network = Segmented({False: tr("This computer"), True: tr("My network")}, "")
         self.invitation = QLineEdit()

@@ -1,33 +1,32 @@
 """The friend page: the form, then the waiting room, then the games."""
 
 import asyncio
-from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QStackedLayout, QWidget
 
 from knights.text.errors import KnightsError, UsageError
-from protocols.fics.events import OnlineGame, Status
-from protocols.fics.wire.talk import Chat
+from protocols.online.chat import ChatLine
+from protocols.online.events import Status
+from protocols.online.game import OnlineGame
 from protocols.server.room import Invitation, RoomClient
 from ui.qt.friend.form import FriendForm
 from ui.qt.friend.waiting import WaitingRoom, own_addresses
 from ui.qt.online.game_pane import GamePane
 from ui.qt.pages import Page
+from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import Button
-
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
+from ui.wording.online import no_result_in_words
 
 
 class FriendPage(Page):
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.form = FriendForm(shell.settings.name)
         self.waiting = WaitingRoom(self.leave)
         self.pane: GamePane | None = None
         self.leave_button: Button | None = None
-        self._visit: RoomClient | None = None
+        self._room: RoomClient | None = None
         self._attempt: asyncio.Task[None] | None = None
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.form)
@@ -42,7 +41,7 @@ class FriendPage(Page):
         return self.pane.view.pgn() if self.pane else None
 
     def leave(self, reason: str = "") -> None:
-        if self._visit:
+        if self._room:
             self.shell.spawn(self._leave(reason))
 
     def ask_before_quitting(self) -> bool:
@@ -56,13 +55,13 @@ class FriendPage(Page):
         return True
 
     async def shut_down(self) -> None:
-        visit, self._visit = self._visit, None
-        if visit:
-            await visit.close()
+        room, self._room = self._room, None
+        if room:
+            await room.close()
 
-    def show_game(self, visit: RoomClient, game: OnlineGame) -> None:
+    def show_game(self, room: RoomClient, game: OnlineGame) -> None:
         if not self.pane:
-            self.pane = GamePane(self.shell, visit.client)
+            self.pane = GamePane(self.shell, room.client)
             self.leave_button = Button(tr("Leave"), on_click=self.leave)
             self.pane.view.footer.addWidget(self.leave_button)
             self.pane.changed.connect(self._note_playing)
@@ -70,7 +69,7 @@ class FriendPage(Page):
         self.pane.show_game(game)
         self._turn_to(self.pane)
         if game.seat:
-            self.shell.open_page("friend")  # Our clock will run.
+            self.shell.show_page(self)  # Our clock will run.
 
     def tell(self, text: str) -> None:
         self.waiting.news.setText(sentence(text[:400]))
@@ -89,23 +88,23 @@ class FriendPage(Page):
     async def _enter(self) -> None:
         form = self.form
         name = form.name.text().strip()
-        visit = _PageVisit(self, name, form.minutes.value(), form.increment.value())
+        room = _PageRoom(self, name, form.minutes.value(), form.increment.value())
         hosts, open_to_network = form.hosts.value, form.hosts.value and form.network.value
         self.waiting.news.clear()
         try:
             if not name:
                 raise UsageError(tr("Give your name first."))
             if hosts:
-                await visit.host(form.port.value(), form.room.text(), open_to_network)
+                await room.host(form.port.value(), form.room.text(), open_to_network)
             else:
-                await visit.join(Invitation.parse(form.invitation.text()))
+                await room.join(Invitation.parse(form.invitation.text()))
         except KnightsError as error:
             form.say(str(error))
             self.shell.announce(str(error))
             return
-        self._visit = visit
+        self._room = room
         form.say("")
-        self.waiting.invite(visit.invitation, own_addresses() if open_to_network else [])
+        self.waiting.invite(room.invitation, own_addresses() if open_to_network else [])
         self._turn_to(self.pane or self.waiting)
         if not self.shell.settings.name:
             self.shell.change_settings(name=name)
@@ -134,7 +133,7 @@ class FriendPage(Page):
             shown.setFocus()
 
 
-class _PageVisit(RoomClient):
+class _PageRoom(RoomClient):
     def __init__(self, page: FriendPage, name: str, minutes: int, increment: int) -> None:
         super().__init__(name, minutes, increment)
         self._page = page
@@ -146,8 +145,29 @@ class _PageVisit(RoomClient):
         elif status is Status.OFFLINE:
             self._page.leave(reason)
 
-    def on_room(self, text: str) -> None:
-        self._page.tell(text)
+    def on_waiting(self, name: str) -> None:
+        words = tr("{name} is waiting for an opponent, and will have White.")
+        self._page.tell(words.format(name=name))
+
+    def on_occupied(self, first: str, second: str) -> None:
+        words = tr("The room is occupied by {first} and {second}, so you are watching.")
+        self._page.tell(words.format(first=first, second=second))
+
+    def on_presence(self, name: str, present: bool) -> None:
+        words = tr("{name} has joined.") if present else tr("{name} has left.")
+        self._page.tell(words.format(name=name))
+
+    def on_room_closed(self) -> None:
+        self._page.tell(tr("The room is empty, and has closed."))
+
+    def on_absence(self, game: OnlineGame, name: str, seconds: int | None) -> None:
+        if self._page.pane:
+            self._page.pane.show_absence(name, seconds)
+
+    def on_game_stopped(self, game: OnlineGame, adjourned: bool) -> None:
+        if self._page.pane and self._page.pane.game is game:
+            wait = tr("The game is adjourned. It goes on as soon as your friend is in the room.")
+            self._page.pane.advise(wait if adjourned else no_result_in_words())
 
     def on_notice(self, text: str) -> None:
         self._page.tell(text)
@@ -159,6 +179,6 @@ class _PageVisit(RoomClient):
         if self._page.pane:
             self._page.pane.view.refresh()
 
-    def on_chat(self, chat: Chat) -> None:
+    def on_chat(self, chat: ChatLine) -> None:
         if not (self._page.pane and self._page.pane.hear(chat)):
             self._page.tell(f"{chat.name}: {chat.text}")

@@ -54,7 +54,9 @@ class WaitingRoom(QWidget):
         first, *others = addresses or [invitation.host]
         self.invitation.setText(str(replace(invitation, host=first)))
         self.copy.setText(tr("Copy"))
-        self._others.setText(tr("If that address fails, try {}.").format(", ".join(others)))
+        self._others.setText(
+            tr("If that address fails, try {others}.").format(others=", ".join(others))
+        )
         self._others.setVisible(bool(others))
 
     def _copy(self) -> None:

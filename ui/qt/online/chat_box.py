@@ -8,7 +8,6 @@ from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from knights.text.printable import printable
-from protocols.fics.wire.commands import holds_password
 from ui.qt.widgets import column
 
 LINES_KEPT = 2000
@@ -24,8 +23,8 @@ class _Entry(QLineEdit):
         self._history: deque[str] = deque(maxlen=100)
         self._place = 0
 
-    def accept_line(self) -> None:
-        if not holds_password(self.text()):
+    def accept_line(self, secret: bool) -> None:
+        if not secret:
             self._history.append(self.text())
         self._place = len(self._history)
         self.setText("")  # Unlike `clear`, this also empties the undo history.
@@ -39,8 +38,8 @@ class _Entry(QLineEdit):
 
 
 class ChatBox(QWidget):
-    def __init__(self, prompt: str, send: Callable[[str], None]) -> None:
-        """If `send` raises, the line stays in place to be corrected."""
+    def __init__(self, prompt: str, send: Callable[[str], bool | None]) -> None:
+        """`send` returns True for a secret. If it raises, the line stays to be corrected."""
         super().__init__()
         self.transcript = QPlainTextEdit()
         self.transcript.setReadOnly(True)
@@ -71,5 +70,4 @@ class ChatBox(QWidget):
 
     def _submit(self) -> None:
         if line := self.entry.text().strip():
-            self._send(line)
-            self.entry.accept_line()
+            self.entry.accept_line(secret=bool(self._send(line)))

@@ -6,37 +6,38 @@ from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QStackedWidget, QWidget
 
-from protocols.fics.events import Status
-from protocols.fics.wire.messages import Pairing, SeekNotice, ServerTerms, TitleBits
-from protocols.fics.wire.variants import is_playable
-from protocols.fics.wording import kind_in_words, player_in_words, time_in_words
-from protocols.hosting.fics import FicsClient
+from knights.text.language import ngettext
+from protocols.online.client import AnyClient
+from protocols.online.events import Status
+from protocols.online.lobby import GameInProgress, OnlineSeek, OnlineTerms
+from protocols.online.session import Capability
 from ui.qt.online.listing import Column, Listing
 from ui.qt.online.seek_graph import SeekGraph, duration
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import STRETCH, Button, Segmented, card, column, frame, label, row
+from ui.wording.online import kind_in_words, player_in_words, time_in_words
 
 REFRESH_MS = 150
-Game = tuple[int, Pairing]
 
 
 class Finder(QWidget):
-    def __init__(self, client: FicsClient) -> None:
+    def __init__(self, client: AnyClient) -> None:
         super().__init__()
         self._client = client
         self.view = Segmented({0: tr("Seeks"), 1: tr("Games")}, tr("Lobby"))
         self.view.setFixedWidth(190)
+        if Capability.WATCHING not in client.capabilities:
+            self.view.hide()
         self.count = label(role="muted")
         self.reload = Button(tr("Refresh"), on_click=lambda: client.session.list_games())
         self.go = Button("", role="primary", on_click=lambda: self._shown().choose())
-        self.seeks: Listing[SeekNotice] = Listing(
+        self.seeks: Listing[OnlineSeek] = Listing(
             tr("Seeks"), _seek_columns(), 2, tr("Nobody is seeking a game. Post a seek.")
         )
-        self.games: Listing[Game] = Listing(
+        self.games: Listing[GameInProgress] = Listing(
             tr("Games"), _game_columns(), 0, tr("No games are being played.")
         )
         self.graph = SeekGraph()
-        self._known_games: dict[int, Game] = {}
         self._stack = QStackedWidget()
         both = row(self.seeks, self.graph, spacing=12)
         both.setStretch(0, 3)
@@ -57,7 +58,7 @@ class Finder(QWidget):
         self.graph.picked.connect(self.seeks.pick)
         self.seeks.chosen.connect(self._play)
         self.graph.chosen.connect(self._play)
-        self.games.chosen.connect(lambda game: client.session.observe(game[0]))
+        self.games.chosen.connect(lambda game: client.session.observe(game.id))
         self._switch()
 
     def changed(self) -> None:
@@ -73,7 +74,7 @@ class Finder(QWidget):
         timer.setInterval(milliseconds)
         return timer
 
-    def _shown(self) -> "Listing[SeekNotice] | Listing[Game]":
+    def _shown(self) -> "Listing[OnlineSeek] | Listing[GameInProgress]":
         return self.games if self.view.value else self.seeks
 
     def _switch(self) -> None:
@@ -86,21 +87,22 @@ class Finder(QWidget):
     def _refresh(self) -> None:
         lobby = self._client.session.lobby if self._client.status is Status.ONLINE else None
         if self.view.value:
-            # The same tuple for the same game, since a selection follows its item by identity.
-            listed = lobby.games.items() if lobby else ()
-            known = self._known_games
-            self._known_games = {g[0]: known[g[0]] if known.get(g[0]) == g else g for g in listed}
-            self.games.show_items(list(self._known_games.values()))
-            self.count.setText(tr("Games: {count}").format(count=len(self._known_games)))
+            games = list(lobby.games.values()) if lobby else []
+            self.games.show_items(games)
+            self.count.setText(tr("Games: {count}").format(count=len(games)))
         else:
             offered = list(lobby.seeks.values()) if lobby else []
-            playable = [seek for seek in offered if is_playable(seek.terms.category)]
+            playable = [seek for seek in offered if seek.terms.variant]
             self.seeks.show_items(playable)
             self._graph_turn.start()
-            words = tr("Seeks: {count}").format(count=len(playable))
+            words = tr("Seeks: {count}")
             if others := len(offered) - len(playable):
-                words += tr(", and {count} for other variants").format(count=others)
-            self.count.setText(words)
+                words = ngettext(
+                    "Seeks: {count}, and {others} for another variant",
+                    "Seeks: {count}, and {others} for other variants",
+                    others,
+                )
+            self.count.setText(words.format(count=len(playable), others=others))
         self._show_choice()
 
     def _show_choice(self) -> None:
@@ -110,25 +112,25 @@ class Finder(QWidget):
         self.go.setText(tr("Watch") if self.view.value else answer)
         self.go.setEnabled(self._shown().current is not None)
 
-    def _play(self, seek: SeekNotice) -> None:
+    def _play(self, seek: OnlineSeek) -> None:
         if seek.own:
             self._client.session.unseek()
         else:
             self._client.session.play(seek)
 
 
-def _seeker(seek: SeekNotice) -> str:
+def _seeker(seek: OnlineSeek) -> str:
     if seek.own:
         return tr("{name} (you)").format(name=seek.name)
-    return f"{seek.name} (C)" if seek.titles & TitleBits.COMPUTER else seek.name
+    return f"{seek.name} (C)" if seek.computer else seek.name
 
 
-def _kind(terms: ServerTerms) -> str:
-    kind = sentence(tr(kind_in_words(terms)))
+def _kind(terms: OnlineTerms) -> str:
+    kind = sentence(kind_in_words(terms))
     return tr("{kind}, rated").format(kind=kind) if terms.rated else kind
 
 
-def _color(seek: SeekNotice) -> str:
+def _color(seek: OnlineSeek) -> str:
     return "" if seek.color is None else tr("White") if seek.color else tr("Black")
 
 
@@ -136,24 +138,22 @@ def _seek_columns() -> list[Column]:
     return [
         Column(tr("Player"), 0, _seeker, lambda seek: seek.name.lower()),
         Column(tr("Rating"), 66, lambda s: str(s.rating or "–"), lambda s: -(s.rating or 0)),
-        Column(tr("Time"), 78, lambda s: tr(time_in_words(s.terms)), lambda s: duration(s.terms)),
+        Column(tr("Time"), 78, lambda s: time_in_words(s.terms), lambda s: duration(s.terms)),
         Column(tr("Game"), 136, lambda s: _kind(s.terms), attrgetter("terms.category")),
         Column(tr("Wants"), 64, _color, lambda seek: 2 if seek.color is None else seek.color),
     ]
 
 
 def _game_columns() -> list[Column]:
-    def white(game: Game) -> str:
-        return player_in_words(game[1].first, game[1].first_rating)
+    def white(game: GameInProgress) -> str:
+        return player_in_words(game.white, game.white_rating)
 
-    def black(game: Game) -> str:
-        return player_in_words(game[1].second, game[1].second_rating)
+    def black(game: GameInProgress) -> str:
+        return player_in_words(game.black, game.black_rating)
 
     return [
-        Column(tr("White"), 0, white, lambda game: -(game[1].first_rating or 0)),
-        Column(tr("Black"), 0, black, lambda game: -(game[1].second_rating or 0)),
-        Column(
-            tr("Time"), 90, lambda g: tr(time_in_words(g[1].terms)), lambda g: duration(g[1].terms)
-        ),
-        Column(tr("Game"), 150, lambda g: _kind(g[1].terms), lambda g: g[1].terms.category),
+        Column(tr("White"), 0, white, lambda game: -(game.white_rating or 0)),
+        Column(tr("Black"), 0, black, lambda game: -(game.black_rating or 0)),
+        Column(tr("Time"), 90, lambda g: time_in_words(g.terms), lambda g: duration(g.terms)),
+        Column(tr("Game"), 150, lambda g: _kind(g.terms), lambda g: g.terms.category),
     ]

@@ -1,23 +1,19 @@
 """A game on a server, with its chat."""
 
-from typing import TYPE_CHECKING
-
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QWidget
 
-from protocols.fics.events import OnlineGame
-from protocols.fics.wire.commands import spoken
-from protocols.fics.wire.talk import Chat, Voice
-from protocols.fics.wording import player_in_words, terms_in_words
-from protocols.hosting.fics import FicsClient
 from protocols.local import LocalProtocol
+from protocols.online.chat import ChatLine, Voice
+from protocols.online.client import AnyClient
+from protocols.online.game import OnlineGame
+from protocols.online.session import Capability
 from ui.qt.game.view import GameView
 from ui.qt.online.chat_box import ChatBox
+from ui.qt.shell import Shell
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, card, row, set_tip
-
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
+from ui.wording.online import absence_in_words, player_in_words, terms_in_words
 
 EXTRA_SECONDS = 15
 CHAT_HEIGHT = 112
@@ -28,7 +24,7 @@ class GamePane(QWidget):
 
     changed = pyqtSignal()
 
-    def __init__(self, shell: "MainWindow", client: FicsClient) -> None:
+    def __init__(self, shell: Shell, client: AnyClient) -> None:
         super().__init__()
         self.game: OnlineGame | None = None
         self._client = client
@@ -36,23 +32,27 @@ class GamePane(QWidget):
         self.chat = ChatBox(tr("Say something"), self._say)
         self.more_time = Button(
             tr("+{seconds} s").format(seconds=EXTRA_SECONDS),
-            on_click=lambda: client.session.give_time(EXTRA_SECONDS),
+            on_click=lambda: client.session.give_time(self._shown, EXTRA_SECONDS),
         )
         set_tip(self.more_time, tr("Give your opponent more time"))
-        self._flag = self.view.menu.addAction(
-            tr("Call the flag"), lambda: client.session.call_flag()
+        self.claim = Button(
+            tr("Claim the win"), on_click=lambda: client.session.claim(self._shown, win=True)
         )
+        self._flag = self.view.menu.addAction(
+            tr("Call the flag"), lambda: client.session.call_flag(self._shown)
+        )
+        self._opponent_away = False
         box = card(row(self.chat), 6)
         box.setFixedHeight(CHAT_HEIGHT)
         self.view.add_panel(box)
         self.view.footer.addWidget(self.more_time)
+        self.view.footer.addWidget(self.claim)
         self.view.changed.connect(self._show_buttons)
         self.setLayout(row(self.view))
         self.setFocusProxy(self.view)
 
     @property
     def person_plays(self) -> bool:
-        """Hints and analysis must be off for as long as this holds."""
         return bool(self.game and self.game.live and self.game.seat and self.game.seat.local)
 
     @property
@@ -61,19 +61,32 @@ class GamePane(QWidget):
         return [seat.name for seat in reversed(self.game.manager.seats)] if self.game else []
 
     def show_game(self, game: OnlineGame) -> None:
-        self.game = game
+        self.game, self._opponent_away = game, False
         self.view.show_game(
             game.manager, [game.seat] if isinstance(game.seat, LocalProtocol) else []
         )
         white, black = map(player_in_words, self.names, game.ratings)
         self.chat.add(f"{white} – {black}: {terms_in_words(game.terms)}")
 
-    def hear(self, chat: Chat) -> bool:
+    def show_absence(self, name: str, seconds: int | None) -> None:
+        words = absence_in_words(name, seconds)
+        self._opponent_away = seconds is not None
+        self.view.status.show_fault(words if self._opponent_away else "")
+        self.view.shell.announce(words)
+        self.chat.add(words)
+        self._show_buttons()
+
+    def advise(self, words: str) -> None:
+        """What to do about a game that does not go on."""
+        self.view.status.show_fault(words)
+        self.view.shell.announce(words)
+
+    def hear(self, chat: ChatLine) -> bool:
         """Shows the chat if it belongs to this game, and says whether it did."""
         if not self.game:
             return False
         if chat.voice in (Voice.KIBITZ, Voice.WHISPER):
-            belongs = chat.game == self.game.number or (chat.game is None and self.game.live)
+            belongs = chat.game == self.game.id or (chat.game is None and self.game.live)
         else:
             is_personal = chat.voice in (Voice.SAY, Voice.TELL)
             belongs = is_personal and self.game.seat is not None and chat.name in self.names
@@ -81,22 +94,24 @@ class GamePane(QWidget):
             self.chat.add(f"{chat.name}: {chat.text}")
         return belongs
 
-    def _say(self, text: str) -> None:
+    @property
+    def _shown(self) -> OnlineGame:
         assert self.game
+        return self.game
+
+    def _say(self, text: str) -> None:
         session = self._client.session
-        if self.game.color is None:  # The server repeats a kibitz to us.
-            session.chat(Voice.KIBITZ, self.game.number, text)
-            return
-        if self.game.live:
-            session.chat(Voice.SAY, None, text)
-        else:
-            session.chat(Voice.TELL, self.game.manager.seats[not self.game.color].name, text)
-        self.chat.add(f"{session.handle}: {spoken(text)}")
+        if said := session.say(self._shown, text):
+            self.chat.add(f"{session.handle}: {said}")
 
     def _show_buttons(self) -> None:
-        game = self.game
-        timed = game and game.seat and game.live and game.manager.game.terms.white_clock.timed
-        self.more_time.setVisible(bool(timed))
+        game, offered = self.game, self._client.capabilities
+        if self._opponent_away and game and game.manager.game.result:
+            self._opponent_away = False
+            self.view.status.show_fault("")
+        timed = bool(game and game.seat and game.live and game.manager.game.terms.white_clock.timed)
+        self.more_time.setVisible(timed and Capability.MORE_TIME in offered)
+        self.claim.setVisible(timed and self._opponent_away and Capability.CLAIMS in offered)
         if self._flag:
-            self._flag.setVisible(bool(timed))
+            self._flag.setVisible(timed and Capability.CALLING_FLAGS in offered)
         self.changed.emit()

@@ -4,12 +4,11 @@ from functools import partial
 
 from PyQt6.QtWidgets import QWidget
 
-from protocols.fics.session import Session
-from protocols.fics.wire.messages import Reply
-from protocols.fics.wording import challenge_in_words, terms_in_words
+from protocols.online.session import OnlineSession
 from ui.qt.game.offer_bar import Choice, Question
 from ui.qt.translation import tr
 from ui.qt.widgets import STRETCH, column
+from ui.wording.online import challenge_in_words, terms_in_words
 
 MOST_SHOWN = 12
 _Asked = tuple[str, Choice | None, Choice | None]
@@ -22,7 +21,7 @@ class Invitations(QWidget):
         self._layout = column(spacing=8)
         self.setLayout(column(self._layout, STRETCH))
 
-    def show_session(self, session: Session | None) -> None:
+    def show_session(self, session: OnlineSession | None) -> None:
         wanted = dict(list(_waiting(session).items())[:MOST_SHOWN]) if session else {}
         for key in self.questions.keys() - wanted.keys():
             gone = self.questions.pop(key)
@@ -40,13 +39,13 @@ class Invitations(QWidget):
             button.click()
 
 
-def _waiting(session: Session) -> dict[object, _Asked]:
+def _waiting(session: OnlineSession) -> dict[object, _Asked]:
     waiting: dict[object, _Asked] = {}
     challenges = session.challenges
     for challenge in challenges:
-        assert challenge.pairing
-        words = challenge_in_words(challenge.pairing, challenge.incoming)
-        accept, decline, withdraw = (partial(session.answer, challenge, each) for each in Reply)
+        words = challenge_in_words(challenge)
+        answers = session.accept, session.decline, session.withdraw
+        accept, decline, withdraw = (partial(answer, challenge) for answer in answers)
         if challenge.incoming:
             waiting[challenge] = words, (tr("Accept"), accept), (tr("Decline"), decline)
         else:

@@ -1,28 +1,17 @@
 """Asks where to log in, as whom, and who is to play."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
-
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 
 from knights.files.settings import Settings
 from knights.text.errors import KnightsError
 from protocols.engines.spec import BUILTIN
-from protocols.fics.account import Account
 from ui.qt.engine_box import EngineBox
+from ui.qt.online.login import USUAL_TIMESEAL, LoginEntry, typed_account
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import STRETCH, Button, Segmented, card, column, field, label, row, set_role
 
 WIDTH = 440
-
-
-@dataclass(frozen=True)
-class LoginEntry:
-    account: Account
-    engine: str = ""  # Empty where the person plays.
-    accept_all: bool = False
-    remember: bool = False
 
 
 class LoginForm(QWidget):
@@ -47,7 +36,7 @@ class LoginForm(QWidget):
         self.accept_all = QCheckBox(tr("Accept every challenge"))
         self.message = label(wrap=True)
         self.go = Button("", role="primary", on_click=self._submit)
-        self._timeseal = Account.timeseal
+        self._timeseal = USUAL_TIMESEAL
         self._busy = False
         self._certificate_field = field(tr("Certificate file"), self.certificate)
         self._lay_out()
@@ -91,19 +80,18 @@ class LoginForm(QWidget):
             return
         user, certificate = self.user.text().strip(), self.certificate.text().strip()
         try:
-            account = Account(
+            account = typed_account(
                 self.host.text().strip(),
                 self.port.value(),
                 user,
-                self.password.text() if user else "",
+                self.password.text(),
                 self._timeseal,
                 self.tls.isChecked(),
+                certificate,
             )
         except KnightsError as error:
             self.say(str(error))
             return
-        if account.tls and certificate:
-            account = replace(account, certificate=Path(certificate).expanduser())
         engine = self.engine.engine if self.player.value else ""
         accept_all = bool(engine) and self.accept_all.isChecked()
         self.submitted.emit(LoginEntry(account, engine, accept_all, self.remember.isChecked()))

@@ -2,25 +2,21 @@
 
 import asyncio
 import gc
-from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QStackedLayout
 
 from knights.text.errors import KnightsError
-from protocols.fics.account import save_password, saved_password
-from protocols.fics.login import PasswordNeeded
-from ui.qt.online.login_form import LoginEntry, LoginForm
+from protocols.online.errors import PasswordNeeded
+from ui.qt.online.login import LoginEntry
+from ui.qt.online.login_form import LoginForm
 from ui.qt.online.server_view import ServerView
 from ui.qt.pages import Page
+from ui.qt.shell import Shell
 from ui.qt.translation import tr
-
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
 
 
 class OnlinePage(Page):
-    def __init__(self, shell: "MainWindow") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         # A lobby's churn sets off full collections. Walking all that the program loaded at its
         # start would make each of them 20 ms long, which is a dropped frame.
@@ -47,7 +43,10 @@ class OnlinePage(Page):
         return self.server.pane.view.pgn() if self.server and self.server.pane else None
 
     def ask_before_quitting(self) -> bool:
-        return bool(self.server and self.server.ask_before_leaving(tr("Quit"), self.shell.quit))
+        question = tr("Quit? The server may count this game as lost.")
+        return bool(
+            self.server and self.server.ask_before_leaving(question, tr("Quit"), self.shell.quit)
+        )
 
     async def shut_down(self) -> None:
         if self.server:
@@ -56,11 +55,8 @@ class OnlinePage(Page):
     async def _connect(self, entry: LoginEntry) -> None:
         account = entry.account
         try:
-            if not account.password and not account.anonymous:
-                account = replace(
-                    account, password=await asyncio.to_thread(saved_password, account)
-                )
-            server = ServerView(self.shell, replace(entry, account=account))
+            entry = await entry.with_saved_password()
+            server = ServerView(self.shell, entry.client)
             await server.client.connect()
         except KnightsError as error:
             self.form.say(str(error))
@@ -73,8 +69,7 @@ class OnlinePage(Page):
         self.shell.change_settings(
             fics_host=account.host, fics_port=account.port, fics_user=account.user
         )
-        if entry.remember and account.password:
-            await asyncio.to_thread(save_password, account)
+        await entry.save_password()
 
     def _cancel(self) -> None:
         if self._attempt:
@@ -85,7 +80,7 @@ class OnlinePage(Page):
         self.server = server
         server.went_offline.connect(self._back_to_form)
         server.games_changed.connect(self._report_playing)
-        server.game_begun.connect(lambda: self.shell.open_page("online"))  # Our clock will run.
+        server.game_begun.connect(lambda: self.shell.show_page(self))  # Our clock will run.
         self._stack.addWidget(server)
         self._turn_to(server)
 

@@ -8,11 +8,11 @@ from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PyQt6.QtWidgets import QWidget
 
-from protocols.fics.wire.messages import SeekNotice, ServerTerms
-from protocols.fics.wording import player_in_words, terms_in_words
+from protocols.online.lobby import OnlineSeek, OnlineTerms
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 from ui.qt.widgets import set_tip
+from ui.wording.online import player_in_words, terms_in_words
 
 WEAKEST, STRONGEST = 700, 2700
 LONGEST = 90.0  # minutes
@@ -23,7 +23,7 @@ _RATING_MARKS = (1000, 1500, 2000, 2500)
 _CENTER = Qt.AlignmentFlag.AlignCenter
 
 
-def duration(terms: ServerTerms) -> float:
+def duration(terms: OnlineTerms) -> float:
     """Minutes for forty moves, which is how servers tell blitz from standard."""
     return terms.minutes + terms.increment * 2 / 3 or math.inf
 
@@ -34,25 +34,25 @@ class SeekGraph(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.dots: dict[tuple[int, int], SeekNotice] = {}
-        self._seeks: Sequence[SeekNotice] = ()
-        self._marked: SeekNotice | None = None
+        self.dots: dict[tuple[int, int], OnlineSeek] = {}
+        self._seeks: Sequence[OnlineSeek] = ()
+        self._marked: OnlineSeek | None = None
         self.setMouseTracking(True)
         self.setMinimumSize(240, 180)
         self.setAccessibleName(tr("Seek graph; the table holds the same seeks"))
 
-    def show_seeks(self, seeks: Sequence[SeekNotice]) -> None:
+    def show_seeks(self, seeks: Sequence[OnlineSeek]) -> None:
         self._seeks = seeks
         width, height = self.width(), self.height()
         self.dots = {_cell(seek, width, height): seek for seek in seeks}
         self.update()
 
-    def mark(self, seek: SeekNotice | None) -> None:
+    def mark(self, seek: OnlineSeek | None) -> None:
         if seek is not self._marked:
             self._marked = seek
             self.update()
 
-    def place(self, seek: SeekNotice) -> QPointF:
+    def place(self, seek: OnlineSeek) -> QPointF:
         return QPointF(*_cell(seek, self.width(), self.height()))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -107,7 +107,7 @@ class SeekGraph(QWidget):
             text = str(minutes) if minutes > 1 else tr("1 min")
             painter.drawText(QRectF(x - 25, height - 18, 50, 18), _CENTER, text)
 
-    def _near(self, event: QMouseEvent | None) -> SeekNotice | None:
+    def _near(self, event: QMouseEvent | None) -> OnlineSeek | None:
         if not event or not self.dots:
             return None
         pointer = event.pos().x(), event.pos().y()
@@ -115,7 +115,7 @@ class SeekGraph(QWidget):
         return self.dots[nearest] if math.dist(nearest, pointer) <= DOT else None
 
 
-def _cell(seek: SeekNotice, width: int, height: int) -> tuple[int, int]:
+def _cell(seek: OnlineSeek, width: int, height: int) -> tuple[int, int]:
     return _distance_of(duration(seek.terms), width), _height_of(seek.rating, height)
 
 

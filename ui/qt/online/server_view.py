@@ -2,33 +2,29 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QTimer, pyqtSignal
 from PyQt6.QtWidgets import QTabWidget, QWidget
 
 from knights.offers import State
 from knights.text.errors import UsageError
-from protocols.engines.spec import EngineSpec
-from protocols.fics.events import Listener, OnlineGame, Status
-from protocols.fics.pending import Request
-from protocols.fics.wire.messages import Error, Message
-from protocols.fics.wire.talk import Chat, Voice
-from protocols.fics.wording import challenge_in_words, chat_in_words
-from protocols.hosting.fics import FicsClient
+from protocols.online.chat import ChatLine, Voice
+from protocols.online.client import AnyClient
+from protocols.online.events import LineKind, Listener, Status
+from protocols.online.game import OnlineGame
+from protocols.online.lobby import OnlineChallenge
+from protocols.online.session import Capability
 from ui.qt.game.offer_bar import NO_KEYS, YES_KEYS
 from ui.qt.online.finder import REFRESH_MS, Finder
 from ui.qt.online.game_pane import GamePane
 from ui.qt.online.invitations import Invitations
-from ui.qt.online.login_form import LoginEntry
 from ui.qt.online.tabs import add_close_button, mark_unread
 from ui.qt.online.talk import Talk
 from ui.qt.online.wish_form import WishForm
+from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import Button, add_shortcut, column, frame, label, row, scrolling, set_role
-
-if TYPE_CHECKING:
-    from ui.qt.window import MainWindow
+from ui.wording.online import challenge_in_words, chat_in_words, no_result_in_words
 
 SIDE_WIDTH = 290
 
@@ -38,11 +34,10 @@ class ServerView(QWidget, Listener):
     games_changed = pyqtSignal()
     game_begun = pyqtSignal()
 
-    def __init__(self, shell: "MainWindow", entry: LoginEntry) -> None:
+    def __init__(self, shell: Shell, make_client: Callable[[Listener], AnyClient]) -> None:
         super().__init__()
         self._shell = shell
-        engine = EngineSpec.parse(entry.engine) if entry.engine else None
-        self.client = FicsClient(entry.account, self, engine=engine, accept_all=entry.accept_all)
+        self.client = make_client(self)
         self.panes: list[GamePane] = []
         self.finder, self.talk = Finder(self.client), Talk(self.client)
         self.wish, self.invitations = WishForm(self.client), Invitations()
@@ -70,12 +65,11 @@ class ServerView(QWidget, Listener):
         shown = self.tabs.currentWidget()
         return shown if isinstance(shown, GamePane) else None
 
-    def ask_before_leaving(self, verb: str, leave: Callable[[], object]) -> bool:
+    def ask_before_leaving(self, question: str, verb: str, leave: Callable[[], object]) -> bool:
         """Whether a game of ours is on, in which case `leave` waits for a yes."""
         for pane in self.panes:
             if pane.game and pane.game.live and pane.game.seat:
                 self.tabs.setCurrentWidget(pane)
-                question = tr("{leave}? The server may count this game as lost.").format(leave=verb)
                 pane.view.offers.confirm(question, verb, leave)
                 return True
         return False
@@ -85,8 +79,8 @@ class ServerView(QWidget, Listener):
     def on_status(self, status: Status, reason: str) -> None:
         if status is Status.ONLINE:
             session = self.client.session
-            self.status.setText(f"{session.handle} · {self.client.account.server}")
-            self.wish.allow_rated(not session.guest)
+            self.status.setText(f"{session.handle} · {self.client.server}")
+            self.wish.allow(session.variants, rated=not session.guest)
         elif status is Status.RECONNECTING:
             self.status.setText(tr("Reconnecting…"))
             self.on_notice(sentence(reason))
@@ -112,17 +106,25 @@ class ServerView(QWidget, Listener):
             self.game_begun.emit()
 
     def on_game_left(self, game: OnlineGame) -> None:
-        for pane in self.panes:
-            if pane.game is game:
-                pane.view.refresh()
+        if pane := self._pane_of(game):
+            pane.view.refresh()
 
-    def on_challenge(self, challenge: Request) -> None:
+    def on_game_stopped(self, game: OnlineGame, adjourned: bool) -> None:
+        if pane := self._pane_of(game):
+            resume = tr("The game is adjourned. To go on with it, press Resume in the Lobby.")
+            pane.advise(resume if adjourned else no_result_in_words())
+
+    def on_absence(self, game: OnlineGame, name: str, seconds: int | None) -> None:
+        if pane := self._pane_of(game):
+            pane.show_absence(name, seconds)
+
+    def on_challenge(self, challenge: OnlineChallenge) -> None:
         self._show_invitations()
-        if challenge.pairing and challenge.incoming and not challenge.answered:
+        if challenge.incoming and not challenge.answered:
             self._shell.play_sound("offer")
-            self._call_to_lobby(challenge_in_words(challenge.pairing, incoming=True))
+            self._call_to_lobby(challenge_in_words(challenge))
 
-    def on_challenge_ended(self, challenge: Request, state: State) -> None:
+    def on_challenge_ended(self, challenge: OnlineChallenge, state: State) -> None:
         self._show_invitations()
         if state is State.DECLINED and not challenge.incoming:
             self._shell.notify(tr("{name} declined your challenge").format(name=challenge.name))
@@ -135,7 +137,7 @@ class ServerView(QWidget, Listener):
     def on_resumable(self, opponent: str) -> None:
         self._call_to_lobby(tr("Your game with {name} can be resumed").format(name=opponent))
 
-    def on_chat(self, chat: Chat) -> None:
+    def on_chat(self, chat: ChatLine) -> None:
         # Capablanca does not say which game a kibitz is about, so the one in view is asked first.
         for pane in sorted(self.panes, key=lambda pane: pane is not self.pane):
             if pane.hear(chat):
@@ -145,14 +147,17 @@ class ServerView(QWidget, Listener):
         if chat.voice is Voice.TELL:
             self._call_to_lobby(chat_in_words(chat))
 
-    def on_line(self, text: str, message: Message) -> None:
+    def on_line(self, text: str, kind: LineKind) -> None:
         self.talk.console.add(text)
-        if isinstance(message, Error) and not self.talk.console.isVisible():
+        if kind is LineKind.REFUSAL and not self.talk.console.isVisible():
             self._shell.notify(text, error=True)
 
     def on_notice(self, text: str) -> None:
         self.talk.console.add(text)
         self._shell.notify(text)
+
+    def _pane_of(self, game: OnlineGame) -> GamePane | None:
+        return next((pane for pane in self.panes if pane.game is game), None)
 
     def _lobby(self) -> QWidget:
         wide = column(self.finder, self.talk, spacing=16)
@@ -164,6 +169,11 @@ class ServerView(QWidget, Listener):
         layout.setContentsMargins(0, 16, 0, 20)
         lobby = frame(layout)
         lobby.setFocusProxy(self.finder)
+        offered = self.client.capabilities
+        if not offered & (Capability.SEEK_LIST | Capability.WATCHING):
+            self.finder.hide()
+        if not offered & (Capability.CONSOLE | Capability.MESSAGES):
+            self.talk.hide()
         add_shortcut(lobby, YES_KEYS, lambda: self.invitations.answer(yes=True))
         add_shortcut(lobby, NO_KEYS, lambda: self.invitations.answer(yes=False))
         return lobby
@@ -173,7 +183,7 @@ class ServerView(QWidget, Listener):
         self.invitations.show_session(self.client.session if online else None)
 
     def _call_to_lobby(self, words: str) -> None:
-        if self.finder.isVisible():
+        if self.wish.isVisible():
             self._shell.announce(words)
         else:
             mark_unread(self._bar, 0, self.pane is not None)
@@ -191,7 +201,7 @@ class ServerView(QWidget, Listener):
         if game and game.live and game.seat:
             raise UsageError(tr("Finish, adjourn or resign this game before closing it."))
         if game and game.live:
-            self.client.session.unobserve(game.number)
+            self.client.session.unobserve(game.id)
         pane.view.clear()
         self.panes.remove(pane)
         self.tabs.removeTab(self.tabs.indexOf(pane))
@@ -201,13 +211,14 @@ class ServerView(QWidget, Listener):
         def leave() -> None:
             self._shell.spawn(self.client.close())
 
-        if not self.ask_before_leaving(tr("Log out"), leave):
+        question = tr("Log out? The server may count this game as lost.")
+        if not self.ask_before_leaving(question, tr("Log out"), leave):
             leave()
 
 
 def _gives_way(pane: GamePane, game: OnlineGame) -> bool:
-    """Our own games share one tab. A watched one is replaced only by itself, caught up."""
+    """Our game takes a stopped one's tab. A watched one is replaced only by itself, caught up."""
     shown = pane.game
     if not shown or shown.live or (shown.seat is None) != (game.seat is None):
         return False
-    return game.seat is not None or (shown.number == game.number and not shown.manager.game.result)
+    return game.seat is not None or (shown.id == game.id and not shown.manager.game.result)

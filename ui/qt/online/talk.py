@@ -1,25 +1,26 @@
 """The console, and a tab for each person and channel."""
 
+import re
 from functools import partial
 
 from PyQt6.QtGui import QFontDatabase
 from PyQt6.QtWidgets import QLineEdit, QTabWidget, QWidget
 
 from knights.text.errors import UsageError
-from protocols.fics.wire import commands
-from protocols.fics.wire.talk import Chat, Voice
-from protocols.fics.wording import chat_in_words
-from protocols.hosting.fics import FicsClient
+from protocols.online.chat import ChatLine, Voice
+from protocols.online.client import AnyClient
 from ui.qt.online.chat_box import ChatBox
 from ui.qt.online.tabs import add_close_button, mark_unread
 from ui.qt.translation import tr
 from ui.qt.widgets import card, frame, row
+from ui.wording.online import chat_in_words
 
 MOST_TABS = 20  # Further people's tells go to the console.
+_NAME = re.compile(r"[A-Za-z][\w-]{1,31}", re.ASCII)
 
 
 class Talk(QWidget):
-    def __init__(self, client: FicsClient) -> None:
+    def __init__(self, client: AnyClient) -> None:
         super().__init__()
         self._client = client
         self.console = ChatBox(tr("A command for the server"), self._command)
@@ -42,7 +43,7 @@ class Talk(QWidget):
         self.tabs.currentChanged.connect(lambda index: mark_unread(bar, index, False))
         self.setLayout(row(card(row(self.tabs), 10)))
 
-    def hear(self, chat: Chat) -> None:
+    def hear(self, chat: ChatLine) -> None:
         is_personal = chat.voice in (Voice.TELL, Voice.SAY)
         source = chat.name if is_personal else chat.channel
         conversation = None if source is None else self._open(source)
@@ -74,7 +75,7 @@ class Talk(QWidget):
         other = int(text) if text.isdecimal() and len(text) <= 3 else text
         if isinstance(other, int):
             self._client.session.listen(other)
-        elif not commands.HANDLE.fullmatch(other):
+        elif not _NAME.fullmatch(other):
             raise UsageError(tr("Type a player's name, or the number of a channel."))
         conversation = self._open(other)
         if conversation is None:
@@ -88,11 +89,10 @@ class Talk(QWidget):
         if isinstance(to, int):  # A channel repeats it to us.
             session.chat(Voice.CHANNEL, to, text)
         else:
-            session.chat(Voice.TELL, to, text)
-            self.conversations[to].add(f"{session.handle}: {commands.spoken(text)}")
+            said = session.chat(Voice.TELL, to, text)
+            self.conversations[to].add(f"{session.handle}: {said}")
 
-    def _command(self, line: str) -> None:
-        self._client.session.command(line)
-        self.console.add(
-            f"> {commands.verb(line)} …" if commands.holds_password(line) else f"> {line}"
-        )
+    def _command(self, line: str) -> bool:
+        shown = self._client.session.command(line)
+        self.console.add(f"> {shown}")
+        return shown != line

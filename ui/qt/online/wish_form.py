@@ -1,22 +1,27 @@
 """Posts a seek or issues a challenge."""
 
-import chess
-from PyQt6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
+from collections.abc import Sequence
 
-from protocols.fics.wire.commands import MOST_TIME, Wish
-from protocols.hosting.fics import FicsClient
+import chess
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
+
+from knights.game.variant import Variant
+from protocols.online.client import AnyClient
+from protocols.online.lobby import MOST_TIME, Wish
 from ui.qt.translation import tr
-from ui.qt.widgets import STRETCH, Button, Segmented, card, column, field, label, row
+from ui.qt.widgets import Button, Segmented, card, column, field, label, row
 
 
 class WishForm(QWidget):
-    def __init__(self, client: FicsClient) -> None:
+    def __init__(self, client: AnyClient) -> None:
         super().__init__()
         self._client = client
         self.minutes, self.increment = _spin_box(Wish().minutes), _spin_box(Wish().increment)
         sides = {None: tr("Either"), chess.WHITE: tr("White"), chess.BLACK: tr("Black")}
         self.color = Segmented(sides, tr("Your colour"))
-        self.rated, self.chess960 = QCheckBox(tr("Rated")), QCheckBox(tr("Chess960"))
+        self.rated, self.variant = QCheckBox(tr("Rated")), QComboBox()
+        self.variant.setAccessibleName(tr("Variant"))
+        self._variants: Sequence[Variant] = ()
         self.opponent = QLineEdit()
         self.opponent.setPlaceholderText(tr("Anybody"))
         self.go = Button("", role="primary", on_click=self._submit)
@@ -24,7 +29,7 @@ class WishForm(QWidget):
             label(tr("New game"), "heading"),
             row(field(tr("Minutes"), self.minutes), field(tr("Increment"), self.increment)),
             self.color,
-            row(self.rated, self.chess960, STRETCH, spacing=18),
+            row(self.rated, self.variant, spacing=18),
             field(tr("Opponent"), self.opponent),
             self.go,
             spacing=10,
@@ -34,9 +39,13 @@ class WishForm(QWidget):
         self.opponent.returnPressed.connect(self._submit)
         self._name_button()
 
-    def allow_rated(self, allowed: bool) -> None:
-        self.rated.setEnabled(allowed)
-        self.rated.setChecked(allowed and self.rated.isChecked())
+    def allow(self, variants: Sequence[Variant], rated: bool) -> None:
+        self.rated.setEnabled(rated)
+        self.rated.setChecked(rated and self.rated.isChecked())
+        if variants != self._variants:
+            self._variants = variants
+            self.variant.clear()
+            self.variant.addItems(tr(variant.title) for variant in variants)
 
     def _name_button(self) -> None:
         self.go.setText(tr("Challenge") if self.opponent.text().strip() else tr("Post a seek"))
@@ -47,7 +56,7 @@ class WishForm(QWidget):
             self.increment.value(),
             self.rated.isChecked(),
             self.color.value,
-            self.chess960.isChecked(),
+            self._variants[self.variant.currentIndex()],
         )
         if name := self.opponent.text().strip():
             self._client.session.challenge(name, wish)

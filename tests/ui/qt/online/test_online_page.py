@@ -4,10 +4,10 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
 
 from protocols.fics.account import Account, saved_password
-from protocols.fics.events import Status
+from protocols.online.events import Status
 from tests.doubles.fics import LOOPBACK, MemoryKeyring, ScriptedServer, board_line, move_list
 from tests.doubles.window import drag, finish, keys, press, type_text, until
-from ui.qt.online.login_form import LoginEntry
+from ui.qt.online.login import LoginEntry
 
 START = "{Game 7 (Ann vs. Bob) Creating rated blitz match.}"
 
@@ -106,7 +106,7 @@ def test_a_dot_on_the_graph_is_played_by_a_double_click(page, caller):
 
 def test_seeking_challenging_and_answering(page, caller):
     wish = page.server.wish
-    wish.chess960.setChecked(True)
+    wish.variant.setCurrentText("Chess960")
     press(wish.go)
     assert sent(caller) == "$seek 5 3 unrated wild fr"
     wish.opponent.setText("Bob")

@@ -8,14 +8,21 @@ from chess import Move
 from knights.game import Ply
 from knights.game.result import Result
 from knights.protocol import Observer
-from protocols.fics.seat import FicsSeat
+from knights.text.language import _
+from protocols.online.game import OnlineGame, OpponentSeat
 from ui.text.board import TextBoard
 from ui.text.console import say
 
 
 class EarlyMoves(Observer):
-    def __init__(self, board: TextBoard) -> None:
-        (opponent,) = (seat for seat in board.manager.seats if isinstance(seat, FicsSeat))
+    @classmethod
+    def of(cls, game: OnlineGame, board: TextBoard) -> "EarlyMoves | None":
+        """None unless a person plays."""
+        if game.seat and game.seat.local and isinstance(game.opponent, OpponentSeat):
+            return cls(board, game.opponent)
+        return None
+
+    def __init__(self, board: TextBoard, opponent: OpponentSeat) -> None:
         self.none_left = asyncio.Event()
         self.none_left.set()
         self._board = board
@@ -28,7 +35,7 @@ class EarlyMoves(Observer):
             self._board.on_pause(True)
             return
         if not self._our_turn():
-            say(f"It is not your move. {line} will be played when it is.")
+            say(_("It is not your move. {move} will be played when it is.").format(move=line))
         self._waiting.append(line)
         self.none_left.clear()
         self._play()
@@ -36,7 +43,7 @@ class EarlyMoves(Observer):
     def forget(self) -> None:
         """They were meant for a position that will not come."""
         if self._waiting:
-            say(f"Not played: {' '.join(self._waiting)}.")
+            say(_("Not played: {moves}.").format(moves=" ".join(self._waiting)))
         self._waiting.clear()
         self.none_left.set()
 

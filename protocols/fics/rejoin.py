@@ -1,0 +1,88 @@
+"""The codes with which a guest gets back its name, and its games, on a Knights server."""
+
+import hashlib
+import logging
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from knights.files.folders import data_folder
+from protocols.fics.wire.commands import is_sendable
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_VERSION = "1"
+_CHOSEN, _ASSIGNED = "chosen", "assigned"
+
+log = logging.getLogger(__name__)
+
+
+class RejoinCodes:
+    """One private file for each server and name.
+
+    A code in use is locked, or a second Knights on this computer would eject the first with it.
+    Where files cannot be written, the code lasts for this run.
+    """
+
+    def __init__(self, server: str) -> None:
+        self.name = ""
+        self.code = ""
+        self._folder = data_folder() / "rejoin" / hashlib.sha256(server.encode()).hexdigest()[:32]
+        self._lock: BaseFileLock | None = None
+
+    def take(self, name: str) -> None:
+        """Sets `name` and `code`, if one is free. Without `name`, one that the server assigned."""
+        with suppress(OSError):
+            paths = [self._path(name)] if name else self._folder.glob("*.code")
+            for path in sorted(paths, key=os.path.getmtime, reverse=True):
+                match path.read_text("latin-1").split():
+                    case [version, kind, kept, code] if version == _VERSION:
+                        fits = (name or kind == _ASSIGNED) and is_sendable(kept + code)
+                        if fits and self._hold(kept):
+                            self.name, self.code = kept, code
+                            return
+
+    def keep(self, name: str, code: str, assigned: bool) -> None:
+        if name.lower() != self.name.lower():
+            self.release()
+        self.name, self.code = name, code
+        try:
+            self._folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+            self._folder.mkdir(0o700, exist_ok=True)
+            self._hold(name)
+            draft = self._path(name).with_suffix(".new")
+            with open(draft, "w", encoding="ascii", opener=_open_privately) as file:
+                print(_VERSION, _ASSIGNED if assigned else _CHOSEN, name, code, file=file)
+            draft.replace(self._path(name))
+        except OSError as error:
+            log.warning("Could not keep a rejoin code: %s", error)
+
+    def forget(self) -> None:
+        if self.name:
+            with suppress(OSError):
+                self._path(self.name).unlink()
+        self.release()
+
+    def release(self) -> None:
+        if self._lock:
+            self._lock.release()
+        self._lock, self.name, self.code = None, "", ""
+
+    def _hold(self, name: str) -> bool:
+        from filelock import FileLock, Timeout  # Slow to import, and most logins have no code.
+
+        if not self._lock:
+            lock = FileLock(self._path(name).with_suffix(".lock"), blocking=False, mode=0o600)
+            with suppress(Timeout):
+                lock.acquire()
+                self._lock = lock
+        return self._lock is not None
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"guest-{name.lower()}.code"  # Windows has no file named "nul".
+
+
+def _open_privately(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
