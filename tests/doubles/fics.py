@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import chess
 from keyring.backend import KeyringBackend
@@ -18,7 +18,7 @@ from protocols.fics.wire.stream import Stream
 from protocols.hosting.fics import FicsClient
 from protocols.local import LocalProtocol
 from protocols.online.client import Timeouts
-from protocols.online.events import Listener
+from protocols.online.events import LineKind, Listener
 from protocols.server.server import Server, ServerConfig
 from tests.doubles.server import PASSWORD, Terminal
 from tests.doubles.timers import FakeTimers
@@ -34,6 +34,7 @@ class Witness(Listener, Observer):
         self.games, self.left, self.offers, self.chats, self.lines = [], [], [], [], []
         self.statuses, self.notices, self.resumable, self.refusals, self.faults = [], [], [], [], []
         self.challenged, self.challenges_ended = [], []
+        self.stopped, self.absences, self.errors = [], [], []
 
     @property
     def game(self):
@@ -72,6 +73,12 @@ class Witness(Listener, Observer):
     def on_game_left(self, game):
         self.note(self.left, game)
 
+    def on_game_stopped(self, game, adjourned):
+        self.note(self.stopped, adjourned)
+
+    def on_absence(self, game, name, seconds):
+        self.note(self.absences, (name, seconds))
+
     def on_status(self, status, reason):
         self.note(self.statuses, (status, reason))
 
@@ -88,6 +95,8 @@ class Witness(Listener, Observer):
         self.note(self.chats, chat)
 
     def on_line(self, text, kind):
+        if kind is LineKind.REFUSAL:
+            self.errors.append(text)
         self.note(self.lines, text)
 
     def on_notice(self, text):
@@ -204,7 +213,9 @@ def board_line(
     )
 
 
-def move_list(sans, *, game=7, names="Ann Bob", category="blitz", start_line=None):
+def move_list(
+    sans, *, game=7, names="Ann Bob", category="blitz", start_line=None, end="{Still in progress} *"
+):
     white, black = names.split()
     halves = [f"{san:<7} (0:02.000)" for san in sans.split()]
     return [
@@ -215,7 +226,7 @@ def move_list(sans, *, game=7, names="Ann Bob", category="blitz", start_line=Non
         f"Move  {white}      {black}",
         "----  -------   -------",
         *(f"{i // 2 + 1:3}.  {'   '.join(halves[i : i + 2])}" for i in range(0, len(halves), 2)),
-        "      {Still in progress} *",
+        f"      {end}",
     ]
 
 
@@ -318,3 +329,47 @@ class MemoryKeyring(KeyringBackend):
 
     def delete_password(self, service, username):
         del self.entries[service, username]
+
+
+class Relay:
+    """Stands between clients and a server on loopback, so that a test can break the line."""
+
+    def __init__(self, port):
+        self._target = port
+        self._lines = []
+        self._open = asyncio.Event()
+        self._open.set()
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._called, LOOPBACK, 0)
+        self.port = self._server.sockets[0].getsockname()[1]
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        self.cut()
+        self.mend()
+
+    def cut(self, half_open=False):
+        """Until `mend`, nobody gets through. If `half_open`, the server notices nothing."""
+        self._open.clear()
+        for near, far in self._lines:
+            for end in (near,) if half_open else (near, far):
+                end.transport.abort()
+
+    def mend(self):
+        self._open.set()
+
+    async def _called(self, reader, writer):
+        await self._open.wait()
+        with suppress(OSError):
+            far_reader, far_writer = await asyncio.open_connection(LOOPBACK, self._target)
+            self._lines.append((writer, far_writer))
+            await asyncio.gather(self._pass(reader, far_writer), self._pass(far_reader, writer))
+
+    async def _pass(self, reader, writer):
+        while data := await reader.read(4096):
+            if not writer.is_closing():
+                writer.write(data)
+        if self._open.is_set():
+            writer.close()

@@ -159,3 +159,48 @@ def test_other_variants_are_declined_left_or_aborted_with_the_reason():
     assert (desk.games, desk.challenged, desk.sent[2:]) == ([], [], ["$unobserve 9", "$abort"])
     assert all("Knights does not play" in notice for notice in desk.notices)
     assert len(desk.notices) == 3
+
+
+def test_the_board_inside_a_list_has_relation_minus_four():
+    desk = Desk()
+    desk.hear("{Game 7 (Ann vs. Bob) Continuing rated wild/fr match.}")
+    desk.hear(board_line("Ne3 Ne6", start=FISCHER))
+    start = board_line(start=FISCHER, relation=-4)
+    desk.hear(*move_list("Ne3 Ne6", category="wild/fr", start_line=start))
+    assert (desk.manager.game.terms.fen, desk.sans) == (FISCHER, ["Ne3", "Ne6"])
+
+
+@pytest.mark.parametrize("relation", [-4, -3])
+def test_a_board_that_is_of_no_game_changes_none(desk, relation):
+    show(desk, "e4 e5")
+    desk.hear(board_line(relation=relation), board_line(relation=relation, names="Cat Dan"))
+    assert desk.game.live and desk.sans == ["e4", "e5"]
+
+
+@pytest.mark.parametrize("gap", ["...     (0:00.000)", "..."], ids=["freechess", "capablanca"])
+def test_a_move_list_may_start_with_black(gap):
+    desk, start = Desk(), "4k3/4p3/8/8/8/8/4P3/4K3 b - - 0 1"
+    desk.hear(board_line("e5 e4", start=start))
+    *heading, end = move_list("", start_line=board_line(start=start, relation=-4))
+    desk.hear(*heading, f"  1.  {gap}      e5      (0:00.000)", "  2.  e4      (0:00.000)", end)
+    assert desk.sans == ["e5", "e4"]
+
+
+def test_an_examined_game_goes_on_when_its_players_are_renamed():
+    desk = Desk()
+    desk.hear("You are now observing game 9.", "Game 9: Cat (0) Cat (0) unrated untimed 0 0")
+    for sans, names in (("", "Cat Cat"), ("e4", "Cat Cat"), ("e4 e5", "Tal Petrosian")):
+        desk.hear(board_line(sans, game=9, names=names, relation=-2))
+    assert [seat.name for seat in desk.manager.seats] == ["Petrosian", "Tal"]
+    assert (desk.sans, desk.game.id, desk.left, desk.sent) == (["e4", "e5"], 9, [], [])
+
+
+def test_a_game_that_we_examine_is_shown_until_we_stop():
+    desk = Desk()
+    ours = {"game": 77, "names": "Ann Ann"}
+    desk.hear(board_line(relation=2, **ours), *move_list("", category="untimed", **ours))
+    desk.hear(board_line("e4", relation=2, **ours), board_line("e4 e5", relation=2, **ours))
+    assert (desk.sans, desk.game.examining, desk.game.seat) == (["e4", "e5"], True, None)
+    desk.session.unobserve(77)
+    desk.hear("You are no longer examining game 77.")
+    assert (desk.sent[-1], desk.left) == ("$unexamine", [desk.game])

@@ -184,3 +184,32 @@ def test_only_our_own_stored_games_are_offered_for_resuming():
     desk.session.command("stored")
     desk.hear("Ann has no adjourned games.")
     assert (desk.session.lobby.stored, desk.lines) == ([], ["Ann has no adjourned games."])
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "Bob is playing a game.",
+        "Bob is examining a game.",
+        "You can only have 3 active seeks.",
+        "Bob is censoring you.",
+        'Player "Bob" is censoring you.',
+        "You are on Bob's noplay list.",
+        "Match request does not fit formula for Bob:",
+        "Ambiguous name bo:",
+        "You are already offering an identical match to Bob.",
+    ],
+)
+def test_a_refused_seek_or_challenge_is_shown_as_a_refusal(refusal):
+    desk = Desk()
+    desk.hear(refusal)
+    assert desk.errors == [refusal]
+
+
+@pytest.mark.parametrize("plays_it", [True, False])
+def test_fischer_random_is_switched_on_for_a_player_who_has_it(plays_it):
+    desk = Desk()
+    if not plays_it:
+        desk.session.variants = [STANDARD]
+    desk.session.start()
+    assert ("$iset fr 1" in desk.sent) == plays_it

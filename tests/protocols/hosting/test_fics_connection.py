@@ -4,6 +4,7 @@ import asyncio
 import random
 import shutil
 import socket
+import sqlite3
 import struct
 import subprocess
 from contextlib import closing
@@ -12,6 +13,7 @@ from dataclasses import replace
 import pytest
 
 from knights.store import Store
+from knights.store.store import games_file
 from knights.text.errors import KnightsError
 from protocols.engines.spec import EngineSpec
 from protocols.fics import timeseal
@@ -174,8 +176,7 @@ async def test_retries_back_off_up_to_a_ceiling(server):
     await player.until(lambda: player.client.status is Status.ONLINE)
     waits = [reason.split()[-2] for status, reason in player.statuses if reason]
     assert waits == ["0.01", "0.02", "0.04", "0.05", "0.05"]
-    player.client._connection.close()
-    await player.client.close()
+    await player.client.close(on_purpose=False)
 
 
 @pytest.mark.parametrize("reset", [False, True])
@@ -224,11 +225,14 @@ async def test_a_line_cut_short_loses_no_move_that_was_shown(server):
 async def test_a_store_that_fails_is_reported_and_catches_up_while_the_game_goes_on(server):
     player = Player(server.port)
     caller = await server.welcome(player)
-    database = player.client._store.database
-    database.execute("PRAGMA query_only = ON")
+    database = sqlite3.connect(games_file(), isolation_level=None)
+    database.execute(
+        "CREATE TRIGGER full BEFORE INSERT ON games BEGIN SELECT RAISE(FAIL, 'x'); END"
+    )
     caller.say(START, board_line(), board_line("e4"))
     assert "cannot write to the stored games" in (await player.until(lambda: player.faults))[0]
-    database.execute("PRAGMA query_only = OFF")
+    database.execute("DROP TRIGGER full")
+    database.close()
     caller.say(board_line("e4 e5"))
     await player.until(lambda: player.sans == ["e4", "e5"])
     with closing(Store()) as store:

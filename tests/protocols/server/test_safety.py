@@ -8,12 +8,12 @@ import threading
 from dataclasses import replace
 
 import pytest
+from protocols.fics.events import Listener
 
 from knights.lobby import passwords
 from knights.manager import storage
 from knights.text.errors import KnightsError
 from protocols.fics.account import Account
-from protocols.fics.events import Listener
 from protocols.fics.wire.read import read_line
 from protocols.fics.wire.talk import Chat
 from protocols.hosting.fics import FicsClient

@@ -162,3 +162,42 @@ async def test_quit_during_a_game_has_to_be_typed_twice_in_a_row():
         await caller.expect("$quit")
         caller.writer.close()
         assert (await ann.ends())[0] == 0
+
+
+async def at_the_board(server):
+    caller = await server.call()
+    await caller.admit()
+    caller.say("{Game 7 (Ann vs. Bob) Creating rated blitz match.}", board_line())
+    return caller
+
+
+@pytest.mark.parametrize("key", ["c", "d"])
+async def test_ctrl_c_and_ctrl_d_ask_before_forfeiting(key):
+    async with ScriptedServer() as server:
+        arguments = [*COMMAND, str(server.port)]
+        with pexpect.spawn(sys.executable, arguments, encoding="utf-8", timeout=60) as child:
+            caller = await at_the_board(server)
+            await asyncio.to_thread(child.expect, "White to move")
+            for move in ("e4", None):
+                child.sendcontrol(key)
+                await asyncio.to_thread(child.expect, f"Press Ctrl-{key.upper()} again")
+                if move:
+                    child.sendline(move)
+                    await caller.expect("e2e4")
+            child.sendcontrol(key)
+            assert await caller.line() == "$quit"
+            caller.writer.close()
+            await asyncio.to_thread(child.expect, pexpect.EOF)
+
+
+@pytest.mark.parametrize("ending", ["pipe", "terminated"])
+async def test_the_end_of_a_pipe_or_a_kill_hangs_up_without_giving_the_game_up(ending):
+    async with ScriptedServer() as server, knights_fics(server.port) as ann:
+        caller = await at_the_board(server)
+        await ann.sees("White to move")
+        ann.type("e4")
+        await caller.expect("e2e4")
+        ann.process.stdin.close() if ending == "pipe" else ann.process.terminate()
+        assert await caller.reader.read() == b""
+        caller.writer.close()
+        assert (await ann.ends())[0] == 0
