@@ -14,9 +14,6 @@ from knights.lobby.player import ChallengeOutcome, Player, RoomNews
 from knights.lobby.roster import Roster
 from knights.lobby.server_game import Participant, ServerGame
 
-OCCUPIED = "It is occupied"
-WAITING = "is waiting for an opponent"
-
 
 @dataclass(eq=False)
 class Room:

@@ -69,7 +69,7 @@ class RoomClient(Listener):
         invitation = Invitation(LOOPBACK, port, place_name(room))
         address = _EVERY_ADDRESS if open_to_network else LOOPBACK
         server = self._server = Server(
-            ServerConfig(address, port, folder=data_folder() / "friends")
+            ServerConfig(address, port, folder=data_folder() / "friends", old_seats_by_name=True)
         )
         await server.start()
         try:

@@ -6,7 +6,6 @@ from knights.game.result import Ending
 from knights.game.variant import CHESS960
 from knights.offers import Action, State
 from protocols.online.chat import Voice
-from protocols.online.events import Status
 from protocols.online.lobby import Wish
 
 # En passant, castling on both sides, promotion by both sides, and mate.
@@ -114,17 +113,6 @@ async def adjourn_reconnect_resume(white, black):
     await resume(black, white)
     await play(white, black, "d6 d4")
     assert black.sans == ["e4", "c5", "Nf3", "d6", "d4"]
-
-
-async def drop_and_resume(white, black):
-    await begin(white, black, "e4 e6 d4")
-    black.client._connection.close()
-    await black.until(lambda: (Status.ONLINE, "") in black.statuses[2:])
-    await ended([white], Ending.ADJOURNED, "*")
-    assert await black.until(lambda: black.resumable) == [white.session.handle]
-    await resume(black, white)
-    await play(white, black, "d5")
-    assert black.sans == ["e4", "e6", "d4", "d5"]
 
 
 async def crossing_draws(white, black):

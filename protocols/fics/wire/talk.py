@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from protocols.fics.wire.messages import Message
-from protocols.online.chat import Voice as Voice
+from protocols.online.chat import Voice
 
 
 @dataclass(frozen=True, slots=True)

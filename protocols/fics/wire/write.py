@@ -6,15 +6,16 @@ from typing import Any
 from protocols.fics.wire import extensions, listing, login, talk
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.write_board import board_line, duration
+from protocols.online.chat import Voice
 
 _COLOR_LETTERS = {None: "?", True: "W", False: "B"}
 _COLOR_MARKS = {None: "", True: " [white]", False: " [black]"}
 _VERBS = {
-    talk.Voice.TELL: "tells you",
-    talk.Voice.SAY: "says",
-    talk.Voice.KIBITZ: "kibitzes",
-    talk.Voice.WHISPER: "whispers",
-    talk.Voice.SHOUT: "shouts",
+    Voice.TELL: "tells you",
+    Voice.SAY: "says",
+    Voice.KIBITZ: "kibitzes",
+    Voice.WHISPER: "whispers",
+    Voice.SHOUT: "shouts",
 }
 _OFFERS_TO_PLAYER = {
     "draw": "offers you a draw.",
@@ -167,7 +168,7 @@ def _braced(event: m.GameStart | m.GameEnd, text: str) -> str:
 
 def _chat(chat: talk.Chat) -> str:
     speaker = chat.name + _titles(chat.titles)
-    if chat.voice in (talk.Voice.KIBITZ, talk.Voice.WHISPER):
+    if chat.voice in (Voice.KIBITZ, Voice.WHISPER):
         speaker += f"({_rating(chat.rating)})"
     if chat.game is not None:
         speaker += f"[{chat.game}]"

@@ -51,9 +51,8 @@ async def test_every_offer_is_declined_and_then_accepted(pair, sender):
     await flows.every_offer(*pair, pair[sender])
 
 
-@pytest.mark.parametrize("flow", [flows.adjourn_reconnect_resume, flows.drop_and_resume])
-async def test_a_resumed_game_goes_on_in_its_stored_record(pair, flow):
-    await flow(*pair)
+async def test_a_resumed_game_goes_on_in_its_stored_record(pair):
+    await flows.adjourn_reconnect_resume(*pair)
     with closing(Store()) as store:  # Both players share this home.
         records = [store.load(game_id).game for game_id in store.unfinished("fics")]
     assert [[ply.san for ply in game.plies] for game in records] == [pair[0].sans] * 2

@@ -8,7 +8,6 @@ import threading
 from dataclasses import replace
 
 import pytest
-from protocols.fics.events import Listener
 
 from knights.lobby import passwords
 from knights.manager import storage
@@ -17,6 +16,7 @@ from protocols.fics.account import Account
 from protocols.fics.wire.read import read_line
 from protocols.fics.wire.talk import Chat
 from protocols.hosting.fics import FicsClient
+from protocols.online.events import Listener
 from protocols.server.connection import ConnectionLimits, Switchboard
 from protocols.server.fics import login
 from protocols.server.server import DATABASE, Server, ServerConfig

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from knights.lobby.names import Refusal
 from knights.lobby.server_game import Participant
-from protocols.fics.wire.talk import Chat, Told, Voice
+from protocols.fics.wire.talk import Chat, Told
+from protocols.online.chat import Voice
 from protocols.server.fics import views
 from protocols.server.fics.commands.table import Reply, any_table, command, echo, usage
 from protocols.server.fics.person import Person
