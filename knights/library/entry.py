@@ -3,10 +3,12 @@
 import hashlib
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from knights.pgn.replay import count_plies, is_plain, mainline, standard_tags, start_board
-from knights.pgn.split import RawGame
+from knights.pgn.split import RESULT, RESULTS, PgnError, RawGame
 from knights.pgn.write import ROSTER, with_tags, wrap
 from knights.store.store import search_words
 from knights.text.printable import printable
@@ -27,20 +29,15 @@ class PreparedGame(NamedTuple):
     score: str
 
 
-def make_entry(game: RawGame, quick: bool = False) -> PreparedGame:
-    """Replays every move, in the variations too. Raises PgnError.
+def make_entry(
+    game: RawGame, quick: bool = False, notices: list[str] | None = None
+) -> PreparedGame:
+    """Replays every move, in the variations too. Raises PgnError; for `notices`, see `parse_game`.
 
     With `quick`, moves that are spelled by the standard are trusted until the game is opened.
     """
-    plain = is_plain(game)
-    length = count_plies(game) if quick and plain else len(mainline(game).move_stack)
+    length, movetext = _moves(game, quick, notices)
     tags = {**ROSTER, **standard_tags(game, start_board(game))}
-    if plain:
-        movetext = wrap(game.movetext.split())
-    else:
-        from knights.pgn.tree import parse_game, tree_movetext
-
-        movetext = tree_movetext(parse_game(game))
     started = _date(tags["Date"])
     return PreparedGame(
         fingerprint(tags, movetext),
@@ -53,6 +50,34 @@ def make_entry(game: RawGame, quick: bool = False) -> PreparedGame:
         started,
         game.result,
     )
+
+
+def bare_fingerprint(game: RawGame) -> bytes | None:
+    """That of the same game without the notes outside its movetext, if it has any.
+
+    The library may hold it in that form, and then it gains the notes instead of a twin.
+    """
+    if not (game.preface or game.added_tags or game.tags.get("Result", "*") not in RESULTS):
+        return None
+    tags = {name: value for name, value in game.tags.items() if name not in game.added_tags}
+    if not re.fullmatch(f"{RESULT}|1/2", tags.get("Result", "*").strip()):
+        tags["Result"] = "*"
+    try:
+        return make_entry(replace(game, tags=tags, preface=()), quick=True).fingerprint
+    except PgnError:
+        return None
+
+
+def _moves(game: RawGame, quick: bool, notices: list[str] | None) -> tuple[int, str]:
+    """The length of the main line, and the movetext to store."""
+    if is_plain(game):
+        with suppress(PgnError):  # The tree below names the problem, or mends it.
+            length = count_plies(game) if quick else len(mainline(game).move_stack)
+            return length, wrap(game.movetext.split())
+    from knights.pgn.tree import parse_game, tree_movetext
+
+    tree = parse_game(game, notices)
+    return sum(1 for _ in tree.mainline()), tree_movetext(tree)
 
 
 def fingerprint(tags: Mapping[str, str], movetext: str) -> bytes:

@@ -2,19 +2,27 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from knights.files.textfile import TextFile
-from knights.library.entry import PreparedGame, make_entry
+from knights.library.entry import PreparedGame, bare_fingerprint, make_entry
 from knights.library.library import Library
 from knights.pgn.source import stream_games_or_positions
 from knights.pgn.split import PgnError, RawGame
 from knights.text.errors import KnightsError
+from knights.text.language import _
 
 _BATCH_GAMES = 200
 _BATCH_CHARACTERS = 500_000
 
-Checked = list[PreparedGame | str]  # Each game, or why it cannot be read.
+
+class CheckedGame(NamedTuple):
+    entry: PreparedGame
+    notices: list[str]
+    bare: bytes | None  # See `bare_fingerprint`.
+
+
+Checked = list[CheckedGame | str]  # Each game, or why it cannot be read.
 Checker = Callable[[Iterable[list[RawGame]]], Iterator[Checked]]
 
 
@@ -38,8 +46,10 @@ class ImportCounts:
 def check_batch(games: list[RawGame], quick: bool = False) -> Checked:
     checked: Checked = []
     for game in games:
+        notices: list[str] = []
         try:
-            checked.append(make_entry(game, quick))
+            entry = make_entry(game, quick, notices)
+            checked.append(CheckedGame(entry, notices, bare_fingerprint(game)))
         except PgnError as error:
             checked.append(str(error))
     return checked
@@ -75,7 +85,7 @@ def import_games(
         try:
             for game in stream_games_or_positions(text):
                 seen += 1
-                if library.holds(game):
+                if not game.preface and library.holds(game):
                     tally.duplicates += 1
                 else:
                     batch.append(game)
@@ -88,16 +98,25 @@ def import_games(
         yield batch
 
     for checked in check(batches()):
-        entries = [entry for entry in checked if isinstance(entry, PreparedGame)]
-        added = library.add(entries, touch)
+        games = [game for game in checked if isinstance(game, CheckedGame)]
+        new = [
+            entry for entry, _notices, bare in games if not (bare and library.complete(bare, entry))
+        ]
+        added = library.add(new, touch)
+        tally.notices = [notice for game in games for notice in game.notices]
+        tally.mended += sum(bool(game.notices) for game in games)
         tally.problems = [problem for problem in checked if isinstance(problem, str)]
         tally.encoding = text.encoding
         tally.added += added
-        tally.duplicates += len(entries) - added
+        tally.duplicates += len(games) - added
         tally.unreadable += len(tally.problems)
         tally.bytes_read = file.tell() if file.seekable() else 0
+        yield tally
+    if text.warning:
+        tally.problems, tally.notices = [], [text.warning]
         yield tally
     if faults:
         raise faults[0]
     if not tally.games:
-        raise KnightsError(f"{source} holds no game in PGN and no position in FEN or EPD")
+        message = _("{name} holds no game in PGN and no position in FEN or EPD")
+        raise KnightsError(message.format(name=source))

@@ -4,7 +4,6 @@ Winning chances and the accuracy of a move follow the curves that lichess publis
 """
 
 import math
-import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +21,6 @@ BETTER_LINE_PLIES = 8
 REVIEW_TAGS = ("ReviewEngine", "WhiteAccuracy", "BlackAccuracy")
 _FIRST_MOVE_EDGE = 20
 _MOVE_NAGS = frozenset(range(1, 7))
-_REMARK = re.compile(r"(Inaccuracy|Mistake|Blunder)\.(?: (\S+) was best\.)?")
 
 
 class MoveVerdict(Enum):
@@ -118,11 +116,12 @@ def annotate(game: chess.pgn.Game, thoughts: Sequence[Thought], engine: str) -> 
     lines = [thought.moves(board) for thought, board in zip(thoughts, boards, strict=True)]
     scores = _consistent_scores(nodes, boards, thoughts, lines)
     review = Review._judge(nodes, scores)
+    for played, before in zip(nodes, boards, strict=False):
+        _forget_verdict(played, before)
     for node, board, score in zip((game, *nodes), boards, scores, strict=True):
         _write_score(node, None if board.is_checkmate() else _pov_score(score))
     judged = {move.node: move.verdict for move in review.moves}
     for node, board, line in zip(nodes, boards, lines, strict=False):
-        _forget_verdict(node, board)
         if verdict := judged.get(node):
             _write_verdict(node, board, verdict, line)
     engine_tag, *accuracy_tags = REVIEW_TAGS
@@ -169,21 +168,29 @@ def _write_verdict(
 ) -> None:
     if not node.nags & _MOVE_NAGS:
         node.nags.add(verdict.nag)
-    remark = f"{verdict.name.capitalize()}."
-    if line:
-        remark += f" {before.san(line[0])} was best."
-        if not node.parent.has_variation(line[0]):
-            node.parent.add_line(line[:BETTER_LINE_PLIES])
-    node.comments.append(remark)
+    if line and not node.parent.has_variation(line[0]):
+        node.parent.add_line(line[:BETTER_LINE_PLIES])
+    node.comments.append(_remark(verdict, before, line[0] if line else None))
+
+
+def _remark(verdict: MoveVerdict, before: chess.Board, best: chess.Move | None) -> str:
+    """In English, as all PGN that we write."""
+    return f"{verdict.name.capitalize()}." + (f" {before.san(best)} was best." if best else "")
 
 
 def _forget_verdict(node: chess.pgn.ChildNode, before: chess.Board) -> None:
-    for remark in filter(None, map(_REMARK.fullmatch, list(node.comments))):
-        node.comments.remove(remark[0])
-        node.nags.discard(MoveVerdict[remark[1].upper()].nag)
-        for sibling in node.parent.variations[1:]:
-            if before.san(sibling.move) == remark[2] and _untouched(sibling):
-                node.parent.remove_variation(sibling)
+    """Takes back what an earlier review wrote, which follows from the scores that it left."""
+    earlier, later = recorded_score(node.parent), recorded_score(node)
+    if earlier is None or later is None:
+        return
+    if verdict := MoveVerdict.of(_loss(earlier, later, before.turn)):
+        for best in (None, *before.legal_moves):
+            if (remark := _remark(verdict, before, best)) in node.comments:
+                node.comments.remove(remark)
+                node.nags.discard(verdict.nag)
+                for sibling in node.parent.variations[1:]:
+                    if sibling.move == best and _untouched(sibling):
+                        node.parent.remove_variation(sibling)
 
 
 def _untouched(first: chess.pgn.ChildNode) -> bool:

@@ -12,6 +12,7 @@ from knights.library.review import REVIEW_TAGS
 from knights.pgn.split import MAX_VARIATION_DEPTH, split_games
 from knights.pgn.tree import commands, parse_game, prose, tree_text
 from knights.text.errors import KnightsError
+from knights.text.language import _
 
 UNDO_STEPS = 50
 
@@ -26,14 +27,14 @@ class Study:
         self._earlier: deque[tuple[str, list[int]]] = deque(maxlen=UNDO_STEPS)
 
     @classmethod
-    def from_library(cls, shelf: Library, game_id: int) -> "Study":
-        return cls(parse_game(shelf.raw(game_id)), game_id)
+    def from_library(cls, library: Library, game_id: int) -> "Study":
+        return cls(parse_game(library.raw(game_id), notices=[]), game_id)
 
     def text(self) -> str:
         return tree_text(self.game)
 
-    def save(self, shelf: Library) -> None:
-        self.stored_as = shelf.save(self.text(), self.stored_as)
+    def save(self, library: Library) -> None:
+        self.stored_as = library.save(self.text(), self.stored_as)
         self.unsaved = False
 
     # Moving about.
@@ -43,7 +44,7 @@ class Study:
 
     def step(self, plies: int) -> None:
         node = self.node
-        for _ in range(abs(plies)):
+        for _ply in range(abs(plies)):
             following = node.next() if plies > 0 else node.parent
             if following is None:
                 break
@@ -67,7 +68,8 @@ class Study:
             self.go(node.variation(move))
             return False
         if sum(step.starts_variation() for step in self._path_back()) + 1 >= MAX_VARIATION_DEPTH:
-            raise KnightsError(f"variations can be nested at most {MAX_VARIATION_DEPTH} deep")
+            message = _("variations can be nested at most {limit} deep")
+            raise KnightsError(message.format(limit=MAX_VARIATION_DEPTH))
         self.checkpoint()
         if isinstance(node, ChildNode) and self._ends_finished_game(node):
             # PGN's only way to go on from the last move without making the game longer.

@@ -11,7 +11,6 @@ from knights.text.language import N_, _
 
 ENGLISH = "KQRBN"  # A language's letters for king, queen, rook, bishop and knight.
 GERMAN = "KDTLS"
-DASH = "[-‐‑–—−]"
 
 _SIGNS = str.maketrans("♔♕♖♗♘♚♛♜♝♞×:‐‑–—−", "KQRBNKQRBNxx-----", "♙♟\ufe0e\ufe0f")
 _CASTLING = re.compile(r"[o0](?:-?[o0]){1,2}", re.IGNORECASE)
@@ -45,24 +44,19 @@ def read_move(
 ) -> chess.Move:
     """The legal move that was typed, in SAN or coordinates and in either case, or MoveError.
 
-    `letters` are understood beside the English ones. Without `promotion`, a pawn that reaches the
-    last rank must name its piece.
+    English letters work beside `letters`, unless those need them: in Spanish, R is the king.
+    Without `promotion`, a pawn that reaches the last rank must name its piece.
     """
     word = "".join(text.split()).rstrip("+#!?").translate(_SIGNS)
     problem = MoveProblem.NOT_A_MOVE
     for spelling in _cases(word, letters):
-        # Spanish R is the king and English R the rook, so both readings may be legal.
-        sans = {standard_spelling(spelling, each) for each in (ENGLISH, letters)}
-        found = {_typed_move(board, san, promotion) for san in sans}
-        moves = [move for move in found if isinstance(move, chess.Move)]
-        if len(moves) > 1 or MoveProblem.AMBIGUOUS in found:
-            raise MoveError(MoveProblem.AMBIGUOUS, text)
-        if moves:
-            return moves[0]
-        if MoveProblem.NEEDS_PIECE in found:
-            raise MoveError(MoveProblem.NEEDS_PIECE, text)
-        if MoveProblem.ILLEGAL in found:
-            problem = MoveProblem.ILLEGAL
+        found = _typed_move(board, standard_spelling(spelling, letters), promotion)
+        if isinstance(found, chess.Move):
+            return found
+        if found in (MoveProblem.AMBIGUOUS, MoveProblem.NEEDS_PIECE):
+            raise MoveError(found, text)
+        if found is MoveProblem.ILLEGAL:
+            problem = found
     raise MoveError(problem, text)
 
 

@@ -1,4 +1,4 @@
-"""Replays movetext strictly: whatever is not understood is an error, never skipped."""
+"""Replays movetext. What is not understood is an error or a notice, and is never skipped."""
 
 import re
 from collections.abc import Iterator
@@ -7,11 +7,15 @@ from functools import lru_cache
 
 import chess
 
+from knights.game.variant import STANDARD, find_variant, variant_of
+from knights.pgn.move_input import ENGLISH, GERMAN, MoveProblem, find_move, standard_spelling
 from knights.pgn.positions import parse_position
-from knights.pgn.split import ASIDE, COMMENT, DASH, MAX_VARIATION_DEPTH, RESULT, PgnError, RawGame
+from knights.pgn.split import ASIDE, COMMENT, MAX_VARIATION_DEPTH, RESULT, PgnError, RawGame
 from knights.pgn.write import move_number
 from knights.text.errors import KnightsError
+from knights.text.language import _
 
+MAX_NOTICES = 10  # For one game.
 MAX_PLIES = 20_000  # The rules allow no game longer than 17,697.
 
 GLYPHS = {
@@ -20,8 +24,7 @@ GLYPHS = {
     "-/+": 17, "+-": 18, "+−": 18, "-+": 19, "−+": 19, "N": 146, "TN": 146,
 }  # fmt: skip
 
-_STANDARD = {"", "?", "standard", "chess", "normal", "classical", "fromposition", "odds"}
-_CHESS960 = {"chess960", "960", "fischerandom", "fischerrandom", "frc", "wild/fr", "freestyle"}
+_NO_VARIANT = ("", "?", "odds")
 _GLYPH = "|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True)))
 _SAN = r"[NBRQK]?[a-h]?[1-8]?x?[a-h][1-8](?:=[NBRQ])?|O-O(?:-O)?"
 _WORD_END = r"(?![^\s{}();$!?,*\x1a])"
@@ -45,10 +48,17 @@ _PLAIN = re.compile(
 _PLAIN_COMMENT = re.compile(r"\{[^}]*+\}")
 _PLAIN_MOVE = re.compile(r"[a-hO][^ \n)]*+")
 _INNERMOST_VARIATION = re.compile(r"\([^()]*+\)")
-_FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞×:", "KQRBNKQRBNxx", "♙♟\ufe0e\ufe0f")
-_GERMAN = str.maketrans("DTLS", "QRBN")
+_BRACKETS = re.compile(rf"{COMMENT}|{ASIDE}|[()]")
+_FINAL_RESULT = re.compile(rf"(?<!\S)(?:{RESULT})\Z")
+# Words that cannot be a mistyped move, so that the moves after them can still be trusted.
+_REMARK = re.compile(
+    r"""(?: \s*+ (?![A-Z♔-♟]?[a-hxoO:-]{0,5}[+\#!?]*+(?![^\s{}();]))
+    [^\s\d{}();]++ (?![^\s{}();]) )++""",
+    re.VERBOSE,
+)
 _NOT_GERMAN = re.compile(rf"{COMMENT}|{ASIDE}|\b([NBRQCFAP])[a-h1-8]?[x:]?[a-h][1-8]")
 _FOREIGN = re.compile(r"[^\W\dNBRQKa-hx]{1,2}[a-h]?[1-8]?[-x]?[a-h][1-8]")
+_DESCRIPTIVE = re.compile(r"[KQ]?[PNBRQK]t?-[KQNBR]{1,2}t?[1-8]")
 _SPELLED_MOVE = re.compile(rf"(.+?)(?:e\.?p\.?)?(?:({_GLYPH})|[+#]*+)")
 
 
@@ -63,7 +73,7 @@ class Step(Enum):
 def is_plain(game: RawGame) -> bool:
     """Whether the movetext is spelled as the standard says, so that it can be kept as it is."""
     plain = _PLAIN.fullmatch(game.movetext)
-    return plain is not None and plain[1] == game.result
+    return plain is not None and plain[1] == game.result and not (game.preface or game.faults)
 
 
 def count_plies(game: RawGame) -> int:
@@ -76,16 +86,15 @@ def count_plies(game: RawGame) -> int:
 
 def start_board(game: RawGame) -> chess.Board:
     """The position that the tags set up."""
-    game.check()
     name = game.tags.get("Variant", "")
-    variant = re.sub(r"[\s_-]", "", name.lower())
-    if variant not in _STANDARD and variant not in _CHESS960:
-        cause = f"the variant is {name[:40]}; Knights plays standard chess and Chess960"
-        raise PgnError(game, game.line, cause)
+    variant = STANDARD if name.strip().lower() in _NO_VARIANT else find_variant(name)
+    if variant is None:
+        cause = _("the variant is {name}, which Knights does not play")
+        raise PgnError(game, game.line, cause.format(name=name[:40]))
     if not game.tags.get("FEN"):
-        return chess.Board(chess960=variant in _CHESS960)
+        return variant.board()
     try:
-        return parse_position(game.tags["FEN"], chess960=variant in _CHESS960)
+        return parse_position(game.tags["FEN"], variant)
     except KnightsError as error:
         raise PgnError(game, game.line, str(error)) from None
 
@@ -97,23 +106,26 @@ def standard_tags(game: RawGame, start: chess.Board) -> dict[str, str]:
         tags.update(SetUp="1", FEN=start.fen())
     else:
         tags.pop("FEN", None)
-    if start.chess960:
-        tags["Variant"] = "Chess960"
-    elif tags.get("Variant") not in (None, "Standard", "From Position"):
-        tags["Variant"] = "Standard"
+    variant = variant_of(start)
+    if variant != STANDARD or tags.get("Variant") not in (None, "From Position"):
+        tags["Variant"] = variant.pgn
     return tags
 
 
-def mainline(game: RawGame, plies: int | None = None) -> chess.Board:
+def mainline(
+    game: RawGame, plies: int | None = None, *, notices: list[str] | None = None
+) -> chess.Board:
     """The board after the main line, or its first `plies`, with the moves on its stack.
 
-    Raises PgnError. Null moves (`--`, `Z0`) are on the stack too, and are false.
+    Raises PgnError; for `notices`, see `steps`. Null moves (`--`, `Z0`) are on the stack too.
     """
+    if notices is None:
+        game.check()
     board = start_board(game)
     if plies == 0:
         return board
     depth = 0
-    for step, _ in steps(game, board):
+    for step, _text in steps(game, board, notices):
         if step is Step.OPEN:
             depth += 1
         elif step is Step.CLOSE:
@@ -123,30 +135,74 @@ def mainline(game: RawGame, plies: int | None = None) -> chess.Board:
     return board
 
 
-def steps(game: RawGame, board: chess.Board) -> Iterator[tuple[Step, str]]:
-    """Plays the movetext on `board`, and yields each step with its text once it is made."""
+def steps(
+    game: RawGame, board: chess.Board, notices: list[str] | None = None
+) -> Iterator[tuple[Step, str]]:
+    """Plays the movetext on `board`, and yields each step with its text once it is made.
+
+    A problem raises PgnError. Given `notices`, it is named there instead, and whatever cannot be
+    played because of it becomes a comment.
+    """
+
+    def report(line: int, cause: str) -> None:
+        if notices is None:
+            raise PgnError(game, line, cause) from None
+        if len(notices) < MAX_NOTICES:
+            notices.append(str(PgnError(game, line, cause)))
+
+    for fault in game.faults:
+        report(*fault)
+    for comment in game.preface:
+        yield Step.COMMENT, comment
     replaced: list[tuple[int, chess.Move]] = []  # Per open variation: where it began, and for what.
-    offset = 0
+    movetext, position = game.movetext, 0
+    while position < len(movetext):
+        try:
+            yield from _sound_steps(game, board, replaced, position)
+            break
+        except _MovetextError as error:
+            token = error.token
+            offset = token.start(token.lastgroup or 0)
+            report(game.movetext_line + movetext.count("\n", 0, offset), str(error))
+            comment, position = _set_aside(token, in_variation=bool(replaced))
+            yield Step.COMMENT, comment
+    if replaced:
+        line = game.movetext_line + movetext.count("\n")
+        report(line, _("a variation is opened with ( and never closed"))
+    while replaced:
+        _close_variation(board, replaced)
+        yield Step.CLOSE, ")"
+
+
+class _MovetextError(Exception):
+    def __init__(self, cause: str, token: re.Match[str]) -> None:
+        super().__init__(cause)
+        self.token = token
+
+
+def _sound_steps(
+    game: RawGame, board: chess.Board, replaced: list[tuple[int, chess.Move]], start: int
+) -> Iterator[tuple[Step, str]]:
     try:
-        for token in _TOKEN.finditer(game.movetext):
+        for token in _TOKEN.finditer(game.movetext, start):
             kind = token.lastgroup
             if kind is None:
                 continue
-            text, offset = token[kind], token.start(kind)
+            text = token[kind]
             if kind == "san":
                 if token["number"] and (token["number"] == "1" or not board.move_stack):
                     _check_number(game, board, token["number"])
                 _play(board, text, text)
                 yield Step.MOVE, text
             elif kind == "word":
-                san, glyph = _standard_spelling(text, game)
+                san, glyph = _move_and_glyph(text, game)
                 _play(board, san, text)
                 yield Step.MOVE, san
                 if glyph:
                     yield Step.NAG, glyph
             elif kind == "comment":
                 if not text.endswith("}"):
-                    raise ValueError("a comment is opened with { and never closed")
+                    raise ValueError(_("a comment is opened with { and never closed"))
                 yield Step.COMMENT, text[1:-1]
             elif kind == "aside" and text[0] == ";":
                 yield Step.COMMENT, text[1:]
@@ -160,48 +216,75 @@ def steps(game: RawGame, board: chess.Board) -> Iterator[tuple[Step, str]]:
             elif kind == "close":
                 _close_variation(board, replaced)
                 yield Step.CLOSE, text
-        if replaced:
-            raise ValueError("a variation is opened with ( and never closed")
     except ValueError as error:
-        line = game.movetext_line + game.movetext.count("\n", 0, offset)
-        raise PgnError(game, line, str(error)) from None
+        raise _MovetextError(str(error), token) from None
+
+
+def _set_aside(token: re.Match[str], in_variation: bool) -> tuple[str, int]:
+    """The comment that stands for what cannot be played, and where the moves go on."""
+    movetext, start, kind = token.string, token.start(), token.lastgroup
+    if kind in ("comment", "close"):
+        return token[kind][1:], token.end()
+    if kind == "word" and (remark := _REMARK.match(movetext, token.start(kind))):
+        return remark[0], remark.end()
+    if kind == "open":
+        end = min(_closing_bracket(movetext, token.end()) + 1, len(movetext))
+    else:  # No later move of this line has a position to be played in.
+        end = _closing_bracket(movetext, start) if in_variation else len(movetext)
+    rest = _FINAL_RESULT.sub("", movetext[start:end])
+    # The clocks and scores in it are not those of the move that the comment follows.
+    return f"Unreadable: {rest.replace('[%', '[ %')}", end
+
+
+def _closing_bracket(movetext: str, start: int) -> int:
+    depth = 0
+    for found in _BRACKETS.finditer(movetext, start):
+        depth += {"(": 1, ")": -1}.get(found[0], 0)
+        if depth < 0:
+            return found.start()
+    return len(movetext)
 
 
 def _play(board: chess.Board, san: str, written: str) -> None:
-    try:
-        move = board.parse_san(san)
-    except chess.InvalidMoveError:
-        hint = ": pieces are written K, Q, R, B and N" if _FOREIGN.match(san) else ""
-        raise ValueError(f'"{written[:40]}" is not a move{hint}') from None
-    except chess.AmbiguousMoveError:
-        raise ValueError(f"{_numbered(board, written)} is ambiguous") from None
-    except chess.IllegalMoveError:
-        raise ValueError(f"{_numbered(board, written)} is not a legal move") from None
+    move = find_move(board, san)
+    if isinstance(move, MoveProblem):
+        raise ValueError(_why_not(board, san, written, move))
     if not move and board.is_check():
-        raise ValueError(f"{_numbered(board, written)} passes while in check")
+        raise ValueError(_("{move} passes while in check").format(move=_numbered(board, written)))
     if len(board.move_stack) == MAX_PLIES:
-        raise ValueError(f"the game is longer than the limit of {MAX_PLIES:,} plies")
+        cause = _("the game is longer than the limit of {limit:,} plies")
+        raise ValueError(cause.format(limit=MAX_PLIES))
     board.push(move)
+
+
+def _why_not(board: chess.Board, san: str, written: str, problem: MoveProblem) -> str:
+    if problem is MoveProblem.AMBIGUOUS:
+        return _("{move} is ambiguous").format(move=_numbered(board, written))
+    if problem is MoveProblem.ILLEGAL:
+        return _("{move} is not a legal move").format(move=_numbered(board, written))
+    if _DESCRIPTIVE.match(written):
+        cause = _('"{word}" is descriptive notation, which Knights does not read')
+    elif _FOREIGN.match(san):
+        cause = _('"{word}" is not a move: pieces are written K, Q, R, B and N')
+    else:
+        cause = _('"{word}" is not a move')
+    return cause.format(word=written[:40])
 
 
 def _numbered(board: chess.Board, move: str) -> str:
     return f"{move_number(board.ply())} {move}"
 
 
-def _standard_spelling(word: str, game: RawGame) -> tuple[str, str]:
-    """The move in the spelling that python-chess reads, and any judgement stuck to its end."""
+def _move_and_glyph(word: str, game: RawGame) -> tuple[str, str]:
+    """The move in its standard spelling, and any judgement stuck to its end."""
     spelled = _SPELLED_MOVE.fullmatch(word) if len(word) < 20 else None
     if not spelled or spelled[2] in ("N", "TN"):
         san, glyph = word, ""
     else:
         san, glyph = spelled[1], spelled[2] or ""
-    san = re.sub(DASH, "-", san.translate(_FIGURINES))
-    if san.lower() in ("o-o", "o-o-o"):
-        return san.upper(), glyph
     # German letters are safe only where no move says otherwise: in French, R is the king.
-    if re.search("[DTLS]", san) and _may_be_german(game.movetext):
-        san = san.translate(_GERMAN)
-    return san, glyph
+    german = re.search("[DTLS]", san) and _may_be_german(game.movetext)
+    return standard_spelling(san, GERMAN if german else ENGLISH), glyph
 
 
 @lru_cache(maxsize=1)
@@ -212,23 +295,25 @@ def _may_be_german(movetext: str) -> bool:
 def _check_number(game: RawGame, board: chess.Board, number: str) -> None:
     """Move numbers are often wrong and harmless, but these two mean that games ran together."""
     if number == "1" and len(board.move_stack) > 1:
-        raise ValueError("the move numbers start again from 1: is a result missing before this?")
+        raise ValueError(_("the move numbers start again from 1: is a result missing before this?"))
     if number != "1" and not board.move_stack and not game.tags:
-        raise ValueError(f"the moves begin at number {number[:9]}, and no FEN tag says from where")
+        cause = _("the moves begin at number {number}, and no FEN tag says from where")
+        raise ValueError(cause.format(number=number[:9]))
 
 
 def _open_variation(board: chess.Board, replaced: list[tuple[int, chess.Move]]) -> None:
     if len(board.move_stack) <= (replaced[-1][0] if replaced else 0):
-        raise ValueError("a variation stands before any move that it could replace")
+        raise ValueError(_("a variation stands before any move that it could replace"))
     if len(replaced) == MAX_VARIATION_DEPTH:
-        raise ValueError(f"variations are nested deeper than the limit of {MAX_VARIATION_DEPTH}")
+        cause = _("variations are nested deeper than the limit of {limit}")
+        raise ValueError(cause.format(limit=MAX_VARIATION_DEPTH))
     move = board.pop()
     replaced.append((len(board.move_stack), move))
 
 
 def _close_variation(board: chess.Board, replaced: list[tuple[int, chess.Move]]) -> None:
     if not replaced:
-        raise ValueError("there is a ) with no variation to close")
+        raise ValueError(_("there is a ) with no variation to close"))
     length, move = replaced.pop()
     while len(board.move_stack) > length:
         board.pop()

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import count
 from pathlib import Path
 
 from knights.files.textfile import TextFile, tidy
+from knights.pgn.results import DASH, is_result, says_more, standard_result
 from knights.pgn.write import ROSTER
 from knights.text.errors import KnightsError
+from knights.text.language import _
 
 MAX_GAME_CHARACTERS = 1_000_000
 MAX_VARIATION_DEPTH = 100
@@ -22,7 +24,6 @@ _TAG_START = rf"""\[[ \t]*+{_NAME}[ \t]*+["“„]"""
 # A comment whose brace is never closed stops at the next game's tags, so that it hides no game.
 COMMENT = rf"\{{[^{{}}]{{0,{_LOOKAHEAD}}}+\}}|\{{(?:[^}}\n]++|\n(?![ \t]*+{_TAG_START}))*+\}}?"
 ASIDE = r";[^\n]*+|(?<![^\n])%[^\n]*+"
-DASH = "[-‐‑–—−]"
 RESULT = rf"1 ?{DASH} ?0|0 ?{DASH} ?1|(?:1/2|½|0\.5) ?{DASH} ?(?:1/2|½|0\.5)|\*"
 
 # A result is found by its dash, which lets the scan run over digits without stopping.
@@ -36,9 +37,13 @@ _MOVETEXT = re.compile(
     re.VERBOSE,
 )
 _CLOSING_COMMENTS = re.compile(
-    rf"(?:\s*+(?:{COMMENT}))++(?=\s*+(?:\[|\Z))|(?:[ \t]*+(?:{COMMENT}|{ASIDE}))*+"
+    rf"""(?:\s*+(?:{COMMENT}|;.*+))++(?=\s*+\Z) | (?:\s*+(?:{COMMENT}))++(?=\s*+\[)
+    | (?:[ \t]*+(?:{COMMENT}|{ASIDE}))*+""",
+    re.VERBOSE,
 )
-_GAP = re.compile(rf"(?:[\s\x1a]++|{ASIDE})*+")
+_FORUM_MARK = re.compile(r'\[/?(?i:pgn)\d?(?:[ =][^]"\n]*+)?\]')
+_GAP = re.compile(rf"(?:[\s\x1a]++|{ASIDE}|{_FORUM_MARK.pattern})*+")
+_COMMENTS_AMONG_TAGS = re.compile(rf"(?:(?:{COMMENT})\s*+)++(?=\[(?P<next>{_NAME}) )")
 _PLAIN_TAGS = re.compile(rf'(?:\[{_NAME} "[^"\\\n]*+"\]\n)++(?=\n*+[\w{{*])')
 _PLAIN_TAG = re.compile(rf'\[({_NAME}) "([^"]*+)"')
 _TAG = re.compile(
@@ -46,13 +51,19 @@ _TAG = re.compile(
     (?: "(?P<escaped>(?:[^"\\\n]|\\.)*+)" | ["“„](?P<loose>.{{0,1000}}?)["”“] ) \s*+\]""",
     re.VERBOSE,
 )
-_BROKEN_TAG = re.compile(r"\[(?!%).*")
+_BROKEN_TAG = re.compile(
+    rf"""\[(?!%) (?: \s*+ (?P<name>{_NAME}) [ \t]*+ (?P<quote>["“„'])? )?
+    (?P<value> [^][\"]{{1,200}}+" (?=\]) | [^]\n]*+ ) \]?""",
+    re.VERBOSE,
+)
 _ESCAPE = re.compile(r'\\(["\\])')
 _NOT_MOVES = re.compile(f"{COMMENT}|{ASIDE}")
 _FINAL_RESULT = re.compile(rf"(?:{RESULT})\Z")
 _MOVE_LIKE = re.compile(
-    r"\A\s*+(?:1\s++)?\S{0,4}[a-h][1-8]\b|(?<!\d)\d++ *+\.++\s*+\S{0,4}[a-h][1-8]"
+    r"\A\s*+(?:1\s++)?\S{0,4}[a-h][1-8]\b|(?<!\d)\d++ *+\.++\s*+(?:\S{0,4}[a-h][1-8]|P-[KQ])"
 )
+# The last word, unless a move number makes it a move. Comments have been blanked out.
+_LAST_WORD = re.compile(r"(?<![^\s])(?<!\.\s)(\S++)\s*+\Z")
 _LANDMARKS = re.compile(
     rf"""{COMMENT} | {ASIDE} | [()] | (?P<first>\n[ \t]*+1\.(?!\s*+[.…]))
     | (?P<end>{_RESULT_END}|{_TAG_START})""",
@@ -62,11 +73,16 @@ _KNOWN_NAMES = {name.lower(): name for name in (*ROSTER, "FEN", "SetUp", "Varian
 
 
 class PgnError(KnightsError):
-    """One game cannot be read. The games around it are not affected."""
+    """One game cannot be read as it stands. The games around it are not affected."""
 
     def __init__(self, game: "RawGame", line: int, cause: str) -> None:
-        source = f"{game.source}, " if game.source else ""
-        super().__init__(f"{source}game {game.number}, line {line}: {cause}")
+        if game.source:
+            message = _("{source}, game {number}, line {line}: {cause}")
+        else:
+            message = _("game {number}, line {line}: {cause}")
+        super().__init__(
+            message.format(source=game.source, number=game.number, line=line, cause=cause)
+        )
 
 
 @dataclass(slots=True)
@@ -81,8 +97,12 @@ class RawGame:
     movetext_line: int = 1
     marker: str = ""
     """The result that ends the movetext, as one of RESULTS, or empty if there is none."""
-    fault: tuple[int, str] | None = None
-    """The line and cause, if the tags are broken or contradict the movetext."""
+    faults: tuple[tuple[int, str], ...] = ()
+    """The line and cause of each tag that is broken or contradicts the movetext."""
+    preface: tuple[str, ...] = ()
+    """The comments that stand before the movetext."""
+    added_tags: tuple[str, ...] = ()
+    """The names of tags that hold what PGN has no place for, such as a tag's second value."""
 
     @property
     def result(self) -> str:
@@ -92,20 +112,15 @@ class RawGame:
 
     def check(self) -> None:
         """Raises PgnError for what is known to be wrong without replaying the moves."""
-        if self.fault:
-            raise PgnError(self, *self.fault)
+        if self.faults:
+            raise PgnError(self, *self.faults[0])
 
-
-def standard_result(text: str) -> str:
-    """The standard spelling of a result such as `½-½`; `*` for anything that is not one."""
-    if text in RESULTS:
-        return text
-    text = text.strip()
-    if text == "1/2":
-        return "1/2-1/2"
-    if text == "*" or not re.fullmatch(RESULT, text):
-        return "*"
-    return {"0": "1-0", "1": "0-1"}.get(text[-1], "1/2-1/2")
+    def add_tag(self, name: str, value: str) -> None:
+        """Under a numbered name, if this one is taken."""
+        if name in self.tags:
+            name = next(free for n in count(2) if (free := f"{name}{n}") not in self.tags)
+        self.tags[name] = value
+        self.added_tags += (name,)
 
 
 def read_games(path: Path, encoding: str | None = None) -> Iterator[RawGame]:
@@ -121,40 +136,80 @@ def split_games(text: str, source: str = "") -> Iterator[RawGame]:
 
 
 def split_blocks(blocks: Iterable[str], source: str = "") -> Iterator[RawGame]:
+    """An error from `blocks` is raised after the whole games that precede it."""
     text, start, line, number = "", 0, 1, 1
-    for block in chain(blocks, [None]):
+    waiting: tuple[str, ...] = ()  # Comments for the game that follows.
+    unread, damage = iter(blocks), None
+    block: str | None = ""
+    while block is not None:
+        try:
+            block = next(unread, None)
+        except KnightsError as error:
+            block, damage = None, error
         # One character is kept, because `%` is special only at the start of a line.
         kept = min(start, 1)
         text, start = text[start - kept :] + (block or ""), kept
         known = len(text) if block is None else len(text) - _LOOKAHEAD
         while start < known:
-            game = RawGame({}, "", source, number)
+            game = RawGame({}, "", source, number, preface=waiting)
             end = _read_game(game, text, start, line)
             if end - start > MAX_GAME_CHARACTERS:
-                cause = f"the game is longer than the limit of {MAX_GAME_CHARACTERS:,} characters"
-                raise PgnError(game, game.line, cause)
-            if end > known:
+                cause = _("the game is longer than the limit of {limit:,} characters")
+                raise PgnError(game, game.line, cause.format(limit=MAX_GAME_CHARACTERS))
+            if end > known or (damage and end == known and not game.marker):
                 break
             line += text.count("\n", start, end)
             start = end
-            # Titles and mail headers between games are not games.
-            if game.tags or game.fault or _has_moves(game.movetext):
-                number += 1
+            if game.tags or game.faults or _has_moves(game.movetext):
+                number, waiting = number + 1, ()
                 yield game
+            else:  # Titles and mail headers between games are not games.
+                waiting = game.preface + _comments(game.movetext)
+    if damage:
+        raise damage
 
 
 def _read_game(game: RawGame, text: str, start: int, line: int) -> int:
     """Fills in the game that begins at `start`, which is on `line`, and returns where it ends."""
-    first = _past(_GAP, text, start)
+    first = _past_gap(game, text, start)
     game.line = line + text.count("\n", start, first)
     moves = _read_tags(game, text, first)
     game.movetext_line = game.line + text.count("\n", first, moves)
     end = _read_movetext(game, text, moves)
     game.movetext = text[moves:end].rstrip()
-    if game.marker not in ("", "*", game.result) and not game.fault:
-        cause = f"the Result tag says {game.result}, but the moves end in {game.marker}"
-        game.fault = (game.movetext_line + game.movetext.count("\n"), cause)
+    if not game.marker or game.marker != game.tags.get("Result"):
+        _settle_result(game)
     return end
+
+
+def _settle_result(game: RawGame) -> None:
+    written = game.tags.get("Result", "")
+    if not game.marker:
+        game.movetext = _FORUM_MARK.sub("", game.movetext).rstrip()
+        marker = _take_unusual_marker(game, written)
+        written = written if says_more(written) else marker
+    if says_more(written):
+        game.add_tag("OriginalResult", written)
+    if game.marker not in ("", "*", game.result):
+        cause = _("the Result tag says {tag}, but the moves end in {marker}")
+        line = game.movetext_line + game.movetext.count("\n")
+        game.faults += ((line, cause.format(tag=game.result, marker=game.marker)),)
+        game.add_tag("ResultAfterMoves", game.marker)
+
+
+def _take_unusual_marker(game: RawGame, tagged: str) -> str:
+    """Respells a result such as `1:0` or `+--` that ends the movetext, and returns it as it was."""
+    bare = _NOT_MOVES.sub(lambda comment: " " * len(comment[0]), game.movetext)
+    last = _LAST_WORD.search(bare)
+    if not last or not (is_result(last[1]) or (last[1] == tagged and tagged != "?")):
+        return ""
+    # After moves these are castling and judgements, unless the tag says the same.
+    two_meanings = re.fullmatch(rf"0{DASH}0|\+/?{DASH}|{DASH}/?\+", last[1])
+    if two_meanings and last[1] != tagged.strip() and bare[: last.start()].strip():
+        return ""
+    game.marker = standard_result(last[1])
+    game.movetext = game.movetext[: last.start()] + game.marker + game.movetext[last.end(1) :]
+    return last[1]
 
 
 def _read_tags(game: RawGame, text: str, start: int) -> int:
@@ -162,23 +217,50 @@ def _read_tags(game: RawGame, text: str, start: int) -> int:
         pairs = _PLAIN_TAG.findall(plain[0])
         tags = dict(pairs)
         if len(tags) == len(pairs) and "White" in tags and "Fen" not in tags:
-            game.tags = tags
-            return _past(_GAP, text, plain.end())
-    position = start
+            moves = _past(_GAP, text, plain.end())
+            if text[moves] != "{" or not _COMMENTS_AMONG_TAGS.match(text, moves):
+                game.tags = tags
+                return moves
+    position, line = start, game.line
     after_blank_line = False
+    replaced: list[tuple[str, str]] = []
     while tag := _TAG.match(text, position) or _BROKEN_TAG.match(text, position):
-        if tag.re is _TAG:
-            name = _KNOWN_NAMES.get(tag["name"].lower(), tag["name"])
-            if name in game.tags and (after_blank_line or name == "Event"):
-                break  # The game had no movetext, and this is the next one.
-            value = tag["loose"] if tag["escaped"] is None else _ESCAPE.sub(r"\1", tag["escaped"])
+        name, value = _name_and_value(tag)
+        if name in game.tags and (after_blank_line or name == "Event"):
+            break  # The game had no movetext, and this is the next one.
+        if tag.re is _BROKEN_TAG:
+            cause = _('the tag {tag} is not of the form [Name "value"]')
+            game.faults += ((line, cause.format(tag=tag[0][:60])),)
+        if game.tags.get(name, value) != value:
+            replaced.append((name, game.tags[name]))
+            if name in ("Result", "FEN") and game.tags[name] not in ("*", "?", ""):
+                cause = _("there are two different {name} tags")
+                game.faults += ((line, cause.format(name=name)),)
+        if name:
             game.tags[name] = value
-        elif not game.fault:
-            line = game.line + text.count("\n", start, position)
-            game.fault = (line, f'the tag {tag[0][:60]} is not of the form [Name "value"]')
-        position = _past(_GAP, text, tag.end())
-        after_blank_line = text.count("\n", tag.end(), position) > 1
+        else:
+            game.preface += (tag[0],)
+        end = _past_gap(game, text, tag.end())
+        after_blank_line = text.count("\n", tag.end(), end) > 1
+        among = _COMMENTS_AMONG_TAGS.match(text, end)
+        if among and among["next"] not in game.tags and not after_blank_line:
+            game.preface += _comments(among[0])
+            end = among.end()
+        position, line = end, line + text.count("\n", position, end)
+    for name, value in replaced:
+        game.add_tag(name, value)
     return position
+
+
+def _name_and_value(tag: re.Match[str]) -> tuple[str, str]:
+    """The name is empty for something in brackets that cannot be taken for a tag."""
+    name = tag["name"] or ""
+    known = _KNOWN_NAMES.get(name.lower(), "")
+    if tag.re is _BROKEN_TAG:
+        value = " ".join(tag["value"].split()).rstrip("\"”“'")
+        return (known or name) if tag["quote"] else known, value
+    value = tag["loose"] if tag["escaped"] is None else _ESCAPE.sub(r"\1", tag["escaped"])
+    return known or name, value
 
 
 def _read_movetext(game: RawGame, text: str, start: int) -> int:
@@ -217,6 +299,18 @@ def _numbers_restart(text: str, start: int) -> int | None:
 
 def _has_moves(text: str) -> bool:
     return _MOVE_LIKE.search(_NOT_MOVES.sub(" ", text)) is not None
+
+
+def _past_gap(game: RawGame, text: str, start: int) -> int:
+    end = _past(_GAP, text, start)
+    if text.find(";", start, end) >= 0:
+        game.preface += _comments(text[start:end])
+    return end
+
+
+def _comments(text: str) -> tuple[str, ...]:
+    found = _NOT_MOVES.findall(text)
+    return tuple(each[1:].removesuffix("}") for each in found if not each.startswith("%"))
 
 
 def _past(pattern: re.Pattern[str], text: str, position: int) -> int:

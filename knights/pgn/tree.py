@@ -1,4 +1,4 @@
-"""Games with variations and comments, as python-chess trees: parsed strictly, and written back."""
+"""Games with variations and comments, as python-chess trees: parsed, and written back."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ import chess.pgn
 
 from knights.pgn.replay import GLYPHS, Step, standard_tags, start_board, steps
 from knights.pgn.split import RawGame
-from knights.pgn.write import comment_text, move_number, with_tags, wrap
+from knights.pgn.write import comment_text, line_text, move_number, with_tags, wrap
 from knights.text.printable import printable
 
 _COMMAND = re.compile(r"\[%[^]]*+\]")  # For programs: a clock, a score, arrows.
@@ -30,8 +30,12 @@ def commands(comments: list[str]) -> str:
     return " ".join(_COMMAND.findall(" ".join(comments)))
 
 
-def parse_game(raw: RawGame) -> chess.pgn.Game:
-    """The whole game, or PgnError with the line and cause."""
+def parse_game(raw: RawGame, notices: list[str] | None = None) -> chess.pgn.Game:
+    """The whole game, or PgnError with the line and cause.
+
+    Given `notices`, a damaged game is read as far as it is sound and keeps the rest as comments;
+    each problem is added to the list. Only a game with nothing to keep still raises.
+    """
     board = start_board(raw)
     game = chess.pgn.Game()
     game.headers.update(standard_tags(raw, board))
@@ -39,7 +43,7 @@ def parse_game(raw: RawGame) -> chess.pgn.Game:
     resume_at: list[chess.pgn.GameNode] = []
     # What stands between a variation's bracket and its first move waits for that move.
     opening, comments, nags = False, list[str](), list[int]()
-    for step, text in steps(raw, board):
+    for step, text in steps(raw, board, notices):
         if step is Step.MOVE:
             node = node.add_variation(board.peek(), starting_comment=comments, starting_nags=nags)
             opening, comments, nags = False, [], []
@@ -58,6 +62,8 @@ def parse_game(raw: RawGame) -> chess.pgn.Game:
             node = resume_at.pop()
             node.comments.extend(comments)
             opening, comments, nags = False, [], []
+    if notices and not raw.tags and not game.variations:
+        return parse_game(raw)
     return game
 
 
@@ -67,21 +73,36 @@ def tree_text(game: chess.pgn.Game) -> str:
 
 
 def tree_movetext(game: chess.pgn.Game) -> str:
-    words: list[str] = []
-    opening = ""
-    for step, text, _ in walk(game):
-        if step is Step.OPEN:
-            opening = text
-        elif step is Step.CLOSE:
-            words[-1] += text
-        else:
-            words.append(opening + (comment_text(text) if step is Step.COMMENT else text))
-            opening = ""
+    words = _marks(game.nags, game.comments)
+    if game.variations:
+        words.append(_line_text(game.variations[0], game.board()))
     return wrap([*words, game.headers.get("Result", "*")])
 
 
+def _line_text(first: chess.pgn.ChildNode, board: chess.Board) -> str:
+    """The board is left as it was found."""
+    first_ply, sans, notes = board.ply(), [], list[list[str]]()
+    opening: list[str] = []
+    for node in (first, *first.mainline()):
+        (notes[-1] if notes else opening).extend(_marks(node.starting_nags, node.starting_comments))
+        others = [f"({_line_text(other, board)})" for other in _alternatives(node)]
+        notes.append(_marks(node.nags, node.comments) + others)
+        sans.append(board.san_and_push(node.move))
+    for _ in sans:
+        board.pop()
+    return " ".join([*opening, line_text(sans, [" ".join(each) for each in notes], first_ply)])
+
+
+def _marks(nags: set[int], comments: list[str]) -> list[str]:
+    return [f"${nag}" for nag in sorted(nags)] + [comment_text(text) for text in comments if text]
+
+
+def _alternatives(node: chess.pgn.ChildNode) -> list[chess.pgn.ChildNode]:
+    return node.parent.variations[1:] if node.is_main_variation() else []
+
+
 def walk(game: chess.pgn.Game, reword: Callable[[str], str] = str) -> Iterator[Item]:
-    """The tree in reading order. Comments pass through `reword`, which may empty them."""
+    """The tree as it is shown. Comments pass through `reword`, which may empty them."""
     yield from _notes(game, game.nags, game.comments, reword)
     if game.variations:
         yield from _line(game.variations[0], game.board(), reword)
@@ -102,7 +123,7 @@ def _line(
         yield Item(Step.MOVE, f"{move_number(board.ply())} {san}" if numbered else san, node)
         after = _notes(node, node.nags, node.comments, reword)
         yield from after
-        siblings = node.parent.variations[1:] if node.is_main_variation() else []
+        siblings = _alternatives(node)
         for sibling in siblings:
             yield Item(Step.OPEN, "(", sibling)
             yield from _line(sibling, board, reword)

@@ -83,12 +83,15 @@ async def _review_all(reviewer: "Reviewer", games: "Iterator[RawGame]", out: Bin
 
     complete, raw = True, None
     for raw in games:
+        notices: list[str] = []
         try:
-            game = parse_game(raw)
+            game = parse_game(raw, notices)
         except PgnError as error:
             _say(str(error))
             complete = False
             continue
+        for notice in notices:
+            _say(notice)
         title = _("Game {number}, {white} - {black}").format(
             number=raw.number, white=game.headers["White"], black=game.headers["Black"]
         )
