@@ -19,10 +19,6 @@ def looks_like_position(text: str) -> bool:
     return _PLACEMENT.match(text) is not None
 
 
-def read_position(fen: str, chess960: bool = False) -> chess.Board:
-    return parse_position(fen, chess960=chess960)
-
-
 def parse_position(
     text: str, variant: Variant = STANDARD, *, chess960: bool = False
 ) -> chess.Board:

@@ -49,6 +49,7 @@ _PLAIN_COMMENT = re.compile(r"\{[^}]*+\}")
 _PLAIN_MOVE = re.compile(r"[a-hO][^ \n)]*+")
 _INNERMOST_VARIATION = re.compile(r"\([^()]*+\)")
 _BRACKETS = re.compile(rf"{COMMENT}|{ASIDE}|[()]")
+_COMMENT_TAIL = re.compile(r"([^{}]*+)\}")
 _FINAL_RESULT = re.compile(rf"(?<!\S)(?:{RESULT})\Z")
 # Words that cannot be a mistyped move, so that the moves after them can still be trusted.
 _REMARK = re.compile(
@@ -225,6 +226,9 @@ def _set_aside(token: re.Match[str], in_variation: bool) -> tuple[str, int]:
     movetext, start, kind = token.string, token.start(), token.lastgroup
     if kind in ("comment", "close"):
         return token[kind][1:], token.end()
+    tail = _COMMENT_TAIL.match(movetext, start)
+    if tail and movetext.count("{", 0, start) > movetext.count("}", 0, start):
+        return tail[1], tail.end()  # Its author nested one comment in another.
     if kind == "word" and (remark := _REMARK.match(movetext, token.start(kind))):
         return remark[0], remark.end()
     if kind == "open":

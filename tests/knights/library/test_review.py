@@ -78,3 +78,14 @@ def test_scores_from_another_program_count_only_if_every_move_has_one():
 def test_scores_in_words():
     scores = (35, -120, 0, mate_score(3), mate_score(-1), MATE)
     assert [*map(score_text, scores)] == ["+0.35", "-1.20", "0.00", "#3", "#-1", "1-0"]
+
+
+def test_a_stored_review_is_replaced_but_not_a_persons_remark_that_sounds_like_one():
+    game = read(
+        "{[%eval 0.20]} 1. f3 $6 {[%eval -0.50]} {Inaccuracy. e4 was best.} (1. e4 e5) "
+        "1... e5 $2 {[%eval -0.60]} {Mistake.} *"
+    )
+    annotate(game, thoughts((0, "c4"), (0, "d5"), (0, "e4")), "Oracle")
+    assert tree_movetext(game) == (
+        "{[%eval 0.00]} 1. f3 {[%eval 0.00]} 1... e5 $2 {[%eval 0.00]} {Mistake.} *"
+    )

@@ -15,7 +15,7 @@ SCRAPS = [
     *'{}()[]";%*$\\\n .-!?=+#\t\x1a\x1b\xa0“½–♘', "\n\n", "1-0", "0-1", "1/2-1/2", "0-0", "--",
     "1.", "1...", "e4", "Sf3", "$14", "[%clk 0:01:00]", '[Event "x"]', '[FEN "', '[Variant "960"]',
     "N", '[FEN "4k3/8/8/8/8/8/4P3/4K2R w K - 0 1"]', '[é "x"]', '[_ ""]', "(1. d4 {x})",
-    "e.p.", "٣",
+    "e.p.", "1:0", "+--", '[Result "0-0"]', '[White "x]', "[pgn]", "so", "٣",
 ]  # fmt: skip
 
 
@@ -32,11 +32,11 @@ def check(text):
         assert list(split_blocks(text[n : n + 97] for n in range(0, len(text), 97))) == games
     for game in games:
         try:
-            entry = make_entry(game)
+            entry = make_entry(game, notices=(notices := []))
         except PgnError:
             continue
-        assert make_entry(game, quick=True) == entry
-        written = tree_text(parse_game(game))
+        assert notices or make_entry(game, quick=True) == entry == make_entry(game)
+        written = tree_text(parse_game(game, []))
         for kept in (written, entry.pgn):
             [again] = split_games(kept)
             assert tree_text(parse_game(again)) == written

@@ -1,7 +1,7 @@
 import chess
 import pytest
 
-from knights.pgn.positions import parse_position, read_position
+from knights.pgn.positions import parse_position
 from knights.pgn.replay import mainline
 from knights.pgn.split import MAX_GAME_CHARACTERS, PgnError, read_games, split_games
 from knights.pgn.tree import parse_game
@@ -162,15 +162,14 @@ def test_an_endless_game_is_refused():
 
 
 def test_a_position_is_read_as_people_paste_it():
-    assert read_position(f' "{chess.STARTING_FEN.replace(" ", "  ")}"\r\n') == chess.Board()
+    assert parse_position(f' "{chess.STARTING_FEN.replace(" ", "  ")}"\r\n') == chess.Board()
     with pytest.raises(UsageError, match="missing king"):
-        read_position("8/8/8/8/8/8/8/K7 w - - 0 1")
+        parse_position("8/8/8/8/8/8/8/K7 w - - 0 1")
 
 
-@pytest.mark.parametrize("read", [read_position, parse_position])
 @pytest.mark.parametrize("rights", ["GEge", "KQkq"])
-def test_a_chess960_position_keeps_its_castling_however_it_is_spelled(read, rights):
-    board = read(f"bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN w {rights} - 0 1")
+def test_a_chess960_position_keeps_its_castling_however_it_is_spelled(rights):
+    board = parse_position(f"bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN w {rights} - 0 1")
     assert board.chess960
     assert board.castling_shredder_fen() == "GEge"
 
@@ -178,3 +177,24 @@ def test_a_chess960_position_keeps_its_castling_however_it_is_spelled(read, righ
 def test_a_move_number_may_stand_apart_from_its_periods():
     [game] = split_games("1 . e4 1 ... e5 2 . Nf3 *")
     assert len(mainline(game).move_stack) == 3
+
+
+@pytest.mark.parametrize(
+    ("placement", "rights"),
+    [
+        ("r3k2r/ppp2ppp/8/8/8/8/PPP2PPP/R3K1R1", "Qkq"),
+        ("1r2k2r/8/8/8/8/8/8/1R2K2R", "Kk"),
+        ("r2k3r/8/8/8/8/8/8/R2K3R", "-"),
+        ("r4rk1/8/8/8/8/8/8/R4RK1", "-"),
+    ],
+)
+def test_stale_castling_flags_are_dropped_and_make_no_chess960(placement, rights):
+    fen = f"{placement} w KQkq - 0 1"
+    for board in (parse_position(fen), mainline(only(f'[FEN "{fen}"]\n*'))):
+        assert (board.chess960, board.castling_xfen()) == (False, rights)
+
+
+@pytest.mark.parametrize("name", ["Chess960", "Fischer Random", "fischerandom", "wild/fr"])
+def test_a_variant_tag_is_believed(name):
+    game = only(f'[Variant "{name}"][FEN "1r2k2r/8/8/8/8/8/8/1R2K2R w KQkq - 0 1"] 1. e1b1 *')
+    assert sans(game) == "O-O-O"

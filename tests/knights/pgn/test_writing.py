@@ -6,10 +6,10 @@ from knights.game import Game, Terms
 from knights.game.result import Ending, Result
 from knights.game.timecontrol import TimeControl
 from knights.game.variant import STANDARD
-from knights.pgn.played import played_text
+from knights.pgn.played import TERMINATION_TAGS, played_text
 from knights.pgn.split import split_games
 from knights.pgn.tree import parse_game, tree_movetext, tree_text
-from knights.pgn.write import game_text
+from knights.pgn.write import game_text, line_text
 from knights.text.printable import printable
 
 
@@ -83,3 +83,12 @@ def test_a_time_for_each_move_is_written_as_a_period_of_one_move():
     control = TimeControl.parse("10/move", 1)
     game = Game(Terms(white_clock=control, black_clock=control))
     assert '[TimeControl "1/10"]' in played_text(game, {})
+
+
+def test_every_ending_has_a_termination_tag():
+    assert set(TERMINATION_TAGS) == set(Ending)
+
+
+def test_a_match_has_a_line_for_each_move():
+    text = line_text(["e5", "Nf3", "Nc6", "Bb5"], ["{a}", "{b}", "", "{c}"], 1, line_per_move=True)
+    assert text == "1... e5 {a}\n2. Nf3 {b} Nc6\n3. Bb5 {c}"
