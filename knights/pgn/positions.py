@@ -5,10 +5,11 @@ import re
 import chess
 
 from knights.game.variant import CHESS960, STANDARD, Variant
+from knights.pgn.results import DASH
 from knights.text.errors import UsageError
 from knights.text.language import _
 
-_WRAPPING = " \t\r\n\"'\ufeff"
+_WRAPPING = " \t\r\n\"'“”\ufeff"
 _PLACEMENT = re.compile(r'\s*"?(?:[pnbrqkPNBRQK1-8]{1,8}/){7}')
 _COUNTERS = re.compile(r"(\d{1,6})(?:\s+(\d{1,6}))?(?=[\s;]|\Z)")
 _HALFMOVES = re.compile(r"\bhmvc\s+(\d{1,6})")
@@ -27,7 +28,7 @@ def parse_position(
     Castling rights that only Chess960 can explain turn standard chess into it: see `variant_of`.
     """
     variant = CHESS960 if chess960 else variant
-    fields = text.strip(_WRAPPING).split(maxsplit=4)
+    fields = re.sub(DASH, "-", text.strip(_WRAPPING)).split(maxsplit=4)
     operations = fields.pop() if len(fields) == 5 else ""
     try:
         board = variant.board_class(" ".join(fields).rstrip(";"), chess960=variant.shuffled)

@@ -163,6 +163,7 @@ def test_an_endless_game_is_refused():
 
 def test_a_position_is_read_as_people_paste_it():
     assert parse_position(f' "{chess.STARTING_FEN.replace(" ", "  ")}"\r\n') == chess.Board()
+    assert parse_position(f"“{chess.STARTING_FEN.replace('-', '–')}”") == chess.Board()
     with pytest.raises(UsageError, match="missing king"):
         parse_position("8/8/8/8/8/8/8/K7 w - - 0 1")
 
