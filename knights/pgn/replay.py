@@ -16,6 +16,7 @@ from knights.text.errors import KnightsError
 from knights.text.language import _
 
 MAX_NOTICES = 10  # For one game.
+MAX_PROBLEMS = 1000  # After these, the rest of the game is a comment.
 MAX_PLIES = 20_000  # The rules allow no game longer than 17,697.
 
 GLYPHS = {
@@ -157,7 +158,7 @@ def steps(
         yield Step.COMMENT, comment
     replaced: list[tuple[int, chess.Move]] = []  # Per open variation: where it began, and for what.
     movetext, position = game.movetext, 0
-    while position < len(movetext):
+    for _attempt in range(MAX_PROBLEMS):
         try:
             yield from _sound_steps(game, board, replaced, position)
             break
@@ -167,6 +168,8 @@ def steps(
             report(game.movetext_line + movetext.count("\n", 0, offset), str(error))
             comment, position = _set_aside(token, in_variation=bool(replaced))
             yield Step.COMMENT, comment
+    else:
+        yield Step.COMMENT, _unreadable(movetext[position:])
     if replaced:
         line = game.movetext_line + movetext.count("\n")
         report(line, _("a variation is opened with ( and never closed"))
@@ -235,9 +238,12 @@ def _set_aside(token: re.Match[str], in_variation: bool) -> tuple[str, int]:
         end = min(_closing_bracket(movetext, token.end()) + 1, len(movetext))
     else:  # No later move of this line has a position to be played in.
         end = _closing_bracket(movetext, start) if in_variation else len(movetext)
-    rest = _FINAL_RESULT.sub("", movetext[start:end])
+    return _unreadable(movetext[start:end]), end
+
+
+def _unreadable(movetext: str) -> str:
     # The clocks and scores in it are not those of the move that the comment follows.
-    return f"Unreadable: {rest.replace('[%', '[ %')}", end
+    return "Unreadable: " + _FINAL_RESULT.sub("", movetext).replace("[%", "[ %")
 
 
 def _closing_bracket(movetext: str, start: int) -> int:

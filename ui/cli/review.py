@@ -62,13 +62,14 @@ def command(
 
     with ExitStack() as files:
         source = sys.stdin.buffer if str(file) == "-" else files.enter_context(file.open("rb"))
-        text, out = TextFile(source, str(file), encoding), sys.stdout.buffer
+        name = _("standard input") if str(file) == "-" else str(file)
+        text, out = TextFile(source, name, encoding), sys.stdout.buffer
         if output:
             files.callback(_remove_if_empty, output)
             out = files.enter_context(output.open("xb"))
         complete = system.run(run(stream_games_or_positions(text), out))
     if text.encoding != "UTF-8":
-        _say(_("{file} was read as {encoding}").format(file=file, encoding=text.encoding))
+        _say(_("{file} was read as {encoding}").format(file=name, encoding=text.encoding))
     if text.warning:
         _say(text.warning)
     if not complete:

@@ -172,3 +172,8 @@ def test_an_import_says_which_encoding_it_read_and_what_it_could_not(library):
     assert [*import_games(library, io.BytesIO(data), "x")][-1].encoding == "windows-1251"
     *_, counts = import_games(library, io.BytesIO(data), "x", encoding="utf-8")
     assert "characters are not valid in utf-8" in counts.notices[0]
+
+
+def test_after_a_thousand_problems_the_rest_is_one_comment(library):
+    counts, [game] = kept(library, f"{TAGS}1. e4 {') ' * 1001}e5 *")
+    assert (moves(game), len(counts.notices)) == ("1. e4 {Unreadable: ) e5} *", 10)
