@@ -122,5 +122,5 @@ def _fingerprint(game: RawGame) -> bytes:
 
 
 def _same_moves(one: RawGame, other: RawGame) -> bool:
-    first, second = mainline(one), mainline(other)
+    first, second = mainline(one, notices=[]), mainline(other, notices=[])
     return first.move_stack == second.move_stack and first.root() == second.root()

@@ -118,7 +118,8 @@ class RawGame:
     def add_tag(self, name: str, value: str) -> None:
         """Under a numbered name, if this one is taken."""
         if name in self.tags:
-            name = next(free for n in count(2 + len(self.added_tags)) if (free := f"{name}{n}") not in self.tags)
+            numbered = (f"{name}{number}" for number in count(2 + len(self.added_tags)))
+            name = next(free for free in numbered if free not in self.tags)
         self.tags[name] = value
         self.added_tags += (name,)
 

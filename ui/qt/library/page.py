@@ -179,7 +179,7 @@ class LibraryPage(Page):
     def _show_current(self) -> None:
         game = self.table.current()
         try:
-            board = mainline(self.library.raw(game.id)) if game else chess.Board()
+            board = mainline(self.library.raw(game.id), notices=[]) if game else chess.Board()
         except KnightsError as error:  # A quick import lets illegal moves in.
             board = chess.Board.empty()
             self._report(error)
