@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from knights.text.errors import UsageError
+from knights.text.language import _, ngettext
 
 MINUTES = 60.0
 SECONDS = 1.0
@@ -20,7 +21,8 @@ _STAGE = re.compile(
 _PER_MOVE = re.compile(rf"{_TIME}/move", re.ASCII)
 _UNITS = {"s": 1.0, "sec": 1.0, "m": 60.0, "min": 60.0, "h": 3600.0}
 _NO_CLOCK = {"none", "inf", "infinite", "untimed", "-"}
-_EXAMPLES = "write it like 5+3, 5d2, 40/90, '40/90+30, 30+30', 10/move or none"
+# A colon parts minutes from seconds, as in 2:30, but in PGN it parts stages, as in 40/7200:3600.
+_PERIOD_AND_COLON = re.compile(r"\d+/(?P<left>[\d.]+)(?P<more>[+|d][\d.d]+)?:(?P<right>\d+/?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +56,16 @@ class TimeControl:
             return UNTIMED
         if found := _PER_MOVE.fullmatch(compact):
             return cls((Stage(_seconds(found, SECONDS, text)),), per_move=True)
-        stages = tuple(_stage(part, unit, text) for part in re.split(",|then", compact))
+        parts = re.split(",|then", compact)
+        if len(parts) == 1 and _has_pgn_stages(compact, unit, text):
+            parts = compact.split(":")
+        stages = tuple(_stage(part, unit, text) for part in parts)
         if not all(stage.moves for stage in stages[:-1]):
-            raise UsageError(
-                f"time control {text!r}: each stage but the last needs a number of moves, "
+            problem = _(
+                "time control {text}: each stage but the last needs a number of moves, "
                 "as in '40/90, 30'; write a fraction with a point, as in 2.5"
             )
+            raise _refusal(problem, text)
         return cls(stages)
 
     @property
@@ -95,24 +101,57 @@ class TimeControl:
 
     def __str__(self) -> str:
         if not self.timed:
-            return "no clock"
+            return _("no clock")
         if self.per_move:
-            return f"{_duration(self.initial)} for each move"
-        return ", then ".join(map(_stage_in_words, self.stages))
+            return _("{time} for each move").format(time=_duration(self.initial))
+        text, *later = map(_stage_in_words, self.stages)
+        for stage in later:
+            text = _("{stages}, then {stage}").format(stages=text, stage=stage)
+        return text
 
 
 UNTIMED = TimeControl.of(math.inf)
 
 
+def _refusal(problem: str, text: str) -> UsageError:
+    return UsageError(problem.format(text=repr(text)))
+
+
+def _has_pgn_stages(compact: str, unit: float, text: str) -> bool:
+    found = _PERIOD_AND_COLON.match(compact)
+    if not found:
+        return False
+    left, right = found["left"], found["right"]
+    if not found["more"] and compact.count(":") == 1 and re.fullmatch(r"[0-5]?\d", right):
+        if right.startswith("0") or (len(left) == 1 and len(right) == 2):
+            return False
+        problem = _(
+            "time control {text}: the colon may part two stages, or minutes from seconds; "
+            "write stages as '40/90, 30', and one time as 40/5430s"
+        )
+        raise _refusal(problem, text)
+    if unit != SECONDS:
+        problem = _(
+            "time control {text}: PGN's stages are in seconds, but times here are in minutes; "
+            "write it like '40/120, 60' or '40/7200s, 3600s'"
+        )
+        raise _refusal(problem, text)
+    return True
+
+
 def _stage(part: str, unit: float, text: str) -> Stage:
     found = _STAGE.fullmatch(part)
     if not found:
-        raise UsageError(f"{text!r} is not a time control: {_EXAMPLES}")
+        problem = _(
+            "{text} is not a time control: "
+            "write it like 5+3, 5d2, 40/90, '40/90+30, 30+30', 10/move or none"
+        )
+        raise _refusal(problem, text)
     if found["moves"] and not int(found["moves"]):
-        raise UsageError(f"time control {text!r}: a period needs at least one move")
+        raise _refusal(_("time control {text}: a period needs at least one move"), text)
     increment, delay = float(found["increment"] or 0), float(found["delay"] or 0)
     if max(increment, delay) > LONGEST:
-        raise UsageError(f"time control {text!r}: the limit is 7 days")
+        raise _refusal(_("time control {text}: the limit is 7 days"), text)
     seconds = _seconds(found, unit, text, otherwise=increment + delay)
     return Stage(seconds, increment, delay, int(found["moves"] or 0))
 
@@ -121,12 +160,16 @@ def _seconds(found: re.Match[str], unit: float, text: str, otherwise: float = 0.
     """A time of zero becomes `otherwise`, so that 0+2 has two seconds for the first move."""
     minutes, colon, rest = found["time"].rpartition(":")
     if colon:
+        if int(minutes) and float(rest) >= 60:
+            problem = _("time control {text}: the seconds after a colon must be below 60")
+            raise _refusal(problem, text)
         seconds = int(minutes) * 60 + float(rest)
     else:
         seconds = float(rest) * _UNITS.get(found["unit"], unit)
     seconds = round(seconds, 3) or otherwise
     if not 0 < seconds <= LONGEST:
-        raise UsageError(f"time control {text!r}: the time must be above zero and at most 7 days")
+        problem = _("time control {text}: the time must be above zero and at most 7 days")
+        raise _refusal(problem, text)
     return seconds
 
 
@@ -147,16 +190,18 @@ def _stage_notation(stage: Stage, unit: float) -> str:
 def _duration(seconds: float) -> str:
     minutes, rest = divmod(seconds, 60)
     if not minutes:
-        return f"{_plain(rest)} s"
-    return f"{minutes:.0f} min" + (f" {_plain(rest)} s" if rest else "")
+        return _("{seconds} s").format(seconds=_plain(rest))
+    words = _("{minutes} min {seconds} s") if rest else _("{minutes} min")
+    return words.format(minutes=int(minutes), seconds=_plain(rest))
 
 
 def _stage_in_words(stage: Stage) -> str:
     text = _duration(stage.seconds)
     if stage.moves:
-        text += f" for {stage.moves} moves"
+        words = ngettext("{time} for {moves} move", "{time} for {moves} moves", stage.moves)
+        text = words.format(time=text, moves=stage.moves)
     if stage.increment:
-        text += f" + {_duration(stage.increment)} a move"
+        text = _("{time} + {gain} a move").format(time=text, gain=_duration(stage.increment))
     if stage.delay:
-        text += f" with a delay of {_duration(stage.delay)}"
+        text = _("{time} with a delay of {delay}").format(time=text, delay=_duration(stage.delay))
     return text

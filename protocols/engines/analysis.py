@@ -6,7 +6,6 @@ from collections.abc import Callable
 import chess
 
 from knights.game import Game, Terms
-from knights.game.result import Ending
 from knights.game.thought import Thought, mate_score
 from knights.protocol import Fault
 from protocols.engines.driver import Client, Job
@@ -25,7 +24,8 @@ async def analyse(
 
     Without limits a UCI engine goes on until the task is cancelled; `on_lines` hears each update.
     XBoard engines give one line, and a move from an engine's book has depth 0. An engine serves
-    one call at a time: a new call cancels the last. Raises `EngineError`.
+    one call at a time: a new call cancels the last. Raises `EngineError`, also as soon as the
+    guard allows no engine help.
     """
     if not any(board.legal_moves):
         return [Thought(mate_score(0) if board.is_check() else 0, 0)]
@@ -63,7 +63,7 @@ class _Listener(Client):
 
     def engine_moved(self, move: chess.Move, thought: Thought | None) -> None:
         if not self._board.is_legal(move):
-            self._engine.fail(f"made an illegal move: {move}", Ending.ILLEGAL_MOVE, move.uci())
+            self._engine.reject_move()
             return
         best = self._lines.setdefault(1, Thought(0, 0))
         if best.moves(self._board)[:1] != [move]:

@@ -3,18 +3,20 @@
 import asyncio
 import hashlib
 import json
-import os
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from knights.files.folders import cache_folder
+from knights.game.result import Ending
+from knights.protocol import Fault
+from knights.text.language import _
 from protocols.engines.engine import Engine, EngineError
 from protocols.engines.options import EngineInfo, Option
 from protocols.engines.spec import BUILTIN, KNOWN, EngineSpec, on_path
 
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 _FOR_ANALYSIS = ("stockfish", "berserk", "ethereal", "ethereal-chess", "komodo", "fairy-stockfish")
 
 
@@ -33,32 +35,48 @@ async def describe(spec: EngineSpec) -> EngineInfo:
     entry = _cache_entry(spec)
     with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):  # It is only a cache.
         return _info(json.loads(entry.read_bytes()))
-    engine = Engine(EngineSpec(spec.command, spec.dialect, spec.name, spec.terminal, spec.folder))
+    plain = EngineSpec(spec.command, spec.dialect, spec.name, spec.terminal, spec.folder)
+    engine = Engine(replace(plain, patience=spec.patience))
     try:
         info = await engine.start()
     finally:
         engine.close()
-    with suppress(OSError):
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        entry.write_text(json.dumps(asdict(info)))
+    _remember(entry, json.dumps(asdict(info)))
     return info
 
 
-async def survey() -> dict[str, EngineInfo | EngineError]:
-    """Every installed engine, described or with the reason why it does not work."""
+async def survey(patience: float = 10.0) -> dict[str, EngineInfo | EngineError]:
+    """Every installed engine, described or with the reason why it does not work.
+
+    One that stays silent is not waited for again until it changes, or has answered `describe`.
+    """
 
     async def ask(name: str) -> EngineInfo | EngineError:
-        try:
-            return await describe(EngineSpec.parse(name))
-        except EngineError as error:
-            return error
+        spec = replace(EngineSpec.parse(name), patience=patience)
+        entry = _cache_entry(spec)
+        silent = entry.with_suffix(".silent")
+        if entry.exists() or not silent.exists():
+            try:
+                return await describe(spec)
+            except EngineError as error:
+                if error.fault.ending is not Ending.STALL:
+                    return error
+                _remember(silent, "")
+        message = _("{name} did not answer; `knights engines {name}` asks it again")
+        return EngineError(Fault(message.format(name=name), Ending.STALL))
 
     names = installed()
     return dict(zip(names, await asyncio.gather(*map(ask, names)), strict=True))
 
 
+def _remember(entry: Path, text: str) -> None:
+    with suppress(OSError):
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        entry.write_text(text)
+
+
 def _cache_entry(spec: EngineSpec) -> Path:
-    files = [os.stat(word) for word in spec.command if os.path.isfile(word)]
+    files = [path.stat() for path in spec.files()]
     identity = repr((spec.text, spec.folder, [(file.st_mtime_ns, file.st_size) for file in files]))
     name = hashlib.sha256(identity.encode()).hexdigest()[:24]
     return cache_folder() / f"engines-{CACHE_VERSION}" / f"{name}.json"
@@ -69,4 +87,4 @@ def _info(fields: dict[str, Any]) -> EngineInfo:
         key: Option(**{**option, "choices": tuple(option["choices"])})
         for key, option in fields["options"].items()
     }
-    return EngineInfo(**{**fields, "options": options})
+    return EngineInfo(**{**fields, "options": options, "variants": tuple(fields["variants"])})

@@ -16,6 +16,7 @@ from knights.game.timecontrol import UNTIMED
 from knights.manager.timers import Alarm, Timers
 from knights.protocol import Fault
 from knights.text.errors import KnightsError
+from knights.text.language import _
 from protocols.engines.options import EngineInfo, Option
 from protocols.engines.spec import EngineSpec, Limits
 
@@ -60,6 +61,10 @@ class Client:
     def engine_failed(self, fault: Fault) -> None:
         """Its process is gone. The next search starts another."""
 
+    def engine_barred(self, fault: Fault) -> None:
+        """The guard allows no engine help now. Any search has been dropped."""
+        self.engine_failed(fault)
+
     def engine_left(self) -> None:
         """It was closed, or given another job."""
 
@@ -82,17 +87,22 @@ class Job:
 class Host(typing.Protocol):
     """What a driver needs from the owner of the process."""
 
+    @property
+    def name(self) -> str: ...
+
     def ready(self) -> None: ...
 
     def restart(self) -> None: ...
 
-    def fail(self, problem: str, ending: Ending, detail: str = "") -> None: ...
+    def fail(self, message: str, ending: Ending, detail: str = "") -> None: ...
 
 
 class Driver(ABC):
     info: EngineInfo
     hears_draws = False
     reusable = True
+    has_result = False  # It has been sent one, and should have time to read it.
+    remark = ""  # Its last free text for the user.
 
     def __init__(
         self, spec: EngineSpec, send: Callable[[str], None], timers: Timers, host: Host
@@ -108,6 +118,7 @@ class Driver(ABC):
         self._limits = Limits()
         self._timed = (False, False)  # By colour.
         self._prepared = False
+        self._move_text = ""  # Its last move, as it wrote it.
 
     @abstractmethod
     def start(self) -> None:
@@ -136,7 +147,7 @@ class Driver(ABC):
     def assign(self, job: Job) -> None:
         """Take a job, once the last has been interrupted."""
         self.job = job
-        self.searched = self._prepared = False
+        self.searched = self._prepared = self.has_result = False
         self._advance()
 
     def search(self) -> bool:
@@ -160,6 +171,12 @@ class Driver(ABC):
     def finish(self, result: Result) -> None:  # noqa: B027
         """Tell the engine how its game ended."""
 
+    def reject_move(self) -> None:
+        """Its last move was not legal."""
+        move = ascii(self._move_text[:40])[1:-1].replace("\\\\", "\\")
+        message = _("{name} made an illegal move: {move}")
+        self._host.fail(message.format(name=self._host.name, move=move), Ending.ILLEGAL_MOVE, move)
+
     def retire(self) -> None:
         self.job = None
         self._alarm.cancel()
@@ -173,7 +190,12 @@ class Driver(ABC):
             self._limits = self._limits_for(job)
             black, white = job.clock.controls if job.clock else (UNTIMED, UNTIMED)
             self._timed = (black.timed, white.timed)
-            if problem := self.info.problem_with(job.game.terms.variant.shuffled, self._limits):
+            terms = job.game.terms
+            start = None if self.info.takes_fen else terms.board()
+            name = self._host.name
+            if problem := self.info.problem_with(
+                terms.variant, self._limits, name=name, start=start
+            ):
                 self._host.fail(problem, Ending.DISCONNECTION)
                 return False
             self._prepare(job)
@@ -222,12 +244,12 @@ class Driver(ABC):
     def _report_move(self, job: Job, text: str, move: Move | None, thought: Thought | None) -> None:
         self.phase = IDLE
         self._alarm.silence()
+        self._move_text = text
         if move is None:
             try:
                 move = job.game.board.parse_san(text)
             except ValueError:
-                text = text[:40]
-                self._host.fail(f"made an illegal move: {text}", Ending.ILLEGAL_MOVE, text)
+                self.reject_move()
                 return
         if thought and self._spec.white_scores:
             _turn_to_mover(job, thought)
@@ -242,10 +264,12 @@ class Driver(ABC):
         if self.phase == INTERRUPTING:
             self._host.restart()
         elif self.phase == SEARCHING:
-            self._host.fail("did not move within its deadline", Ending.STALL)
+            message = _("{name} did not move within its deadline")
+            self._host.fail(message.format(name=self._host.name), Ending.STALL)
         else:
-            patience = self._spec.patience
-            self._host.fail(f"did not get ready within {patience:g} s", Ending.STALL)
+            message = _("{name} did not get ready within {seconds} s")
+            seconds = f"{self._spec.patience:g}"
+            self._host.fail(message.format(name=self._host.name, seconds=seconds), Ending.STALL)
 
 
 def _turn_to_mover(job: Job, thought: Thought) -> None:

@@ -10,10 +10,12 @@ from knights.game.result import Ending
 from knights.manager.timers import Alarm
 from knights.protocol import Fault
 from knights.text.errors import KnightsError
+from knights.text.language import _
 from knights.text.printable import printable, printable_lines
 from protocols.engines.driver import STARTING, Driver, Job
+from protocols.engines.guard import GUARD
 from protocols.engines.options import EngineInfo
-from protocols.engines.process import EngineProcess
+from protocols.engines.process import EngineProcess, ProcessEnd
 from protocols.engines.spec import EngineSpec
 from protocols.engines.uci import UciDriver
 from protocols.engines.xboard import XBoardDriver
@@ -36,9 +38,14 @@ class EngineError(KnightsError):
 
 
 class Engine:
-    """Make it on a running loop. It starts with its first job, or with `start`."""
+    """Make it on a running loop. It starts with its first job, or with `start`.
 
-    def __init__(self, spec: EngineSpec) -> None:
+    It searches only while the guard allows engine help. An `independent` engine helps nobody, and
+    is exempt: it plays on its own account online, as a house engine or in a match.
+    """
+
+    def __init__(self, spec: EngineSpec, *, independent: bool = False) -> None:
+        self._independent = independent
         self.spec = spec  # Gains its dialect once that is known.
         self.info: EngineInfo | None = None
         self.tap: Callable[[str], None] | None = None  # Hears "> sent" and "< received" lines.
@@ -55,6 +62,10 @@ class Engine:
     @property
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
+
+    @property
+    def name(self) -> str:
+        return self.spec.label
 
     async def start(self) -> EngineInfo:
         """Wait for the handshake and check the options. Raises `EngineError`."""
@@ -77,9 +88,12 @@ class Engine:
             self.driver.assign(job)
         else:
             self._launch()
+        self.obey_guard()
 
     def search(self) -> bool:
-        """Think about the job's position. False means that `engine_started` will follow."""
+        """Think about the job's position. If False, the client hears when it starts, or why not."""
+        if GUARD.refusal and self.obey_guard():
+            return False
         if self.driver:
             return self.driver.search()
         assert self._job
@@ -87,19 +101,47 @@ class Engine:
         self._launch()
         return False
 
+    def ponder(self) -> None:
+        if self.driver and not self.obey_guard():
+            self.driver.ponder()
+
     def interrupt(self) -> None:
         if self.driver:
             self.driver.interrupt()
 
+    def obey_guard(self) -> bool:
+        """If it may not help now: stop, tell the client why, and return True."""
+        if self._independent or not GUARD.refusal:
+            return False
+        self.interrupt()
+        if self._job:
+            self._job.client.engine_barred(Fault(_(GUARD.refusal)))
+        return True
+
+    def reject_move(self) -> None:
+        """Its last move was not legal."""
+        if self.driver:
+            self.driver.reject_move()
+
     def evidence(self, problem: str, ending: Ending, detail: str = "") -> Fault:
-        """A report on `problem`, with the engine's last error output and dialogue."""
+        return self.fault(f"{self.name} {problem}", ending, detail)
+
+    def fault(self, message: str, ending: Ending, detail: str = "") -> Fault:
+        """A report that adds the engine's last words, error output and dialogue to `message`."""
         errors = printable_lines(self._process.error_output) if self._process else ""
-        message = printable(f"{self.spec.label} {problem}")
         if self.spec.dialect is None and ending is Ending.STALL:
-            message += ": it answers neither UCI nor XBoard (for protocol 1, put xboard: before it)"
+            message = _(
+                "{problem}: it answers neither UCI nor XBoard "
+                "(for protocol 1, put xboard: before it)"
+            ).format(problem=message)
+        if self.driver and self.driver.remark:
+            message = _("{problem} (its last message: {remark})").format(
+                problem=message, remark=self.driver.remark[:200].strip()
+            )
+        lines = [printable(message)]
         if errors:
-            message += "\nIts last error output:\n" + "\n".join(errors.split("\n")[-10:])
-        return Fault(message, ending, printable(detail), errors, self._recent_dialogue())
+            lines += [_("Its last error output:"), *errors.split("\n")[-10:]]
+        return Fault("\n".join(lines), ending, printable(detail), errors, self._recent_dialogue())
 
     def close(self) -> None:
         """End the process. A later job would start another."""
@@ -128,14 +170,14 @@ class Engine:
             started.set_result(self.info)
 
     def restart(self) -> None:
-        self._discard(politely=False)
+        self._discard(politely=bool(self.driver and self.driver.has_result))
         self._launch()
 
-    def fail(self, problem: str, ending: Ending, detail: str = "") -> None:
+    def fail(self, message: str, ending: Ending, detail: str = "") -> None:
         if self._used and self.driver and not self.driver.searched:
             self.restart()  # Its last game broke it, and that should not cost it this one.
             return
-        fault = self.evidence(problem, ending, detail)
+        fault = self.fault(message, ending, detail)
         self._discard(politely=False)
         started, self._started = self._started, None
         if started:
@@ -146,6 +188,10 @@ class Engine:
 
     def _change_job(self, job: Job | None) -> None:
         last, self._job = self._job, job
+        if job and not self._independent:
+            GUARD.watch(self.obey_guard)
+        else:
+            GUARD.unwatch(self.obey_guard)
         if last:
             last.client.engine_left()
 
@@ -155,7 +201,9 @@ class Engine:
         try:
             self._process = EngineProcess(self.spec, self._receive, self._ended)
         except OSError as error:
-            self.fail(f"cannot start: {error.strerror or error}", Ending.DISCONNECTION)
+            message = _("{name} cannot start: {reason}")
+            reason = error.strerror or error
+            self.fail(message.format(name=self.name, reason=reason), Ending.DISCONNECTION)
             return
         kind = XBoardDriver if self.spec.dialect == "xboard" else UciDriver
         driver = self.driver = kind(self.spec, self._send, self._timers, self)
@@ -211,11 +259,12 @@ class Engine:
         self.spec = replace(self.spec, dialect="xboard")
         self.restart()
 
-    def _ended(self, problem: str) -> None:
+    def _ended(self, end: ProcessEnd, status: str) -> None:
         if self.spec.dialect is None:
             self._switch_to_xboard()  # HoiChess exits on a word that it does not know.
         else:
-            self.fail(problem, Ending.DISCONNECTION, problem)
+            detail = end.format(name="", status=status).strip()  # For PGN, so in English.
+            self.fail(_(end).format(name=self.name, status=status), Ending.DISCONNECTION, detail)
 
     def _show(self, passage: str | list[str]) -> None:
         assert self.tap

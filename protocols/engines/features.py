@@ -1,12 +1,13 @@
 """The features that an XBoard engine announces. Without any, it speaks protocol 1."""
 
+from knights.game.variant import VARIANTS
 from protocols.engines import cecp
 from protocols.engines.options import EngineInfo, Option
 
-_SWITCHES = ("ping", "setboard", "san", "usermove", "time", "draw", "reuse", "done")
+_SWITCHES = ("ping", "san", "usermove", "time", "draw", "reuse", "colors", "done")
 # These only permit something that Knights never does, or announce output that it skips.
 _HARMLESS = (
-    "analyze", "colors", "debug", "exclude", "ics", "name", "pause", "playother",
+    "analyze", "debug", "exclude", "ics", "name", "pause", "playother",
     "sigint", "sigterm",
 )  # fmt: skip
 _COMMANDS = {"memory": "memory", "smp": "cores"}
@@ -14,9 +15,9 @@ _COMMANDS = {"memory": "memory", "smp": "cores"}
 
 class Features:
     def __init__(self) -> None:
-        self.info = EngineInfo("xboard")
+        self.info = EngineInfo("xboard", takes_fen=False)
         self.announced = False
-        self.ping = self.setboard = self.san = self.usermove = False
+        self.ping = self.san = self.usermove = self.colors = False
         self.time = self.draw = self.reuse = True
         self.done: bool | None = None
         self.commands: set[str] = set()  # Options that are set with a command of their own.
@@ -35,8 +36,11 @@ class Features:
             setattr(self, name, value == "1")
         elif name == "myname":
             self.info.name = value
+        elif name == "setboard":
+            self.info.takes_fen = value == "1"
         elif name == "variants":
-            self.info.chess960 = "fischerandom" in value.split(",")
+            listed = (value or "normal").replace(" ", "").split(",")
+            self.info.variants = tuple(each.name for each in VARIANTS if each.xboard in listed)
         elif name == "nps":
             self.info.limits_nodes = value == "1"
         elif name == "option" and (option := cecp.read_option(value)):

@@ -3,12 +3,14 @@
 import asyncio
 import os
 import re
+import signal
 import subprocess
-import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from enum import StrEnum
 
+from knights.text.language import N_
 from protocols import system
 from protocols.engines.spec import EngineSpec
 
@@ -18,17 +20,27 @@ _EXIT_PATIENCE = 0.5  # For a process to exit, once asked to or once its output 
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
-class EngineProcess:
-    """Runs in a scratch folder unless the spec names one. Raises `OSError` if it cannot start.
+class ProcessEnd(StrEnum):
+    """Why a process stopped serving."""
 
-    `on_end` hears once, in words, why it stopped, unless `stop` or `kill` came first.
+    EXITED = N_("{name} ended with exit status {status}")
+    KILLED = N_("{name} ended with signal {status}")
+    CLOSED_INPUT = N_("{name} closed its input")
+    CLOSED_OUTPUT = N_("{name} closed its output")
+    ENDLESS_LINE = N_("{name} sent a line of more than 1 MB")
+
+
+class EngineProcess:
+    """Raises `OSError` if it cannot start.
+
+    `on_end` hears once why it stopped, and any status, unless `stop` or `kill` came first.
     """
 
     def __init__(
         self,
         spec: EngineSpec,
         on_lines: Callable[[list[str]], None],
-        on_end: Callable[[str], None],
+        on_end: Callable[[ProcessEnd, str], None],
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._on_lines = on_lines
@@ -41,10 +53,12 @@ class EngineProcess:
         self._errors = b""
         self._timer: asyncio.TimerHandle | None = None
         self.gone: asyncio.Future[None] = self._loop.create_future()
-        scratch = tempfile.mkdtemp(prefix="knights-engine-")
-        self._enclosure = system.Enclosure(scratch)
+        folder = spec.working_folder
+        if not spec.folder:
+            folder.mkdir(parents=True, exist_ok=True)
+        self._enclosure = system.Enclosure()
         try:
-            wait = self._spawn(spec, spec.folder or scratch)
+            wait = self._spawn(spec, str(folder))
         except OSError:
             self._enclosure.destroy()
             self._enclosure.wait()
@@ -57,7 +71,7 @@ class EngineProcess:
     def error_output(self) -> str:
         if not self._terminal:
             self._readers[0].read()  # The loop may have served its output first.
-        return self._errors.decode(errors="replace").strip()
+        return self._errors.decode(errors="backslashreplace").strip()
 
     def send(self, text: str) -> None:
         if not self._listening:
@@ -71,7 +85,7 @@ class EngineProcess:
         except BlockingIOError:
             written = 0
         except OSError:
-            self._end_soon("closed its input")
+            self._end_soon(ProcessEnd.CLOSED_INPUT)
             return
         if written < len(data):
             self._unsent = data[written:]
@@ -81,15 +95,16 @@ class EngineProcess:
         """Ask it to quit, and kill it shortly: Sjeng and GNU Chess outlive their input."""
         self.send("quit\n")
         self._listening = False
-        self._end_soon("")
+        self._end_soon(ProcessEnd.EXITED)
 
     def kill(self) -> None:
         self._listening = False
         self._enclosure.destroy()
 
     def _spawn(self, spec: EngineSpec, folder: str) -> Callable[[], int]:
+        environment = system.environment_without_secrets() | {"PWD": folder}
         if spec.terminal:
-            terminal = system.open_terminal(spec.command, folder)
+            terminal = system.open_terminal(spec.command, folder, environment)
             self.pid: int = terminal.pid
             self._input: int = terminal.child_fd
             self._files = [terminal]
@@ -102,8 +117,8 @@ class EngineProcess:
             return wait
         pipe = subprocess.PIPE
         child = subprocess.Popen(
-            spec.command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0,
-            **self._enclosure.popen_options,
+            spec.command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe,
+            bufsize=0, **self._enclosure.popen_options,
         )  # fmt: skip
         assert child.stdin and child.stdout and child.stderr
         self.pid = child.pid
@@ -120,13 +135,13 @@ class EngineProcess:
             return
         if self._partial or data[-1:] != b"\n":
             if not data:
-                self._end_soon("closed its output")
+                self._end_soon(ProcessEnd.CLOSED_OUTPUT)
                 return
             data, _, self._partial = (self._partial + data).rpartition(b"\n")
             if len(self._partial) > LONGEST_LINE:
-                self._end("sent a line of more than 1 MB")
+                self._end(ProcessEnd.ENDLESS_LINE)
                 return
-        text = data.decode("utf-8", "replace")
+        text = data.decode("utf-8", "backslashreplace")
         if self._terminal:
             text = _ESCAPES.sub("", text)
         self._on_lines(text.splitlines())
@@ -145,20 +160,20 @@ class EngineProcess:
             pass
         except OSError:
             self._unsent = b""
-            self._end_soon("closed its input")
+            self._end_soon(ProcessEnd.CLOSED_INPUT)
         if self._unsent:
             self._loop.add_writer(self._input, self._send_rest)
 
-    def _end_soon(self, problem: str) -> None:
+    def _end_soon(self, problem: ProcessEnd) -> None:
         """An exit status says more than a closed pipe, so give it a moment to come."""
         if not self._timer and not self.gone.done():
             self._timer = self._loop.call_later(_EXIT_PATIENCE, self._end, problem)
 
-    def _end(self, problem: str) -> None:
+    def _end(self, problem: ProcessEnd, status: str = "") -> None:
         unexpected = self._listening
         self.kill()
         if unexpected:
-            self._on_end(problem)
+            self._on_end(problem, status)
 
     def _await_exit(self, wait: Callable[[], int]) -> None:
         """In a thread, since a child that it left behind can keep the pipes open."""
@@ -171,7 +186,10 @@ class EngineProcess:
     def _exited(self, status: int) -> None:
         for reader in self._readers:
             reader.read()  # Its last words.
-        self._end(f"ended with {system.exit_in_words(status)}")
+        if status >= 0:
+            self._end(ProcessEnd.EXITED, str(status))
+        else:
+            self._end(ProcessEnd.KILLED, f"{-status} ({signal.strsignal(-status)})")
 
     def _clean_up(self) -> None:
         if self._timer:

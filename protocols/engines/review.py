@@ -11,8 +11,8 @@ from knights.files.settings import Settings
 from knights.game.thought import Thought
 from knights.library.review import Review, annotate, positions
 from protocols.engines.analysis import analyse
-from protocols.engines.discovery import strongest
 from protocols.engines.engine import Engine
+from protocols.engines.saved import engine_from_settings
 from protocols.engines.spec import EngineSpec, Limits
 from protocols.system import usable_cpus
 
@@ -21,8 +21,7 @@ MAX_ENGINES = 4
 
 
 def analysis_spec(settings: Settings, engine: str = "") -> EngineSpec:
-    """The engine for analysis, at full strength: the options saved for play may weaken it."""
-    return EngineSpec.parse(engine or settings.analysis_engine or strongest())
+    return engine_from_settings(settings, engine, for_analysis=True)
 
 
 class Reviewer:

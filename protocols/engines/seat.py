@@ -5,7 +5,7 @@ from dataclasses import replace
 from chess import Move
 
 from knights.game import Ply
-from knights.game.result import Ending, Result
+from knights.game.result import Result
 from knights.game.thought import Thought
 from knights.manager.timers import Alarm
 from knights.offers import Action, Offer
@@ -36,6 +36,7 @@ class EngineSeat(Protocol, Client):
         self._job: Job | None = None
         self._draw: Offer | None = None  # The opponent's, until it has ended.
         self._pondering = engine.spec.ponder
+        self._pausing = False  # It has asked for a pause that has not come yet.
 
     # From the Manager.
 
@@ -55,17 +56,22 @@ class EngineSeat(Protocol, Client):
 
     def refuse_move(self, move: Move, reason: str) -> None:
         if reason is MoveRefusal.ILLEGAL:
-            self.engine.fail(f"made an illegal move: {move}", Ending.ILLEGAL_MOVE, move.uci())
+            self.engine.reject_move()
         else:
             self.interrupt()  # Its board has a move that ours lacks.
 
     def on_move(self, ply: Ply) -> None:
         if self._pondering and ply.color == self.color and not self.manager.paused:
-            driver = self.engine.driver
-            if driver:
-                driver.ponder()
+            self.engine.ponder()
+
+    def on_pause(self, paused: bool) -> None:
+        if paused:
+            self._pausing = False
+        else:
+            self.engine.obey_guard()
 
     def on_end(self, result: Result) -> None:
+        self._pausing = False
         if self.engine.driver and self._has_engine():
             self.engine.driver.finish(result)
 
@@ -118,6 +124,13 @@ class EngineSeat(Protocol, Client):
 
     def engine_failed(self, fault: Fault) -> None:
         self.manager.report_fault(self, fault)
+
+    def engine_barred(self, fault: Fault) -> None:
+        manager = self.manager
+        asked = any(isinstance(seat, EngineSeat) and seat._pausing for seat in manager.seats)
+        if not (asked or manager.paused or manager.closed or manager.game.result):
+            self._pausing = True
+            manager.report_fault(self, fault)
 
     def _has_engine(self) -> bool:
         """False once the engine has gone on to another game."""

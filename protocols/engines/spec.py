@@ -1,14 +1,18 @@
 """Which engine to run and how: from a name or command line to an `EngineSpec`."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from knights.files.folders import data_folder
 from knights.text.errors import KnightsError, UsageError
+from knights.text.language import _
 from protocols import system
 
 Dialect = Literal["xboard", "uci"]
@@ -16,6 +20,9 @@ Dialect = Literal["xboard", "uci"]
 BUILTIN = "builtin"
 FULL_STRENGTH = 10
 GAMES_FOLDERS = ("/usr/games", "/usr/local/games")  # Debian's, and often not on PATH.
+_SHARED_FOLDERS = (*GAMES_FOLDERS, "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
+# Options and flags that name a file for the engine to write, which is then no part of it.
+_WRITTEN = re.compile(r"log(?![a-z])|logfile|debug|learn|experience|output|hash ?file", re.I)
 
 # Discovery runs nothing else: Debian's games folder also holds xboard and KDE's knights.
 KNOWN: dict[str, tuple[Dialect, tuple[str, ...]]] = {
@@ -57,7 +64,7 @@ class EngineSpec:
     dialect: Dialect | None = None  # None: ask the engine.
     name: str = ""  # Empty: see `label`.
     terminal: bool = False
-    folder: str = ""  # Empty: a scratch folder.
+    folder: str = ""  # Where it runs. Empty: see `working_folder`.
     options: Mapping[str, str] = field(default_factory=dict)
     limits: Limits = Limits()
     level: int = FULL_STRENGTH
@@ -69,10 +76,16 @@ class EngineSpec:
     white_scores: bool = False  # Its scores are from White's side.
     patience: float = 30.0  # Seconds to start, or to get ready for a game.
     deadline: float = 300.0  # Seconds for a move that only a depth or node limit bounds.
+    base: str = ""  # Where the user named it. Relative paths in `options` are found from there.
 
     @classmethod
-    def parse(cls, text: str, folder: str = "") -> "EngineSpec":
-        """Read `[pty:][xboard:|uci:]ENGINE`: `builtin`, a known name or a command line."""
+    def parse(cls, text: str, folder: str = "", base: str = "") -> "EngineSpec":
+        """Read `[pty:][xboard:|uci:]ENGINE`: `builtin`, a known name or a command line.
+
+        It runs in `folder`, if one is given. Relative paths start at `base`, by default the
+        present folder.
+        """
+        base = _absolute(base)
         line = text.strip()
         terminal = line.startswith("pty:")
         line = line.removeprefix("pty:")
@@ -82,27 +95,73 @@ class EngineSpec:
                 dialect, line = prefix, line.removeprefix(f"{prefix}:").strip()
         if line == BUILTIN:
             if dialect == "uci":
-                raise UsageError("the builtin engine speaks XBoard, not UCI")
+                raise UsageError(_("the builtin engine speaks XBoard, not UCI"))
             return cls(_BUILTIN_COMMAND, "xboard", BUILTIN, terminal)
-        return cls.of_command(_words(line, folder), dialect, folder, terminal)
-
-    @classmethod
-    def of_command(
-        cls, words: list[str], dialect: Dialect | None, folder: str = "", terminal: bool = False
-    ) -> "EngineSpec":
         if folder:
-            folder = str(Path(folder).expanduser().absolute())
-            if not Path(folder).is_dir():
-                raise KnightsError(f"the engine's folder {folder} does not exist")
-        program = _find(words[0], folder)
-        arguments = tuple(words[1:] if folder else map(_anchored, words[1:]))
+            folder = str(Path(base, os.path.expanduser(folder)))
+            if not os.path.isdir(folder):
+                raise KnightsError(
+                    _("the engine's folder {folder} does not exist").format(folder=folder)
+                )
+        first, *arguments = _words(line, folder or base)
+        program, by_path = _find(first, folder, base)
+        if not folder:
+            folder = _usual_folder(program, by_path, arguments, base)
+            arguments = [_anchored(argument, base) for argument in arguments]
         name = Path(program).stem
         if name in KNOWN and not arguments:
             usual, usual_arguments = KNOWN[name]
             dialect = dialect or usual
             if usual_arguments:  # GNU Chess, which has a flag for each protocol.
-                arguments = (f"--{dialect}",)
-        return cls((program, *arguments), dialect, terminal=terminal, folder=folder)
+                arguments = [f"--{dialect}"]
+        return cls((program, *arguments), dialect, terminal=terminal, folder=folder, base=base)
+
+    @property
+    def working_folder(self) -> Path:
+        """An engine with no folder of its own is given one, which is made when it first runs."""
+        if self.folder:
+            return Path(self.folder)
+        name = BUILTIN if self.command == _BUILTIN_COMMAND else Path(self.command[0]).stem
+        return data_folder() / "engines" / name
+
+    def located(self, value: str) -> str:
+        """An option's value, with each file or folder that it names from `base` in full."""
+
+        def in_full(part: str) -> str:
+            path = Path(self.base, os.path.expanduser(part))
+            return str(path) if part and not os.path.isabs(part) and os.path.exists(path) else part
+
+        if not self.base:
+            return value
+        whole = in_full(value)
+        # SyzygyPath takes a list.
+        return whole if whole != value else os.pathsep.join(map(in_full, value.split(os.pathsep)))
+
+    def files(self) -> list[Path]:
+        """What makes up the engine: its program, and the files that arguments and options name.
+
+        Logs and other files that it is told to write are left out. So is all of `builtin`.
+        """
+        if self.command == _BUILTIN_COMMAND:
+            return []
+        names = [self.command[0]]
+        for before, argument in zip(self.command, self.command[1:], strict=False):
+            flag, equals, value = argument.partition("=")
+            if not (equals and flag.startswith("-")):
+                flag, value = before, argument
+            if flag == "-m":  # Python's module.
+                module = value.replace(".", os.sep)
+                sources = Path(self.working_folder, module).rglob("*.py")
+                names += [f"{module}.py", *sorted(map(str, sources))]
+            elif not (flag.startswith("-") and _WRITTEN.search(flag)):
+                names.append(value)
+        names += [
+            self.located(value.strip())
+            for option, value in self.options.items()
+            if not _WRITTEN.search(option)
+        ]
+        paths = dict.fromkeys(self.working_folder / name for name in names)
+        return [path for path in paths if os.path.isfile(path) and path.suffix != ".log"]
 
     @property
     def label(self) -> str:
@@ -119,7 +178,8 @@ class EngineSpec:
         return prefix + dialect + system.join_command(self.command)
 
 
-_BUILTIN_COMMAND = (sys.executable, "-m", "knights.builtin")
+# -P keeps a chess.py or random.py in its working folder from standing in for the real one.
+_BUILTIN_COMMAND = (sys.executable, "-P", "-m", "knights.builtin")
 
 
 def on_path(name: str) -> str | None:
@@ -133,25 +193,46 @@ def _words(line: str, folder: str) -> list[str]:
     try:
         words = system.split_command(line)
     except ValueError as error:
-        raise UsageError(f"cannot read the engine command {line!r}: {error}") from error
+        message = _("cannot read the engine command {line}: {error}")
+        raise UsageError(message.format(line=repr(line), error=error)) from error
     if not words:
-        raise UsageError("an engine needs a name or a command")
+        raise UsageError(_("an engine needs a name or a command"))
     return words
 
 
-def _find(word: str, folder: str) -> str:
+def _absolute(folder: str) -> str:
+    with suppress(FileNotFoundError):  # The present folder has been deleted.
+        return str(Path(folder).absolute())
+    return ""
+
+
+def _find(word: str, folder: str, base: str) -> tuple[str, bool]:
+    """The program, and whether `word` is a path to it and not a name on PATH."""
     word = os.path.expanduser(word)
-    nearby = [Path(folder, word), Path(word)]
     found = None if os.path.dirname(word) else on_path(word)
-    for path in (nearby[0] if folder else None, found and Path(found), nearby[1]):
+    places = ((folder and Path(folder, word), True), (found, False), (Path(base, word), True))
+    for path, by_path in places:
         if path and os.path.isfile(path):
             if not os.access(path, os.X_OK):
-                raise KnightsError(f"the engine {path} is not executable; try `chmod +x` on it")
-            return str(path.absolute())
-    raise KnightsError(f"cannot find the engine {word!r}; `knights engines` lists those installed")
+                message = _("the engine {path} is not executable; try `chmod +x` on it")
+                raise KnightsError(message.format(path=path))
+            return str(Path(path).absolute()), by_path
+    message = _("cannot find the engine {name}; `knights engines` lists those installed")
+    raise KnightsError(message.format(name=repr(word)))
 
 
-def _anchored(argument: str) -> str:
-    """The engine runs elsewhere, so a file named from here needs its full path."""
-    names_file = ("/" in argument or "." in argument) and os.path.exists(argument)
-    return str(Path(argument).absolute()) if names_file else argument
+def _usual_folder(program: str, by_path: bool, arguments: list[str], base: str) -> str:
+    if not all(argument.startswith("-") for argument in arguments):
+        return base  # As in `python mine.py`, the program may not be the engine.
+    home = os.path.dirname(program)
+    if by_path:
+        return "" if home in _SHARED_FOLDERS else home
+    return "" if Path(program).stem in KNOWN else base
+
+
+def _anchored(argument: str, base: str) -> str:
+    """A file that an argument names, in full, so that the command can run in any folder."""
+    flag, equals, name = argument.partition("=") if argument[:1] == "-" else ("", "", argument)
+    path = Path(base, name)
+    names_file = ("/" in name or "." in name) and os.path.exists(path)
+    return f"{flag}{equals}{path}" if names_file else argument

@@ -11,7 +11,9 @@ from knights.game.clock import Clock
 from knights.game.result import Ending
 from knights.game.thought import MATE, MATE_RANGE, Thought, mate_score
 from knights.game.timecontrol import LONGEST, Stage
+from knights.game.variant import STANDARD, VARIANTS
 from knights.manager.timers import Timers
+from knights.text.language import _
 from protocols.engines.driver import (
     IDLE,
     INTERRUPT_PATIENCE,
@@ -26,7 +28,7 @@ from protocols.engines.driver import (
     coordinate_move,
     safe_move_time,
 )
-from protocols.engines.options import EngineInfo, Kind, Option, whole_number
+from protocols.engines.options import UNBOUNDED, EngineInfo, Kind, Option, whole_number
 from protocols.engines.spec import FULL_STRENGTH, EngineSpec
 
 _STOP_GAP = 0.05  # Ethereal loses a `stop` that follows `go` at once.
@@ -64,7 +66,9 @@ class UciDriver(Driver):
 
     def feed(self, line: str) -> None:
         if line.startswith("info ") and "\t" not in line:
-            if " score " in line and self.phase in (SEARCHING, PONDERING):
+            if line.startswith("info string "):
+                self.remark = line[12:]
+            elif " score " in line and self.phase in (SEARCHING, PONDERING):
                 self._note(line)
             return
         words = line.split()
@@ -80,7 +84,8 @@ class UciDriver(Driver):
             self._registering_later = True
             self._send("register later\n")
         elif words == ["copyprotection", "error"]:
-            self._host.fail("failed its copy protection check", Ending.DISCONNECTION)
+            message = _("{name} failed its copy protection check")
+            self._host.fail(message.format(name=self._host.name), Ending.DISCONNECTION)
         elif self.phase == STARTING:
             self._introduce(" ".join(words))
         elif words[0] == "readyok" and self.phase == PREPARING:
@@ -107,7 +112,7 @@ class UciDriver(Driver):
             self.info.options[option.name.lower()] = option
         elif line == "uciok" and not self._introduced:
             self._introduced = True
-            self.info.chess960 = "uci_chess960" in self.info.options
+            self.info.variants = _variants(self.info.options)
             self._finish_handshake(
                 self._mode("ponder", str(self._spec.ponder).lower()) + "isready\n"
             )
@@ -140,6 +145,8 @@ class UciDriver(Driver):
         self._bounds = f" depth {limits.depth}" if limits.depth else ""
         self._bounds += f" nodes {limits.nodes}" if limits.nodes else ""
         text = self._mode("uci_chess960", str(terms.variant.shuffled).lower())
+        if terms.variant.uci in _rules_offered(self.info.options):
+            text += self._mode("uci_variant", terms.variant.uci)
         text += self._mode("multipv", str(job.lines))
         text += self._mode("uci_analysemode", "false" if job.clock else "true")
         if job.new_game:
@@ -241,6 +248,19 @@ class UciDriver(Driver):
             super()._overdue()
 
 
+def _rules_offered(options: dict[str, Option]) -> tuple[str, ...]:
+    return options["uci_variant"].choices if "uci_variant" in options else ()
+
+
+def _variants(options: dict[str, Option]) -> tuple[str, ...]:
+    rules = (STANDARD.uci, *_rules_offered(options))
+    return tuple(
+        variant.name
+        for variant in VARIANTS
+        if variant.uci in rules and ("uci_chess960" in options or not variant.shuffled)
+    )
+
+
 def read_option(line: str) -> Option | None:
     found = _OPTION.fullmatch(line)
     kind = next((kind for kind in _KINDS if found and kind == found[2]), None)
@@ -252,7 +272,9 @@ def read_option(line: str) -> Option | None:
     parts = [part.strip() for part in _OPTION_FIELD.split(found[3])[1:]]
     pairs = list(zip(parts[::2], parts[1::2], strict=True))
     fields = dict(pairs)
-    least, most = (whole_number(fields.get(key, "")) or 0 for key in ("min", "max"))
+    least, most = (whole_number(fields.get(key, "")) for key in ("min", "max"))
+    widest = UNBOUNDED if kind == "spin" else 0
+    least, most = -widest if least is None else least, widest if most is None else most
     choices = tuple(value for key, value in pairs if key == "var")
     return Option(found[1], kind, fields.get("default", ""), least, most, choices)
 
@@ -290,7 +312,7 @@ def _move_time(seconds: float) -> str:
 
 def _stage_words(clock: Clock, color: chess.Color) -> str:
     # UCI has no delay. As an increment it is safe: the engine counts on less than it has.
-    black, white = (int((stage.increment + stage.delay) * 1000) for stage, _ in clock.stages)
+    black, white = (int((stage.increment + stage.delay) * 1000) for stage, _to_go in clock.stages)
     to_go = clock.stages[color][1]
     gains = f" winc {white} binc {black}" if white or black else ""
     return f"{gains} movestogo {to_go}" if to_go else gains

@@ -9,8 +9,10 @@ import chess
 from knights.game import Game, Ply, Terms
 from knights.game.result import Ending, Result
 from knights.game.timecontrol import LONGEST, Stage
+from knights.game.variant import STANDARD
 from knights.manager.timers import Timers
-from protocols.engines import cecp
+from knights.text.language import _
+from protocols.engines import cecp, editing
 from protocols.engines.driver import (
     IDLE,
     INTERRUPT_PATIENCE,
@@ -58,6 +60,8 @@ class XBoardDriver(Driver):
         self._backlog: list[str] = []  # The rest of a replay.
         self._thinking: re.Match[str] | None = None
         self._claimed_at = -1
+        self._says_move = False  # It has used `move` or `My move is`, so numbered lines are echoes.
+        self._echoes: tuple[str, ...] = ()  # How it may repeat a move that came in a numbered line.
 
     def start(self) -> None:
         self._send("xboard\nprotover 2\n")
@@ -66,7 +70,7 @@ class XBoardDriver(Driver):
     def feed(self, line: str) -> None:
         job = self.job
         if self.phase == SEARCHING and job:
-            if line.startswith("move "):
+            if line.startswith("move ") and self._says_move:
                 self._moved(job, line[5:])
                 return
             if found := cecp.THINKING.match(line):
@@ -77,6 +81,8 @@ class XBoardDriver(Driver):
         line = line.strip()
         if line.startswith("#"):
             return
+        if line.startswith("tellusererror "):
+            self.remark = line.partition(" ")[2]
         if line.startswith("feature ") or (self.phase == STARTING and "feature " in line):
             self._negotiate(line)
         elif self.phase == STARTING:
@@ -94,8 +100,11 @@ class XBoardDriver(Driver):
             self._send(draw)
 
     def finish(self, result: Result) -> None:
-        if self.searched and self.phase == IDLE:
-            self._send(f"result {result.score} {{{result.sentence}}}\n")
+        if self.phase != STARTING:
+            self.has_result = True
+            # A game that ended before its first turn is new to it.
+            game = "" if self.searched or self.phase == PREPARING else "new\nforce\n"
+            self._send(f"{game}result {result.score} {{{result.sentence}}}\n")
 
     # The handshake.
 
@@ -176,6 +185,8 @@ class XBoardDriver(Driver):
             if self._backlog:
                 self._send("\n".join(self._backlog) + "\n")
             cue = "go"
+            if self._features.colors or not self._features.announced:
+                cue = f"{chess.COLOR_NAMES[color]}\ngo"
             self._playing, self._set_up, self._color = True, False, color
         times = ""
         if stage and clock and self._features.time:
@@ -195,26 +206,26 @@ class XBoardDriver(Driver):
     def _replay(self, job: Job, stage: Stage | None) -> None:
         """Never `undo` or `remove`: a second `remove` hangs GNU Chess."""
         game = job.game
-        commands = [
-            "new",
-            *(["variant fischerandom"] if game.terms.variant.shuffled else []),
-            "force",
-        ]
+        variant, start = game.terms.variant, game.terms.board()
+        commands = ["new", *([] if variant == STANDARD else [f"variant {variant.xboard}"]), "force"]
         commands += ["hard" if self._spec.ponder else "easy", "post"]
         plies = game.plies
-        if game.terms.variant.shuffled or game.terms.fen != chess.STARTING_FEN:
-            if self._features.setboard:
-                commands += cecp.set_board(game.terms.board())
+        if variant.shuffled or game.terms.fen != start.starting_fen:
+            if self.info.takes_fen:
+                commands += cecp.set_board(start)
             else:
-                editing, lead_in = cecp.edit(game.terms.board())
-                commands += editing
-                board = lead_in.root()
-                plies = Game(Terms(board.fen()), lead_in.move_stack).plies + game.plies
+                lead_in = start if variant.shuffled else editing.lead_in(start)
+                assert lead_in, "`problem_with` refuses such a position"
+                root = lead_in.root()
+                if not root.turn:  # `edit` keeps the side to move.
+                    commands.append(self._move_command(Game().push(coordinate_move("a2a3")), False))
+                commands += editing.edit_commands(root)
+                plies = Game(Terms.of(root), lead_in.move_stack).plies + game.plies
         commands += self._limit_commands(job, stage)
         self._moves_sent = [self._move_command(ply, game.terms.variant.shuffled) for ply in plies]
         self._backlog = commands + self._moves_sent
         self._told, self._takebacks, self._stage = len(game.plies), game.takebacks, stage
-        self._playing, self._set_up = False, True
+        self._playing, self._set_up, self._echoes = False, True, ()
 
     def _limit_commands(self, job: Job, stage: Stage | None) -> list[str]:
         limits, color = self._limits, job.game.board.turn
@@ -258,26 +269,48 @@ class XBoardDriver(Driver):
             self._ping("force\n")
             self._wait(INTERRUPTING, INTERRUPT_PATIENCE)
         else:
-            self._host.restart()  # Without `pong`, a stale move cannot be told from a fresh one.
+            # Without `pong`, a stale move cannot be told from a fresh one. So it is restarted,
+            # once it has had any result.
+            self._send("force\n")
+            self._wait(INTERRUPTING, 0)
 
     # What the engine says in a game.
 
     def _hear(self, job: Job, line: str) -> None:
         if line.startswith(("move ", "My move is")):
+            text = line.rpartition(":")[2].removeprefix("move").strip()
+            echoes, self._echoes, self._says_move = self._echoes, (), True
+            if text in echoes:
+                return  # GNU Chess gives each move in both ways.
             if self.phase == SEARCHING:
-                self._moved(job, line.rpartition(":")[2].removeprefix("move"))
+                self._moved(job, text)
             elif self._playing:
                 self._interrupt()  # A move out of turn: its board is no longer ours.
+        elif numbered := cecp.NUMBERED_MOVE.fullmatch(line):
+            self._numbered(job, numbered[1])
         elif cecp.REJECTION.match(line):
             self._rejected(line)
         elif not self._playing:
             return  # Claims made during a replay are about old positions.
         elif line == "offer draw":
             job.client.engine_offers_draw()
-        elif line.split()[:1] == ["resign"]:
+        elif cecp.RESIGNATION.match(line):
             job.client.engine_resigns()
-        elif claim := cecp.CLAIM.match(line):
-            self._claimed(job, claim[1], line)
+        elif claim := cecp.read_claim(line):
+            self._claimed(job, claim, line)
+
+    def _numbered(self, job: Job, text: str) -> None:
+        if self._says_move or self.phase != SEARCHING:
+            return
+        plies = job.game.plies
+        self._echoes = (text,)
+        try:
+            move = job.game.board.parse_san(text)
+            self._echoes += (move.uci(), job.game.board.san(move))
+        except ValueError:
+            if plies and text in (plies[-1].uci, plies[-1].san):
+                return  # It repeats the opponent's move.
+        self._moved(job, text)
 
     def _moved(self, job: Job, text: str) -> None:
         text = text.strip()
@@ -300,7 +333,10 @@ class XBoardDriver(Driver):
             if self.phase == PREPARING:
                 self._send(f"depth {self._limits.depth}\n")
         elif words[-1] in (command.split()[-1] for command in self._moves_sent):
-            self._host.fail(f"refused the legal move {words[-1]}", Ending.FALSE_CLAIM, words[-1])
+            message = _("{name} refused the legal move {move}: {line}").format(
+                name=self._host.name, move=words[-1], line=line[:80]
+            )
+            self._host.fail(message, Ending.FALSE_CLAIM, words[-1])
 
     def _claimed(self, job: Job, score: str, line: str) -> None:
         """A true claim has mostly ended the game before it is read; this one is in doubt."""
@@ -314,7 +350,9 @@ class XBoardDriver(Driver):
         # After a claim an engine will not play on, so set it up afresh, but once for a position.
         searching = self.phase == SEARCHING
         if searching and self._claimed_at == len(job.game.plies):
-            self._host.fail(f"insists on a false claim: {line[:80]}", Ending.FALSE_CLAIM, score)
+            message = _("{name} insists on a false claim: {line}")
+            message = message.format(name=self._host.name, line=line[:80])
+            self._host.fail(message, Ending.FALSE_CLAIM, score)
             return
         if searching:
             self._claimed_at = len(job.game.plies)

@@ -1,5 +1,6 @@
 """Who plays a local game and on what terms, in a form that can be stored with it."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -45,6 +46,7 @@ def _stored(spec: EngineSpec | None) -> dict[str, Any] | None:
     return {
         "engine": spec.text,
         "folder": spec.folder,
+        "base": spec.base,
         "name": spec.name,
         "level": spec.level,
         "ponder": spec.ponder,
@@ -56,8 +58,12 @@ def _stored(spec: EngineSpec | None) -> dict[str, Any] | None:
 def _restored(stored: dict[str, Any] | None) -> EngineSpec | None:
     if stored is None:
         return None
+    # The command's files are stored in full, so a folder that has gone need not cost the game.
+    folder = stored["folder"] if os.path.isdir(stored["folder"]) else ""
     return replace(
-        EngineSpec.parse(stored["engine"], stored["folder"]),
+        EngineSpec.parse(stored["engine"], folder),
+        folder=folder,
+        base=stored.get("base", ""),  # Version 1 has none.
         name=stored["name"],
         level=stored["level"],
         ponder=stored["ponder"],

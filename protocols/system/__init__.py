@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shlex
 import signal
 import socket
@@ -16,6 +17,12 @@ T = TypeVar("T")
 
 WINDOWS = sys.platform == "win32"
 _CHUNK = 1 << 16
+_SECRET_NAME = re.compile(
+    r"PASSW(OR)?D|PASSPHRASE|SECRET|CREDENTIAL|COOKIE|TOKEN(?!I[SZ])|SSHPASS"
+    r"|(API|ACCESS|PRIVATE)_?KEY|_(KEY|PASS|PWD|PAT|AUTH|JWT)$|^(BW|OP)_SESSION",
+    re.IGNORECASE,
+)
+_ADDRESS_WITH_LOGIN = re.compile(r"://[^/@\s]+@")
 
 
 def run(coroutine: Coroutine[Any, Any, T]) -> T:
@@ -86,7 +93,17 @@ def join_command(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if WINDOWS else shlex.join(words)
 
 
+def environment_without_secrets() -> dict[str, str]:
+    """For another's program: no variable that is named like a password or token, or holds one."""
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not (_SECRET_NAME.search(name) or _ADDRESS_WITH_LOGIN.search(value))
+    }
+
+
 def exit_in_words(status: int) -> str:
+    """In English, for a result in PGN."""
     if status >= 0:
         return f"exit status {status}"
     return f"signal {-status} ({signal.strsignal(-status)})"
@@ -170,13 +187,11 @@ def never_block(descriptor: int) -> None:
 
 if sys.platform == "win32":
     import ctypes
-    import shutil
 
     class Enclosure:
         """A job object, whose processes the system ends when its last handle closes."""
 
-        def __init__(self, scratch: str) -> None:
-            self._scratch = scratch
+        def __init__(self) -> None:
             self._kernel = ctypes.WinDLL("kernel32")
             self._kernel.CreateJobObjectW.restype = ctypes.c_void_p
             self._kernel.OpenProcess.restype = ctypes.c_void_p
@@ -198,15 +213,15 @@ if sys.platform == "win32":
                 self._job = ctypes.c_void_p()
 
         def wait(self) -> None:
-            shutil.rmtree(self._scratch, ignore_errors=True)
+            """The system ends the job's processes by itself."""
 
-    def open_terminal(command: Sequence[str], folder: str) -> Any:
+    def open_terminal(command: Sequence[str], folder: str, environment: dict[str, str]) -> Any:
         raise OSError("pty: is not available on Windows")
 
 else:
 
     class Enclosure:
-        """A process group that dies with Knights, and takes its scratch folder along.
+        """A process group that dies with Knights.
 
         Its leader is a shell that waits on a pipe from us. The pipe closes when we say so or when
         we die, by `kill -9` too, and the shell then kills the group.
@@ -214,12 +229,12 @@ else:
 
         _GUARD = (
             'trap "" HUP INT TERM; while read pid; do groups="$groups -$pid"; done; '
-            'rm -rf -- "$0"; kill -9 $groups 0'
+            "kill -9 $groups 0"
         )
 
-        def __init__(self, scratch: str) -> None:
+        def __init__(self) -> None:
             self._guard = subprocess.Popen(
-                ["/bin/sh", "-c", self._GUARD, scratch],
+                ["/bin/sh", "-c", self._GUARD],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -242,7 +257,7 @@ else:
         def wait(self) -> None:
             self._guard.wait()
 
-    def open_terminal(command: Sequence[str], folder: str) -> Any:
+    def open_terminal(command: Sequence[str], folder: str, environment: dict[str, str]) -> Any:
         """A pexpect child on a raw terminal: a cooked one echoes, and cuts lines at 4 KB."""
         import tty
 
@@ -253,7 +268,7 @@ else:
 
         try:
             child: Any = pexpect.spawn(
-                command[0], list(command[1:]), cwd=folder, preexec_fn=make_raw
+                command[0], list(command[1:]), cwd=folder, env=environment, preexec_fn=make_raw
             )
         except pexpect.ExceptionPexpect as error:
             raise OSError(str(error)) from error

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from knights.game import Game, Terms
 from knights.game.clock import Clock
+from knights.game.result import Ending, Result
 from knights.game.thought import Thought
 from knights.game.timecontrol import SECONDS, TimeControl
 from knights.game.variant import CHESS960
-from protocols.engines import cecp, uci
+from protocols.engines import cecp, editing, uci
 from protocols.engines.driver import Client, Job
 from protocols.engines.spec import EngineSpec, Limits
 from protocols.engines.uci import UciDriver
@@ -30,6 +31,8 @@ UCI_OPTIONS = [
 
 class Bench(Client):
     """Plays host and client to one driver."""
+
+    name = "mine"
 
     def __init__(self, kind, *handshake, terms=None, moves="", limits=None, **spec):
         self.timers, self.text, self.heard = FakeTimers(), "", []
@@ -143,8 +146,11 @@ class TestXBoard:
         bench.driver.search()
         bench.timers.advance(2.2)
         edit = ["a2a3", "edit", "#", "Pe2", "Ke1", "c", "Ke8", "."]
-        assert bench.sent() == ["new", "force", "easy", "post", *edit, "st 3600", "go"]
+        assert bench.sent() == ["new", "force", "easy", "post", *edit, "st 3600", "black", "go"]
         bench.driver.interrupt()
+        bench.driver.finish(Result(Ending.RESIGNATION, chess.BLACK, chess.WHITE))
+        assert bench.sent()[-1].startswith("result 0-1 {")
+        bench.timers.advance(0.01)
         assert bench.heard == ["restart"]
 
     def test_a_stale_move_is_dropped_and_the_game_replayed(self):
@@ -183,7 +189,7 @@ class TestXBoard:
         bench.timers.advance(1.1)
         assert (bench.sent(), bench.heard) == (["?"], [])
         bench.timers.advance(15)
-        assert bench.heard == ["did not move within its deadline"]
+        assert bench.heard == ["mine did not move within its deadline"]
 
     def test_a_new_stage_is_announced(self):
         bench = thinking_xboard(terms=clocked("1/60, 30+5"))
@@ -214,7 +220,7 @@ class TestXBoard:
         bench.feed("move e2e4")
         bench.search("e5")
         bench.feed("Illegal move (in check): e7e5")
-        assert bench.heard[-1] == "refused the legal move e7e5"
+        assert bench.heard[-1] == "mine refused the legal move e7e5: Illegal move (in check): e7e5"
 
     @pytest.mark.parametrize(
         ("score", "mate"),
@@ -232,7 +238,7 @@ class TestXBoard:
         ],
     )
     def test_edit_reaches_the_exact_rights(self, fen):
-        assert cecp.edit(chess.Board(fen))[1].epd() == chess.Board(fen).epd()
+        assert editing.lead_in(chess.Board(fen)).epd() == chess.Board(fen).epd()
 
 
 class TestUci:
@@ -300,7 +306,7 @@ class TestUci:
         assert "st 9" in thinking_xboard(terms=clocked("10/move")).setup
 
     def test_chess960_needs_the_option(self):
-        assert ready_uci(terms=Terms(variant=CHESS960)).heard == ["does not play Chess960"]
+        assert ready_uci(terms=Terms(variant=CHESS960)).heard == ["mine does not play Chess960"]
 
     def test_any_white_space_parts_words(self):
         bench = ready_uci()

@@ -111,6 +111,7 @@ async def test_noise_and_litter_harm_nothing(dialect, phase, fault, once, tmp_pa
     await engine.closed()
     assert (watcher.faults, len(manager.game.plies)) == ([], 2)
     assert [path.name for path in tmp_path.iterdir()] == ["misbehaved"]
+    assert (engine.spec.working_folder / "litter.log").exists() == (fault == "litter")
 
 
 @both

@@ -1,0 +1,130 @@
+"""Where an engine runs, what it is made of, and what it is given."""
+
+import json
+import os
+import sys
+from dataclasses import replace
+
+import pytest
+
+from knights.files.settings import Settings
+from knights.game import Terms
+from protocols.engines.engine import Engine
+from protocols.engines.options import EngineInfo, Option
+from protocols.engines.saved import engine_from_settings
+from protocols.engines.spec import EngineSpec
+from protocols.hosting.setup import Setup
+
+REPORTER = f"""#!{sys.executable}
+import json, os, sys
+def is_open(descriptor):
+    try:
+        return bool(os.fstat(descriptor))
+    except OSError:
+        return False
+seen = {{"names": list(os.environ), "open": list(filter(is_open, range(3, 256)))}}
+with open("seen.json", "w") as file:
+    json.dump(seen, file)
+for line in sys.stdin:
+    print({{"uci": "uciok", "isready": "readyok"}}.get(line.strip()) or sys.exit(), flush=True)
+"""
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    for name in ("build/mine", "path/stockfish", "path/other", "build/beside.nnue", "my.nnue"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(REPORTER)
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "path"), prepend=os.pathsep)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("text", "folder"),
+    [
+        ("build/mine", "build"),
+        ("build/mine --fast", "build"),
+        ("path/stockfish", "path"),
+        (f"{sys.executable} build/mine", "."),
+        ("other", "."),
+        ("stockfish", "{home}/data/engines/stockfish"),
+    ],
+)
+async def test_an_engine_runs_in_its_folder_and_its_files_are_kept(text, folder, here, home):
+    engine = Engine(EngineSpec.parse(f"uci:{text}"))
+    await engine.start()
+    await engine.closed()
+    assert (here / folder.format(home=home) / "seen.json").exists()
+
+
+async def test_the_users_modules_do_not_break_the_builtin_engine(here):
+    (here / "chess.py").write_text("raise SystemExit(1)")
+    engine = Engine(replace(EngineSpec.parse("builtin"), folder=str(here)))
+    assert (await engine.start()).name == "Knights"
+    await engine.closed()
+
+
+@pytest.mark.parametrize("prefix", ["uci:", "pty:uci:"])
+async def test_an_engine_inherits_no_secret_and_no_open_file(prefix, here, monkeypatch):
+    secrets = ["KNIGHTS_FICS_PASSWORD", "KNIGHTS_LICHESS_TOKEN", "AWS_SECRET_ACCESS_KEY", "db_pass"]
+    for name in (*secrets, "OMP_NUM_THREADS"):
+        monkeypatch.setenv(name, "1")
+    monkeypatch.setenv("DATABASE_URL", "postgres://me:word@localhost/db")
+    with open("my.nnue") as private:
+        os.set_inheritable(private.fileno(), True)
+        engine = Engine(EngineSpec.parse(f"{prefix}build/mine"))
+        await engine.start()
+        await engine.closed()
+    seen = json.loads((here / "build/seen.json").read_text())
+    assert {*secrets, "DATABASE_URL", "OMP_NUM_THREADS"} & set(seen["names"]) == {"OMP_NUM_THREADS"}
+    assert seen["open"] == []
+
+
+def test_relative_options_are_found_from_where_they_were_typed_also_on_resume(here, monkeypatch):
+    (here / "2").mkdir()
+    options = {"Net": "my.nnue", "Tables": "build:path", "Log": "new.txt", "Threads": "2"}
+    typed = replace(EngineSpec.parse("build/mine"), options=options)
+    stored = json.dumps(Setup(black=typed).seating())
+    monkeypatch.chdir("/")
+    known = {name.lower(): Option(name, "string") for name in options}
+    info = EngineInfo("uci", options=known | {"threads": Option("Threads", "spin", "1", 1, 8)})
+    resumed = Setup.from_seating(json.loads(stored), Terms()).black
+    assert resumed == typed
+    assert [value for _, value in info.settings(resumed)] == [
+        f"{here}/my.nnue", f"{here}/build:{here}/path", "new.txt", "2",
+    ]  # fmt: skip
+    assert EngineSpec.parse("build/mine", base=str(here)) == replace(typed, options={})
+
+
+@pytest.mark.parametrize("folder", ["", "/gone/for/good"])
+def test_a_version_1_seating_resumes(folder, here):
+    black = {
+        "engine": f"uci:{here}/build/mine", "folder": folder, "name": "", "level": 4,
+        "ponder": False, "options": {"Hash": "1"}, "limits": {"depth": 0, "nodes": 0, "seconds": 0},
+    }  # fmt: skip
+    setup = Setup.from_seating({"white": None, "black": black, "answers": {}}, Terms())
+    assert setup.black == EngineSpec((f"{here}/build/mine",), "uci", options={"Hash": "1"}, level=4)
+
+
+def test_an_engines_files_are_those_that_it_reads(here):
+    (here / "trace.txt").touch()
+    (here / "mine.py").touch()
+    options = {"Big": "my.nnue", "Small": "beside.nnue", "Debug Log File": "trace.txt", "Hash": "1"}
+    spec = replace(EngineSpec.parse("build/mine --log=trace.txt"), options=options)
+    assert spec.files() == [here / "build/mine", here / "my.nnue", here / "build/beside.nnue"]
+    for line in ("other mine.py --log trace.txt", "other -m mine"):
+        assert EngineSpec.parse(line).files() == [here / "path/other", here / "mine.py"]
+
+
+def test_saved_options_apply_but_do_not_weaken_analysis(here):
+    saved = {"Hash": "64", "Threads": "2", "Skill Level": "3"}
+    settings = Settings(analysis_engine="other", engine_options={"other": saved})
+    playing = engine_from_settings(settings, "other", level=5, options={"hash": "8"})
+    assert (playing.level, playing.options) == (
+        5,
+        {"Threads": "2", "Skill Level": "3", "hash": "8"},
+    )
+    analysing = engine_from_settings(settings, for_analysis=True)
+    assert analysing.options == {"Hash": "64", "Threads": "2"}
