@@ -29,6 +29,8 @@ def export_games(wanted: Sequence[int] | Query, complain: Callable[[str], None])
 
     try:
         with closing(Store(reading=True)) as store:
+            if isinstance(wanted, Query):
+                store.check()
             yield from texts(Library(store), set())
     except DamagedError as damage:
         from knights.store.repair import salvaged

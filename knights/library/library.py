@@ -10,7 +10,7 @@ from knights.pgn.replay import mainline
 from knights.pgn.split import PgnError, RawGame, split_games
 from knights.store import Store, listing
 from knights.store.listing import EVENTS, EVERYTHING, Listed, Query
-from knights.store.schema import ANALYSIS
+from knights.store.schema import ANALYSIS, UNPLAYED
 from knights.store.texts import Texts
 from knights.text.errors import KnightsError
 
@@ -108,6 +108,8 @@ class Library:
             self._texts.remember(found)
 
     def _played_text(self, game_id: int) -> str:
+        if any(game.kind in UNPLAYED for game in self.describe([game_id])):
+            raise self.store.damaged()  # Such a game is nothing but its text.
         stored = self.store.load(game_id)
         return stored_text(stored, {"Event": EVENTS.get(stored.kind, "?"), "Round": "-"})
 

@@ -52,6 +52,12 @@ class Database:
             message = _(_FAILURES[verb]).format(path=self.path, cause=cause)
             raise (BusyError if busy else KnightsError)(message) from error
 
+    def check(self) -> None:
+        """Reads the whole file. An ordinary read may pass over part of a bad page in silence."""
+        with self.failing_as("read"):
+            if self.database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise self.damaged()
+
     def damaged(self) -> DamagedError:
         if self.repairable:
             message = _("{path} is damaged. Run `knights games repair` to keep all that is sound.")

@@ -1,6 +1,7 @@
 """Finding and listing stored games, which needs no rules of chess."""
 
 import re
+import sqlite3
 from collections.abc import Iterator, Sequence
 from enum import Enum, StrEnum
 from typing import NamedTuple
@@ -78,16 +79,18 @@ class Listed(NamedTuple):
         return self.event or (_(EVENTS[self.kind]) if self.kind in EVENTS else "")
 
 
+_COLUMNS = ", ".join(Listed._fields)
+
+
 def find(store: Store, query: Query = EVERYTHING, limit: int | None = None) -> list[int]:
     """The ids of the matching games."""
-    condition, words = _condition(query)
-    order = f"{query.order.value} {'DESC' if query.descending else 'ASC'}, id"
-    select = f"SELECT id FROM games WHERE {condition} ORDER BY {order} LIMIT ?"
     with store.failing_as("read"):
-        cursor = store.database.cursor()
-        cursor.row_factory = None  # Plain tuples halve the time for 100,000 rows.
-        cursor.execute(select, [*words, -1 if limit is None else limit])
-        return [game_id for (game_id,) in cursor]
+        return [game_id for (game_id,) in _matching(store, "id", query, limit)]
+
+
+def listed(store: Store, query: Query, limit: int | None = None) -> Iterator[Listed]:
+    with store.failing_as("read"):
+        yield from map(Listed._make, _matching(store, _COLUMNS, query, limit))
 
 
 def count(store: Store, query: Query = EVERYTHING) -> int:
@@ -99,15 +102,21 @@ def count(store: Store, query: Query = EVERYTHING) -> int:
 
 def describe(store: Store, ids: Sequence[int]) -> Iterator[Listed]:
     """In the order given, without those that have been deleted meanwhile."""
-    columns = ", ".join(Listed._fields)
     for start in range(0, len(ids), _PAGE):
         page = ids[start : start + _PAGE]
-        select = f"SELECT {columns} FROM games WHERE id IN ({','.join('?' * len(page))})"
+        select = f"SELECT {_COLUMNS} FROM games WHERE id IN ({','.join('?' * len(page))})"
         with store.failing_as("read"):
-            cursor = store.database.cursor()
-            cursor.row_factory = None
-            found = {row[0]: Listed._make(row) for row in cursor.execute(select, page)}
+            found = {row[0]: Listed._make(row) for row in store.database.execute(select, page)}
         yield from (found[game_id] for game_id in page if game_id in found)
+
+
+def _matching(store: Store, columns: str, query: Query, limit: int | None) -> sqlite3.Cursor:
+    condition, words = _condition(query)
+    order = f"{query.order.value} {'DESC' if query.descending else 'ASC'}, id"
+    cursor = store.database.cursor()
+    cursor.row_factory = None  # Plain tuples halve the time for 100,000 rows.
+    select = f"SELECT {columns} FROM games WHERE {condition} ORDER BY {order} LIMIT ?"
+    return cursor.execute(select, [*words, -1 if limit is None else limit])
 
 
 def _condition(query: Query) -> tuple[str, list[str]]:

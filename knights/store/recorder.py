@@ -16,7 +16,8 @@ from knights.store.schema import ANALYSIS, NEXT_TOUCH
 from knights.store.store import Store, StoredGame, search_words
 
 _STANDING = """SELECT score, EXISTS (SELECT 1 FROM fingerprints WHERE game = id)
-    OR EXISTS (SELECT 1 FROM texts WHERE game = id) AS noted FROM games WHERE id = ?"""
+    OR EXISTS (SELECT 1 FROM texts WHERE game = id) AS noted
+    FROM games WHERE id = ? AND terms IS NOT NULL"""
 _SET_TIMES = """UPDATE games SET length = ?, white_left = ?, black_left = ?,
     white_added = ?, black_added = ? WHERE id = ?"""
 _SET_RESULT = f"""UPDATE games SET touched = {NEXT_TOUCH}, score = ?, unfinished = ?, result = ?
@@ -73,7 +74,7 @@ class Recorder:
             patience = _PATIENCE_FOR_CLOCKS
         with self._store.transaction(patience) as database:
             row = database.execute(_STANDING, (self.id,)).fetchone()
-            if self.id is None or row is None:  # It may have been deleted while it was in play.
+            if self.id is None or row is None:  # It may have been deleted or damaged in play.
                 game_id, kept = self._create(database, manager), 0
             else:
                 game_id = self.id

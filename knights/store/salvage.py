@@ -2,18 +2,18 @@
 
 import shutil
 import sqlite3
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from knights.store.database import connect, is_damage
 from knights.store.migrations import run_statements
 from knights.store.played import game_from
-from knights.store.schema import GAMES, IMPORTED, UNLISTED, UNPLAYED
+from knights.store.schema import GAMES, IMPORTED, PLAYED, UNLISTED, UNPLAYED
 from knights.store.texts import is_sound_text
 from knights.text.errors import KnightsError
 from knights.text.language import _, ngettext
@@ -21,12 +21,18 @@ from knights.text.language import _, ngettext
 PAGE_BYTES = 4096  # SQLite's default, which Knights has never changed.
 _TABLE_LEAF, _INDEX_LEAF = 13, 10  # The first byte of a page, in SQLite's file format.
 _Row = dict[str, Any]
-# For each table: the kind of page that holds its rows, its game's column, and what tells its rows
-# from those of another table.
-_TABLES: dict[str, tuple[int, str, Callable[[_Row], bool]]] = {
-    "games": (_TABLE_LEAF, "id", lambda row: row["unfinished"] in (0, 1)),
-    "texts": (_TABLE_LEAF, "game", lambda row: is_sound_text(row["pgn"])),
-    "plies": (_INDEX_LEAF, "game", lambda row: row["book"] in (0, 1)),
+
+
+class _Layout(NamedTuple):
+    page_kind: int  # Of the pages that hold its rows.
+    column: str  # The one with the game's id.
+    belongs: Callable[[_Row], bool]  # Tells its rows from another table's.
+
+
+_TABLES = {
+    "games": _Layout(_TABLE_LEAF, "id", lambda row: row["unfinished"] in (0, 1)),
+    "texts": _Layout(_TABLE_LEAF, "game", lambda row: is_sound_text(row["pgn"])),
+    "plies": _Layout(_INDEX_LEAF, "game", lambda row: row["book"] in (0, 1)),
 }
 
 
@@ -58,6 +64,8 @@ class Losses:
 
 def salvage(copy: Path, target: sqlite3.Connection) -> Losses:
     """`copy` is a scratch copy of the damaged file, which is changed. `target` is empty."""
+    if not has_schema(copy):
+        _replace_first_page(copy)
     with closing(_opened(copy)) as source, target:
         target.execute("PRAGMA foreign_keys = OFF")  # A game's rows are found in any order.
         target.execute("BEGIN")
@@ -87,8 +95,6 @@ def has_schema(path: Path) -> bool:
 
 
 def _opened(copy: Path) -> sqlite3.Connection:
-    if not has_schema(copy):
-        _replace_first_page(copy)
     source = connect(copy)
     source.execute("PRAGMA writable_schema = ON")
     source.execute("PRAGMA journal_mode = OFF")  # Which moves the log's pages into the file.
@@ -98,7 +104,7 @@ def _opened(copy: Path) -> sqlite3.Connection:
 
 
 def _replace_first_page(copy: Path) -> None:
-    """It holds the schema, and every store's tables begin on the same pages as a new one's."""
+    """It holds the schema. Unless another tool has packed it, a store is laid out as a new one."""
     with closing(connect(":memory:")) as model:
         GAMES.migrate(model)
         page = bytearray(model.serialize()[:PAGE_BYTES])
@@ -111,27 +117,26 @@ def _replace_first_page(copy: Path) -> None:
 class _Salvager:
     def __init__(self, copy: Path, source: sqlite3.Connection, target: sqlite3.Connection) -> None:
         self._copy, self._source, self._target = copy, source, target
-        self._failures = 0
-        self._unread: defaultdict[str, set[int]] = defaultdict(set)  # Games, by table.
 
     def run(self) -> Losses:
-        fingerprints = [
-            *self._rows("SELECT * FROM fingerprints ORDER BY fingerprint"),
-            *self._rows("SELECT * FROM fingerprints ORDER BY game"),
-        ]
-        ids = self._ids() | {row["game"] for row in fingerprints if isinstance(row["game"], int)}
-        last = [row["seq"] for row in self._rows("SELECT seq FROM sqlite_sequence")]
+        fingerprints = {
+            (row["fingerprint"], row["game"])
+            for order in ("fingerprint", "game")  # The table and its index each have them all.
+            for row in self._rows(f"SELECT * FROM fingerprints ORDER BY {order}")
+        }
+        forms = Counter(game for _mark, game in fingerprints)
+        ids = _plausible([*self._ids(), *forms])
+        annotated = {game for game, count in forms.items() if count > 1}
+        last = _plausible(row["seq"] for row in self._rows("SELECT seq FROM sqlite_sequence"))
         for table in _TABLES:
             self._copy_table(table, ids)
-        for table, unread in self._unread.items():
-            self._copy_stray_pages(table, unread)
+            if wanted := self._missing(table, ids, annotated):
+                self._copy_stray_pages(table, wanted)
         for migration in GAMES.migrations:
             run_statements(self._target, migration.rows)
-        losses = self._settle(ids, {row["game"] for row in fingerprints})
+        losses = self._settle(ids, annotated)
         self._target.executemany(
-            "INSERT OR IGNORE INTO fingerprints SELECT :fingerprint, id FROM games"
-            " WHERE id = :game",
-            fingerprints,
+            "INSERT OR IGNORE INTO fingerprints SELECT ?, id FROM games WHERE id = ?", fingerprints
         )
         # The number of a game that is gone must never be another's.
         self._target.execute("DELETE FROM sqlite_sequence")
@@ -139,7 +144,7 @@ class _Salvager:
         self._target.execute("INSERT INTO sqlite_sequence VALUES ('games', ?)", (highest,))
         return losses
 
-    def _ids(self) -> set[int]:
+    def _ids(self) -> Iterator[object]:
         """The table and its index each have them all. From both ends, to get round a bad page."""
         selects = (
             "SELECT id FROM games NOT INDEXED ORDER BY id",
@@ -147,21 +152,33 @@ class _Salvager:
             "SELECT id FROM games INDEXED BY games_by_touch ORDER BY touched",
             "SELECT id FROM games INDEXED BY games_by_touch ORDER BY touched DESC",
         )
-        found = (row["id"] for select in selects for row in self._rows(select))
-        return {game_id for game_id in found if isinstance(game_id, int)}
+        return (row["id"] for select in selects for row in self._rows(select))
 
     def _copy_table(self, table: str, ids: set[int]) -> None:
-        column = _TABLES[table][1]
+        """Game by game, so that a bad page stops no more than its own."""
+        select = f"SELECT * FROM {table} WHERE {_TABLES[table].column} = ?"
         for game_id in sorted(ids):
-            failures = self._failures
-            rows = list(self._rows(f"SELECT * FROM {table} WHERE {column} = ?", game_id))
-            kept = sum(self._keep(table, row) for row in rows)
-            if kept < len(rows) or self._failures > failures:
-                self._unread[table].add(game_id)
+            for row in self._rows(select, game_id):
+                self._keep(table, row)
+
+    def _missing(self, table: str, ids: set[int], annotated: set[int]) -> set[int]:
+        """The games that still lack rows of this table."""
+
+        def found(select: str) -> set[int]:
+            return {game_id for (game_id,) in self._target.execute(select)}
+
+        if table == "games":
+            return ids - found("SELECT id FROM games")
+        with_text = found("SELECT game FROM texts")
+        played = found(f"SELECT id FROM games WHERE {PLAYED}")
+        if table == "texts":
+            return ((ids - played) | annotated) - with_text
+        moves = "SELECT count(*) FROM plies WHERE game = id"
+        return played - found(f"SELECT id FROM games WHERE {PLAYED} AND length = ({moves})")
 
     def _copy_stray_pages(self, table: str, wanted: set[int]) -> None:
         """A bad page cuts off the sound ones below it. Each is read as if it were the table."""
-        kind, column, _belongs = _TABLES[table]
+        kind, column = _TABLES[table].page_kind, _TABLES[table].column
         with self._copy.open("rb") as file:
             pages = iter(lambda: file.read(PAGE_BYTES), b"")
             leaves = [number for number, page in enumerate(pages, 1) if page[0] == kind]
@@ -174,16 +191,14 @@ class _Salvager:
                 if row[column] in wanted:
                     self._keep(table, row)
 
-    def _keep(self, table: str, row: _Row) -> bool:
-        if not _TABLES[table][2](row):
-            return False
-        marks = ", ".join("?" * len(row))
-        insert = f"INSERT OR IGNORE INTO {table} ({', '.join(row)}) VALUES ({marks})"
-        self._target.execute(insert, tuple(row.values()))
-        return True
+    def _keep(self, table: str, row: _Row) -> None:
+        if _TABLES[table].belongs(row):
+            marks = ", ".join("?" * len(row))
+            insert = f"INSERT OR IGNORE INTO {table} ({', '.join(row)}) VALUES ({marks})"
+            self._target.execute(insert, tuple(row.values()))
 
-    def _settle(self, ids: set[int], noted: set[int]) -> Losses:
-        """Leaves only games that can be read. `noted` are those that may have had a text."""
+    def _settle(self, ids: set[int], annotated: set[int]) -> Losses:
+        """Leaves only games that can be read."""
         losses, target = Losses(), self._target
         for game_id in sorted(ids):
             row = target.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
@@ -191,7 +206,7 @@ class _Salvager:
             select = "SELECT * FROM plies WHERE game = ? ORDER BY number"
             plies = target.execute(select, (game_id,)).fetchall()
             if row and (text if row["kind"] in UNPLAYED else _is_whole(row, plies)):
-                if not text and game_id in noted and game_id in self._unread["texts"]:
+                if not text and game_id in annotated:
                     losses.partial.append(game_id)
                 continue
             target.execute("DELETE FROM games WHERE id = ?", (game_id,))
@@ -218,7 +233,11 @@ class _Salvager:
         except sqlite3.DatabaseError as error:
             if not is_damage(error):
                 raise
-            self._failures += 1
+
+
+def _plausible(ids: Iterable[object]) -> set[int]:
+    """A bad page can read as rows of nonsense."""
+    return {number for number in ids if isinstance(number, int) and 0 < number < 2**32}
 
 
 def _is_whole(row: sqlite3.Row, plies: list[sqlite3.Row]) -> bool:

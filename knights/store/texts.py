@@ -102,8 +102,8 @@ class Texts:
 
 
 def is_sound_text(text: object) -> bool:
-    """SQLite does not notice when the last page of a long text has been wiped."""
-    return isinstance(text, str) and text.startswith("[") and text.endswith("\n")
+    """SQLite does not notice when part of a text has been wiped."""
+    return isinstance(text, str) and text[:1] == "[" and text[-1] == "\n" and "\0\0" not in text
 
 
 def _insert(database: sqlite3.Connection, game: Columns, kind: str, touch: int) -> int:

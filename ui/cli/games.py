@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from knights.library.library import Library
 
 USUAL_LIMIT = 50
+_ROWS_A_WRITE = 500
 
 search_option = click.option(
     "--search", "-s", default="", help="Words from players, event, date, opening or result."
@@ -54,15 +56,14 @@ def list_games(search: str, only: str, limit: int | None, as_json: bool) -> None
     with closing(Store(reading=True)) as store:
         if Texts(store).unlisted():
             _library(store).list_salvaged_games()
-        ids = listing.find(store, query, limit)
-        games = listing.describe(store, ids)
+        games = listing.listed(store, query, limit)
         if as_json:
             _print_json(games)
-        elif total := listing.count(store, query) if len(ids) == limit else len(ids):
+        elif total := listing.count(store, query):
             _print_table(games)
-            if len(ids) < total:
+            if limit is not None and limit < total:
                 message = _("{shown:,} of {total:,} games. Use --search or --limit.")
-                print(message.format(shown=len(ids), total=total), file=sys.stderr)
+                print(message.format(shown=limit, total=total), file=sys.stderr)
         else:
             print(_("No game matches.") if listing.count(store) else _("No games are stored yet."))
 
@@ -197,7 +198,12 @@ def _print_table(games: Iterable[Listed]) -> None:
     white, black = pgettext("column", "White"), pgettext("column", "Black")
     print(line(_("ID"), _("Date"), white, black, _("Result"), _("Moves"), _("Event")))
     unfinished = _("unfinished")
-    for game in games:
+
+    def row(game: Listed) -> str:
         result = unfinished if game.unfinished else game.score
         text = line(game.id, game.date, game.white, game.black, result, game.moves, game.occasion)
-        sys.stdout.write(f"{printable(text.rstrip())}\n")
+        return (text if text.isprintable() else printable(text)).rstrip()
+
+    rows = map(row, games)
+    while page := list(islice(rows, _ROWS_A_WRITE)):
+        print("\n".join(page))

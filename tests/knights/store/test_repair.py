@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -14,10 +16,15 @@ from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
 from tests.doubles.library import numbered, play, start_game, take_in
 from tests.doubles.live import Watcher
-from tests.doubles.stores import PAGE, ask, page_with, released_store, root_page, wipe
+from tests.doubles.stores import PAGE, RELEASED, ask, page_with, released_store, root_page, wipe
 
 LONG = f'[White "Wordy"]\n\n1. e4 {{{"first " * 900}middle {"last " * 1800}ultimate}} *\n\n'
 GAMES = numbered(150) + LONG
+# In another process: closing the file in this one would drop SQLite's locks.
+WIPE_OWN_ROW = """
+from tests.doubles.stores import games_file, page_with, wipe
+wipe(games_file(), page_with(games_file(), "AdaBen"))
+"""
 
 
 def export(wanted=EVERYTHING):
@@ -37,7 +44,9 @@ def whole():
 @pytest.mark.parametrize(
     "name", ["games", "texts", "games_by_touch", "fingerprints", "sqlite_sequence", "the schema"]
 )
-@pytest.mark.parametrize("filling", [bytes(PAGE), random.Random(1).randbytes(PAGE)], ids=len)
+@pytest.mark.parametrize(
+    "filling", [bytes(PAGE), random.Random(1).randbytes(PAGE)], ids=["zeros", "noise"]
+)
 def test_a_page_without_games_of_its_own_costs_none(whole, name, filling):
     path = games_file()
     wipe(path, 1 if name == "the schema" else root_page(path, name), filling)
@@ -101,6 +110,37 @@ def test_damage_does_not_stop_an_upgrade():
     wipe(path, root_page(path, "played_games"))
     with closing(Store()) as store:
         assert store.load(3).game.terms.variant.name == "chess960"
+
+
+def test_an_old_file_in_another_layout_can_lose_its_schema():
+    wipe(released_store(), 1)  # A dump makes the tables in another order than Knights does.
+    assert "".join(export()[0]) == (RELEASED / "games.pgn").read_text(encoding="utf-8")
+
+
+def test_a_page_that_is_half_wiped_is_noticed(whole):
+    path = games_file()
+    page = page_with(path, "player 70 ")
+    wipe(path, page, path.read_bytes()[(page - 1) * PAGE :][:3000] + bytes(PAGE - 3000))
+    texts, problems = export()
+    assert texts[:151] == whole[:151] and "is damaged" in problems
+
+
+@pytest.mark.parametrize("name", ["games", "texts"])
+def test_a_root_page_that_points_astray_costs_no_game(whole, name):
+    path = games_file()
+    page = root_page(path, name)
+    wipe(path, page, path.read_bytes()[(page - 1) * PAGE :][:2048] + bytes(2048))
+    assert export()[0] == whole
+
+
+def test_a_game_goes_on_whole_after_its_own_row_was_lost(whole):
+    with closing(Store()) as store:
+        manager = start_game(store, "d4 d5")
+        ask(store.path, "PRAGMA wal_checkpoint(TRUNCATE)")
+        subprocess.run([sys.executable, "-c", WIPE_OWN_ROW], check=True)
+        repair_games()
+        play(manager, "c4")
+        assert [ply.san for ply in store.load(manager.game.id).game.plies] == ["d4", "d5", "c4"]
 
 
 def test_a_foreign_file_is_left_alone():

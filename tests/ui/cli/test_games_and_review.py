@@ -1,7 +1,9 @@
+import gzip
 import json
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import psutil
 import pytest
@@ -11,7 +13,11 @@ from knights.library.review import Review
 from knights.pgn.split import split_games
 from knights.pgn.tree import parse_game
 from knights.store import Store
-from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered
+from knights.store.store import games_file
+from protocols.hosting.setup import Setup
+from protocols.hosting.table import Table
+from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered, play
+from tests.doubles.stores import page_with, wipe
 
 KNIGHTS = [sys.executable, "-m", "ui.cli"]
 QUICK = ["--engine", "builtin", "--depth", "3"]
@@ -103,6 +109,52 @@ def test_a_store_in_a_read_only_folder_is_listed_without_writing_there(file, hom
     assert len(library.find()) == 2
     assert [path.name for path in (home / "data").iterdir()] == ["games.sqlite"]
     library.store.close()
+
+
+def test_deleting_names_the_games_and_is_all_or_nothing():
+    knights("games", "import", "-", given=SCHOLAR + DRAWN)
+    refused = knights("games", "delete", 1, 3)
+    assert refused.returncode == 1 and "there is no game 3" in refused.stderr
+    assert "Sørensen, Bo" in knights("games", "delete", 1).stdout
+    assert [game["id"] for game in json.loads(knights("games", "list", "--json").stdout)] == [2]
+
+
+async def test_a_game_in_play_is_not_deleted():
+    with closing(Store()) as store:
+        table = Table(store, Setup())
+        table.start(lambda manager: None)
+        play(table.manager, "e4")
+        assert "open in another Knights" in knights("games", "delete", 1).stderr
+        table.close()
+    assert knights("games", "delete", 1).returncode == 0
+
+
+def test_import_says_which_encoding_it_read_and_takes_another(tmp_path):
+    path = tmp_path / "games.pgn.gz"
+    path.write_bytes(gzip.compress('[White "Ботвинник, Михаил"]\n\n1. e4 *'.encode("cp1251")))
+    assert "read as windows-1251" in knights("games", "import", path).stdout
+    assert "read as koi8-r" in knights("games", "import", path, "--encoding", "koi8-r").stdout
+    names = [game["white"] for game in json.loads(knights("games", "list", "--json").stdout)]
+    assert names == ["аНРБХММХЙ, лХУЮХК", "Ботвинник, Михаил"]
+    assert knights("games", "import", path, "--encoding", "elvish").returncode == 2
+
+
+def test_a_damaged_store_is_exported_and_the_way_on_works():
+    knights("games", "import", "-", given=numbered(200))
+    wipe(games_file(), page_with(games_file(), '[White "Player 70"]'))
+    exported = knights("games", "export")
+    assert exported.returncode == 1 and "Player 199" in exported.stdout
+    assert "cannot be read" in exported.stderr and "`knights games repair`" in exported.stderr
+    assert knights("games", "repair").returncode == 0
+    again = knights("games", "export")
+    assert (again.returncode, again.stdout) == (0, exported.stdout)
+
+
+def test_listing_loads_no_chess_and_no_event_loop():
+    command = [sys.executable, "-X", "importtime", *KNIGHTS[1:], "games", "list"]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    loaded = {line.split("|")[-1].strip() for line in lines}
+    assert "sqlite3" in loaded and not loaded & {"chess", "asyncio", "msgspec", "rich"}
 
 
 def test_help_has_a_short_flag():

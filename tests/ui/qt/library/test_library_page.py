@@ -1,3 +1,6 @@
+import gzip
+from contextlib import closing
+
 import pytest
 from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDragEnterEvent, QDropEvent
@@ -10,6 +13,7 @@ from knights.store import Store
 from knights.store.listing import Show
 from protocols.hosting.table import Setup, Table
 from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered, play, take_in
+from tests.doubles.stores import root_page, wipe
 from tests.doubles.window import LEFT, NO_KEY, keys, press, type_text, until
 
 
@@ -68,6 +72,27 @@ def test_a_dropped_file_is_imported_and_its_bad_game_named(page, window, tmp_pat
         "700 imported, 1 already stored, 1 unreadable (read as UTF-16)"
     )
     assert "game 701, line 2801: 1. e5 is not a legal move" in page.strip.problems.toPlainText()
+
+
+def test_a_chosen_encoding_holds_for_one_import(page, window, tmp_path):
+    (path := tmp_path / "in.pgn.gz").write_bytes(gzip.compress(b'[White "\xe8"]\n\n1. e4 *'))
+    page.encoding.setCurrentText("Central European")
+    drop(window, path)
+    until(lambda: page.count.text() == "3 games")
+    assert whites(page)[0] == "č"
+    assert "read as windows-1250" in page.strip.words.text()
+    assert page.encoding.currentIndex() == 0
+
+
+def test_damage_is_offered_a_repair(window):
+    with closing(Store()) as store:
+        take_in(Library(store), SCHOLAR + DRAWN)
+    wipe(store.path, root_page(store.path, "games_by_touch"))
+    page = window.open_page("library")
+    until(page.repair_button.isVisible)
+    press(page.repair_button)
+    until(lambda: page.count.text() == "2 games")
+    assert "No game was lost." in page.strip.problems.toPlainText()
 
 
 def test_a_file_that_cannot_be_read_says_why(page, window, tmp_path):
