@@ -79,6 +79,7 @@ def test_merged_translations_reach_gettext_and_an_update_changes_nothing(project
         ("source", "tr(KINDS[count])", 'tr("a" if count else "b")', "neither a literal"),
         ("source", 'N_("&Open (Ctrl+O)")', '"Open"', "neither a literal"),
         ("source", '"result", "Draw"', '"result", count', "neither a literal"),
+        ("source", "tr(KINDS[count])", "f'{tr(\"Open\")}!'", "inside an f-string"),
         ("source", "N_(", "tr(", "translated at import"),
     ],
 )

@@ -1,10 +1,9 @@
 """Opens a local game in the window or, on request or without a display, in the terminal."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import click
-import typer
 
 from knights.text.language import _
 
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
 DEFAULT_LEVEL = 3  # For the builtin engine, whose first opponent may be a beginner.
 
 text_option = click.option("--text", is_flag=True, help="Play in the terminal, not in a window.")
-Text = Annotated[bool, typer.Option("--text", help="Play in the terminal, not in a window.")]
 
 
 def wants_window(text: bool) -> bool:

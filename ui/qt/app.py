@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PyQt6.QtWidgets import QApplication
 
@@ -20,15 +20,8 @@ if TYPE_CHECKING:
 P = TypeVar("P", bound=Page)
 
 
-def run_window(
-    setup: "Setup | None" = None,
-    resume: int | None = None,
-    page: str = "play",
-    prepare: Callable[[Any], object] | None = None,
-) -> int:
+def run_window(setup: "Setup | None" = None, resume: int | None = None) -> int:
     """Opens a game on `setup`, or the stored game `resume`, or else the unfinished or usual one."""
-    if prepare:
-        return _run(lambda window: prepare(window.open_page(page)))
 
     def begin(page: PlayPage) -> None:
         if setup:
@@ -41,10 +34,6 @@ def run_window(
 
 def run_window_on(kind: type[P], prepare: Callable[[P], object]) -> int:
     """Opens on the page of this class, which `prepare` is handed before it comes into view."""
-    return _run(lambda window: prepare(window.open(kind)))
-
-
-def _run(begin: Callable[[MainWindow], object]) -> int:
     app = QApplication(["knights"])
     app.setApplicationDisplayName("Knights")
     app.setDesktopFileName("knights-chess")
@@ -53,7 +42,7 @@ def _run(begin: Callable[[MainWindow], object]) -> int:
     async def run() -> None:
         window = MainWindow()
         try:
-            begin(window)
+            prepare(window.open(kind))
             await _until_closed(window)
         finally:
             await window.shut_down()

@@ -3,7 +3,7 @@
 from functools import cache
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QIcon, QPainter, QPixmap
+from PyQt6.QtGui import QColor, QIcon, QImage, QPainter, QPixmap
 from PyQt6.QtSvg import QSvgRenderer
 
 from ui.qt.theme import colors
@@ -62,12 +62,22 @@ def icon(name: str, color: str, checked: str, ratio: float, gap: int) -> QIcon:
 @cache
 def _pixmap(name: str, color: str, ratio: float, gap: int) -> QPixmap:
     """`gap` is room on the right, which Qt does not leave between an icon and its text."""
+    outline = _outline(name, ratio)
+    image = outline.copy(outline.rect().adjusted(0, 0, round(gap * ratio), 0))
+    with QPainter(image) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(image.rect(), QColor(color))
+    return QPixmap.fromImage(image)
+
+
+@cache
+def _outline(name: str, ratio: float) -> QImage:
+    """Tinting one drawing is quicker than drawing each colour, and start-up needs dozens."""
     path = (
-        f'<path d="{PATHS[name]}" fill="none" stroke="{color}" stroke-width="1.8" '
+        f'<path d="{PATHS[name]}" fill="none" stroke="black" stroke-width="1.8" '
         'stroke-linecap="round" stroke-linejoin="round"/>'
     )
-    image = render_svg(path, 24, SIZE, ratio).toImage()
-    return QPixmap.fromImage(image.copy(image.rect().adjusted(0, 0, round(gap * ratio), 0)))
+    return render_svg(path, 24, SIZE, ratio).toImage()
 
 
 def render_svg(body: str, grid: int, size: float, ratio: float) -> QPixmap:

@@ -1,6 +1,6 @@
 """What a page of the window is, and which pages there are."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PyQt6.QtWidgets import QWidget
 
@@ -14,7 +14,7 @@ class Page(QWidget):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self.shell: Any = shell
+        self.shell = shell
 
     def fen(self) -> str | None:
         """The position to copy, if the page shows one."""

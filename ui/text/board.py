@@ -12,7 +12,7 @@ from knights.text.language import _
 from protocols.local import LocalProtocol
 from ui.text.console import say
 from ui.text.diagram import diagram
-from ui.text.words import english_word, help_text
+from ui.text.words import english_word
 from ui.wording.game import (
     clock_face,
     player_name,
@@ -24,7 +24,6 @@ from ui.wording.game import (
 from ui.wording.moves import is_typed_move, last_move_numbered, read_typed_move
 from ui.wording.offers import offer_in_words
 
-HELP = help_text()
 _ACTIONS = {action.value: action for action in Action}
 
 
