@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import zip_longest
 
 from knights.text.printable import printable
 
@@ -44,17 +44,18 @@ def line_text(
     `notes[i]`, unless empty, follows move i as it is: NAGs, comments in braces, variations.
     `line_per_move` is the layout of matches, where Black's move needs no number after a comment.
     """
-    words = []
-    before_white = "\n" if line_per_move else " "
-    interrupted = True
-    for ply, (san, note) in enumerate(zip(sans, chain(notes, repeat("")), strict=False), first_ply):
-        if ply % 2 == 0:
-            words.append(f"{before_white}{ply // 2 + 1}.")
-        elif interrupted:
-            words.append(f" {move_number(ply)}")
-        words.append(f" {san} {note}" if note else f" {san}")
-        interrupted = not line_per_move and note.endswith(("}", ")"))
-    return "".join(words)[1:]
+    # Whole slices at a time, as every ply of a match passes through here.
+    moves = [f"{san} {note}" if note else san for san, note in zip(sans, notes, strict=False)]
+    moves += sans[len(moves) :]
+    white = first_ply % 2  # The index of White's first move.
+    if not line_per_move:
+        for index in range(white + 1, min(len(moves), len(notes) + 1), 2):
+            if notes[index - 1].endswith(("}", ")")):
+                moves[index] = f"{move_number(first_ply + index)} {moves[index]}"
+    lines = [f"{move_number(first_ply)} {moves[0]}"] if white and moves else []
+    pairs = zip_longest(moves[white::2], moves[white + 1 :: 2], fillvalue="")
+    lines += [f"{n}. {one} {other}" for n, (one, other) in enumerate(pairs, (first_ply + 3) // 2)]
+    return ("\n" if line_per_move else " ").join(lines).rstrip()
 
 
 def with_tags(tags: Mapping[str, str], movetext: str) -> str:
