@@ -8,6 +8,7 @@ import click
 from knights.text.language import _
 
 if TYPE_CHECKING:
+    from protocols.engines.spec import EngineSpec
     from protocols.hosting.setup import Setup
 
 DEFAULT_LEVEL = 3  # For the builtin engine, whose first opponent may be a beginner.
@@ -25,17 +26,28 @@ def wants_window(text: bool) -> bool:
     return not text and has_display()
 
 
+def saved_engine(
+    name: str, level: int | None = None, ponder: bool = False, options: dict[str, str] | None = None
+) -> "EngineSpec":
+    """The engine with the options that were saved for it, and `options` over those."""
+    from knights.files import settings
+    from protocols.engines.saved import engine_from_settings
+    from protocols.engines.spec import BUILTIN, FULL_STRENGTH
+
+    level = level or (DEFAULT_LEVEL if name == BUILTIN else FULL_STRENGTH)
+    return engine_from_settings(settings.load(), name, level=level, ponder=ponder, options=options)
+
+
 def open_default_text() -> None:
     """`knights` alone, where there is no display."""
-    from dataclasses import replace
 
-    from protocols.engines.spec import BUILTIN, EngineSpec
+    from protocols.engines.spec import BUILTIN
     from protocols.hosting.setup import Setup
     from ui.wording.language import choose_language
 
     choose_language()
     _say_no_display()
-    open_text(Setup(black=replace(EngineSpec.parse(BUILTIN), level=DEFAULT_LEVEL)), None)
+    open_text(Setup(black=saved_engine(BUILTIN)), None)
 
 
 def open_window(setup: "Setup | None", resume: int | None) -> None:

@@ -1,6 +1,5 @@
 """`knights play`."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -8,14 +7,13 @@ import click
 from knights.text.assignment import read_assignment
 from knights.text.errors import UsageError
 from knights.text.language import _
-from ui.cli.frontend import DEFAULT_LEVEL, open_text, open_window, text_option, wants_window
+from ui.cli.frontend import open_text, open_window, saved_engine, text_option, wants_window
 
 if TYPE_CHECKING:
     from knights.game import Terms
     from knights.game.variant import Variant
     from knights.offers import Action
     from knights.offers.policy import Answer
-    from protocols.engines.spec import EngineSpec
 
 HUMAN = "human"
 
@@ -74,7 +72,10 @@ def command(
     black = black or (BUILTIN if white == HUMAN else HUMAN)
     terms = _terms(fen, CHESS960 if chess960 else STANDARD, clock, black_clock)
     options = dict(read_assignment(each, "--option", "Hash=64") for each in option)
-    players = [_player(name, level, ponder, options) for name in (white, black)]
+    players = [
+        None if name == HUMAN else saved_engine(name, level, ponder, options)
+        for name in (white, black)
+    ]
     setup = Setup(players[0], players[1], terms, answers=_answers(answer))
     if not wants_window(text):
         open_text(setup, None)
@@ -91,17 +92,6 @@ def _terms(fen: str | None, variant: "Variant", clock: str, black_clock: str | N
     board = variant.start_position() if fen is None else parse_position(fen, variant)
     white, black = (TimeControl.parse(text, MINUTES) for text in (clock, black_clock or clock))
     return Terms.of(board, white, black)
-
-
-def _player(
-    name: str, level: int | None, ponder: bool, options: dict[str, str]
-) -> "EngineSpec | None":
-    from protocols.engines.spec import BUILTIN, FULL_STRENGTH, EngineSpec
-
-    if name == HUMAN:
-        return None
-    level = level or (DEFAULT_LEVEL if name == BUILTIN else FULL_STRENGTH)
-    return replace(EngineSpec.parse(name), level=level, ponder=ponder, options=options)
 
 
 def _answers(items: tuple[str, ...]) -> "dict[Action, Answer]":

@@ -33,6 +33,7 @@ from knights.files import settings
 from knights.files.folders import log_folder
 from knights.game import Game
 from knights.text.errors import KnightsError
+from protocols.engines.guard import GUARD
 from ui.qt import sounds
 from ui.qt.pages import Page, entries
 from ui.qt.tab_order import move_focus
@@ -51,7 +52,7 @@ class MainWindow(QWidget):
     """The `Shell` of its pages."""
 
     settings_changed = pyqtSignal()
-    online_changed = pyqtSignal(bool)
+    guard_changed = pyqtSignal()
     closed = pyqtSignal()
 
     def __init__(self) -> None:
@@ -61,7 +62,6 @@ class MainWindow(QWidget):
         self.sounds = sounds.Sounds(self)
         self._sounds_asked = False
         self._quitting = False
-        self._online: set[QWidget] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
 
         trouble = None
@@ -73,6 +73,8 @@ class MainWindow(QWidget):
         translate_qt(speak(self.settings.language))
         self._follow_theme()
         style_hints().colorSchemeChanged.connect(self._follow_theme)
+
+        GUARD.watch(self._follow_guard)
 
         self._stack = QStackedWidget()
         self.setLayout(row(self._rail(), self._stack, spacing=0))
@@ -162,14 +164,10 @@ class MainWindow(QWidget):
 
     @property
     def playing_online(self) -> bool:
-        """While a person plays somebody elsewhere, hints and analysis are off."""
-        return bool(self._online)
+        return bool(GUARD.refusal)
 
     def set_playing_online(self, page: QWidget, playing: bool) -> None:
-        before = self.playing_online
-        self._online = self._online | {page} if playing else self._online - {page}
-        if self.playing_online != before:
-            self.online_changed.emit(self.playing_online)
+        (GUARD.hold if playing else GUARD.release)(page)
 
     # Services.
 
@@ -228,6 +226,9 @@ class MainWindow(QWidget):
         self.close()
 
     async def shut_down(self) -> None:
+        GUARD.unwatch(self._follow_guard)
+        for page in self.pages.values():
+            GUARD.release(page)
         closings = (page.shut_down() for page in self.pages.values())
         outcomes = await asyncio.gather(*closings, return_exceptions=True)
         for task in self._tasks:
@@ -301,6 +302,9 @@ class MainWindow(QWidget):
         widest = max(tab.fontMetrics().horizontalAdvance(tab.text()) for tab in self.tabs.values())
         rail.setFixedWidth(max(RAIL_WIDTH, widest + 18))
         return rail
+
+    def _follow_guard(self) -> None:
+        self.guard_changed.emit()
 
     def _follow_theme(self) -> None:
         apply_theme(self.settings.theme)

@@ -14,9 +14,15 @@ import psutil
 import pytest
 
 from knights.files import settings
+from knights.game import Game
+from knights.manager import Manager
+from knights.protocol import Protocol
 from knights.store import Store
+from protocols.local import LocalProtocol
 from tests.doubles.live import faulty, survivors
 from tests.doubles.locked_store import locked_store
+from tests.doubles.timers import FakeTimers
+from ui.text.board import TextBoard
 
 KNIGHTS = [sys.executable, "-m", "ui.cli"]
 KILLS = int(os.environ.get("KNIGHTS_TEST_KILLS", "3"))
@@ -182,3 +188,20 @@ def test_piped_lines_wait_behind_a_move_that_waits_for_a_locked_store():
         output = game.stdout.read()
     assert "not played" not in output and "/8/3p4/4P3/8/" in output
     assert [ply.san for ply in Store().load(1).game.plies] == ["e4", "d5"]
+
+
+def test_saved_engine_options_apply_and_the_command_line_goes_over_them():
+    settings.save(engine_options={"builtin": {"Level": "99"}})
+    saved = script("", "play", "--text")
+    assert (saved.returncode, "not '99'" in saved.stderr) == (1, True)
+    assert script("e4\n", "play", "--text", "--option", "level=1").returncode == 0
+
+
+def test_a_draw_offer_stands_and_another_can_be_withdrawn(capsys):
+    person = LocalProtocol("Ana")
+    manager = Manager(Game(), person, Protocol("Silent"), FakeTimers())
+    board = TextBoard(manager)
+    manager.start()
+    for line in ("pause", "draw", "withdraw", "withdraw"):
+        board.handle(line)
+    assert capsys.readouterr().out.endswith("Pause withdrawn.\nThat offer cannot be withdrawn.\n")

@@ -12,7 +12,7 @@ from knights.game.thought import Thought, score_text, white_score
 from knights.text.errors import KnightsError
 from protocols.engines.analysis import analyse
 from protocols.engines.engine import Engine
-from protocols.engines.review import analysis_spec
+from protocols.engines.saved import engine_from_settings
 from protocols.engines.spec import EngineSpec, Limits
 from ui.qt.shell import Shell
 from ui.qt.theme import colors
@@ -143,7 +143,7 @@ class EnginePanel(QWidget):
 
     async def _think(self, board: chess.Board) -> None:
         try:
-            spec = analysis_spec(self._shell.settings)
+            spec = engine_from_settings(self._shell.settings, for_analysis=True)
             if self.engine is None or spec != self._spec:
                 if self.engine:
                     self.engine.close()

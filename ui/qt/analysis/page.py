@@ -18,12 +18,14 @@ from knights.pgn.tree import parse_game
 from knights.store import Store
 from knights.store.database import PATIENCE
 from knights.text.errors import BusyError, KnightsError
-from protocols.engines.review import Reviewer, analysis_spec
+from protocols.engines.review import Reviewer
+from protocols.engines.saved import engine_from_settings
 from ui.qt.analysis.view import StudyView
 from ui.qt.pages import Page
 from ui.qt.shell import Shell
 from ui.qt.translation import tr
 from ui.qt.widgets import row, set_tip
+from ui.wording.guard import why_no_engines
 
 AUTOSAVE_MS = 800
 
@@ -46,7 +48,7 @@ class AnalysisPage(Page):
         view.save_button.clicked.connect(self.save)
         view.reviewing.asked.connect(self.review)
         view.reviewing.cancelled.connect(self._stop_review)
-        shell.online_changed.connect(self._follow_state)
+        shell.guard_changed.connect(self._follow_state)
         set_tip(view.save_button, tr("Keep this in the library (Ctrl+S)"))
         view.offer(tr("Review the game"), "Ctrl+R", self.review)
         view.offer(tr("Save in the library"), "Ctrl+S", self.save)
@@ -82,8 +84,11 @@ class AnalysisPage(Page):
             raise KnightsError(tr("That is neither a game in PGN nor a position in FEN."))
         if len(games) > 1:
             self.shell.import_text(text)
-        else:
-            self._open(Study(parse_game(games[0])))
+            return
+        notices: list[str] = []
+        self._open(Study(parse_game(games[0], notices)))
+        if notices:
+            self.shell.notify("\n".join([tr("The game was mended:"), *notices]), error=True)
 
     def fen(self) -> str:
         return self.view.study.board.fen()
@@ -109,7 +114,9 @@ class AnalysisPage(Page):
         self._follow_state()
 
     def review(self) -> None:
-        if self.view.study.game.variations and not (self._review or self.shell.playing_online):
+        if refusal := why_no_engines():
+            self.shell.notify(refusal)
+        elif self.view.study.game.variations and not self._review:
             self._reviewed_moves = [*self.view.study.game.mainline_moves()]
             self._review = self.shell.spawn(self._run_review(self.view.study))
             self.view.reviewing.show_progress(0, 1)
@@ -162,7 +169,9 @@ class AnalysisPage(Page):
 
     async def _run_review(self, study: Study) -> None:
         try:
-            async with Reviewer(analysis_spec(self.shell.settings)) as reviewer:
+            async with Reviewer(
+                engine_from_settings(self.shell.settings, for_analysis=True)
+            ) as reviewer:
                 boards = positions(study.game)
                 thoughts = await reviewer.consider(boards, self.view.reviewing.show_progress)
             self.view.keep_comment()
@@ -190,11 +199,11 @@ class AnalysisPage(Page):
         self._follow_state()
 
     def _follow_state(self) -> None:
-        view, online = self.view, self.shell.playing_online
-        view.setEnabled(not online)
-        if online:
+        view, refusal = self.view, why_no_engines()
+        view.setEnabled(not refusal)
+        if refusal:
             self._stop_review()
-            view.engine.hold(tr("Analysis is off while you play online"))
+            view.engine.hold(refusal)
         elif self._review:
             view.engine.hold(tr("Busy with the review"))
         else:

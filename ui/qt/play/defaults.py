@@ -1,7 +1,6 @@
 """A game on the remembered terms."""
 
 import random
-from dataclasses import replace
 
 import chess
 
@@ -9,7 +8,7 @@ from knights.files.settings import Settings
 from knights.game import Terms
 from knights.game.timecontrol import MINUTES, TimeControl
 from knights.game.variant import CHESS960, STANDARD, Variant
-from protocols.engines.spec import EngineSpec
+from protocols.engines.saved import engine_from_settings
 from protocols.hosting.setup import Setup
 
 
@@ -27,13 +26,9 @@ def usual_setup(settings: Settings, position: chess.Board) -> Setup:
     terms = Terms.of(position, clock, clock)
     if settings.players == "people":
         return Setup(terms=terms)
-    engine = _engine(settings, settings.opponent)
+    engine = engine_from_settings(settings, settings.opponent, level=settings.level)
     if settings.players == "engines":
-        return Setup(engine, _engine(settings, settings.second_engine), terms)
+        second = engine_from_settings(settings, settings.second_engine, level=settings.level)
+        return Setup(engine, second, terms)
     color = random.choice(("white", "black")) if settings.color == "random" else settings.color
     return Setup(None, engine, terms) if color == "white" else Setup(engine, None, terms)
-
-
-def _engine(settings: Settings, name: str) -> EngineSpec:
-    options = settings.engine_options.get(name, {})
-    return replace(EngineSpec.parse(name), level=settings.level, options=options)

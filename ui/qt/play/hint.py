@@ -6,13 +6,13 @@ import chess
 from PyQt6.QtCore import QObject
 
 from knights.text.errors import KnightsError
-from protocols.engines.analysis import analyse
 from protocols.engines.engine import Engine
 from protocols.engines.spec import Limits
 from ui.qt.board.state import Shape
 from ui.qt.game.view import GameView
 from ui.qt.translation import tr
 from ui.qt.widgets import add_shortcut, icon_button, set_tip
+from ui.wording.guard import why_no_engines
 from ui.wording.moves import shown_move
 
 THINKING = Limits(seconds=0.7)
@@ -27,11 +27,11 @@ class Hint(QObject):
         self.button = icon_button("hint", tr("Hint"), self._ask)
         add_shortcut(self.button, "Ctrl+H", self.button.click)
         view.changed.connect(self._follow)
-        view.shell.online_changed.connect(self._follow)
+        view.shell.guard_changed.connect(self._follow)
 
     def _obstacle(self) -> str:
-        if self._view.shell.playing_online:
-            return tr("No hints while you are playing online")
+        if refusal := why_no_engines():
+            return refusal
         return "" if self._view.board.choices.on_turn else tr("Hints are for your own move")
 
     def _follow(self) -> None:
@@ -50,10 +50,11 @@ class Hint(QObject):
             self._search = self._view.shell.spawn(self._find(self._view.position))
 
     async def _find(self, board: chess.Board) -> None:
-        from protocols.engines.review import analysis_spec
+        from protocols.engines.analysis import analyse
+        from protocols.engines.saved import engine_from_settings
 
         view = self._view
-        engine = Engine(analysis_spec(view.shell.settings))
+        engine = Engine(engine_from_settings(view.shell.settings, for_analysis=True))
         view.status.say(tr("Hint: thinking…"), speaker=self)
         try:
             best, *_others = await analyse(engine, board, THINKING)

@@ -32,6 +32,7 @@ class NewGame(QWidget):
         self.form.changed.connect(self._orient)
         self.form.position.chosen.connect(self._choose)
         self.form.options_wanted.connect(shell.show_engine_options)
+        shell.guard_changed.connect(self.form.refresh)
         add_shortcut(self, "Ctrl+F", self.board.flip)
         self._orient()
 
@@ -39,7 +40,7 @@ class NewGame(QWidget):
         """A set-up position is for one game; Chess960 draws a new one each time."""
         if self.form.position.value == CUSTOM:
             self.form.position.set_value(STANDARD.name)
-        self.form.complain("")
+        self.form.refresh()
         self._choose(self.form.position.value)
 
     def use(self, position: chess.Board) -> None:

@@ -29,6 +29,7 @@ from ui.qt.play.thinking import Thinking
 from ui.qt.shell import Shell
 from ui.qt.translation import key_names, tr
 from ui.qt.widgets import Button, add_shortcut, icon_button, set_tip
+from ui.wording.guard import why_no_engines
 
 if TYPE_CHECKING:
     from ui.qt.play.new_game import NewGame
@@ -62,6 +63,8 @@ class PlayPage(Page):
             view.footer.addWidget(button)
         view.changed.connect(self._show_adjournment)
         self.take_up.hide()
+        shell.guard_changed.connect(self._follow_guard)
+        self._follow_guard()
 
         self._screens = QStackedLayout(self)
         self._screens.addWidget(view)
@@ -222,6 +225,17 @@ class PlayPage(Page):
         self._screens.setCurrentWidget(screen)
         self.setFocusProxy(screen)
         screen.setFocus()
+
+    def _follow_guard(self) -> None:
+        """A game with an engine pauses by itself, and says why."""
+        refusal = why_no_engines()
+        self.thinking.start_afresh()
+        self.console_button.setEnabled(not refusal)
+        set_tip(self.console_button, refusal or tr("Engine console"))
+        if refusal:
+            self.console_button.setChecked(False)
+        else:
+            self.view.status.show_fault("")
 
     def _adjourned(self) -> bool:
         result = self.view.manager.game.result if self.view.manager else None

@@ -28,6 +28,7 @@ from ui.qt.widgets import (
     scrolling,
     set_role,
 )  # fmt: skip
+from ui.wording.guard import why_no_engines
 
 PRESETS = ("1+0", "3+2", "5+0", "10+0", "15+10", "30+0")
 CUSTOM = "custom"
@@ -77,12 +78,12 @@ class TermsForm(QWidget):
         self._lay_out()
         self._recall(settings)
         for choice in (self.players, self.color, self.clock):
-            choice.chosen.connect(self._update)
+            choice.chosen.connect(self.refresh)
         self.clock.chosen.connect(lambda clock: clock == CUSTOM and self.custom_clock.setFocus())
-        self.level.valueChanged.connect(self._update)
-        self.custom_clock.textChanged.connect(self._update)
+        self.level.valueChanged.connect(self.refresh)
+        self.custom_clock.textChanged.connect(self.refresh)
         self.custom_clock.returnPressed.connect(self.start.click)
-        self._update()
+        self.refresh()
 
     def choices(self) -> dict[str, Any]:
         """As changes to the settings."""
@@ -146,7 +147,7 @@ class TermsForm(QWidget):
     def _clock_text(self) -> str:
         return str(self.custom_clock.text() if self.clock.value == CUSTOM else self.clock.value)
 
-    def _update(self) -> None:
+    def refresh(self) -> None:
         players = self.players.value
         self._engine_terms.setVisible(players != "people")
         self._second.setVisible(players == "engines")
@@ -158,12 +159,13 @@ class TermsForm(QWidget):
             tr("Level {level}: full strength") if level == FULL_STRENGTH else tr("Level {level}")
         )
         self._level_caption.setText(words.format(level=level))
-        self.complain("")
-        self._read_clock()
+        refusal = "" if players == "people" else why_no_engines()
+        self.complain(refusal)
+        self.start.setEnabled(self._read_clock() and not refusal)
         self.changed.emit()
 
-    def _read_clock(self) -> None:
-        """Says what was understood, as the person types."""
+    def _read_clock(self) -> bool:
+        """Says what was understood, as the person types, and returns whether all was."""
         text, is_custom = self._clock_text(), self.clock.value == CUSTOM
         try:
             note, understood = str(TimeControl.parse(text, MINUTES)), True
@@ -173,4 +175,4 @@ class TermsForm(QWidget):
         self._clock_note.setVisible(is_custom and bool(note))
         self._clock_note.setText(sentence(note))
         set_role(self._clock_note, "caption" if understood else "error")
-        self.start.setEnabled(understood)
+        return understood

@@ -7,6 +7,7 @@ from PyQt6.QtWidgets import QFrame, QGridLayout
 from knights.game.thought import Thought, score_text
 from knights.manager import Manager
 from knights.protocol import Observer
+from protocols.engines.guard import GUARD
 from ui.qt.translation import tr
 from ui.qt.widgets import ElidedLabel, label, set_role
 from ui.wording.game import side
@@ -45,11 +46,14 @@ class Thinking(QFrame, Observer):
     def follow(self, manager: Manager) -> None:
         """It stays hidden from a player, who would otherwise read the opponent's mind."""
         self._manager = manager
-        self._forget()
-        watching = not any(seat.local for seat in manager.seats)
-        self.setVisible(watching)
-        if watching:
+        self.start_afresh()
+        if not any(seat.local for seat in manager.seats):
             manager.watch(self)
+
+    def start_afresh(self) -> None:
+        self._forget()
+        watching = self._manager and not any(seat.local for seat in self._manager.seats)
+        self.setVisible(bool(watching) and not GUARD.refusal)
 
     def on_thought(self, color: chess.Color, thought: Thought) -> None:
         if self._manager and thought.rank == 1 and color == self._manager.game.board.turn:

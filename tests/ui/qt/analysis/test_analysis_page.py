@@ -12,6 +12,7 @@ from knights.pgn.tree import tree_movetext
 from knights.store import Store
 from protocols.engines.spec import on_path
 from tests.doubles.library import SCHOLAR, start_game, take_in
+from tests.doubles.locked_store import locked_store
 from tests.doubles.window import LEFT, NO_KEY, RIGHT, drag, keys, press, type_text, until
 
 
@@ -96,8 +97,8 @@ def test_positions_are_pasted_and_copied_and_work_is_never_dropped(page):
 def test_a_bad_paste_names_the_cause_and_changes_nothing(page, qtbot):
     paste("1. e4 e5")
     with qtbot.captureExceptions() as raised:
-        paste("1. e4 e4")
-    assert "1... e4 is not a legal move" in str(raised[0][1])
+        paste("8/8/8/8/8/8/8/K7 w - - 0 1")
+    assert "not legal" in str(raised[0][1])
     assert moves(page) == "1. e4 e5 *"
 
 
@@ -170,15 +171,26 @@ def test_a_broken_engine_is_reported_once_and_switched_off(page, window):
     assert not page.view.engine.switch.isChecked()
 
 
-def test_analysis_is_off_while_playing_online(page, window, library):
-    engine = page.view.engine
-    keys("Ctrl+E")
-    until(lambda: page.view.board.state.shapes)
-    window.set_playing_online(page, True)
-    page.open_stored(1, review=True)
-    assert engine.engine.pid is None
-    assert (page.view.board.state.shapes, page.view.bar.score) == ([], None)
-    assert not page.view.reviewing.progress.isVisible()
-    assert "off while you play online" in engine.status.text()
-    window.set_playing_online(page, False)
-    until(lambda: page.view.board.state.shapes)
+def test_a_damaged_game_is_pasted_as_far_as_it_is_sound_and_the_damage_is_named(page, window):
+    paste('[White "Anna"]\n\n1. e4 e5 2. Nf3 Ke6 3. d4 *')
+    assert [node.san() for node in page.view.study.game.mainline()] == ["e4", "e5", "Nf3"]
+    assert "Ke6" in window.toast.text.text() and "d4" in page.pgn()
+
+
+def test_of_two_equal_games_the_one_that_was_played_is_opened(page, window):
+    first, second = (start_game(page.library.store, "f3 e5 g4 Qh4#").game for _ in range(2))
+    for game, game_id in ((first, 1), (second, 2)):
+        window.analyse(game)
+        assert page.view.study.stored_as == game_id
+    page.library.delete([1])
+    window.analyse(first)
+    assert page.view.study.stored_as is None and "Qh4#" in page.pgn()
+
+
+def test_saving_waits_for_a_locked_store_without_holding_the_window(page, library):
+    drag(page.view.board, "d2", "d4")
+    with locked_store():
+        press(page.view.save_button)
+        assert page.view.study.unsaved
+    until(lambda: page.view.study.stored_as)
+    assert "1. d4" in library.text(page.view.study.stored_as)

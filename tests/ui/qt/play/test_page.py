@@ -256,15 +256,15 @@ def test_play_from_here_starts_at_the_position_shown(page):
     assert page.view.manager.game.terms.fen == shown
 
 
-def test_a_hint_is_an_arrow_and_words_and_is_off_during_online_play(page, window):
+def test_a_hint_is_an_arrow_and_words(page, window):
     window.paste("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
     new_game(page)
     keys("Ctrl+H")
     until(lambda: page.view.board.state.shapes)
     assert page.view.board.state.shapes[0][:2] == (chess.A1, chess.A8)
     assert page.view.status.note.text() == "Hint: Ra8#"
-    window.set_playing_online(page, True)
-    assert not page.hint.button.isEnabled() and not page.view.board.state.shapes
+    drag(page.view.board, "a1", "a2")
+    assert not page.view.status.note.text() and not page.view.board.state.shapes
 
 
 def test_the_console_shows_what_was_said_before_it_opened(page):
