@@ -25,13 +25,14 @@ def salvaged(path: Path) -> Iterator[tuple[Store, Losses]]:
     """A temporary store of all that can be read. The file itself stays as it is."""
     with TemporaryDirectory() as folder:
         with Database(path, PATIENCE).failing_as("read"):
-            sound, losses = _salvage(path, Path(folder))
+            sound, losses = _salvage(path.resolve(), Path(folder))
         with closing(Store(sound, durable=False)) as store:
             yield store, losses
 
 
 def repair(path: Path) -> Losses | None:
     """None if nothing is damaged. Other copies of Knights may keep the file open meanwhile."""
+    path = path.resolve()  # A link stays a link.
     with (
         Database(path, PATIENCE).failing_as("repair"),
         FileLock(path.parent / "held" / f"{path.stem}-repair.lock"),

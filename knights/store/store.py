@@ -1,5 +1,6 @@
 """Stored games: an SQLite file that holds every move from the moment it is played."""
 
+import logging
 import unicodedata
 from collections.abc import Callable
 from pathlib import Path
@@ -74,8 +75,11 @@ class Store(Database):
         from knights.store.repair import repair
 
         losses = repair(self.path)
-        if losses and losses.any:
-            raise KnightsError(" ".join(losses.sentences()))
+        if losses:
+            report = " ".join(losses.sentences())
+            logging.warning(report)
+            if losses.any:
+                raise KnightsError(report)
         return work()
 
     def unfinished(self, kind: str) -> list[int]:
