@@ -36,6 +36,7 @@ class Database:
     def __init__(self, path: Path, patience: float) -> None:
         self.path = path
         self.patience = patience
+        self._lock_wait: float | None = None  # As last set; setting it for each move is slow.
 
     def close(self) -> None:
         self.database.close()
@@ -43,6 +44,8 @@ class Database:
     @contextmanager
     def failing_as(self, verb: str) -> Iterator[None]:
         try:
+            if verb == "read" and self._lock_wait is not None:
+                self._wait_for_locks(self._reading_patience)
             yield
         except (sqlite3.Error, OSError) as error:
             if is_damage(error):
@@ -70,10 +73,7 @@ class Database:
         """Raises `BusyError` if the file is still locked after `patience` seconds."""
         with self.failing_as("write to"), self.database:
             self._wait_for_locks(self.patience if patience is None else patience)
-            try:
-                self.database.execute("BEGIN IMMEDIATE")
-            finally:
-                self._wait_for_locks(self._reading_patience)
+            self.database.execute("BEGIN IMMEDIATE")
             yield self.database
 
     def open(
@@ -86,6 +86,7 @@ class Database:
             frozen = reading and _is_frozen(self.path)
             address = f"{self.path.absolute().as_uri()}?immutable=1" if frozen else self.path
             self.database = connect(address, self._reading_patience)
+            self._lock_wait = None
             try:
                 outdated = is_outdated(self.database, schemas, self.path)
                 self.database.execute(f"PRAGMA fullfsync = {durable}")  # For macOS's weak fsync.
@@ -105,7 +106,9 @@ class Database:
         return max(self.patience, _LEAST_PATIENCE)
 
     def _wait_for_locks(self, seconds: float) -> None:
-        self.database.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+        if seconds != self._lock_wait:
+            self.database.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+            self._lock_wait = seconds
 
     def _upgrade(self, schemas: Sequence[Schema], patience: float) -> None:
         with self.transaction(patience) as database:

@@ -60,13 +60,15 @@ class Table(Observer):
 
     async def check_engines(self) -> None:
         """Optional, before `start`: raise `KnightsError` now for an engine that cannot play."""
-        engines = list(self.engines.values())
+        engines, terms = list(self.engines.values()), self.setup.terms
         started = await asyncio.gather(*(e.start() for e in engines), return_exceptions=True)
         for engine, info in zip(engines, started, strict=True):
             if isinstance(info, BaseException):
                 raise info
-            if problem := info.problem_with(self.setup.terms.variant.shuffled, engine.spec.limits):
-                raise KnightsError(f"{engine.spec.label} {problem}")
+            if problem := info.problem_with(
+                terms.variant, engine.spec.limits, name=engine.name, start=terms.board()
+            ):
+                raise KnightsError(problem)
 
     def start(self, on_game: Callable[[Manager], None]) -> None:
         """`on_game` is handed each Manager, the first and each rematch's, before it starts."""

@@ -21,7 +21,7 @@ from knights.text.errors import KnightsError
 from knights.text.printable import printable
 from protocols.hosting.importing import check_in_parallel
 from ui.qt.translation import sentence, tr
-from ui.qt.widgets import ElidedLabel, column, icon_button, row, set_role
+from ui.qt.widgets import column, icon_button, label, row, set_role
 from ui.wording.library import import_summary
 
 PROBLEMS_SHOWN = 1_000
@@ -106,7 +106,8 @@ class JobStrip(QFrame):
         self.reports = 0
         self._turn = asyncio.Lock()
         self._stopping = threading.Event()
-        self.words = ElidedLabel()
+        self.words = label(wrap=True)
+        self.words.setMinimumWidth(1)  # A long file name must not widen the window.
         self.progress = QProgressBar()
         self.progress.setRange(0, _SCALE)
         self.progress.setFixedWidth(220)

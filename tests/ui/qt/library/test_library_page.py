@@ -84,6 +84,13 @@ def test_a_chosen_encoding_holds_for_one_import(page, window, tmp_path):
     assert page.encoding.currentIndex() == 0
 
 
+def test_a_game_that_was_kept_in_part_is_named(page):
+    page.open_text(DRAWN + '[White "Nobody"]\n\n1. e4 e4 *')
+    until(lambda: page.count.text() == "3 games")
+    assert "1 game had a problem" in page.strip.words.text()
+    assert "1... e4 is not a legal move" in page.strip.problems.toPlainText()
+
+
 def test_damage_is_offered_a_repair(window):
     with closing(Store()) as store:
         take_in(Library(store), SCHOLAR + DRAWN)
