@@ -3,17 +3,15 @@
 import struct
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import chess
 
 from knights.game import Game
 from knights.game.result import Ending, Result
+from knights.match.fixture import Ground
 from knights.match.settings.config import Adjudication
 from knights.text.errors import KnightsError
-
-if TYPE_CHECKING:
-    pass
+from knights.text.language import _
 
 
 class Judge:
@@ -55,7 +53,7 @@ class Referee:
         if self._is_lost(ply.color, score):
             return Result(Ending.ADJUDICATION, winner=not ply.color)
         if self._rules.max_moves and len(game.plies) >= 2 * self._rules.max_moves:
-            return Result(Ending.ADJUDICATION, detail="maximal game length")
+            return Result(Ending.ADJUDICATION, detail=Ground.GAME_LENGTH)
         return None
 
     def _is_drawn(self, game: Game, score: int | None) -> bool:
@@ -93,7 +91,9 @@ class Tables:
             self._pieces = max(self._pieces, _most_pieces(Path(folder)))
             self._tablebase.add_directory(folder)
         if not self._pieces:
-            raise KnightsError("Adjudication needs the Syzygy .rtbw files; there are only .rtbz.")
+            raise KnightsError(
+                _("Adjudication needs the Syzygy .rtbw files; there are only .rtbz.")
+            )
         self._pieces = min(self._pieces, rules.syzygy_pieces or self._pieces)
 
     def verdict(self, board: chess.Board) -> Result | None:
@@ -102,12 +102,16 @@ class Tables:
         try:
             outcome = self._outcome(board.copy(stack=False))
         except (OSError, IndexError, struct.error) as error:
-            self.damage = KnightsError(f"A Syzygy table for {board.fen()} is damaged: {error}")
+            self.damage = KnightsError(
+                _("A Syzygy table for {fen} is damaged: {error}").format(
+                    fen=board.fen(), error=error
+                )
+            )
             return None
         if outcome is None:
             return None
         winner = None if outcome == 0 else board.turn == (outcome > 0)
-        return Result(Ending.ADJUDICATION, winner, detail="SyzygyTB")
+        return Result(Ending.ADJUDICATION, winner, detail=Ground.TABLEBASE)
 
     def _outcome(self, board: chess.Board) -> int | None:
         """Positive if the side to move wins, zero for a draw, None if the tables cannot say."""
@@ -129,11 +133,17 @@ class Tables:
 def _most_pieces(folder: Path) -> int:
     """In the folder's largest table of wins, draws and losses."""
     if not folder.is_dir():
-        raise KnightsError(f"The Syzygy folder {folder} does not exist.")
+        raise KnightsError(_("The Syzygy folder {folder} does not exist.").format(folder=folder))
     tables = list(folder.glob("K*vK*.rtb[wz]"))
     if not tables:
-        raise KnightsError(f"{folder} holds no Syzygy tables (.rtbw and .rtbz files).")
+        raise KnightsError(
+            _("{folder} holds no Syzygy tables (.rtbw and .rtbz files).").format(folder=folder)
+        )
     for table in tables:
         if table.stat().st_size % 64 != 16:  # Each is padded to this.
-            raise KnightsError(f"The Syzygy table {table} is damaged or only partly downloaded.")
+            raise KnightsError(
+                _("The Syzygy table {table} is damaged or only partly downloaded.").format(
+                    table=table
+                )
+            )
     return max((len(table.stem) - 1 for table in tables if table.suffix == ".rtbw"), default=0)

@@ -12,12 +12,13 @@ from typing import TypeVar
 import chess
 
 from knights.files.textfile import read_lines
-from knights.match.cutechess.twister import twister
+from knights.game.variant import STANDARD, Variant, variant_of
 from knights.match.settings.config import MatchConfig
 from knights.pgn.positions import looks_like_position, parse_position
 from knights.pgn.replay import mainline
 from knights.pgn.split import PgnError, RawGame, read_games
 from knights.text.errors import KnightsError
+from knights.text.language import _
 
 T = TypeVar("T")
 
@@ -29,6 +30,7 @@ POLYGLOT_PLIES = 16
 _RANDOM_LINES = 200_000  # Four plies lead to some 72,000 positions.
 
 _REMARK = re.compile(r"\s*+(?:[#;%]|//|\x1a|\Z)")
+_FEN_COUNTERS = re.compile(r"\A(\s*+(?:\S++\s++){4})\d++(?:\s++\d++)?")
 _POSITION = re.compile(r'\s*+"?(?:[pnbrqkPNBRQK1-8]{1,8}+/){7}[pnbrqkPNBRQK1-8]{1,8}+\s++[wb]\b')
 
 
@@ -41,41 +43,62 @@ class Opening:
 class Book:
     """A match's openings, in the order of play. Past the last, they begin again."""
 
-    def __init__(self, setup: MatchConfig, games: int | None = None) -> None:
-        self.skipped: list[str] = []  # Why each faulty opening met during play was left out.
-        self._keeps_repeats = setup.cutechess is not None
+    def __init__(self, config: MatchConfig, games: int | None = None) -> None:
+        self.skipped: list[str] = []  # Notices of openings that were left out.
+        self._variant = config.variant
+        self._problem: Callable[[chess.Board], str | None] | None = None
+        self._has_left_out = False
+        self._drops_repeats = config.conventions.drops_repeated_openings
         self._openings: list[Opening] = []
         self._positions: set[bytes] = set()
-        self._unread = _entries(setup)
+        self._unread = _entries(config)
         used = MOST_CHECKED if games is None else -(-games // 2)
         for entry in islice(self._unread, max(FEWEST_CHECKED, min(used, MOST_CHECKED))):
             self._add(entry())
         if not self._openings:
-            raise KnightsError(f"{setup.openings.path} holds no openings.")
+            raise KnightsError(_("{path} holds no openings.").format(path=config.openings.path))
 
     def __getitem__(self, index: int) -> Opening:
         while len(self._openings) <= index and (entry := next(self._unread, None)):
             try:
                 self._add(entry())
             except KnightsError as error:
-                self.skipped.append(str(error))
+                self.skipped.append(_("An opening is left out. {cause}").format(cause=error))
+        if not self._openings:
+            raise KnightsError(self.skipped[-1])
         return self._openings[index % len(self._openings)]
 
+    def leave_out(self, problem: Callable[[chess.Board], str | None]) -> None:
+        """Drop the openings whose first position has a `problem`, with one notice for all."""
+        self._problem = problem
+        self._openings = list(filter(self._suits_engines, self._openings))
+        self[0]  # Raises now if none is left.
+
+    def _suits_engines(self, opening: Opening) -> bool:
+        problem = self._problem and self._problem(self._variant.board(opening.fen))
+        if problem and not self._has_left_out:
+            self._has_left_out = True
+            notice = _("{problem}. Every such opening is left out.")
+            self.skipped.append(notice.format(problem=problem))
+        return not problem
+
     def _add(self, board: chess.Board) -> None:
-        if not self._keeps_repeats:
+        if self._drops_repeats:
             position = board.pack(ignore_counters=True)
             if position in self._positions:
                 return
             self._positions.add(position)
         moves = tuple(move.uci() for move in board.move_stack)
-        self._openings.append(Opening((board.root() if moves else board).fen(), moves))
+        opening = Opening((board.root() if moves else board).fen(), moves)
+        if self._suits_engines(opening):
+            self._openings.append(opening)
 
 
-def _entries(setup: MatchConfig) -> Iterator[Callable[[], chess.Board]]:
+def _entries(config: MatchConfig) -> Iterator[Callable[[], chess.Board]]:
     """For each opening, a function that replays it or raises what is wrong with it."""
-    plan, chess960 = setup.openings, setup.chess960
+    plan, variant = config.openings, config.variant
     seed = plan.seed or 0
-    draws = twister(seed) if setup.cutechess else _draws(seed)
+    draws = config.conventions.draws(seed)
 
     def ordered(items: list[T], shuffled: bool = plan.shuffled) -> Iterator[T]:
         skipped = (plan.start - 1) % max(1, len(items))
@@ -86,25 +109,19 @@ def _entries(setup: MatchConfig) -> Iterator[Callable[[], chess.Board]]:
 
     path = Path(plan.path)
     if not plan.path:
-        if not chess960:
-            return _random_lines(draws) if setup.makes_openings else iter([chess.Board])
+        if not variant.shuffled:
+            return _random_lines(draws, variant) if config.makes_openings else iter([variant.board])
         numbers = ordered(list(range(960)), shuffled=True)
-        return (partial(chess.Board.from_chess960_pos, number) for number in numbers)
+        return (partial(variant.board_class.from_chess960_pos, number) for number in numbers)
     _check_file(path)
     if _is_polyglot(path):
-        lines = _polyglot_lines(path, plan.plies or POLYGLOT_PLIES, random.Random(seed), chess960)
+        lines = _polyglot_lines(path, plan.plies or POLYGLOT_PLIES, random.Random(seed), variant)
         return (board.copy for board in islice(lines, plan.start - 1, None))
     if any(map(looks_like_position, islice(read_lines(path), 100))):
         positions = ordered(_position_lines(path))
-        return (partial(_position, path, *line, setup) for line in positions)
+        return (partial(_position, path, *line, config) for line in positions)
     games = ordered(list(read_games(path)))
-    return (partial(_line_of_play, game, plan.plies, chess960) for game in games)
-
-
-def _draws(seed: int) -> Iterator[int]:
-    chance = random.Random(seed)
-    while True:
-        yield int(chance.random() * 2**53)  # The one method that Python promises never to change.
+    return (partial(_line_of_play, game, plan.plies, variant) for game in games)
 
 
 def _shuffle(items: list[T], draws: Iterator[int]) -> Iterator[T]:
@@ -115,9 +132,9 @@ def _shuffle(items: list[T], draws: Iterator[int]) -> Iterator[T]:
         yield items[index]
 
 
-def _random_lines(draws: Iterator[int]) -> Iterator[Callable[[], chess.Board]]:
-    for _ in range(_RANDOM_LINES):
-        board = chess.Board()
+def _random_lines(draws: Iterator[int], variant: Variant) -> Iterator[Callable[[], chess.Board]]:
+    for _line in range(_RANDOM_LINES):
+        board = variant.board()
         for draw in islice(draws, 4):
             moves = list(board.legal_moves)
             board.push(moves[draw % len(moves)])
@@ -126,11 +143,14 @@ def _random_lines(draws: Iterator[int]) -> Iterator[Callable[[], chess.Board]]:
 
 
 def _check_file(path: Path) -> None:
+    if not path.exists():
+        raise KnightsError(_("The opening book {path} does not exist.").format(path=path))
     if not path.is_file():
-        cause = "is not a file" if path.exists() else "does not exist"
-        raise KnightsError(f"The opening book {path} {cause}.")
+        raise KnightsError(_("The opening book {path} is not a file.").format(path=path))
     if path.stat().st_size > MAX_BOOK_BYTES:
-        raise KnightsError(f"The opening book {path} is larger than the limit of 1 GiB.")
+        raise KnightsError(
+            _("The opening book {path} is larger than the limit of 1 GiB.").format(path=path)
+        )
 
 
 def _position_lines(path: Path) -> list[tuple[int, str]]:
@@ -140,37 +160,48 @@ def _position_lines(path: Path) -> list[tuple[int, str]]:
         if _POSITION.match(line):
             lines.append((number, line))
         elif not _REMARK.match(line) and (lines or line.count("/") > 3):  # Else it is a title.
-            raise KnightsError(f"{path}, line {number}: not a FEN or EPD position: {line[:90]}")
+            raise KnightsError(
+                _("{path}, line {number}: not a FEN or EPD position: {line}").format(
+                    path=path, number=number, line=line[:90]
+                )
+            )
     return lines
 
 
-def _position(path: Path, number: int, line: str, setup: MatchConfig) -> chess.Board:
+def _position(path: Path, number: int, line: str, config: MatchConfig) -> chess.Board:
+    if not config.conventions.reads_fen_counters:
+        line = _FEN_COUNTERS.sub(r"\1", line)
     try:
-        board = _playable(parse_position(line, chess960=setup.chess960), setup.chess960)
+        return _playable(parse_position(line, config.variant), config.variant)
     except KnightsError as error:
-        raise KnightsError(f"{path}, line {number}: {error}") from None
-    if setup.cutechess:  # It reads only a line's first four fields.
-        board.halfmove_clock, board.fullmove_number = 0, 1
-    return board
+        raise KnightsError(
+            _("{path}, line {number}: {error}").format(path=path, number=number, error=error)
+        ) from None
 
 
-def _line_of_play(game: RawGame, plies: int | None, chess960: bool) -> chess.Board:
-    if chess960:
-        game.tags["Variant"] = "Chess960"
+def _line_of_play(game: RawGame, plies: int | None, variant: Variant) -> chess.Board:
+    if variant != STANDARD:
+        game.tags["Variant"] = variant.pgn
     board = mainline(game, plies)
     try:
-        return _playable(board, chess960)
+        return _playable(board, variant)
     except KnightsError as error:
         raise PgnError(game, game.line, str(error)) from None
 
 
-def _playable(board: chess.Board, chess960: bool) -> chess.Board:
-    if board.chess960 and not chess960:
-        raise KnightsError("this is a Chess960 opening, so the match needs --chess960")
+def _playable(board: chess.Board, variant: Variant) -> chess.Board:
+    if (own := variant_of(board)) != variant:
+        raise KnightsError(
+            _("this is a {title} opening, so the match needs --variant {name}").format(
+                title=_(own.title), name=own.name
+            )
+        )
     if not all(board.move_stack):
-        raise KnightsError("the opening has a null move")
+        raise KnightsError(_("the opening has a null move"))
     if not any(board.generate_legal_moves()) or board.is_insufficient_material():
-        raise KnightsError("the game is already over; --plies N shortens the lines of a PGN book")
+        raise KnightsError(
+            _("the game is already over; --plies N shortens the lines of a PGN book")
+        )
     return board
 
 
@@ -185,13 +216,15 @@ def _is_polyglot(path: Path) -> bool:
                 return True
     if has_zero_bytes and path.suffix.lower() == ".bin":
         raise KnightsError(
-            f"{path} is not a whole Polyglot book with moves from the first position."
+            _("{path} is not a whole Polyglot book with moves from the first position.").format(
+                path=path
+            )
         )
     return False
 
 
 def _polyglot_lines(
-    path: Path, plies: int, chance: random.Random, chess960: bool
+    path: Path, plies: int, chance: random.Random, variant: Variant
 ) -> Iterator[chess.Board]:
     """Every line of the book once, the likelier ones tending to come first."""
     import chess.polyglot
@@ -199,7 +232,7 @@ def _polyglot_lines(
     spent: set[tuple[chess.Move, ...]] = set()
     with chess.polyglot.open_reader(path) as reader:
         while () not in spent:
-            board = chess.Board(chess960=chess960)
+            board = variant.board()
             entries: Sequence[chess.polyglot.Entry] = []
             while len(board.move_stack) < plies:
                 entries = list(reader.find_all(board))

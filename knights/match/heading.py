@@ -16,7 +16,7 @@ _FORMATS = {
 def setup_lines(config: MatchConfig, total: int | None) -> list[str]:
     """What was understood."""
     kind = _("Match") if len(config.entrants) == 2 else _(_FORMATS[config.format])
-    if config.chess960:
+    if config.variant.shuffled:
         kind = _("{format} of {variant}").format(format=kind, variant="Chess960")
     length = _("until the SPRT decides") if total is None else games_text(total)
     lines = [f"{kind}, {length}"]
@@ -27,7 +27,11 @@ def setup_lines(config: MatchConfig, total: int | None) -> list[str]:
 
 
 def _openings(config: MatchConfig) -> str:
-    made = _("the 960 positions") if config.chess960 else _("four random plies, for want of a book")
+    made = (
+        _("the 960 positions")
+        if config.variant.shuffled
+        else _("four random plies, for want of a book")
+    )
     if config.is_seeded:
         line = _("Openings: {book}, shuffled with seed {seed}")
     else:

@@ -1,23 +1,26 @@
 """A match's PGN file is its journal: a game is done exactly when it is whole in that file.
 
-There is no second record that could disagree with it after a kill. Beside it lies only a note of
-the settings, written once before the first game, against which a resumed run is checked.
+There is no second record that could disagree with it after a kill. Beside it lies only a manifest
+of the settings, written before the first game, against which a resumed run is checked.
 """
 
 import os
 import re
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
+from knights.files.replace import replacing
 from knights.match.fixture import Played
-from knights.match.manifest import Note, note_path, note_text, read_note, settings_of
+from knights.match.manifest import Identity, Manifest, manifest_of, manifest_path, read_manifest
 from knights.match.read_pgn import read_history
 from knights.match.settings.config import MatchConfig
 from knights.pgn.split import MAX_GAME_CHARACTERS, read_games
 from knights.text.errors import KnightsError, UsageError
+from knights.text.language import _
 
 _GAME_END = re.compile(rb"\}\s(?:1-0|0-1|1/2-1/2)")  # A comment with the reason closes each game.
 _FOREIGN = re.compile(rb"\n\[Event |\n[^\[\n]*(?:1-0|0-1|1/2-1/2|\*)\Z")
@@ -40,7 +43,9 @@ class GameFile:
         except OSError as error:
             with suppress(OSError):
                 self._file.truncate(size)
-            raise KnightsError(f"Cannot write to {self.path}: {error.strerror}.") from error
+            raise KnightsError(
+                _("Cannot write to {path}: {cause}.").format(path=self.path, cause=error.strerror)
+            ) from error
 
     def close(self) -> None:
         with self._file, suppress(OSError):  # A pipe or a terminal cannot be synced.
@@ -52,13 +57,19 @@ class Journal:
 
     def __init__(self, path: Path, resume: bool) -> None:
         self.path = path
-        self._note = note_path(path)
+        self._manifest = manifest_path(path)
         self._open = ExitStack()
         self._games: GameFile | None = None
         if not path.parent.is_dir():
-            raise KnightsError(f"Cannot write {path}: there is no folder {path.parent}.")
+            raise KnightsError(
+                _("Cannot write {path}: there is no folder {folder}.").format(
+                    path=path, folder=path.parent
+                )
+            )
         if path.exists() and not path.is_file():
-            raise UsageError(f"{path} is not an ordinary file, which --pgn needs.")
+            raise UsageError(
+                _("{path} is not an ordinary file, which --pgn needs.").format(path=path)
+            )
         self._lock()
         try:
             self._saved = self._recall(resume)
@@ -69,18 +80,26 @@ class Journal:
     @property
     def seed(self) -> int | None:
         """The seed of the match that is being resumed."""
-        return self._saved.seed if self._saved else None
+        return self._saved.openings.seed if self._saved else None
 
-    def begin(self, setup: MatchConfig, programs: list[Path | None]) -> list[Played]:
-        """Note or check the settings, and return the games that are already done."""
-        settings = settings_of(setup, programs)
+    def begin(
+        self, config: MatchConfig, identities: Sequence[Identity], typed: Iterable[Identity] = ()
+    ) -> list[Played]:
+        """Write or check the manifest, and return the games that are already done.
+
+        `typed` are the engines as a version 1 manifest knows them. It is upgraded once they agree.
+        """
+        manifest, saved = manifest_of(config, identities), self._saved
         done: list[Played] = []
-        if self._saved:
-            self._compare(self._saved, settings)
+        if saved:
+            self._compare(
+                saved, manifest_of(config, list(typed)) if saved.version == 1 else manifest
+            )
             self._drop_torn_game()
-            done = self._read([entrant.name for entrant in setup.entrants])
-        else:
-            self._write_note(settings)
+            done = self._read(manifest.names)
+        if not saved or saved.version != manifest.version:
+            with replacing(self._manifest) as file:
+                file.write(manifest.text().encode())
         self._games = GameFile(self.path)
         self._open.callback(self._games.close)
         return done
@@ -97,38 +116,37 @@ class Journal:
         try:
             self._open.enter_context(FileLock(path, timeout=_DYING_SECONDS))
         except Timeout:
-            raise KnightsError(f"Another match is writing to {self.path}.") from None
+            raise KnightsError(
+                _("Another match is writing to {path}.").format(path=self.path)
+            ) from None
         except OSError as error:
-            raise KnightsError(f"Cannot write {self.path}: {error.strerror}.") from error
+            raise KnightsError(
+                _("Cannot write {path}: {cause}.").format(path=self.path, cause=error.strerror)
+            ) from error
         self._open.callback(_remove, path)
 
-    def _recall(self, resume: bool) -> Note | None:
+    def _recall(self, resume: bool) -> Manifest | None:
         if not self.path.exists() or not self.path.stat().st_size:
             return None
         if not resume:
             raise KnightsError(
-                f"{self.path} already exists. Add --resume to go on with its match, "
-                "or name another file."
+                _(
+                    "{path} already exists. Add --resume to go on with its match, "
+                    "or name another file."
+                ).format(path=self.path)
             )
-        if not self._note.exists():
+        if not self._manifest.exists():
             raise KnightsError(
-                f"Cannot resume {self.path}: its settings, {self._note}, are missing."
+                _("Cannot resume {path}: its settings, {manifest}, are missing.").format(
+                    path=self.path, manifest=self._manifest
+                )
             )
-        return read_note(self._note)
+        return read_manifest(self._manifest)
 
-    def _write_note(self, settings: dict[str, Any]) -> None:
-        """A note counts only once the PGN has a game, so one that a kill tears does no harm."""
-        self._note.unlink(missing_ok=True)
-        note = GameFile(self._note)
-        try:
-            note.append(note_text(settings))
-        finally:
-            note.close()
-
-    def _compare(self, saved: Note, settings: dict[str, Any]) -> None:
-        if changes := saved.changes(settings):
-            listed = "\n".join(changes[:10])
-            raise KnightsError(f"Cannot resume {self.path} with other settings:\n{listed}")
+    def _compare(self, saved: Manifest, now: Manifest) -> None:
+        if changes := saved.changes(now):
+            heading = _("Cannot resume {path} with other settings:").format(path=self.path)
+            raise KnightsError("\n  ".join([heading, *changes[:10]]))
 
     def _drop_torn_game(self) -> None:
         with self.path.open("r+b") as file:
@@ -141,7 +159,11 @@ class Journal:
             torn = tail[whole:].strip(b"\0 \r\n")
             is_torn = b'[Event "'.startswith(torn[:8]) and not _FOREIGN.search(torn)
             if not is_torn or (start and not whole):
-                raise KnightsError(f"Cannot resume {self.path}: another program changed its end.")
+                raise KnightsError(
+                    _("Cannot resume {path}: another program changed its end.").format(
+                        path=self.path
+                    )
+                )
             file.truncate(file.seek(start + whole))
             if whole:
                 file.write(b"\n\n")
@@ -150,7 +172,9 @@ class Journal:
         history = read_history(read_games(self.path), names)
         numbers = {played.fixture.number for played in history.games} - {0}
         if history.names != names or history.unfinished or len(numbers) != len(history.games):
-            raise KnightsError(f"Cannot resume {self.path}: it holds games of another match.")
+            raise KnightsError(
+                _("Cannot resume {path}: it holds games of another match.").format(path=self.path)
+            )
         return history.games
 
 

@@ -1,80 +1,189 @@
-"""The note of a match's settings that lies beside its PGN file."""
+"""The manifest that lies beside a match's PGN file: what must not change when it is resumed."""
 
-import json
-import zlib
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from knights.match.settings.config import MatchConfig
+import msgspec
+from msgspec import Struct
+
+from knights.game.timecontrol import SECONDS
+from knights.match.filewatch import checksum
+from knights.match.settings.config import Adjudication, MatchConfig, MatchEngine
 from knights.match.stats.sprt import Sprt
 from knights.text.errors import KnightsError
+from knights.text.language import _
 
-VERSION = 1
+VERSION = 2
+
+Identity = dict[str, str]  # An engine's program, arguments and options. A file is its checksum.
 
 
-@dataclass(frozen=True)
-class Note:
-    settings: dict[str, Any]
-    names: list[str]
+class EngineRecord(Struct):
+    name: str
+    identity: Identity
+    clock: str  # As `--tc` takes it.
+    margin: float
+    depth: int | None
+    nodes: int | None
+    level: int | None
+    deadline: float | None
+    ponder: bool
+    restart: bool
+
+
+class BookRecord(Struct):
+    checksum: str | None  # A book may move.
+    shuffled: bool
     seed: int | None
-    sprt: Sprt | None
+    plies: int | None
+    start: int
 
-    def changes(self, settings: dict[str, Any]) -> list[str]:
-        before, now = dict(_flatten(self.settings)), dict(_flatten(settings))
+
+class Versioned(Struct):
+    version: int
+
+
+class Manifest(Versioned):
+    """A field that is added needs a default, which says what matches did before it."""
+
+    format: str
+    games: int | None
+    rounds: int | None
+    seeds: int
+    variant: str
+    openings: BookRecord
+    adjudication: Adjudication
+    sprt: Sprt | None
+    event: str
+    site: str
+    engines: list[EngineRecord]
+
+    @property
+    def names(self) -> list[str]:
+        return [engine.name for engine in self.engines]
+
+    def text(self) -> str:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1).decode() + "\n"
+
+    def changes(self, later: "Manifest") -> list[str]:
+        before, now, unset = self._flat(), later._flat(), _("not set")
         return [
-            f"  {key}: was {before.get(key, 'not set')}, is now {now.get(key, 'not set')}"
+            _("{key}: was {before}, is now {now}").format(
+                key=key, before=before.get(key, unset), now=now.get(key, unset)
+            )
             for key in {**before, **now}
             if before.get(key) != now.get(key)
         ]
 
+    def _flat(self) -> dict[str, Any]:
+        fields = msgspec.to_builtins(self)
+        del fields["version"]
+        for number, engine in enumerate(fields.pop("engines"), 1):
+            fields[f"engine {number}"] = engine.pop("identity") | engine
+        return dict(_flatten(fields))
 
-def note_path(pgn: Path) -> Path:
+
+def manifest_path(pgn: Path) -> Path:
     return Path(f"{pgn}.match.json")
 
 
-def note_text(settings: dict[str, Any]) -> str:
-    return json.dumps({"version": VERSION, "settings": settings}, indent=1) + "\n"
+def manifest_of(config: MatchConfig, identities: Sequence[Identity]) -> Manifest:
+    book = config.openings
+    content = checksum(Path(book.path)) if book.path else None
+    return Manifest(
+        VERSION,
+        config.format,
+        config.games,
+        config.rounds,
+        config.seeds,
+        config.variant.name,
+        BookRecord(content, book.shuffled, book.seed, book.plies, book.start),
+        config.adjudication,
+        config.sprt,
+        config.event,
+        config.site,
+        [_record(*pair) for pair in zip(config.entrants, identities, strict=True)],
+    )
 
 
-def read_note(path: Path) -> Note:
+def read_manifest(path: Path) -> Manifest:
     try:
-        content = json.loads(path.read_bytes())
-        if content["version"] > VERSION:
-            raise KnightsError(f"{path} was written by a newer Knights, and needs that to be read.")
-        settings = content["settings"]
-        names = [str(settings[key]["name"]) for key in settings if key.startswith("engine ")]
-        seed, sprt = settings["openings"]["seed"], settings["sprt"]
-        return Note(settings, names, seed and int(seed), Sprt(**sprt) if sprt else None)
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise KnightsError(f"{path}, which holds a match's settings, is damaged.") from None
+        content = msgspec.json.decode(path.read_bytes())
+        version = msgspec.convert(content, Versioned).version
+        if version > VERSION:
+            raise KnightsError(
+                _("{path} was written by a newer Knights, and needs that to be read.").format(
+                    path=path
+                )
+            )
+        return msgspec.convert(_from_version_1(content) if version == 1 else content, Manifest)
+    except (msgspec.DecodeError, ValueError, KeyError, TypeError, AttributeError):
+        raise KnightsError(
+            _("{path}, which holds a match's settings, is damaged.").format(path=path)
+        ) from None
 
 
-def settings_of(setup: MatchConfig, programs: list[Path | None]) -> dict[str, Any]:
-    """Files count by content: a book may move, and a rebuilt engine is another engine."""
-    book = setup.openings.path
-    settings = asdict(replace(setup, openings=replace(setup.openings, path="")))
-    settings["openings"]["checksum"] = _checksum(Path(book)) if book else None
-    checksums = {program: _checksum(program) for program in set(programs) if program}
-    entrants = zip(settings.pop("entrants"), setup.entrants, programs, strict=True)
-    for number, (fields, entrant, program) in enumerate(entrants, 1):
-        fields |= {"clock": str(entrant.clock), "margin": entrant.clock.margin}
-        settings[f"engine {number}"] = fields | {"checksum": program and checksums[program]}
-    return dict(json.loads(json.dumps(settings)))
+def _record(entrant: MatchEngine, identity: Identity) -> EngineRecord:
+    return EngineRecord(
+        entrant.name,
+        identity,
+        entrant.clock.notation(SECONDS),
+        entrant.clock.margin,
+        entrant.depth,
+        entrant.nodes,
+        entrant.level,
+        entrant.deadline,
+        entrant.ponder,
+        entrant.restart,
+    )
 
 
-def _checksum(path: Path) -> str:
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(2**20):
-            checksum = zlib.crc32(block, checksum)
-    return f"{checksum:08x}"
-
-
-def _flatten(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in settings.items():
+def _flatten(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in fields.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key} ")
         elif value is not None:
             yield prefix + key, value
+
+
+# Version 1 knew an engine by its program's checksum and by what was typed.
+
+
+def identity_in_version_1(
+    command: str, folder: str, options: dict[str, str], program: str | None
+) -> Identity:
+    parts = {"command": command, "folder": folder, "program": program}
+    parts |= {f"option {name}": value for name, value in options.items()}
+    return {key: value for key, value in parts.items() if value}
+
+
+def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
+    settings = content["settings"]
+    engines = [settings[key] for key in settings if key.startswith("engine ")]
+    for engine in engines:
+        typed = (engine[key] for key in ("command", "folder", "options", "checksum"))
+        engine |= {"identity": identity_in_version_1(*typed), "clock": _notation(engine["clock"])}
+    variant = "chess960" if settings["chess960"] else "standard"
+    return {**settings, "version": 1, "variant": variant, "engines": engines}
+
+
+def _notation(clock: str) -> str:
+    """Version 1 stored a clock in English, as in "1 min 30 s for 40 moves + 0.5 s a move"."""
+
+    def seconds(time: re.Match[str]) -> str:
+        return f"{int(time[1] or 0) * 60 + float(time[2] or 0):.6f}".rstrip("0").rstrip(".")
+
+    clock = re.sub(r"(?=[\d.]+ (?:min|s)\b)(?:(\d+) min)?(?: ?([\d.]+) s\b)?", seconds, clock)
+    clock = re.sub(r"([\d.]+) for (\d+) moves", r"\2/\1", clock)
+    for words, sign in (
+        ("no clock", "none"),
+        (" for each move", "/move"),
+        (" with a delay of ", "d"),
+        (" + ", "+"),
+        (" a move", ""),
+        (" then", ""),
+    ):
+        clock = clock.replace(words, sign)
+    return clock

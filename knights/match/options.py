@@ -6,39 +6,28 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from knights.game.timecontrol import LONGEST, SECONDS, UNTIMED, TimeControl
+from knights.game.timecontrol import SECONDS, UNTIMED, TimeControl
+from knights.game.variant import CHESS960, STANDARD, Variant, variant_named
+from knights.match.settings.checks import keys_of, read_table
 from knights.match.settings.config import (
     MAX_ENGINES,
     Adjudication,
     DrawRule,
-    Format,
     MatchConfig,
     MatchEngine,
     Openings,
     ResignRule,
 )
-from knights.match.settings.table import SettingsTable
+from knights.match.settings.keys import EngineKeys, MatchKeys, SharedKeys
+from knights.match.settings.matchfile import overlay
 from knights.match.stats.sprt import Sprt
 from knights.text.errors import UsageError
+from knights.text.language import _
 from knights.text.printable import printable
 
 DEFAULT_CLOCK = "10+0.1"
 MOVETIME_MARGIN = 0.1  # Engines search for all of a fixed time, and only then answer.
-MAX_CONCURRENCY = 1024
 
-_FORMATS: tuple[Format, ...] = ("round-robin", "gauntlet", "swiss", "knockout")
-_SHARED_KEYS = (
-    "tc", "movetime", "depth", "nodes", "margin", "deadline", "ponder", "restart", "folder",
-    "options", "level",
-)  # fmt: skip
-_ENGINE_KEYS = ("command", "name", "base", *_SHARED_KEYS)
-SPRT_KEYS = ("sprt", "alpha", "beta", "sprt-model")
-MATCH_KEYS = (
-    "engine", "format", "games", "rounds", "seeds", "chess960", "event", "site",
-    "openings", "order", "seed", "plies", "start",
-    "draw", "resign", "two-sided", "max-moves", "syzygy", "syzygy-pieces",
-    "concurrency", "pin", "cluster", "pgn", "report", *SPRT_KEYS, *_SHARED_KEYS,
-)  # fmt: skip
 _NEEDS = {
     "plies": "openings", "start": "openings", "order": "openings", "two-sided": "resign",
     "syzygy-pieces": "syzygy", "alpha": "sprt", "beta": "sprt", "sprt-model": "sprt",
@@ -47,7 +36,7 @@ _NEEDS = {
 
 @dataclass(frozen=True)
 class RunOptions:
-    """Where a match runs and what it writes. Unlike its setup, this may change on resuming."""
+    """Where a match runs and what it writes. This may change on resuming."""
 
     concurrency: int | None = None  # None is 1 here, and every thread of a cluster.
     pin: bool = False
@@ -61,161 +50,150 @@ class RunOptions:
 def read_settings(
     settings: Mapping[str, Any], resume: bool = False
 ) -> tuple[MatchConfig, RunOptions]:
-    table = SettingsTable(settings, MATCH_KEYS)
+    keys = read_table(MatchKeys, settings)
     for key, needed in _NEEDS.items():
         if key in settings and needed not in settings:
-            raise UsageError(f"--{key} has no effect without --{needed}.")
-    engines = settings.get("engine", [])
-    if not 2 <= len(engines) <= MAX_ENGINES:
+            raise UsageError(
+                _("--{key} has no effect without --{needed}.").format(key=key, needed=needed)
+            )
+    if not 2 <= len(keys.engine) <= MAX_ENGINES:
         raise UsageError(
-            f"A match needs 2 to {MAX_ENGINES} engines, as in: knights match builtin gnuchess"
+            _("A match needs 2 to {most} engines, as in: knights match builtin gnuchess").format(
+                most=MAX_ENGINES
+            )
         )
-    _entrant(table, {}, "")  # So that a mistake in a shared setting is not blamed on engine 1.
-    entrants = [_entrant(table, own, f"engine {number}") for number, own in enumerate(engines, 1)]
-    sprt = read_sprt(table)
-    setup = MatchConfig(
+    _clock(keys)  # So that a mistake in the shared clock is not passed over.
+    entrants = [_entrant(settings, own, number) for number, own in enumerate(keys.engine, 1)]
+    config = MatchConfig(
         tuple(entrants),
-        table.choice("format", _FORMATS) or "round-robin",
-        games=table.whole("games", most=10**9) or (None if sprt else 2),
-        rounds=table.whole("rounds", most=1000),
-        seeds=table.whole("seeds", most=len(entrants) - 1) or 1,
-        chess960=table.switch("chess960"),
-        openings=_openings(table),
-        adjudication=_adjudication(table),
-        sprt=sprt,
-        event=table.text("event") or MatchConfig.event,
-        site=table.text("site") or MatchConfig.site,
+        keys.format,
+        games=keys.games or (None if keys.sprt else 2),
+        rounds=keys.rounds,
+        seeds=keys.seeds or 1,
+        variant=_variant(keys),
+        openings=_openings(keys),
+        adjudication=_adjudication(keys),
+        sprt=_sprt(keys),
+        event=keys.event or MatchConfig.event,
+        site=keys.site or MatchConfig.site,
     )
-    _check_whole(setup, table)
-    return setup, _venue(table, resume)
+    _check_whole(config, keys)
+    return config, _run_options(keys, resume)
 
 
-def read_sprt(table: SettingsTable) -> Sprt | None:
-    bounds = table.group("sprt", "elo0", "elo1")
-    if not bounds:
+def read_sprt(settings: Mapping[str, Any]) -> Sprt | None:
+    """From `sprt`, `alpha`, `beta` and `sprt-model` alone."""
+    return _sprt(read_table(MatchKeys, settings))
+
+
+def _sprt(keys: MatchKeys) -> Sprt | None:
+    if not keys.sprt:
         return None
-    elo0, elo1 = (bounds.number(name, -1000, 1000) or 0 for name in ("elo0", "elo1"))
-    alpha, beta = (table.number(name, 1e-9, 1) or Sprt.alpha for name in ("alpha", "beta"))
-    logistic = table.choice("sprt-model", ("normalized", "logistic")) == "logistic"
-    return Sprt(elo0, elo1, alpha, beta, "logistic" if logistic else "normalized")
+    return Sprt(keys.sprt.elo0, keys.sprt.elo1, keys.alpha, keys.beta, keys.sprt_model)
 
 
-def overlay(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A clock of either kind takes the place of the other."""
-    clocks = {"tc", "movetime"}
-    replaced = clocks if clocks & changes.keys() else set()
-    return {key: value for key, value in settings.items() if key not in replaced} | dict(changes)
+def _variant(keys: MatchKeys) -> Variant:
+    if keys.variant is None:
+        return CHESS960 if keys.chess960 else STANDARD
+    variant = variant_named(keys.variant)
+    if keys.chess960 and variant != CHESS960:
+        raise UsageError(_("Give either --chess960 or --variant, not both."))
+    return variant
 
 
-def _check_whole(setup: MatchConfig, table: SettingsTable) -> None:
-    if setup.sprt and (len(setup.entrants) != 2 or setup.format in ("swiss", "knockout")):
-        raise UsageError("An SPRT is a match of exactly two engines.")
-    if setup.rounds and setup.format != "swiss":
-        raise UsageError("--rounds is for --format swiss. --games counts the games per pairing.")
-    if "seeds" in table.values and setup.format != "gauntlet":
-        raise UsageError("--seeds is for --format gauntlet.")
-    names = [entrant.name for entrant in setup.entrants if entrant.name]
+def _check_whole(config: MatchConfig, keys: MatchKeys) -> None:
+    if config.sprt and (len(config.entrants) != 2 or config.format in ("swiss", "knockout")):
+        raise UsageError(_("An SPRT is a match of exactly two engines."))
+    if config.rounds and config.format != "swiss":
+        raise UsageError(_("--rounds is for --format swiss. --games counts the games per pairing."))
+    if keys.seeds and config.format != "gauntlet":
+        raise UsageError(_("--seeds is for --format gauntlet."))
+    if config.seeds >= len(config.entrants):
+        raise UsageError(_("--seeds must be less than the number of engines."))
+    names = [entrant.name for entrant in config.entrants if entrant.name]
     if repeated := [name for name in names if names.count(name) > 1]:
-        raise UsageError(f"Two engines are named {repeated[0]!r}; each needs a name of its own.")
-
-
-def _entrant(shared: SettingsTable, own: Mapping[str, Any], place: str) -> MatchEngine:
-    inherited = {key: shared.values[key] for key in _SHARED_KEYS if key in shared.values}
-    if misplaced := [key for key in own if key in MATCH_KEYS and key not in _ENGINE_KEYS]:
         raise UsageError(
-            f"{place}: {misplaced[0]} is a setting of the whole match. "
-            "In a file, it goes above the first [[engine]]."
+            _("Two engines are named {name!r}; each needs a name of its own.").format(
+                name=repeated[0]
+            )
         )
-    table = SettingsTable(overlay(inherited, own), _ENGINE_KEYS, place)
-    command = table.text("command") or ""
-    if place and not command.strip():
-        raise UsageError(f"{place} has no command.")
+
+
+def _entrant(settings: Mapping[str, Any], own: Mapping[str, Any], number: int) -> MatchEngine:
+    for key in own:
+        if key in keys_of(MatchKeys) and key not in keys_of(EngineKeys):
+            raise UsageError(
+                _(
+                    "engine {number}: {key} is a setting of the whole match. "
+                    "In a file, it goes above the first [[engine]]."
+                ).format(number=number, key=key)
+            )
+    inherited = {key: settings[key] for key in keys_of(SharedKeys) if key in settings}
+    shared = read_table(SharedKeys, inherited)
+    place = _("engine {number}").format(number=number)
+    keys = read_table(EngineKeys, overlay(inherited, own), place)
+    if not keys.command.strip():
+        raise UsageError(_("engine {number} has no command.").format(number=number))
+    clock = _clock(keys)
+    if not (clock.timed or keys.depth or keys.nodes):
+        raise UsageError(_("Without a clock, an engine needs a depth or a number of nodes."))
     return MatchEngine(
-        command,
-        name=" ".join(printable(table.text("name") or "").split()),
-        base=table.text("base") or "",
-        folder=table.path("folder") or "",
-        options=_options(shared) | _options(table),
-        clock=_clock(table),
-        depth=table.whole("depth", most=1000),
-        nodes=table.whole("nodes"),
-        level=table.whole("level", most=10),
-        deadline=table.number("deadline", 0.001, int(LONGEST)),
-        ponder=table.switch("ponder"),
-        restart=table.switch("restart"),
+        keys.command,
+        name=" ".join(printable(keys.name).split()),
+        base=keys.base,
+        folder=keys.folder,
+        options={
+            name: str(value).lower() if isinstance(value, bool) else str(value)
+            for name, value in (shared.options | keys.options).items()
+        },
+        option_bases=shared.option_bases | keys.option_bases,
+        clock=clock,
+        depth=keys.depth,
+        nodes=keys.nodes,
+        level=keys.level,
+        deadline=keys.deadline,
+        ponder=keys.ponder,
+        restart=keys.restart,
     )
 
 
-def _options(table: SettingsTable) -> dict[str, str]:
-    options = table.values.get("options", {})
-    if not isinstance(options, dict) or any(isinstance(v, dict | list) for v in options.values()):
-        table.refuse("options", "a table such as { Hash = 64 }")
-    return {
-        name: str(value).lower() if isinstance(value, bool) else str(value)
-        for name, value in options.items()
-    }
-
-
-def _clock(table: SettingsTable) -> TimeControl:
-    written, movetime = table.text("tc"), table.number("movetime", 0.001, int(LONGEST))
-    if movetime and written is not None:
-        raise UsageError("Give either tc or movetime, not both.")
-    if movetime:
-        written = f"{movetime:.3f}/move"
-    elif written is None and table.values.keys() & {"depth", "nodes"}:
+def _clock(keys: SharedKeys) -> TimeControl:
+    written = keys.tc
+    if keys.movetime and written is not None:
+        raise UsageError(_("Give either tc or movetime, not both."))
+    if keys.movetime:
+        written = f"{keys.movetime:.3f}/move"
+    elif written is None and (keys.depth or keys.nodes):
         return UNTIMED
     clock = TimeControl.parse(DEFAULT_CLOCK if written is None else written, SECONDS)
-    if (
-        not clock.timed
-        and not table.values.keys() & {"depth", "nodes"}
-        and "command" in table.values
-    ):
-        raise UsageError("Without a clock, an engine needs a depth or a number of nodes.")
-    margin = table.number("margin", 0, 3600)
-    if margin is None:
-        margin = MOVETIME_MARGIN if clock.per_move else 0.0
+    usual_margin = MOVETIME_MARGIN if clock.per_move else 0.0
+    margin = usual_margin if keys.margin is None else keys.margin
     return replace(clock, margin=margin, first_increment=True)
 
 
-def _openings(table: SettingsTable) -> Openings:
-    seed = table.whole("seed", least=0)
-    order = table.choice("order", ("sequential", "random"))
-    return Openings(
-        table.path("openings") or "",
-        shuffled=order == "random" if order else seed is not None,
-        seed=seed,
-        plies=table.whole("plies", most=10_000),
-        start=table.whole("start") or 1,
-    )
+def _openings(keys: MatchKeys) -> Openings:
+    shuffled = keys.order == "random" if keys.order else keys.seed is not None
+    return Openings(keys.openings, shuffled, keys.seed, keys.plies, keys.start)
 
 
-def _adjudication(table: SettingsTable) -> Adjudication:
-    draw, resign = None, None
-    if rule := table.group("draw", "after", "moves", "score"):
-        after, score = rule.whole("after", least=0), rule.whole("score", least=0)
-        draw = DrawRule(after or 0, rule.whole("moves") or 1, score or 0)
-    if rule := table.group("resign", "moves", "score"):
-        moves, score = rule.whole("moves"), rule.whole("score")
-        resign = ResignRule(moves or 1, score or 1, table.switch("two-sided"))
-    folders = table.values.get("syzygy", [])
-    if not isinstance(folders, list):
-        folders = (table.path("syzygy") or "").split(os.pathsep)
+def _adjudication(keys: MatchKeys) -> Adjudication:
+    draw, resign = keys.draw, keys.resign
+    folders = keys.syzygy.split(os.pathsep) if isinstance(keys.syzygy, str) else keys.syzygy
     return Adjudication(
-        draw,
-        resign,
-        table.whole("max-moves"),
-        tuple(os.path.expanduser(str(each)) for each in folders if each),
-        table.whole("syzygy-pieces", least=3, most=7),
+        DrawRule(draw.after, draw.moves, draw.score) if draw else None,
+        ResignRule(resign.moves, resign.score, keys.two_sided) if resign else None,
+        keys.max_moves,
+        tuple(os.path.expanduser(folder) for folder in folders or () if folder),
+        keys.syzygy_pieces,
     )
 
 
-def _venue(table: SettingsTable, resume: bool) -> RunOptions:
-    pgn, report = (Path(text) if (text := table.path(key)) else None for key in ("pgn", "report"))
+def _run_options(keys: MatchKeys, resume: bool) -> RunOptions:
+    pgn, report = (Path(text) if text else None for text in (keys.pgn, keys.report))
     if resume and not pgn:
-        raise UsageError("--resume needs --pgn FILE, the file of the match to go on with.")
-    if table.switch("pin") and "cluster" in table.values:
-        raise UsageError("--pin is for this machine's CPUs, and cannot go with --cluster.")
+        raise UsageError(_("--resume needs --pgn FILE, the file of the match to go on with."))
+    if keys.pin and keys.cluster is not None:
+        raise UsageError(_("--pin is for this machine's CPUs, and cannot go with --cluster."))
     if pgn and report and pgn.resolve() == report.resolve():
-        raise UsageError("--pgn and --report name the same file.")
-    concurrency = table.whole("concurrency", most=MAX_CONCURRENCY)
-    return RunOptions(concurrency, table.switch("pin"), table.text("cluster"), pgn, resume, report)
+        raise UsageError(_("--pgn and --report name the same file."))
+    return RunOptions(keys.concurrency, keys.pin, keys.cluster, pgn, resume, report)

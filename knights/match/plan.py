@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from knights.match.cutechess.order import cutechess_order
 from knights.match.fixture import Played, ScheduledGame
 from knights.match.settings.config import MatchConfig
 from knights.tournament import schedule
@@ -38,8 +37,8 @@ class Plan:
 
     def _stages(self) -> Iterable[Iterable[ScheduledGame]]:
         config = self._config
-        if config.cutechess:
-            return [cutechess_order(config, config.cutechess)]
+        if order := config.conventions.order:
+            return [order(config)]
         if config.format == "swiss":
             return self._swiss()
         return self._knockout() if config.format == "knockout" else [self._cycles()]

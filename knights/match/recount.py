@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from knights.match.manifest import note_path, read_note
+from knights.match.manifest import manifest_path, read_manifest
 from knights.match.read_pgn import History, read_history
 from knights.match.stats.sprt import Sprt
 from knights.match.stats.tally import Tally
@@ -18,7 +18,7 @@ def recount(
 ) -> tuple[Tally, Sprt | None, int]:
     """The tally, the test that applies to it, and the number of games without a result.
 
-    A Knights match's note, if it lies beside the file, gives the engines' order and the test.
+    A Knights match's manifest, if it lies beside the file, gives the engines' order and the test.
     """
     history = read_history(read_games(path))
     _check(path, history)
@@ -29,11 +29,11 @@ def recount(
                 name=first, path=path, names=", ".join(history.names[:20])
             )
         )
-    if note_path(path).exists():
-        note = read_note(note_path(path))
-        if set(note.names) >= set(history.names):
-            order += note.names
-            sprt = sprt or (note.sprt if order[0] == note.names[0] else None)
+    if manifest_path(path).exists():
+        manifest = read_manifest(manifest_path(path))
+        if set(manifest.names) >= set(history.names):
+            order += manifest.names
+            sprt = sprt or (manifest.sprt if order[0] == manifest.names[0] else None)
     history.put_first(order)
     if sprt and len(history.names) != 2:
         raise UsageError(

@@ -14,7 +14,7 @@ def is_decided(config: MatchConfig, tally: Tally) -> bool:
 def only_repeats(config: MatchConfig, tally: Tally, total: int | None) -> bool:
     """Whether the rest of the `total` games would tell nothing new."""
     # Scripts expect every game of cutechess-cli's, and the other two formats bring new pairings.
-    if config.cutechess or config.format in ("swiss", "knockout"):
+    if not config.conventions.stops_when_repeating or config.format in ("swiss", "knockout"):
         return False
     if total is not None and total <= max(SHORT_MATCH, tally.games):
         return False

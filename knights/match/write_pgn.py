@@ -1,22 +1,20 @@
 """Writes a match game as PGN, in cutechess-cli's form."""
 
 from datetime import UTC, datetime
-from hashlib import blake2b
-from itertools import zip_longest
 
 from knights.game import Game, Ply
 from knights.game.result import Result
 from knights.game.thought import MATE, MATE_RANGE
 from knights.game.timecontrol import TimeControl
-from knights.match.fixture import Played, ScheduledGame
-from knights.match.reasons import TERMINATIONS, reason_for
+from knights.match.cutechess.endings import TERMINATIONS, reason_for
+from knights.match.fixture import Played, ScheduledGame, digest_of
 from knights.match.settings.config import MatchConfig
 from knights.pgn.tags import clock_tags, position_tags
-from knights.pgn.write import comment_text, game_text, move_number, with_tags
+from knights.pgn.write import comment_text, game_text, line_text, with_tags
 
 
 def write_up(
-    setup: MatchConfig,
+    config: MatchConfig,
     fixture: ScheduledGame,
     game: Game,
     result: Result,
@@ -24,51 +22,48 @@ def write_up(
     seconds: float,
 ) -> tuple[Played, str]:
     """A finished game's record and PGN. It began at the calendar time `began`."""
-    reason = reason_for(result, with_overrun=not setup.cutechess)
+    reason = reason_for(result, with_overrun=config.conventions.states_overrun)
     sans = [ply.san for ply in game.plies]
-    tags = _tags(setup, fixture, game, result, began)
+    tags = _tags(config, fixture, game, result, began)
     digest = digest_of(tags.get("FEN", ""), sans)
-    played = Played(fixture, result.score, reason, len(sans), digest)
+    played = Played(fixture, result.score, result, len(sans), digest)
     first_ply = game.board.ply() - len(sans)
-    if setup.cutechess and setup.cutechess.minimal_pgn:
+    if config.conventions.minimal_pgn:
         return played, game_text(tags, sans, first_ply=first_ply)
-    tags |= _details(setup, fixture, game, result, began, seconds)
-    return played, with_tags(tags, f"{_movetext(game.plies, first_ply, reason)} {result.score}")
+    tags |= _details(config, fixture, game, result, began, seconds)
+    return played, with_tags(
+        tags, f"{_movetext(game.plies, sans, first_ply, reason)} {result.score}"
+    )
 
 
-def _movetext(plies: list[Ply], first_ply: int, reason: str) -> str:
+def _movetext(plies: list[Ply], sans: list[str], first_ply: int, reason: str) -> str:
     """A line for each move. Scripts that read the comments expect none to be broken by wrapping."""
     if not plies:
         return comment_text(reason)
-    words = [f"{ply.san} {{{_comment(ply)}}}" for ply in plies[:-1]]
-    words.append(f"{plies[-1].san} {comment_text(f'{_comment(plies[-1])}, {reason}')}")
-    lines = [f"{move_number(first_ply)} {words.pop(0)}"] if first_ply % 2 else []
-    pairs = enumerate(zip_longest(words[::2], words[1::2], fillvalue=""), (first_ply + 3) // 2)
-    lines += [f"{number}. {white} {black}" for number, (white, black) in pairs]
-    return "\n".join(lines).rstrip()
-
-
-def digest_of(fen: str, sans: list[str]) -> int:
-    return int.from_bytes(blake2b(f"{fen} {' '.join(sans)}".encode(), digest_size=7).digest())
+    notes = [f"{{{_comment(ply)}}}" for ply in plies[:-1]]
+    notes.append(comment_text(f"{_comment(plies[-1])}, {reason}"))
+    return line_text(sans, notes, first_ply, line_per_move=True)
 
 
 def _tags(
-    setup: MatchConfig, fixture: ScheduledGame, game: Game, result: Result, began: float
+    config: MatchConfig, fixture: ScheduledGame, game: Game, result: Result, began: float
 ) -> dict[str, str]:
     tags = {
-        "Event": setup.event,
-        "Site": setup.site,
+        "Event": config.event,
+        "Site": config.site,
         "Date": f"{datetime.fromtimestamp(began):%Y.%m.%d}",
         "Round": str(fixture.round),
-        "White": setup.entrants[fixture.white].name,
-        "Black": setup.entrants[fixture.black].name,
+        "White": config.entrants[fixture.white].name,
+        "Black": config.entrants[fixture.black].name,
         "Result": result.score,
     }
-    return tags | position_tags(game.terms, "fischerandom" if setup.cutechess else "Chess960")
+    return tags | position_tags(
+        game.terms, getattr(config.variant, config.conventions.variant_names)
+    )
 
 
 def _details(
-    setup: MatchConfig,
+    config: MatchConfig,
     fixture: ScheduledGame,
     game: Game,
     result: Result,
@@ -82,17 +77,17 @@ def _details(
         "GameDuration": f"{minutes // 60:02}:{minutes % 60:02}:{rest:02}",
         "PlyCount": str(len(game.plies)),
     }
-    tags |= clock_tags(game.terms, lambda control: _control(setup, control))
+    tags |= clock_tags(game.terms, lambda control: _control(config, control))
     if result.ending in TERMINATIONS:
         tags["Termination"] = TERMINATIONS[result.ending]
-    if not setup.cutechess:
+    if config.conventions.numbers_games:
         # These make the PGN the match's journal: it says which games are done and how they pair.
         tags |= {"GameNumber": str(fixture.number), "GamePair": str(fixture.pair or "-")}
     return tags
 
 
-def _control(setup: MatchConfig, control: TimeControl) -> str:
-    return "inf" if setup.cutechess and not control.timed else control.pgn()
+def _control(config: MatchConfig, control: TimeControl) -> str:
+    return control.pgn() if control.timed else config.conventions.untimed_tag
 
 
 def _moment(timestamp: float) -> str:

@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 
 from benchmarks.match_speed import KNIGHTS, book_lines, build_engine
-from knights.match.fixture import Played, ScheduledGame
 from knights.match.options import read_settings
 from knights.pgn.replay import mainline
 from knights.pgn.split import read_games
 from protocols.hosting.match.runner import Display, Match
 from tests.doubles.live import FAULTY, processes_with, survivors
 
+SCRIPTED = Path(__file__).with_name("scripted_engine.py")
 _BUILD = tempfile.TemporaryDirectory()
 
 
@@ -41,6 +41,10 @@ def faulty(dialect, *arguments):
     return " ".join([f"{dialect}:{sys.executable}", FAULTY, dialect, *map(str, arguments)])
 
 
+def scripted(*arguments):
+    return " ".join([f"uci:{sys.executable}", str(SCRIPTED), *map(str, arguments)])
+
+
 def write_book(folder, count=50):
     book = folder / "book.epd"
     book.write_text("".join(book_lines(count)))
@@ -58,11 +62,6 @@ def settings_for(*engines, **settings):
 
 def setup_for(engines=2, **settings):
     return read_settings(settings_for(*["engine"] * engines, **settings))[0]
-
-
-def played(number, white, black, result, reason="", pair=None, digest=None):
-    fixture = ScheduledGame(number, 1, white, black, pair=pair)
-    return Played(fixture, result, reason, 40, number if digest is None else digest)
 
 
 class Spectator(Display):

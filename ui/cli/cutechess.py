@@ -2,19 +2,17 @@
 
 import sys
 
-import typer
+import click
 
 
-def register(app: typer.Typer) -> None:
-    settings = {
-        "allow_extra_args": True,
-        "ignore_unknown_options": True,
-        "help_option_names": ["--help"],  # -h would be found inside -each.
-    }
-    app.command(context_settings=settings, options_metavar="ARGS...")(cutechess)
-
-
-def cutechess(context: typer.Context) -> None:
+@click.command(
+    "cutechess",
+    add_help_option=False,  # Click would find -h inside -each.
+    context_settings={"ignore_unknown_options": True},
+)
+@click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="ARGS...")
+@click.pass_context
+def command(context: click.Context, words: tuple[str, ...]) -> None:
     """Run a match from cutechess-cli's flags, and print what it prints.
 
     \b
@@ -26,8 +24,8 @@ def cutechess(context: typer.Context) -> None:
     Output:   -pgnout -epdout -event -site -ratinginterval -outcomeinterval -resultformat -debug
     Others:   -engines -version
     """
-    arguments = set(context.args)
-    if not arguments or "-help" in arguments:
+    arguments = set(words)
+    if not arguments or arguments & {"-h", "-help", "--help"}:
         print(context.get_help())
     elif arguments & {"-v", "-version", "--version"}:
         from importlib.metadata import version
@@ -39,6 +37,8 @@ def cutechess(context: typer.Context) -> None:
 
         sys.stdout.writelines(f"{printable(name)}\n" for name in configured_engines())
     else:
+        from knights.text.language import in_english
         from ui.cli.cutechessview import play
 
-        play(context.args)
+        with in_english():
+            play(words)

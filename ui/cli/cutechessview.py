@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
 from knights.match.cutechess.flags import Output, read_flags
-from knights.match.cutechess.lines import Lines
+from knights.match.cutechess.lines import Lines, repeats_warning
 from knights.match.fixture import ScheduledGame
 from knights.match.journal import GameFile
 from knights.match.stats.summary import Summary
@@ -15,15 +15,15 @@ from protocols.hosting.match.runner import Display, Match
 
 
 def play(arguments: Sequence[str]) -> None:
-    setup, venue, output = read_flags(arguments)
-    if setup.openings.shuffled:
+    config, options, output = read_flags(arguments)
+    if config.openings.shuffled:
         _say("Indexing opening suite...")
     with ExitStack() as files:
         pgn, epd = (
             files.enter_context(closing(GameFile(path))) if path else None
             for path in (output.pgn, output.epd)
         )
-        Match(setup, venue, CutechessDisplay(output, pgn, epd)).run()
+        Match(config, options, CutechessDisplay(output, pgn, epd)).run()
 
 
 class CutechessDisplay(Display):
@@ -36,7 +36,7 @@ class CutechessDisplay(Display):
 
     def on_begin(self, match: Match) -> None:
         self._match = match
-        self._lines = Lines(match.setup, match.plan.total, self._output.columns)
+        self._lines = Lines(match.config, match.plan.total, self._output.columns)
 
     def on_start(self, fixture: ScheduledGame) -> None:
         _say(self._lines.started(fixture))
@@ -50,7 +50,7 @@ class CutechessDisplay(Display):
         if self._epd:
             self._epd.append(f"{outcome.final_fen}\n")
         _say(self._lines.finished(outcome.played))
-        if outcome.mishap:
+        if outcome.fault:
             # Scripts count "disconnect", "stall" and "on time", so the message stays in the file.
             number = outcome.played.fixture.number
             self.on_notice(f"see {self._match.fault_file} about game {number}")
@@ -63,6 +63,8 @@ class CutechessDisplay(Display):
         if self._pgn:
             self._pgn.append("".join(text for _, text in sorted(self._early.items())))
         self._show_figures(summary.games, due=False)
+        if summary.duplicates:
+            self.on_notice(repeats_warning(summary))
         _say("Finished match")
 
     def _show_figures(self, games: int, due: bool) -> None:

@@ -1,116 +1,95 @@
 """`knights match`: engines against each other, without a window."""
 
+import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
+from click import option
 
-
-def _flag(words: str, metavar: str | None = None, *names: str) -> Any:
-    return typer.Option(*names, help=words, metavar=metavar, show_default=False)
-
-
-SprtBounds = Annotated[
-    tuple[float, float] | None, _flag("Test whether the first engine is stronger.", "ELO0 ELO1")
-]
-Alpha = Annotated[float | None, _flag("The SPRT's chance of wrongly accepting H1 (0.05).", "P")]
-Beta = Annotated[float | None, _flag("The SPRT's chance of wrongly accepting H0 (0.05).", "P")]
-SprtModel = Annotated[str | None, _flag("Elo of the bounds: normalized (usual) or logistic.")]
-Report = Annotated[str | None, _flag("Write a page with the crosstable and plots.", "FILE.html")]
-Json = Annotated[bool, _flag("Print JSON Lines; the last is the summary.", None, "--json")]
+from ui.cli.matchflags import given, report_flags, sprt_flags, with_flags
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(match)
-
-
-def match(
-    engines: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="ENGINE ENGINE...",
-            help="Each is builtin, a name from `knights engines` or a quoted command line. "
-            "A first argument FILE.toml gives engines and settings, which flags override.",
-        ),
-    ] = None,
-    games: Annotated[int | None, _flag("Games per pairing (2; no limit with --sprt).", "N")] = None,
-    tc: Annotated[str | None, _flag("The clock, in seconds (10+0.1).", "[MOVES/]TIME+INC")] = None,
-    depth: Annotated[int | None, _flag("Search this deep.", "N")] = None,
-    nodes: Annotated[int | None, _flag("Search this many nodes.", "N")] = None,
-    movetime: Annotated[float | None, _flag("A fixed time for each move.", "SECONDS")] = None,
-    margin: Annotated[
-        float | None, _flag("Overrun allowed (0; 0.1 with --movetime).", "SECONDS")
-    ] = None,
-    deadline: Annotated[
-        float | None, _flag("Without a clock, a move that takes longer loses.", "SECONDS")
-    ] = None,
-    ponder: Annotated[bool, _flag("Think on the opponent's time.", None, "--ponder")] = False,
-    restart: Annotated[bool, _flag("Restart engines for each game.", None, "--restart")] = False,
-    name: Annotated[list[str] | None, _flag("Once per engine, in order.", "NAME", "--name")] = None,
-    option: Annotated[list[str] | None, _flag("An option of every engine.", "NAME=VALUE")] = None,
-    set_: Annotated[
-        list[str] | None,
-        _flag(
-            "For one engine: 1.tc=5+0.05, 2.option.Hash=64, 1.folder=DIR.", "N.KEY=VALUE", "--set"
-        ),
-    ] = None,
-    format: Annotated[str | None, _flag("round-robin (usual), gauntlet, swiss, knockout.")] = None,
-    rounds: Annotated[int | None, _flag("Rounds of a Swiss.", "N")] = None,
-    seeds: Annotated[int | None, _flag("Engines that run the gauntlet (1).", "N")] = None,
-    chess960: Annotated[bool, _flag("Play Chess960.", None, "--chess960")] = False,
-    openings: Annotated[str | None, _flag("An EPD, FEN, PGN or Polyglot book.", "FILE")] = None,
-    order: Annotated[str | None, _flag("sequential (usual), or random.")] = None,
-    seed: Annotated[int | None, _flag("Shuffle the openings with this seed.", "N")] = None,
-    plies: Annotated[int | None, _flag("Cut the book's lines to this length.", "N")] = None,
-    start: Annotated[int | None, _flag("Begin at this opening (1).", "N")] = None,
-    draw: Annotated[
-        tuple[int, int, int] | None,
-        _flag("From move AFTER, draw when both score within CP for MOVES moves.", "AFTER MOVES CP"),
-    ] = None,
-    resign: Annotated[
-        tuple[int, int] | None, _flag("Lose after scoring -CP or less for MOVES moves.", "MOVES CP")
-    ] = None,
-    two_sided: Annotated[bool, _flag("The winner must agree.", None, "--two-sided")] = False,
-    max_moves: Annotated[int | None, _flag("Draw after this many moves.", "N")] = None,
-    syzygy: Annotated[str | None, _flag("Adjudicate with these tablebases.", "FOLDERS")] = None,
-    syzygy_pieces: Annotated[int | None, _flag("Only with this many pieces or fewer.", "N")] = None,
-    sprt: SprtBounds = None,
-    alpha: Alpha = None,
-    beta: Beta = None,
-    sprt_model: SprtModel = None,
-    concurrency: Annotated[int | None, _flag("Games at a time (1).", "N")] = None,
-    pin: Annotated[bool, _flag("Keep each game on one CPU.", None, "--pin")] = False,
-    cluster: Annotated[str | None, _flag("Play on this Dask scheduler.", "ADDRESS")] = None,
-    pgn: Annotated[str | None, _flag("Write the games to this new file.", "FILE")] = None,
-    resume: Annotated[bool, _flag("Go on with the match in --pgn.", None, "--resume")] = False,
-    event: Annotated[str | None, _flag("The PGN's Event tag.")] = None,
-    site: Annotated[str | None, _flag("The PGN's Site tag.")] = None,
-    report: Report = None,
-    json: Json = False,
+@click.command("match")
+@click.argument("engines", nargs=-1, metavar="ENGINE ENGINE...")
+@option("--games", type=int, metavar="N", help="Games per pairing (2; no limit with --sprt).")
+@option("--tc", metavar="[MOVES/]TIME+INC", help="The clock, in seconds (10+0.1).")
+@option("--depth", type=int, metavar="N", help="Search this deep.")
+@option("--nodes", type=int, metavar="N", help="Search this many nodes.")
+@option("--movetime", type=float, metavar="SECONDS", help="A fixed time for each move.")
+@option("--margin", type=float, metavar="SECONDS", help="Overrun allowed (0; 0.1 with --movetime).")
+@option("--deadline", type=float, metavar="SECONDS", help="Without a clock, a longer move loses.")
+@option("--ponder", is_flag=True, help="Think on the opponent's time.")
+@option("--restart", is_flag=True, help="Restart engines for each game.")
+@option("--name", "names", multiple=True, metavar="NAME", help="Once per engine, in order.")
+@option("--option", "options", multiple=True, metavar="NAME=VALUE", help="For every engine.")
+@option(
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="N.KEY=VALUE",
+    help="For one engine: 1.tc=5+0.05, 2.option.Hash=64, 1.folder=DIR.",
+)
+@option("--format", metavar="FORMAT", help="round-robin (usual), gauntlet, swiss, knockout.")
+@option("--rounds", type=int, metavar="N", help="Rounds of a Swiss.")
+@option("--seeds", type=int, metavar="N", help="Engines that run the gauntlet (1).")
+@option("--variant", metavar="NAME", help="The rules to play by (standard).")
+@option("--chess960", is_flag=True, help="The same as --variant chess960.")
+@option("--openings", metavar="FILE", help="An EPD, FEN, PGN or Polyglot book.")
+@option("--order", metavar="ORDER", help="sequential (usual), or random.")
+@option("--seed", type=int, metavar="N", help="Shuffle the openings with this seed.")
+@option("--plies", type=int, metavar="N", help="Cut the book's lines to this length.")
+@option("--start", type=int, metavar="N", help="Begin at this opening (1).")
+@option(
+    "--draw",
+    type=(int, int, int),
+    metavar="AFTER MOVES CP",
+    help="From move AFTER, draw when both score within CP for MOVES moves.",
+)
+@option(
+    "--resign",
+    type=(int, int),
+    metavar="MOVES CP",
+    help="Lose after scoring -CP or less for MOVES moves.",
+)
+@option("--two-sided", is_flag=True, help="The winner must agree.")
+@option("--max-moves", type=int, metavar="N", help="Draw after this many moves.")
+@option("--syzygy", metavar="FOLDERS", help="Adjudicate with these tablebases.")
+@option("--syzygy-pieces", type=int, metavar="N", help="Only with this many pieces or fewer.")
+@sprt_flags
+@option("--concurrency", type=int, metavar="N", help="Games at a time (1).")
+@option("--pin", is_flag=True, help="Keep each game on one CPU.")
+@option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")
+@option("--pgn", metavar="FILE", help="Write the games to this new file.")
+@option("--resume", is_flag=True, help="Go on with the match in --pgn.")
+@option("--event", help="The PGN's Event tag.")
+@option("--site", help="The PGN's Site tag.")
+@report_flags
+def command(
+    engines: tuple[str, ...],
+    names: tuple[str, ...],
+    options: tuple[str, ...],
+    assignments: tuple[str, ...],
+    resume: bool,
+    as_json: bool,
+    **flags: Any,
 ) -> None:
-    """Play a match or a tournament between engines."""
-    flags = given(**locals())
+    """Play a match or a tournament between engines.
 
+    Each ENGINE is builtin, a name from `knights engines` or a quoted command line. A first argument
+    FILE.toml gives engines and settings, which flags override.
+    """
     from knights.match.options import read_settings
-    from knights.match.settings.matchfile import read_match_file, with_flags
+    from knights.match.settings.matchfile import read_match_file
     from protocols.hosting.match.runner import Match
     from ui.cli.matchview import choose_display
 
-    for key in ("engines", "name", "option", "set-", "resume", "json"):
-        flags.pop(key, None)
-    engines, settings = list(engines or []), {}
+    settings = {}
     if engines and engines[0].lower().endswith(".toml") and not _is_command_line(engines[0]):
-        settings = read_match_file(Path(engines.pop(0)))
-    settings = with_flags(settings, flags, engines, name or (), option or (), set_ or ())
-    setup, venue = read_settings(settings, resume)
-    if not Match(setup, venue, choose_display(json)).run().complete:
-        raise typer.Exit(1)
-
-
-def given(**flags: Any) -> dict[str, Any]:
-    """The flags that the user typed, by their names in a match file."""
-    typed = {key: value for key, value in flags.items() if value is not None and value is not False}
-    return {key.replace("_", "-"): value for key, value in typed.items()}
+        settings, engines = read_match_file(Path(engines[0])), engines[1:]
+    settings = with_flags(settings, given(**flags), engines, names, options, assignments)
+    if not Match(*read_settings(settings, resume), choose_display(as_json)).run().complete:
+        sys.exit(1)
 
 
 def _is_command_line(argument: str) -> bool:

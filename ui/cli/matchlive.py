@@ -53,8 +53,8 @@ class LiveDisplay(LogDisplay):
         self._playing = {number: line for number, line in self._playing.items() if number != ended}
         self._finished = (*self._finished[1 - _GAMES_SHOWN :], self.game_line(outcome))
         self._summary = self.match.summary()
-        if outcome.mishap:
-            self.say(self.game_line(outcome), self.mishap_line(outcome.mishap))
+        if outcome.fault:
+            self.say(self.game_line(outcome), self.fault_line(outcome.fault))
 
     def on_end(self, summary: Summary) -> None:
         if self._live:

@@ -35,8 +35,8 @@ class LogDisplay(Display):
 
     def on_begin(self, match: Match) -> None:
         self.match = match
-        self.say(*setup_lines(match.setup, match.plan.total))
-        if not match.venue.pgn:
+        self.say(*setup_lines(match.config, match.plan.total))
+        if not match.options.pgn:
             self.say(_("The games are not kept; --pgn FILE keeps them."))
         if games := match.tally.games:
             line = ngettext(
@@ -46,8 +46,8 @@ class LogDisplay(Display):
 
     def on_game(self, outcome: Outcome) -> None:
         self.say(self.game_line(outcome))
-        if outcome.mishap:
-            self.say(self.mishap_line(outcome.mishap))
+        if outcome.fault:
+            self.say(self.fault_line(outcome.fault))
         games = self.match.tally.games
         if games % _GAMES_BETWEEN_SCORES == 0 and games != self.match.plan.total:
             self.say(*wording.standing_lines(self.match.summary()))
@@ -64,9 +64,9 @@ class LogDisplay(Display):
             first=names[fixture.white], second=names[fixture.black]
         )
 
-    def mishap_line(self, mishap: EngineFault) -> str:
+    def fault_line(self, fault: EngineFault) -> str:
         return "  " + _("{fault}. Report: {path}").format(
-            fault=mishap.message, path=self.match.fault_file
+            fault=fault.message, path=self.match.fault_file
         )
 
     def on_notice(self, text: str) -> None:
@@ -82,7 +82,7 @@ class LogDisplay(Display):
             line = ngettext("Stopped after {count:,} game", "Stopped after {count:,} games", games)
         self.say("", line.format(count=games))
         self.say(*wording.summary_lines(summary))
-        if not (summary.complete or summary.only_repeats) and self.match.venue.pgn:
+        if not (summary.complete or summary.only_repeats) and self.match.options.pgn:
             self.say(_("The same command with --resume goes on from here."))
 
 
@@ -97,16 +97,16 @@ class JsonDisplay(Display):
             engines=match.tally.names,
             total=match.plan.total,
             resumed=match.tally.games,
-            seed=match.setup.openings.seed,
+            seed=match.config.openings.seed,
         )
 
     def on_game(self, outcome: Outcome) -> None:
         played, names = outcome.played, self.match.tally.names
         fixture = played.fixture
         more: dict[str, Any] = {}
-        if outcome.mishap:
-            more |= {"fault": outcome.mishap.message, "fault_report": outcome.mishap.report}
-        if self.match.setup.sprt and (test := self.match.summary().sprt):
+        if outcome.fault:
+            more |= {"fault": outcome.fault.message, "fault_report": outcome.fault.report}
+        if self.match.config.sprt and (test := self.match.summary().sprt):
             more |= {"llr": test.llr, "games_left": test.games_left}
         self._emit(
             event="game",

@@ -1,45 +1,29 @@
 """`knights stats`: the figures of any match PGN."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
-from ui.cli.match import Alpha, Beta, Json, Report, SprtBounds, SprtModel, given
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(stats)
+from ui.cli.matchflags import given, report_flags, sprt_flags
 
 
-def stats(
-    file: Annotated[Path, typer.Argument(help="A PGN file from any match program.")],
-    first: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="Whose side the figures take. [default: the first White]"
-        ),
-    ] = None,
-    sprt: SprtBounds = None,
-    alpha: Alpha = None,
-    beta: Beta = None,
-    sprt_model: SprtModel = None,
-    report: Report = None,
-    json: Json = False,
-) -> None:
+@click.command("stats")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--first", metavar="NAME", help="Whose side the figures take (the first White).")
+@sprt_flags
+@report_flags
+def command(file: Path, first: str | None, report: str | None, as_json: bool, **flags: Any) -> None:
     """Give the score, Elo and crosstable of a match's PGN file."""
     from json import dumps
 
-    from knights.match.options import SPRT_KEYS, read_sprt
+    from knights.match.options import read_sprt
     from knights.match.recount import recount
-    from knights.match.settings.table import SettingsTable
     from knights.match.stats import wording
     from knights.match.stats.report import check_report_path, write_report
     from knights.match.stats.summary import summarise
 
-    test = read_sprt(
-        SettingsTable(given(sprt=sprt, alpha=alpha, beta=beta, sprt_model=sprt_model), SPRT_KEYS)
-    )
+    test = read_sprt(given(**flags))
     if report:
         check_report_path(Path(report))
     tally, test, unfinished = recount(file, first, test)
@@ -47,7 +31,7 @@ def stats(
     heading = wording.games_text(summary.games)
     if unfinished:
         heading += f", and {unfinished:,} without a result that do not count"
-    if json:
+    if as_json:
         print(dumps(summary.as_json() | {"unfinished": unfinished}, allow_nan=False))
     else:
         print(heading, *wording.summary_lines(summary), sep="\n")

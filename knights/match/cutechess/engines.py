@@ -1,54 +1,73 @@
 """The words after cutechess-cli's `-engine` and `-each`, and its `engines.json`."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
+from msgspec import Meta, Struct
 from platformdirs import user_config_path
 
 from knights.files.textfile import read_text
-from knights.game.timecontrol import LONGEST, SECONDS, TimeControl
+from knights.game.timecontrol import SECONDS, TimeControl
+from knights.match.settings.checks import Count, PathText, Text, Whole, read_table
 from knights.match.settings.config import MatchEngine
-from knights.match.settings.table import SettingsTable
+from knights.match.settings.keys import Seconds
 from knights.text.errors import UsageError
 from knights.text.printable import printable
 
 _SWITCHES = ("ponder", "whitepov")
-_KEYS = (
-    "name", "cmd", "dir", "proto", "restart", "tc", "st", "timemargin", "depth", "nodes", "tscale",
-    "stderr", "arg", "initstr", "options", *_SWITCHES,
-)  # fmt: skip
 _LACKING = ("book", "bookdepth", "trust", "debug")
 _IN_JSON = {
     "name": "name", "command": "cmd", "protocol": "proto", "workingDirectory": "dir",
     "stderrFile": "stderr", "initStrings": "initstr", "whitepov": "whitepov", "ponder": "ponder",
     "restart": "restart", "timeoutScaleFactor": "tscale",
 }  # fmt: skip
+_ENDLESS_PERIOD = re.compile(r"\A(?:inf|0*)/")  # cutechess-cli reads these as sudden death.
+_MINUTES_AND_SECONDS = re.compile(r"(\d{1,6}(?:\.\d+)?):(\d{1,9}(?:\.\d+)?)")
+
+
+class EngineWords(Struct, kw_only=True):
+    name: Text = ""
+    cmd: Text = ""
+    dir: PathText = "."
+    proto: Literal["uci", "xboard"] | None = None
+    restart: Literal["auto", "on", "off"] = "auto"
+    tc: Text | None = None
+    st: Seconds | None = None
+    timemargin: Whole = 0
+    depth: Count | None = None
+    nodes: Count | None = None
+    tscale: Annotated[float, Meta(ge=0.1, le=100_000)] = 1.0
+    stderr: PathText = ""
+    arg: list[Text] = []
+    initstr: list[str] = []
+    options: dict[str, str] = {}
+    ponder: bool = False
+    whitepov: bool = False
 
 
 def read_engine(words: Sequence[str], place: str) -> MatchEngine:
-    values = _gather(words)
-    table = SettingsTable(values, _KEYS, place)
-    command, protocol = table.text("cmd"), table.choice("proto", ("uci", "xboard"))
-    if not command or not protocol:
+    given = read_table(EngineWords, _gather(words), place)
+    if not given.cmd or not given.proto:
         raise UsageError(f"{place} needs cmd=COMMAND and proto=uci or proto=xboard.")
     return MatchEngine(
-        f"{protocol}:{command}",
-        arguments=tuple(values.get("arg", ())),
-        name=printable(table.text("name") or ""),
-        folder=table.path("dir") or ".",
-        options=values.get("options", {}),
-        clock=_clock(table, place),
-        depth=table.whole("depth"),
-        nodes=table.whole("nodes"),
-        ponder=table.switch("ponder"),
-        restart=table.choice("restart", ("auto", "on", "off")) == "on",
-        white_pov=table.switch("whitepov"),
-        init_lines=tuple(values.get("initstr", ())),
-        error_file=table.path("stderr") or "",
-        patience_scale=table.number("tscale", 0.1, 100_000) or 1.0,
+        f"{given.proto}:{given.cmd}",
+        arguments=tuple(given.arg),
+        name=printable(given.name),
+        folder=given.dir,
+        options=given.options,
+        clock=_clock(given, place),
+        depth=given.depth,
+        nodes=given.nodes,
+        ponder=given.ponder,
+        restart=given.restart == "on",
+        white_pov=given.whitepov,
+        init_lines=tuple(given.initstr),
+        error_file=given.stderr,
+        patience_scale=given.tscale,
     )
 
 
@@ -98,10 +117,15 @@ def _gather(words: Sequence[str]) -> dict[str, Any]:
     return values
 
 
-def _clock(table: SettingsTable, place: str) -> TimeControl:
-    written, per_move = table.text("tc"), table.number("st", 0.001, int(LONGEST))
-    if (written is None) == (per_move is None):
+def _clock(given: EngineWords, place: str) -> TimeControl:
+    if (given.tc is None) == (given.st is None):
         raise UsageError(f"{place} needs either tc= or st=; tc=inf plays without a clock.")
-    clock = TimeControl.parse(f"{per_move:.3f}/move" if per_move else written or "", SECONDS)
-    margin = table.whole("timemargin", least=0) or 0
-    return replace(clock, margin=margin / 1000, first_increment=True)
+    written = f"{given.st:.3f}/move" if given.st else _in_our_notation(given.tc or "")
+    clock = TimeControl.parse(written, SECONDS)
+    return replace(clock, margin=given.timemargin / 1000, first_increment=True)
+
+
+def _in_our_notation(tc: str) -> str:
+    """cutechess-cli has one period, so its colon always parts minutes from seconds."""
+    tc = _ENDLESS_PERIOD.sub("", tc)
+    return _MINUTES_AND_SECONDS.sub(lambda time: f"{float(time[1]) * 60 + float(time[2]):.3f}", tc)

@@ -3,34 +3,105 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated, Literal
 
+from msgspec import Meta, Struct, structs
+
+from knights.game.variant import VARIANTS, Variant
 from knights.match.cutechess.engines import read_engine
+from knights.match.cutechess.order import CutechessOrder
 from knights.match.cutechess.ranking import read_columns
-from knights.match.options import MAX_CONCURRENCY, RunOptions
+from knights.match.cutechess.twister import twister
+from knights.match.options import RunOptions
+from knights.match.settings.checks import Count, PathText, Shape, Text, Whole, keys_of, read_table
 from knights.match.settings.config import (
     MAX_ENGINES,
     Adjudication,
-    Cutechess,
     DrawRule,
-    Format,
     MatchConfig,
     Openings,
     ResignRule,
 )
-from knights.match.settings.table import SettingsTable
+from knights.match.settings.conventions import Conventions
+from knights.match.settings.keys import Concurrency, Elo
 from knights.match.stats.sprt import Sprt
 from knights.text.errors import UsageError
 
+CUTECHESS = Conventions(
+    draws=twister,
+    drops_repeated_openings=False,
+    reads_fen_counters=False,
+    varies_sprt_openings=False,
+    stops_when_repeating=False,
+    skips_bad_options=True,
+    renames_namesakes=False,
+    warns_of_shared_cpus=False,
+    hears_draw_offers=False,
+    forfeit_needs_mating_material=True,
+    stops_at_crash=True,
+    numbers_games=False,
+    states_overrun=False,
+    untimed_tag="inf",
+    variant_names="xboard",
+)
+
+
+class SingleFlags(Struct, kw_only=True, rename="-{}".format):
+    """The flags that take one value."""
+
+    srand: Annotated[int, Meta(ge=0, le=2**32 - 1)] | None = None
+    tournament: Literal["round-robin", "gauntlet", "pyramid"] = "round-robin"
+    variant: Text = "standard"
+    concurrency: Concurrency | None = None
+    maxmoves: Whole | None = None
+    tb: PathText = ""
+    tbpieces: Annotated[int, Meta(ge=3, le=32)] | None = None
+    event: Text = ""
+    site: Text = ""
+    games: Count = 1
+    rounds: Count = 1
+    repeat: Count = 1
+    seeds: Whole = 1
+    wait: Whole = 0
+    ratinginterval: Whole = 0
+    outcomeinterval: Whole = 0
+    resultformat: Text = ""
+    epdout: PathText = ""
+
+
+class OpeningWords(Struct):
+    file: PathText
+    format: Literal["epd", "pgn"] = "pgn"  # Only checked: the file's content says which it is.
+    order: Literal["sequential", "random"] = "sequential"
+    plies: Count = 1024
+    start: Count = 1
+    policy: Literal["default", "encounter", "round"] = "default"
+
+
+class DrawWords(Struct):
+    movenumber: Whole
+    movecount: Whole
+    score: Whole
+
+
+class ResignWords(Struct):
+    movecount: Whole
+    score: Annotated[int, Meta(ge=-(10**6), le=10**9)]
+    twosided: bool = False
+
+
+class SprtWords(Struct):
+    elo0: Elo
+    elo1: Elo
+    alpha: Annotated[float, Meta(ge=0, le=1)]
+    beta: Annotated[float, Meta(ge=0, le=1)]
+
+
 _BARE = ("-tbignore50", "-noswap", "-reverse", "-recover", "-debug")
-_ONE_VALUE = (
-    "-srand", "-tournament", "-variant", "-concurrency", "-maxmoves", "-tb", "-tbpieces", "-event",
-    "-games", "-rounds", "-ratinginterval", "-outcomeinterval", "-resultformat", "-epdout",
-    "-repeat", "-site", "-wait", "-seeds",
-)  # fmt: skip
+_ONE_VALUE = keys_of(SingleFlags)
 _SEVERAL = ("-engine", "-each", "-draw", "-resign", "-sprt", "-openings", "-pgnout")
-_FORMATS: tuple[Format, ...] = ("round-robin", "gauntlet", "pyramid")
 _FLAG = re.compile(r"-[^\d.]")
 
 Flags = dict[str, list[str]]
@@ -53,48 +124,44 @@ def read_flags(arguments: Sequence[str]) -> tuple[MatchConfig, RunOptions, Outpu
         read_engine([*words, *flags.get("-each", ())], f"-engine number {number}")
         for number, words in enumerate(engines, 1)
     ]
-    table = SettingsTable(
-        {flag: flags[flag][0] for flag in _ONE_VALUE if flag in flags}, _ONE_VALUE
-    )
-    if table.text("-tournament") == "knockout":
+    if flags.get("-tournament") == ["knockout"]:
         raise UsageError("Knights lacks -tournament knockout; see `knights match --format`.")
+    given = read_table(SingleFlags, {flag: flags[flag][0] for flag in _ONE_VALUE if flag in flags})
     pgn, *manner = flags.get("-pgnout", [""])
+    pgn_path, epd_path = _output_file(pgn), _output_file(given.epdout)
     if set(manner) - {"min", "fi"}:
         raise UsageError(f"-pgnout takes FILE [min] [fi], not {' '.join(manner)}.")
-    book = _keys(flags, "-openings", ["file"], ["format", "order", "plies", "start", "policy"])
-    ways = Cutechess(
-        repeat=table.whole("-repeat") or 1,
-        policy=(book and book.choice("policy", ("default", "encounter", "round"))) or "default",
+    book = _words(flags, "-openings", OpeningWords)
+    order = CutechessOrder(
+        given.repeat,
+        book.policy if book else "default",
         swap="-noswap" not in flags,
         reverse="-reverse" in flags,
-        recover="-recover" in flags,
-        minimal_pgn="min" in manner,
-        wait=(table.whole("-wait", least=0) or 0) / 1000,
     )
-    setup = MatchConfig(
+    test = _words(flags, "-sprt", SprtWords)
+    config = MatchConfig(
         tuple(entrants),
-        table.choice("-tournament", _FORMATS) or "round-robin",
-        games=table.whole("-games") or 1,
-        rounds=table.whole("-rounds") or 1,
-        seeds=min(table.whole("-seeds", least=0) or 1, len(entrants) - 1),
-        chess960=table.choice("-variant", ("standard", "fischerandom")) == "fischerandom",
-        openings=_openings(book, table.whole("-srand", 0, 2**32 - 1)),
-        adjudication=_adjudication(flags, table),
-        sprt=_sprt(flags),
-        event=table.text("-event") or "?",
-        site=table.text("-site") or "?",
-        cutechess=ways,
+        given.tournament,
+        games=given.games,
+        rounds=given.rounds,
+        seeds=min(given.seeds or 1, len(entrants) - 1),
+        variant=_variant(given.variant),
+        openings=_openings(book, given.srand),
+        adjudication=_adjudication(flags, given),
+        sprt=Sprt(test.elo0, test.elo1, test.alpha, test.beta, "cutechess") if test else None,
+        event=given.event or "?",
+        site=given.site or "?",
+        conventions=replace(
+            CUTECHESS,
+            order=order,
+            pause=given.wait / 1000,
+            stops_at_crash="-recover" not in flags,
+            minimal_pgn="min" in manner,
+        ),
     )
-    epd = table.path("-epdout")
-    output = Output(
-        Path(pgn) if pgn else None,
-        Path(epd) if epd else None,
-        table.whole("-ratinginterval", least=0) or 0,
-        table.whole("-outcomeinterval", least=0) or 0,
-        read_columns(table.text("-resultformat") or "default"),
-    )
-    concurrency = table.whole("-concurrency", most=MAX_CONCURRENCY)
-    return setup, RunOptions(concurrency, echo="-debug" in flags), output
+    columns = read_columns(given.resultformat or "default")
+    output = Output(pgn_path, epd_path, given.ratinginterval, given.outcomeinterval, columns)
+    return config, RunOptions(given.concurrency, echo="-debug" in flags), output
 
 
 def _split(arguments: Sequence[str]) -> tuple[list[list[str]], Flags]:
@@ -126,52 +193,46 @@ def _split(arguments: Sequence[str]) -> tuple[list[list[str]], Flags]:
     return engines, flags
 
 
-def _keys(
-    flags: Flags, flag: str, needed: list[str], more: Sequence[str] = ()
-) -> SettingsTable | None:
+def _words(flags: Flags, flag: str, shape: type[Shape]) -> Shape | None:
+    """The KEY=VALUE words after a flag."""
     if flag not in flags:
         return None
-    table = SettingsTable(
-        dict(word.partition("=")[::2] for word in flags[flag]), [*needed, *more], flag
-    )
-    if missing := [key for key in needed if key not in table.values]:
-        raise UsageError(f"{flag} needs {missing[0]}=.")
-    return table
+    values = dict(word.partition("=")[::2] for word in flags[flag])
+    for field in structs.fields(shape):
+        if field.required and field.name not in values:
+            raise UsageError(f"{flag} needs {field.name}=.")
+    return read_table(shape, values, flag)
 
 
-def _openings(book: SettingsTable | None, seed: int | None) -> Openings:
+def _output_file(word: str) -> Path | None:
+    """`file=NAME` is fastchess's spelling. cutechess-cli would make a file called just that."""
+    return Path(word.removeprefix("file=")) if word else None
+
+
+def _variant(name: str) -> Variant:
+    known = {variant.xboard.replace("normal", "standard"): variant for variant in VARIANTS}
+    if name.lower() not in known:
+        raise UsageError(f"-variant must be one of {', '.join(known)}, not {name!r:.80}.")
+    return known[name.lower()]
+
+
+def _openings(book: OpeningWords | None, seed: int | None) -> Openings:
     if not book:
         return Openings(seed=seed)
-    book.choice("format", ("epd", "pgn"))  # Only checked: the file's content says which it is.
-    shuffled = book.choice("order", ("sequential", "random")) == "random"
-    plies, start = book.whole("plies") or 1024, book.whole("start") or 1
-    return Openings(book.path("file") or "", shuffled, seed, plies, start)
+    return Openings(book.file, book.order == "random", seed, book.plies, book.start)
 
 
-def _adjudication(flags: Flags, table: SettingsTable) -> Adjudication:
+def _adjudication(flags: Flags, given: SingleFlags) -> Adjudication:
     draw, resign = None, None
-    if rule := _keys(flags, "-draw", ["movenumber", "movecount", "score"]):
-        after, moves, score = (
-            rule.whole(key, 0) or 0 for key in ("movenumber", "movecount", "score")
-        )
-        draw = DrawRule(after, moves, score) if after else None
-    if rule := _keys(flags, "-resign", ["movecount", "score"], ["twosided"]):
-        moves, score = rule.whole("movecount", 0) or 0, rule.whole("score", -(10**6)) or 0
-        resign = ResignRule(moves, score, rule.switch("twosided")) if moves else None
+    if (level := _words(flags, "-draw", DrawWords)) and level.movenumber:
+        draw = DrawRule(level.movenumber, level.movecount, level.score)
+    if (lost := _words(flags, "-resign", ResignWords)) and lost.movecount:
+        resign = ResignRule(lost.movecount, lost.score, lost.twosided)
     return Adjudication(
         draw,
         resign,
-        table.whole("-maxmoves", least=0),
-        tuple(filter(None, (table.path("-tb") or "").split(os.pathsep))),
-        table.whole("-tbpieces", least=3),
+        given.maxmoves,
+        tuple(filter(None, given.tb.split(os.pathsep))),
+        given.tbpieces,
         syzygy_ignores_fifty="-tbignore50" in flags,
     )
-
-
-def _sprt(flags: Flags) -> Sprt | None:
-    names = ["elo0", "elo1", "alpha", "beta"]
-    test = _keys(flags, "-sprt", names)
-    if not test:
-        return None
-    elo0, elo1, alpha, beta = (test.number(name, -1000, 1000) or 0.0 for name in names)
-    return Sprt(elo0, elo1, alpha, beta, "cutechess")

@@ -1,43 +1,53 @@
 """The order, colours and openings of cutechess-cli's games."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import inf
 
 from knights.match.fixture import ScheduledGame
-from knights.match.settings.config import Cutechess, MatchConfig
+from knights.match.settings.config import MatchConfig
 from knights.tournament import schedule
 
 
-def cutechess_order(setup: MatchConfig, ways: Cutechess) -> Iterator[ScheduledGame]:
-    colours: dict[frozenset[int], tuple[int, int]] = {}  # A pairing remembers who is White next.
-    repeats = ways.repeat if ways.policy == "default" else inf
-    number, opening, uses = 0, 0, 0
-    last_pairing, last_round = None, 1
-    for round_number, players in _encounters(setup):
-        pairing = frozenset(players)
-        white, black = colours.get(pairing, players)
-        if pairing != last_pairing and ways.reverse:
-            white, black = black, white
-        moves_on = round_number != last_round if ways.policy == "round" else pairing != last_pairing
-        for game in range(setup.games or 1):
-            if uses and (uses >= repeats or (moves_on and not game)):
-                opening, uses = opening + 1, 0
-            number, uses = number + 1, uses + 1
-            yield ScheduledGame(number, round_number, white, black, opening)
-            if ways.swap:
+@dataclass(frozen=True)
+class CutechessOrder:
+    repeat: int  # Games for each opening.
+    policy: str  # When else the next opening is due.
+    swap: bool
+    reverse: bool
+
+    def __call__(self, config: MatchConfig) -> Iterator[ScheduledGame]:
+        colours: dict[frozenset[int], tuple[int, int]] = {}  # By pairing, who is White next.
+        repeats = self.repeat if self.policy == "default" else inf
+        number, opening, uses = 0, 0, 0
+        last_pairing, last_round = None, 1
+        for round_number, players in _encounters(config):
+            pairing = frozenset(players)
+            white, black = colours.get(pairing, players)
+            if pairing != last_pairing and self.reverse:
                 white, black = black, white
-        colours[pairing] = (white, black)
-        last_pairing, last_round = pairing, round_number
+            moves_on = (
+                round_number != last_round if self.policy == "round" else pairing != last_pairing
+            )
+            for game in range(config.games or 1):
+                if uses and (uses >= repeats or (moves_on and not game)):
+                    opening, uses = opening + 1, 0
+                number, uses = number + 1, uses + 1
+                yield ScheduledGame(number, round_number, white, black, opening)
+                if self.swap:
+                    white, black = black, white
+            colours[pairing] = (white, black)
+            last_pairing, last_round = pairing, round_number
 
 
-def _encounters(setup: MatchConfig) -> Iterator[tuple[int, tuple[int, int]]]:
-    players = range(len(setup.entrants))
-    if setup.format == "gauntlet":
-        cycle = [schedule.gauntlet(players, setup.seeds).pairings]
-    elif setup.format == "pyramid":
+def _encounters(config: MatchConfig) -> Iterator[tuple[int, tuple[int, int]]]:
+    players = range(len(config.entrants))
+    if config.format == "gauntlet":
+        cycle = [schedule.gauntlet(players, config.seeds).pairings]
+    elif config.format == "pyramid":
         cycle = [[(newcomer, other) for other in range(newcomer)] for newcomer in players[1:]]
     else:
         cycle = [each.pairings for each in schedule.round_robin(players, alternate=False)]
-    for index in range((setup.rounds or 1) * len(cycle)):
+    for index in range((config.rounds or 1) * len(cycle)):
         for pairing in cycle[index % len(cycle)]:
             yield index + 1, pairing

@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from knights.game.timecontrol import UNTIMED, TimeControl
+from knights.game.variant import STANDARD, Variant
+from knights.match.settings.conventions import Conventions
 from knights.match.stats.sprt import Sprt
 
 Format = Literal["round-robin", "gauntlet", "swiss", "knockout", "pyramid"]
 
 MAX_ENGINES = 256
+_OURS = Conventions()
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class MatchEngine:
     base: str = ""  # Where a relative path in the command starts; empty for the current folder.
     folder: str = ""
     options: dict[str, str] = field(default_factory=dict)
+    option_bases: dict[str, str] = field(default_factory=dict)  # As `base`, for options' values.
     clock: TimeControl = UNTIMED
     depth: int | None = None
     nodes: int | None = None
@@ -72,37 +76,25 @@ class Adjudication:
 
 
 @dataclass(frozen=True)
-class Cutechess:
-    """What only cutechess-cli's command line can say. Its presence selects that program's ways."""
-
-    repeat: int = 1
-    policy: str = "default"
-    swap: bool = True
-    reverse: bool = False
-    recover: bool = False
-    minimal_pgn: bool = False
-    wait: float = 0.0
-
-
-@dataclass(frozen=True)
 class MatchConfig:
     entrants: tuple[MatchEngine, ...]
     format: Format = "round-robin"
     games: int | None = 2  # Per pairing. None plays until the SPRT decides.
     rounds: int | None = None
     seeds: int = 1
-    chess960: bool = False
+    variant: Variant = STANDARD
     openings: Openings = Openings()
     adjudication: Adjudication = Adjudication()
     sprt: Sprt | None = None
     event: str = "Engine match"
     site: str = "?"
-    cutechess: Cutechess | None = None
+    conventions: Conventions = _OURS
 
     @property
     def makes_openings(self) -> bool:
         """Without a book, repeated games would soon convince an SPRT of anything."""
-        return not self.openings.path and (self.chess960 or bool(self.sprt and not self.cutechess))
+        for_sprt = self.sprt is not None and self.conventions.varies_sprt_openings
+        return not self.openings.path and (self.variant.shuffled or for_sprt)
 
     @property
     def is_seeded(self) -> bool:

@@ -1,16 +1,15 @@
-"""Gathers a match's settings into one mapping, from a TOML file and from flags that override it."""
+"""Reads a match's TOML file into one mapping of settings."""
 
 import os
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from knights.files.textfile import read_text
-from knights.match.options import overlay
-from knights.text.assignment import read_assignment
 from knights.text.errors import UsageError
+from knights.text.language import _
 
 VERSION = 1
 MAX_FILE_BYTES = 2**20
@@ -26,18 +25,27 @@ def read_match_file(path: Path) -> Settings:
     try:
         settings = _normal_keys(tomllib.loads(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UsageError(f"{path} is not valid TOML: {error}.{_hint(text, str(error))}") from None
+        problem = _("{path} is not valid TOML: {error}.").format(path=path, error=error)
+        raise UsageError(f"{problem} {_hint(text, str(error))}".rstrip()) from None
     if settings.pop("version", VERSION) != VERSION:
-        raise UsageError(f"{path} is not a version {VERSION} match file; it needs a newer Knights.")
+        raise UsageError(
+            _("{path} is not a version {version} match file; it needs a newer Knights.").format(
+                path=path, version=VERSION
+            )
+        )
     engines = settings.pop("engine" if "engine" in settings else "engines", [])
     if not isinstance(engines, list) or not all(isinstance(each, str | dict) for each in engines):
-        raise UsageError(f"{path}: give each engine a table of its own, headed [[engine]].")
+        raise UsageError(
+            _("{path}: give each engine a table of its own, headed [[engine]].").format(path=path)
+        )
     tables = [{"command": each} if isinstance(each, str) else each for each in engines]
     settings["engine"] = [_normal_keys(table) for table in tables]
     for table in (settings, *settings["engine"]):
         for key in _PATHS:
             if isinstance(table.get(key), str) and table[key]:
                 table[key] = _beside(path, table[key])
+        if isinstance(table.get("options"), dict):
+            table["option-bases"] = dict.fromkeys(table["options"], str(path.parent))
     for table in settings["engine"]:
         table["base"] = str(path.parent)
     folders = settings.get("syzygy")
@@ -47,47 +55,12 @@ def read_match_file(path: Path) -> Settings:
     return settings
 
 
-def with_flags(
-    settings: Settings,
-    flags: Mapping[str, Any],
-    engines: Sequence[str] = (),
-    names: Sequence[str] = (),
-    options: Sequence[str] = (),
-    assignments: Sequence[str] = (),
-) -> Settings:
-    """`options` are NAME=VALUE for every engine, and `assignments` are N.KEY=VALUE for the Nth."""
-    tables = [dict(table) for table in settings.get("engine", [])]
-    tables += [{"command": engine} for engine in engines]
-    merged = _overridden(settings, flags) | {"engine": tables}
-    for option in options:
-        _set_option(merged, *read_assignment(option, "--option", "Hash=64"))
-    if len(names) > len(tables):
-        raise UsageError(f"There are {len(names)} names for {len(tables)} engines.")
-    for table, name in zip(tables, names, strict=False):
-        table["name"] = name
-    for assignment in assignments:
-        target, value = read_assignment(assignment, "--set", "1.depth=6")
-        number, _, key = target.partition(".")
-        if number not in map(str, range(1, len(tables) + 1)):
-            raise UsageError(
-                f"--set {assignment}: begin with an engine's number, 1 to {len(tables)}, "
-                "as in 1.depth=6 or 2.option.Hash=64."
-            )
-        kind, _, name = key.partition(".")
-        if kind in ("option", "options") and name:
-            _set_option(tables[int(number) - 1], name, value)
-        else:
-            tables[int(number) - 1] = _overridden(tables[int(number) - 1], {key: value})
-    return merged
-
-
-def _set_option(table: Settings, name: str, value: str) -> None:
-    if isinstance(options := table.get("options", {}), dict):
-        table["options"] = {**options, name: value}
-
-
-def _overridden(table: Settings, changes: Mapping[str, Any]) -> Settings:
-    return overlay(table, _normal_keys(changes))
+def overlay(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
+    """A clock of either kind takes the place of the other."""
+    changes = _normal_keys(changes)
+    clocks = {"tc", "movetime"}
+    replaced = clocks if clocks & changes.keys() else set()
+    return {key: value for key, value in settings.items() if key not in replaced} | changes
 
 
 def _normal_keys(table: Mapping[str, Any]) -> Settings:
@@ -95,7 +68,7 @@ def _normal_keys(table: Mapping[str, Any]) -> Settings:
     for written, value in table.items():
         key = written.lower().replace("_", "-")
         if key in normal:
-            raise UsageError(f"{key} is set twice.")
+            raise UsageError(_("{key} is set twice.").format(key=key))
         normal[key] = value
     return normal
 
@@ -109,13 +82,13 @@ def _hint(text: str, error: str) -> str:
     found = re.search(r"line (\d+)", error)
     line = text.split("\n")[int(found[1]) - 1] if found else ""
     if re.search("[“”‘’„]", line):
-        return ' Use straight quotes ("), not typographic ones.'
+        return _('Use straight quotes ("), not typographic ones.')
     if "\xa0" in line:
-        return " That line has a no-break space; type a plain one."
+        return _("That line has a no-break space; type a plain one.")
     if "\\" in line:
-        return " Put a path with backslashes in single quotes."
+        return _("Put a path with backslashes in single quotes.")
     if line.strip().lower() == "[engine]":
-        return " Head each engine's table [[engine]], with double brackets."
+        return _("Head each engine's table [[engine]], with double brackets.")
     if "=" in line and "overwrite" not in error:
-        return ' Text needs quotes, as in tc = "10+0.1"; true and false are lower case.'
-    return f" The line is: {line[:80]}" if line else ""
+        return _('Text needs quotes, as in tc = "10+0.1"; true and false are lower case.')
+    return _("The line is: {line}").format(line=line[:80]) if line else ""

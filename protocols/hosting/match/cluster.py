@@ -10,8 +10,9 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from knights.text.errors import KnightsError
+from knights.text.language import _
 from protocols.engines.options import EngineInfo
-from protocols.hosting.match import dask_worker as guest
+from protocols.hosting.match import dask_worker
 from protocols.hosting.match.messages import Assignment, Inspection, News, Outcome, WorkerConfig
 
 PATIENCE = 30  # Seconds for the scheduler to answer, and for a first worker to join.
@@ -24,7 +25,7 @@ class ClusterPool:
             import distributed
         except ImportError:
             raise KnightsError(
-                "--cluster needs Dask: install Knights with its `cluster` extra."
+                _("--cluster needs Dask: install Knights with its `cluster` extra.")
             ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
@@ -32,19 +33,20 @@ class ClusterPool:
                 address, timeout=PATIENCE, set_as_default=False
             )
         except (OSError, ValueError) as error:
-            raise KnightsError(f"No Dask scheduler answers at {address}: {error}") from error
+            problem = _("No Dask scheduler answers at {address}: {error}")
+            raise KnightsError(problem.format(address=address, error=error)) from error
         self._address = address
         self._job = uuid.uuid4().hex
         self._size = size
         self._threads, self._counted = 0, 0.0
-        self._briefing: WorkerConfig | None = None
+        self._config: WorkerConfig | None = None
         self._inspections: dict[str, Any] = {}
         self._playing: dict[str, Any] = {}  # Dask forgets a task that nobody holds.
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._next: Any = None
 
-    def inspect(self, briefing: WorkerConfig) -> None:
-        self._briefing = briefing
+    def inspect(self, config: WorkerConfig) -> None:
+        self._config = config
 
     def inspected(self) -> list[EngineInfo]:
         """Every worker checks its own copies of the engines and tables."""
@@ -52,8 +54,8 @@ class ClusterPool:
             try:
                 self._client.wait_for_workers(1, timeout=PATIENCE)
             except TimeoutError:
-                cause = f"The Dask scheduler at {self._address} has no workers."
-                raise KnightsError(cause) from None
+                cause = _("The Dask scheduler at {address} has no workers.")
+                raise KnightsError(cause.format(address=self._address)) from None
             workers = self._client.nthreads()
         for worker in workers:
             # Not strictly that worker, or the task would wait for ever if it were lost.
@@ -61,12 +63,12 @@ class ClusterPool:
             self._inspections[worker] = self._submit(Inspection(), worker, **placement)
         infos: list[EngineInfo] = []
         for worker, task in self._inspections.items():
-            with self._failing(f"On the worker at {worker}: "):
+            with self._failing(worker):
                 infos = task.result()
         return infos
 
-    def brief(self, briefing: WorkerConfig) -> None:
-        self._briefing = briefing
+    def configure(self, config: WorkerConfig) -> None:
+        self._config = config
 
     def has_room(self) -> bool:
         if self._size:
@@ -95,23 +97,28 @@ class ClusterPool:
     def close(self) -> None:
         with suppress(Exception):  # Whatever cannot be reached tidies up by itself in time.
             self._client.cancel(list(self._playing.values()))
-            self._client.run(guest.dismiss, self._job, on_error="ignore", callback_timeout=5)
+            self._client.run(dask_worker.dismiss, self._job, on_error="ignore", callback_timeout=5)
         self._client.close()
 
     def _submit(self, request: Inspection | Assignment, name: str, **placement: Any) -> Any:
-        arguments = (self._job, self._briefing, request)
+        arguments = (self._job, self._config, request)
         key = f"knights-{self._job}-{name}"
         with self._failing():
-            return self._client.submit(guest.answer, *arguments, key=key, **placement)
+            return self._client.submit(dask_worker.answer, *arguments, key=key, **placement)
 
     @contextmanager
-    def _failing(self, where: str = "") -> Iterator[None]:
+    def _failing(self, worker: str = "") -> Iterator[None]:
         """Any call of Dask's may be the one that finds the scheduler gone."""
         try:
             yield
         except KnightsError as error:
-            raise KnightsError(f"{where}{error}") from error
+            if not worker:
+                raise
+            problem = _("On the worker at {address}: {error}")
+            raise KnightsError(problem.format(address=worker, error=error)) from error
         except (CancelledError, OSError) as error:
-            raise KnightsError(f"The Dask scheduler at {self._address} was lost.") from error
+            problem = _("The Dask scheduler at {address} was lost.")
+            raise KnightsError(problem.format(address=self._address)) from error
         except Exception as error:
-            raise KnightsError(f"The cluster at {self._address} failed: {error!r}") from error
+            problem = _("The cluster at {address} failed: {error!r}")
+            raise KnightsError(problem.format(address=self._address, error=error)) from error

@@ -4,12 +4,16 @@ Dask's own worker processes may not have child processes of Python's, so these a
 """
 
 import multiprocessing
+import os
 import threading
 from collections import deque
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
+from knights.match.filewatch import FileWatch
 from knights.text.errors import KnightsError
+from knights.text.language import _
 from protocols.engines.spec import EngineSpec
 from protocols.hosting.match.messages import Assignment, Inspection, WorkerConfig
 from protocols.hosting.match.worker import work
@@ -17,7 +21,8 @@ from protocols.hosting.match.worker import work
 IDLE_SECONDS = 10.0  # So that a match that was killed leaves no engines behind.
 
 _lock = threading.Lock()
-_guests: "list[DaskWorker]" = []
+_workers: "list[DaskWorker]" = []
+_watches: dict[str, FileWatch] = {}  # By job. This machine may have builds of its own.
 _dismissed: deque[str] = deque(maxlen=100)  # Jobs whose tasks may still be on their way.
 
 
@@ -25,15 +30,15 @@ class DaskWorker:
     def __init__(self, job: str) -> None:
         self.job = job
         self.idle: threading.Timer | None = None  # None while a task has it.
-        self._briefing: WorkerConfig | None = None
+        self._config: WorkerConfig | None = None
         self._connection, self._theirs = multiprocessing.Pipe()
         self.thread = threading.Thread(target=self._work, daemon=True)
         self.thread.start()
 
-    def ask(self, briefing: WorkerConfig, request: Inspection | Assignment) -> object:
-        if briefing != self._briefing:
-            self._connection.send(replace(briefing, specs=list(map(_found_here, briefing.specs))))
-            self._briefing = briefing
+    def ask(self, config: WorkerConfig, request: Inspection | Assignment) -> object:
+        if config != self._config:
+            self._connection.send(_found_here(config))
+            self._config = config
         self._connection.send(request)
         return self._connection.recv()
 
@@ -45,8 +50,8 @@ class DaskWorker:
 
     def leave(self) -> None:
         """Call with the lock held."""
-        if self in _guests:
-            _guests.remove(self)
+        if self in _workers:
+            _workers.remove(self)
             with suppress(OSError):
                 self._connection.send(None)
 
@@ -60,14 +65,16 @@ class DaskWorker:
             work(self._theirs)
 
 
-def answer(job: str, briefing: WorkerConfig, request: Inspection | Assignment) -> object:
-    guest = _take_guest(job)
+def answer(job: str, config: WorkerConfig, request: Inspection | Assignment) -> object:
+    worker = _take_worker(job)
     try:
-        reply = guest.ask(briefing, request)
+        files = _watch_files(job, config)
+        reply = worker.ask(config, request)
+        files.check()
     except EOFError:
         return None  # The match is over, and nobody waits for this.
     finally:
-        guest.rest()
+        worker.rest()
     if isinstance(reply, KnightsError):
         raise reply
     return reply
@@ -76,24 +83,44 @@ def answer(job: str, briefing: WorkerConfig, request: Inspection | Assignment) -
 def dismiss(job: str) -> None:
     with _lock:
         _dismissed.append(job)
-        leaving = [guest for guest in _guests if guest.job == job]
-        for guest in leaving:
-            guest.leave()
+        _watches.pop(job, None)
+        leaving = [worker for worker in _workers if worker.job == job]
+        for worker in leaving:
+            worker.leave()
 
 
-def _take_guest(job: str) -> DaskWorker:
+def _take_worker(job: str) -> DaskWorker:
     with _lock:
         if job in _dismissed:
-            raise KnightsError("The match is over.")
-        for guest in _guests:
-            if guest.job == job and guest.idle:
-                guest.idle.cancel()
-                guest.idle = None
-                return guest
-        _guests.append(DaskWorker(job))
-        return _guests[-1]
+            raise KnightsError(_("The match is over."))
+        for worker in _workers:
+            if worker.job == job and worker.idle:
+                worker.idle.cancel()
+                worker.idle = None
+                return worker
+        _workers.append(DaskWorker(job))
+        return _workers[-1]
 
 
-def _found_here(spec: EngineSpec) -> EngineSpec:
-    """Checks that the program is on this machine too; `builtin` may be somewhere else."""
-    return replace(spec, command=EngineSpec.parse(spec.text, spec.folder).command)
+def _watch_files(job: str, config: WorkerConfig) -> FileWatch:
+    with _lock:
+        if job not in _watches:
+            for path in config.paths:
+                if not path.exists():  # An engine would play on without its network or tables.
+                    raise KnightsError(
+                        _("An engine needs {path}, which is missing.").format(path=path)
+                    )
+            files = FileWatch(filter(Path.is_file, config.paths))
+            files.read()
+            _watches[job] = files
+        return _watches[job]
+
+
+def _found_here(config: WorkerConfig) -> WorkerConfig:
+    """`builtin` may be somewhere else here, and the folder of the user's shell may be missing."""
+    specs = []
+    for entrant, spec in zip(config.match.entrants, config.specs, strict=True):
+        folder = spec.folder if entrant.folder or os.path.isdir(spec.folder) else ""
+        command = EngineSpec.parse(spec.text, folder).command
+        specs.append(replace(spec, command=command, folder=folder))
+    return replace(config, specs=specs)

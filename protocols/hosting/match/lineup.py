@@ -1,26 +1,29 @@
 """From entrants as the user wrote them to engines that are found, checked and named."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
-from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
+
+import chess
 
 from knights.match.settings.config import MatchConfig, MatchEngine
 from knights.text.errors import KnightsError
 from protocols.engines.options import EngineInfo
-from protocols.engines.spec import BUILTIN, FULL_STRENGTH, EngineSpec, Limits
+from protocols.engines.spec import FULL_STRENGTH, EngineSpec, Limits
+
+_NO_PATH = re.compile(r"-?\d+|true|false", re.IGNORECASE)  # Even if a folder has that name.
 
 
 def spec_of(entrant: MatchEngine, skip_bad_options: bool) -> EngineSpec:
     folder = entrant.folder and str(Path(entrant.folder).absolute())
-    with chdir(entrant.base or os.curdir):
-        spec = EngineSpec.parse(entrant.command, folder)
+    spec = EngineSpec.parse(entrant.command, folder, entrant.base)
     return replace(
         spec,
         command=(*spec.command, *entrant.arguments),
         name=entrant.name or spec.name,
-        options=entrant.options,
+        options={name: _option_value(entrant, spec, name) for name in entrant.options},
         skip_bad_options=skip_bad_options,
         limits=Limits(entrant.depth or 0, entrant.nodes or 0),
         level=entrant.level or FULL_STRENGTH,
@@ -34,29 +37,49 @@ def spec_of(entrant: MatchEngine, skip_bad_options: bool) -> EngineSpec:
     )
 
 
-def program_of(spec: EngineSpec) -> Path | None:
-    return None if spec.text.endswith(BUILTIN) else Path(spec.command[0])
-
-
 def line_up(
-    setup: MatchConfig,
+    config: MatchConfig,
     specs: Sequence[EngineSpec],
     infos: Sequence[EngineInfo],
     warn: Callable[[str], None],
 ) -> tuple[MatchConfig, list[EngineSpec]]:
-    """The setup and specs with what the engines said about themselves."""
+    """The config and specs with what the engines said about themselves."""
     names = [spec.name or info.name for spec, info in zip(specs, infos, strict=True)]
-    if not setup.cutechess:
+    if config.conventions.renames_namesakes:
         names = _distinct(names, [spec.label for spec in specs])
     entrants, ready = [], []
-    for entrant, spec, info, name in zip(setup.entrants, specs, infos, names, strict=True):
-        if problem := info.problem_with(setup.chess960, spec.limits):
-            raise KnightsError(f"{name} {problem}")
+    for entrant, spec, info, name in zip(config.entrants, specs, infos, names, strict=True):
+        if problem := info.problem_with(config.variant, spec.limits, name=name):
+            raise KnightsError(problem)
         for warning in info.warnings:
             warn(warning)
         entrants.append(replace(entrant, name=name))
         ready.append(replace(spec, name=name, dialect=info.dialect))
-    return replace(setup, entrants=tuple(entrants)), ready
+    return replace(config, entrants=tuple(entrants)), ready
+
+
+def start_problem(
+    config: MatchConfig, infos: Sequence[EngineInfo], start: chess.Board
+) -> str | None:
+    """Why some engine cannot begin a game from this position."""
+    for entrant, info in zip(config.entrants, infos, strict=True):
+        if problem := info.problem_with(config.variant, Limits(), name=entrant.name, start=start):
+            return problem
+    return None
+
+
+def _option_value(entrant: MatchEngine, spec: EngineSpec, name: str) -> str:
+    """A path is found in the `folder` that the engine was given, or where the option was written.
+
+    The spec itself looks where the engine's command was written, which may be a third place.
+    """
+    value = entrant.options[name]
+    written_in = entrant.option_bases.get(name) or os.curdir
+    for base in filter(None, (entrant.folder, written_in)):
+        here = replace(spec, base=str(Path(base).absolute()))
+        if not _NO_PATH.fullmatch(value) and (found := here.located(value)) != value:
+            return value if here.base == spec.base else found
+    return value
 
 
 def _distinct(names: list[str], labels: list[str]) -> list[str]:

@@ -3,8 +3,10 @@
 import typing
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from knights.match.book import Opening
+from knights.match.conduct import Breach
 from knights.match.fixture import Played, ScheduledGame
 from knights.match.settings.config import MatchConfig
 from protocols.engines.options import EngineInfo
@@ -13,11 +15,12 @@ from protocols.engines.spec import EngineSpec
 
 @dataclass(frozen=True)
 class WorkerConfig:
-    """Holds for every game until the next briefing. It gets no answer."""
+    """Holds for every game until the next one. It gets no answer."""
 
-    setup: MatchConfig
+    match: MatchConfig
     specs: Sequence[EngineSpec]  # One for each entrant.
     echo: bool = False  # Print every line to and from the engines.
+    paths: Sequence[Path] = ()  # The engines' files and folders, which every machine must have.
 
 
 @dataclass(frozen=True)
@@ -47,28 +50,31 @@ class Outcome:
     pgn: str
     final_fen: str
     seconds: float
-    mishap: EngineFault | None = None
+    fault: EngineFault | None = None
+    breaches: tuple[Breach, ...] = ()
+    replays: int = 0  # How often it was begun again because Knights had been stopped.
+    disturbed: bool = False  # Knights was stopped in this last attempt too.
 
 
 @dataclass(frozen=True, slots=True)
-class Notice:
+class MatchNotice:
     text: str
 
 
 Request = WorkerConfig | Inspection | Assignment
-News = ScheduledGame | Outcome | Notice  # A fixture stands for the start of its game.
+News = ScheduledGame | Outcome | MatchNotice  # A fixture stands for the start of its game.
 
 
 class Pool(typing.Protocol):
     """Plays each submitted game to exactly one outcome, whatever happens to a worker."""
 
-    def inspect(self, briefing: WorkerConfig) -> None:
+    def inspect(self, config: WorkerConfig) -> None:
         """Begin checking the engines and tablebases."""
 
     def inspected(self) -> list[EngineInfo]:
         """Wait for the check. Raises `KnightsError` if it found a mistake."""
 
-    def brief(self, briefing: WorkerConfig) -> None: ...
+    def configure(self, config: WorkerConfig) -> None: ...
 
     def has_room(self) -> bool: ...
 

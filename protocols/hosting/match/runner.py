@@ -2,27 +2,32 @@
 
 import random
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from knights.files.folders import log_folder
 from knights.match.book import Book
-from knights.match.fixture import Played, ScheduledGame
+from knights.match.filewatch import FileWatch
+from knights.match.fixture import EndKind, Played, ScheduledGame
 from knights.match.heading import setup_lines
 from knights.match.journal import Journal
 from knights.match.options import RunOptions
 from knights.match.plan import Plan
-from knights.match.reasons import kind_of
 from knights.match.settings.config import MatchConfig
 from knights.match.stats.report import check_report_path, write_report
 from knights.match.stats.summary import Summary, summarise
 from knights.match.stats.tally import Tally
-from knights.match.stopping import is_decided
+from knights.match.stopping import is_decided, only_repeats
 from knights.text.errors import UsageError
+from knights.text.language import _
 from protocols import system
+from protocols.engines.spec import EngineSpec
+from protocols.hosting.match.identity import identity_of, paths_needed, typed_identity
 from protocols.hosting.match.interruption import Interruption
-from protocols.hosting.match.lineup import line_up, program_of, spec_of
+from protocols.hosting.match.lineup import line_up, spec_of, start_problem
 from protocols.hosting.match.messages import (
     Assignment,
     EngineFault,
@@ -55,18 +60,21 @@ class Display:
 
 class Match:
     def __init__(
-        self, setup: MatchConfig, venue: RunOptions | None = None, display: Display | None = None
+        self, config: MatchConfig, options: RunOptions | None = None, display: Display | None = None
     ):
-        self.setup = setup
-        self.venue = venue or RunOptions()
-        self.plan = Plan(setup)
+        self.config = config
+        self.options = options or RunOptions()
+        self.plan = Plan(config)
         self.tally = Tally([])
-        self.fault_file = _fault_file(self.venue.pgn)
+        self.fault_file = _fault_file(self.options.pgn)
         self._display = display or Display()
         self._interruption = Interruption()
         self._journal: Journal | None = None
+        self._files = FileWatch(())
+        self._warned: set[tuple[int, str]] = set()  # By entrant and kind of breach.
         self._playing = 0
-        self._stopped = False  # By an SPRT's decision, or as cutechess-cli stops at a crash.
+        self._stopped = False  # Before the schedule's end.
+        self._only_repeats = False
         self._complete = False
 
     def run(self) -> Summary:
@@ -77,68 +85,88 @@ class Match:
             try:
                 with suppress(KeyboardInterrupt):
                     self._play(pool, book)
-                    self._complete = True
+                    self._complete = not self._only_repeats
             finally:
                 summary = self.summary()
                 self._display.on_end(summary)
-            if report := self.venue.report:
-                heading = setup_lines(self.setup, self.plan.total)
-                write_report(report, summary, self.tally, self.setup.sprt, heading)
+            if report := self.options.report:
+                heading = setup_lines(self.config, self.plan.total)
+                write_report(report, summary, self.tally, self.config.sprt, heading)
         return summary
 
     def summary(self) -> Summary:
-        summary = summarise(self.tally, self.setup.sprt)
+        summary = summarise(self.tally, self.config.sprt)
         summary.placings = [self.tally.names[player] for player in self.plan.placings]
         summary.byes = [self.tally.names[player] for player in self.plan.byes]
+        summary.only_repeats = self._only_repeats
         summary.complete = self._complete
         return summary
 
     def _prepare(self, resources: ExitStack) -> tuple[Pool, Book]:
-        setup, venue = self.setup, self.venue
-        specs = [spec_of(entrant, bool(setup.cutechess)) for entrant in setup.entrants]
-        if venue.report:
-            check_report_path(venue.report)
+        config, options = self.config, self.options
+        specs = [spec_of(each, config.conventions.skips_bad_options) for each in config.entrants]
+        paths = [path for spec in specs for path in paths_needed(spec)]
+        self._files = FileWatch(filter(Path.is_file, paths))
+        if options.report:
+            check_report_path(options.report)
         with self._interruption.allowed():
             pool = resources.enter_context(closing(self._open_pool()))
-            pool.inspect(WorkerConfig(setup, specs, venue.echo))
-            if venue.pgn:
-                self._journal = resources.enter_context(closing(Journal(venue.pgn, venue.resume)))
-            setup = self._seeded(setup)
-            book = Book(setup, self.plan.total)
-            self.setup, specs = line_up(setup, specs, pool.inspected(), self._display.on_notice)
-        self.tally = Tally([entrant.name for entrant in self.setup.entrants])
+            pool.inspect(WorkerConfig(config, specs, options.echo, paths))
+            if options.pgn:
+                journal = Journal(options.pgn, options.resume)
+                self._journal = resources.enter_context(closing(journal))
+            self._files.read()
+            config = self._seeded(config)
+            book = Book(config, self.plan.total)
+            infos = pool.inspected()
+            self.config, specs = line_up(config, specs, infos, self._display.on_notice)
+            if not all(info.takes_fen for info in infos):
+                book.leave_out(partial(start_problem, self.config, infos))
+        self.tally = Tally([entrant.name for entrant in self.config.entrants])
         if self._journal:
-            for played in self._journal.begin(self.setup, list(map(program_of, specs))):
-                self._count(played)
-            self._check_test()
-        pool.brief(WorkerConfig(self.setup, specs, venue.echo))
+            self._begin_journal(self._journal, specs)
+        pool.configure(WorkerConfig(self.config, specs, options.echo, paths))
         return pool, book
 
+    def _begin_journal(self, journal: Journal, specs: list[EngineSpec]) -> None:
+        engines = list(zip(self.config.entrants, specs, strict=True))
+        checksums = self._files.checksums
+        identities = [identity_of(*engine, checksums, journal.path) for engine in engines]
+        typed = (typed_identity(*engine, checksums) for engine in engines)
+        for played in journal.begin(self.config, identities, typed):
+            self._count(played)
+        self._check_stopping()
+
     def _open_pool(self) -> Pool:
-        venue, entrants = self.venue, self.setup.entrants
-        if venue.cluster:
+        options, entrants = self.options, self.config.entrants
+        if options.cluster:
             from protocols.hosting.match.cluster import ClusterPool
 
-            return ClusterPool(venue.cluster, venue.concurrency)
-        size = min(venue.concurrency or 1, self.plan.total or 10**9)
+            return ClusterPool(options.cluster, options.concurrency)
+        size = min(options.concurrency or 1, self.plan.total or 10**9)
         cpus = len(system.usable_cpus())
         threads = (value for each in entrants for name, value in each.options.items()
                    if name.lower() in ("threads", "cores"))  # fmt: skip
-        if venue.pin and size > cpus:
-            raise UsageError(f"--pin needs a CPU for each of {size} games, and there are {cpus}.")
-        if venue.pin and (any(each.ponder for each in entrants) or set(threads) - {"1"}):
-            raise UsageError("--pin gives a game one CPU: too few for pondering or more threads.")
-        if size > cpus and any(each.clock.timed for each in entrants) and not self.setup.cutechess:
-            self._display.on_notice(f"{size} timed games share {cpus} CPUs; expect time losses.")
-        return ProcessPool(size, venue.pin)
+        if options.pin and size > cpus:
+            problem = _("--pin needs a CPU for each of {games} games, and there are {cpus}.")
+            raise UsageError(problem.format(games=size, cpus=cpus))
+        if options.pin and (any(each.ponder for each in entrants) or set(threads) - {"1"}):
+            raise UsageError(
+                _("--pin gives a game one CPU: too few for pondering or more threads.")
+            )
+        timed = any(each.clock.timed for each in entrants)
+        if size > cpus and timed and self.config.conventions.warns_of_shared_cpus:
+            warning = _("{games} timed games share {cpus} CPUs; expect time losses.")
+            self._display.on_notice(warning.format(games=size, cpus=cpus))
+        return ProcessPool(size, options.pin)
 
-    def _seeded(self, setup: MatchConfig) -> MatchConfig:
-        openings = setup.openings
-        if openings.seed is not None or not setup.is_seeded:
-            return setup
+    def _seeded(self, config: MatchConfig) -> MatchConfig:
+        openings = config.openings
+        if openings.seed is not None or not config.is_seeded:
+            return config
         recalled = self._journal.seed if self._journal else None
         seed = random.randrange(2**31) if recalled is None else recalled
-        return replace(setup, openings=replace(openings, seed=seed))
+        return replace(config, openings=replace(openings, seed=seed))
 
     def _play(self, pool: Pool, book: Book) -> None:
         for stage in self.plan.stages():
@@ -148,7 +176,7 @@ class Match:
                     for news in pool.submit(Assignment(fixture, book[fixture.opening])):
                         self._hear(news)
                 while book.skipped:
-                    self._display.on_notice(f"An opening is left out. {book.skipped.pop(0)}")
+                    self._display.on_notice(book.skipped.pop(0))
                 if not self._playing:
                     break
                 with self._interruption.allowed():
@@ -167,33 +195,56 @@ class Match:
             self._display.on_notice(news.text)
 
     def _record(self, outcome: Outcome) -> None:
+        self._files.check()
         if self._journal:
             self._journal.append(outcome.pgn)
         self._playing -= 1
         self._count(outcome.played)
-        self._check_test()
+        self._check_stopping()
         self._display.on_game(outcome)
-        if outcome.mishap:
-            self._keep(outcome.mishap)
-            ways = self.setup.cutechess
-            if ways and not ways.recover and kind_of(outcome.played.reason) in ("crash", "stall"):
-                self._stopped = True
+        for warning in self._warnings(outcome):
+            self._display.on_notice(warning)
+        if outcome.fault:
+            self._keep(outcome.fault)
+            crashed = outcome.played.kind in (EndKind.CRASH, EndKind.STALL)
+            self._stopped |= crashed and self.config.conventions.stops_at_crash
+
+    def _warnings(self, outcome: Outcome) -> Iterator[str]:
+        number = outcome.played.fixture.number
+        if outcome.disturbed:
+            yield _(
+                "Knights was stopped or kept waiting in every attempt at game {number}. "
+                "The last one counts, with that time charged to nobody."
+            ).format(number=number)
+        elif outcome.replays:
+            yield _(
+                "Knights was stopped during game {number}, so that game was played again."
+            ).format(number=number)
+        for breach in outcome.breaches:
+            if (breach.entrant, breach.kind) not in self._warned:
+                self._warned.add((breach.entrant, breach.kind))
+                yield _("{engine}, in game {number}: {breach}. This is said only once.").format(
+                    engine=self.tally.names[breach.entrant], number=number, breach=breach.text
+                )
 
     def _count(self, played: Played) -> None:
         self.plan.record(played)
         self.tally.add(played)
 
-    def _check_test(self) -> None:
-        if is_decided(self.setup, self.tally):
+    def _check_stopping(self) -> None:
+        if is_decided(self.config, self.tally):
             self._stopped = True
+        elif only_repeats(self.config, self.tally, self.plan.total):
+            self._stopped = self._only_repeats = True
 
-    def _keep(self, mishap: EngineFault) -> None:
+    def _keep(self, fault: EngineFault) -> None:
         try:
             self.fault_file.parent.mkdir(parents=True, exist_ok=True)
             with self.fault_file.open("a", encoding="utf-8") as file:
-                file.write(mishap.report)
+                file.write(fault.report)
         except OSError as error:
-            self._display.on_notice(f"Cannot write {self.fault_file}: {error.strerror}.")
+            problem = _("Cannot write {path}: {cause}.")
+            self._display.on_notice(problem.format(path=self.fault_file, cause=error.strerror))
 
 
 def _fault_file(pgn: Path | None) -> Path:

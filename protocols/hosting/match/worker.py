@@ -1,43 +1,35 @@
-"""A worker's life: it answers the requests on one connection until that, or its parent, is gone."""
+"""A worker's life: it answers the requests on one connection until that is gone."""
 
 import asyncio
 import gc
 import logging
-import multiprocessing
-import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
 
 from knights.text.errors import KnightsError
+from knights.text.language import _
 from protocols import system
 from protocols.hosting.match.arena import Arena
 from protocols.hosting.match.messages import Assignment, Request, WorkerConfig
 from protocols.loop import cancel_on_error
 
 
-def work_as_process(connection: Connection, cpu: int | None) -> None:
-    # Ctrl-C reaches the whole process group, and it is for the coordinator to say what follows.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if cpu is not None:
-        system.pin(0, cpu)
+def work_as_process(connection: Connection) -> None:
     # A collection that walks every module would be charged to some engine's clock.
     gc.freeze()
     gc.set_threshold(10_000)
-    parent = multiprocessing.parent_process()
-    assert parent
-    work(connection, parent.sentinel)
+    work(connection)
 
 
-def work(connection: Connection, *lifelines: int) -> None:
-    """None on the connection, or anything on a lifeline, ends the work at once."""
+def work(connection: Connection) -> None:
+    """None on the connection ends the work at once."""
     with suppress(asyncio.CancelledError):
-        system.run(_serve(connection, lifelines))
+        system.run(_serve(connection))
 
 
-async def _serve(connection: Connection, lifelines: tuple[int, ...]) -> None:
+async def _serve(connection: Connection) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
     requests: asyncio.Queue[Request] = asyncio.Queue()
@@ -46,15 +38,15 @@ async def _serve(connection: Connection, lifelines: tuple[int, ...]) -> None:
     def deliver(request: Request | None) -> None:
         loop.call_soon_threadsafe(*((requests.put_nowait, request) if request else (task.cancel,)))
 
-    threading.Thread(target=_listen, args=(connection, lifelines, deliver), daemon=True).start()
-    briefing = await requests.get()
-    assert isinstance(briefing, WorkerConfig)
-    arena = Arena(briefing)
+    threading.Thread(target=_listen, args=(connection, deliver), daemon=True).start()
+    config = await requests.get()
+    assert isinstance(config, WorkerConfig)
+    arena = Arena(config)
     try:
         while True:
             request = await requests.get()
             if isinstance(request, WorkerConfig):
-                arena.brief(request)
+                arena.configure(request)
             else:
                 _tell(connection, await _answer(arena, request))
     finally:
@@ -74,7 +66,7 @@ async def _answer(arena: Arena, request: Request) -> object:
 
 def _failure(cause: BaseException) -> KnightsError:
     logging.error("A match worker failed", exc_info=cause)
-    return KnightsError(f"A worker cannot go on: {cause!r}")
+    return KnightsError(_("A worker cannot go on: {cause!r}").format(cause=cause))
 
 
 def _tell(connection: Connection, answer: object) -> None:
@@ -82,11 +74,9 @@ def _tell(connection: Connection, answer: object) -> None:
         connection.send(answer)
 
 
-def _listen(
-    connection: Connection, lifelines: tuple[int, ...], deliver: Callable[[Request | None], None]
-) -> None:
+def _listen(connection: Connection, deliver: Callable[[Request | None], None]) -> None:
     with suppress(RuntimeError):  # The loop has closed.
         with suppress(EOFError, OSError):
-            while wait([connection, *lifelines]) == [connection] and (request := connection.recv()):
+            while request := connection.recv():
                 deliver(request)
         deliver(None)

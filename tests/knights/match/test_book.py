@@ -1,3 +1,5 @@
+import bz2
+import gzip
 import struct
 
 import chess
@@ -41,6 +43,28 @@ def read(tmp_path):
 def test_positions_are_read_as_people_save_them(read, content):
     first, second = Opening(f"{E4} 0 1"), Opening(f"{D4} 0 1")
     assert read(content, 3) == [first, second, first]
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress])
+def test_a_compressed_book_is_read(read, pack):
+    assert read(pack(f"{E4}\n{D4}\n".encode())) == [Opening(f"{E4} 0 1"), Opening(f"{D4} 0 1")]
+    assert read(pack("1. e4 {Защита} e5 *\n".encode("cp1251")), 1)[0].moves == ("e2e4", "e7e5")
+
+
+@pytest.mark.parametrize("form", ["{}", '[FEN "{}"]\n\n*\n'])
+def test_a_stale_castling_flag_is_dropped(read, form):
+    fen = "rnbqkbnr/pppppppp/8/8/8/5N2/PPPPPPPP/RNBQKBR1 w {} - 0 1"
+    assert read(form.format(fen.format("KQkq")), 1) == [Opening(fen.format("Qkq"))]
+
+
+def test_openings_that_an_engine_cannot_be_told_are_left_out_with_one_notice(tmp_path):
+    (tmp_path / "book").write_text(f"{E4}\n{D4}\n{E4.replace('KQkq', '-')}\n")
+    book = Book(setup_for(openings=tmp_path / "book"))
+    book.leave_out(lambda board: "No e4" if board.piece_at(chess.E4) else None)
+    assert book[0] == book[1] == Opening(f"{D4} 0 1")
+    assert book.skipped == ["No e4. Every such opening is left out."]
+    with pytest.raises(KnightsError, match="left out"):
+        book.leave_out(lambda board: "None will do")
 
 
 def test_pgn_lines_are_cut_to_length(read):
@@ -95,8 +119,8 @@ def test_a_chess960_book_keeps_its_castling_rights(read):
         ("1. e4 e5 2. Ke3 *\n", "line 1: 2. Ke3 is not a legal move"),
         ("1. f3 e5 2. g4 Qh4# 0-1\n", "already over"),
         ("1. e4 -- 2. d4 *\n", "null move"),
-        (SHUFFLED, "needs --chess960"),
-        (b"PK\x03\x04\x00\x00\x00\x00", "unpack"),
+        (SHUFFLED, "needs --variant chess960"),
+        (b"PK\x03\x04\x00\x00\x00\x00", "damaged|archive"),
     ],
 )
 def test_a_mistake_in_a_book_is_named(read, content, cause):

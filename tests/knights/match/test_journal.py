@@ -10,7 +10,7 @@ from knights.game.result import Ending, Result
 from knights.game.thought import Thought, mate_score
 from knights.match.fixture import ScheduledGame
 from knights.match.journal import Journal
-from knights.match.manifest import note_path
+from knights.match.manifest import manifest_path
 from knights.match.write_pgn import write_up
 from knights.text.errors import KnightsError
 from tests.doubles.matches import setup_for
@@ -32,9 +32,9 @@ def fools_mate(number=1):
     return write_up(SETUP, fixture, game, Result(Ending.CHECKMATE, chess.BLACK), 0.0, 1.0)
 
 
-def reopen(path, setup=SETUP, resume=True, programs=(None, None), games=()):
+def reopen(path, setup=SETUP, resume=True, games=()):
     with closing(Journal(path, resume)) as journal:
-        done = journal.begin(setup, list(programs))
+        done = journal.begin(setup, [{}, {}])
         for text in games:
             journal.append(text)
     return done
@@ -69,7 +69,7 @@ def test_an_existing_file_is_never_touched(pgn):
         reopen(pgn, resume=False)
     with pytest.raises(KnightsError, match="games: was 2, is now 4"):
         reopen(pgn, replace(SETUP, games=4))
-    note_path(pgn).unlink()
+    manifest_path(pgn).unlink()
     with pytest.raises(KnightsError, match="missing"):
         reopen(pgn)
     assert pgn.read_bytes() == before
@@ -83,18 +83,9 @@ def test_a_file_that_somebody_added_to_is_refused_and_kept(pgn, addition):
     assert pgn.read_bytes().startswith(before)
 
 
-def test_a_rebuilt_engine_is_another_setting(tmp_path):
-    pgn, program = tmp_path / "games.pgn", tmp_path / "engine"
-    program.write_text("old")
-    reopen(pgn, programs=[program, None], games=[fools_mate()[1]])
-    program.write_text("new")
-    with pytest.raises(KnightsError, match="engine 1 checksum"):
-        reopen(pgn, programs=[program, None])
-
-
-@pytest.mark.parametrize(("note", "cause"), [({"version": 2}, "newer"), ([], "damaged")])
+@pytest.mark.parametrize(("note", "cause"), [({"version": 3}, "newer"), ([], "damaged")])
 def test_a_newer_or_damaged_note_is_refused(pgn, note, cause):
-    note_path(pgn).write_text(json.dumps(note))
+    manifest_path(pgn).write_text(json.dumps(note))
     with pytest.raises(KnightsError, match=cause):
         reopen(pgn)
 

@@ -4,11 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knights.match.options import MATCH_KEYS, read_settings
+from knights.match.options import read_settings
+from knights.match.settings.checks import keys_of
 from knights.match.settings.config import DrawRule
-from knights.match.settings.matchfile import read_match_file, with_flags
+from knights.match.settings.keys import MatchKeys
+from knights.match.settings.matchfile import read_match_file
 from knights.text.errors import KnightsError, UsageError
 from tests.doubles.matches import settings_for, setup_for
+from ui.cli.matchflags import with_flags
 
 FILE = """
 games = 10
@@ -101,7 +104,7 @@ VALUES = st.recursive(
 )
 
 
-@given(st.dictionaries(st.sampled_from(MATCH_KEYS[1:]), VALUES, max_size=2))
+@given(st.dictionaries(st.sampled_from(keys_of(MatchKeys)), VALUES, max_size=2))
 def test_any_value_is_taken_or_refused_in_words(settings):
     with suppress(KnightsError):
         assert read_settings(settings_for("a", "b") | settings)[0].entrants

@@ -129,3 +129,33 @@ def test_each_overrides_engine_and_engines_json(tmp_path, monkeypatch):
 def test_what_is_lacking_or_wrong_is_refused_by_name(flags, named):
     with pytest.raises(UsageError, match=named):
         read_flags(f"{TWO} {flags}".split())
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("inf/10+0.1", "10+0.1"),
+        ("0/10+0.1", "10+0.1"),
+        ("/10", "10"),
+        ("10/10", "10/10"),
+        ("40/120:3600", "40/10800"),
+        ("0/1.5:30+2", "120+2"),
+    ],
+)
+def test_clocks_mean_what_they_do_to_cutechess_cli(written, meant):
+    assert read_flags(f"{TWO} tc={written}".split())[0].entrants[0].clock.pgn() == meant
+
+
+@pytest.mark.parametrize(
+    ("rest", "counters"), [("hmvc 7; fmvn 30;", "7 30"), ("fmvn 9;", "0 9"), ("7 30", "0 1")]
+)
+def test_only_an_epd_lines_operations_set_its_counters(cutechess, tmp_path, rest, counters):
+    position = "4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -"
+    (tmp_path / "book.epd").write_text(f"{position} {rest}\n")
+    cutechess(f"{TWO} {BOOK} -maxmoves 2 -pgnout out.pgn")
+    assert next(read_games(tmp_path / "out.pgn")).tags["FEN"] == f"{position} {counters}"
+
+
+def test_fastchess_spelling_of_a_file_names_that_file(cutechess, tmp_path):
+    cutechess(f"{TWO} -maxmoves 2 -pgnout file=x.pgn -epdout file=x.epd")
+    assert sorted(path.name for path in tmp_path.glob("*x.*")) == ["x.epd", "x.pgn"]

@@ -6,6 +6,7 @@ import resource
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pexpect
@@ -14,6 +15,7 @@ import pytest
 from knights.match.options import read_settings
 from knights.match.settings.matchfile import read_match_file
 from protocols.engines.spec import on_path
+from protocols.hosting.match.arena import MOST_REPLAYS
 from tests.doubles.matches import (
     KNIGHTS,
     games_in,
@@ -22,6 +24,7 @@ from tests.doubles.matches import (
     knights,
     launch,
     nothing_runs_from,
+    scripted,
     write_book,
 )
 
@@ -38,7 +41,7 @@ def test_builtin_plays_itself_without_qt_and_writes_sound_pgn(tmp_path):
     environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
     run = knights("match", "builtin", "builtin", "--depth", 1, "--pgn", pgn, env=environment)
     assert run.returncode == 0 and "Score of builtin-1 vs builtin-2" in run.stdout
-    assert "typer" in run.stderr and "PyQt6" not in run.stderr
+    assert "click" in run.stderr and "PyQt6" not in run.stderr
     checked = subprocess.run([checker, "-s", pgn], capture_output=True, text=True)
     assert checked.stdout.count("[Event ") == 2 and not checked.stderr
 
@@ -47,7 +50,11 @@ def test_json_ends_in_the_summary_that_stats_gives_too(tmp_path, duel):
     pgn, page = tmp_path / "games.pgn", tmp_path / "report.html"
     flags = ["--games", 12, "--concurrency", 2, "--sprt", -5, 0, "--pgn", pgn, "--report", page]
     events = [json.loads(line) for line in knights(*duel, *flags, "--json").stdout.splitlines()]
-    assert [event["event"] for event in events] == ["start", *["game"] * 12, "summary"]
+    assert [event["event"] for event in events if event["event"] != "notice"] == [
+        "start",
+        *["game"] * 12,
+        "summary",
+    ]
     assert events[-1]["wins"] + events[-1]["draws"] + events[-1]["losses"] == 12
     assert json.loads(knights("stats", pgn, "--json").stdout) == events[-1] | {"unfinished": 0}
     assert "LLR for [-5, 0]" in page.read_text()
@@ -85,6 +92,41 @@ def test_ctrl_c_gives_the_score_so_far(tmp_path, duel):
     assert runner.returncode == 1 and not summary["complete"]
     assert summary["games"] == len(games_in(pgn))
     assert nothing_runs_from(tmp_path)
+
+
+def suspend(runner, seconds):
+    """As Ctrl-Z and `fg` do: Knights and its workers stop, and the engines do not."""
+    os.killpg(runner.pid, signal.SIGSTOP)
+    time.sleep(seconds)
+    os.killpg(runner.pid, signal.SIGCONT)
+
+
+def test_a_game_in_which_knights_was_stopped_is_played_again(tmp_path):
+    gate, pgn = tmp_path / "gate", tmp_path / "games.pgn"
+    flags = ["--tc", 60, "--max-moves", 2, "--pgn", pgn, "--json"]
+    with launch("match", scripted("gate", gate), scripted(), *flags, process_group=0) as runner:
+        while not gate.exists() and runner.poll() is None:
+            time.sleep(0.01)
+        suspend(runner, 1)
+        gate.unlink()
+        events = [json.loads(line) for line in runner.stdout]
+    assert any("game 1, so that game was played again" in each.get("text", "") for each in events)
+    assert events[-1]["endings"] == {"move limit": 2} and len(games_in(pgn)) == 2
+
+
+def test_a_game_that_is_stopped_every_time_counts_in_the_end(tmp_path):
+    gate = tmp_path / "gate"
+    flags = ["--tc", 60, "--max-moves", 1, "--games", 1]
+    with launch("match", scripted("gate", gate), scripted(), *flags, process_group=0) as runner:
+        for attempt in range(MOST_REPLAYS + 1):
+            while not gate.exists() and runner.poll() is None:
+                time.sleep(0.01)
+            if attempt < MOST_REPLAYS:
+                Path(f"{gate}.used").unlink(missing_ok=True)
+            suspend(runner, 0.6)
+            gate.unlink(missing_ok=True)
+        printed = runner.stdout.read()
+    assert runner.returncode == 0 and "in every attempt at game 1" in printed
 
 
 def test_a_full_disk_stops_the_match_with_whole_games_and_it_resumes(tmp_path, duel):

@@ -14,6 +14,7 @@ from tests.doubles.matches import (
     instant,
     nothing_runs_from,
     play,
+    scripted,
     write_book,
 )
 from tests.doubles.syzygy import write_rook_table
@@ -139,7 +140,7 @@ def test_a_killed_worker_is_replaced_and_its_games_are_played(tmp_path, pair):
     spectator = Spectator(kill_a_worker)
     play(*pair, games=20, concurrency=2, depth=1, display=spectator)
     assert sorted(each.played.fixture.number for each in spectator.outcomes) == list(range(1, 21))
-    assert "signal 9" in spectator.notices[-1]
+    assert any("signal 9" in notice for notice in spectator.notices)
     assert nothing_runs_from(tmp_path)
 
 
@@ -181,3 +182,18 @@ def test_engines_that_report_one_name_get_different_ones(tmp_path, pair):
 def test_a_folder_is_refused_as_the_pgn_file(pair):
     with pytest.raises(KnightsError, match="not an ordinary file"):
         play(*pair, pgn=".")
+
+
+def test_an_illegal_line_is_warned_of_once_for_all_workers(tmp_path):
+    spectator = Spectator()
+    engines = scripted("sloppy"), scripted()
+    play(*engines, games=6, concurrency=2, depth=1, max_moves=2, display=spectator)
+    (notice,) = spectator.notices
+    assert notice.startswith("a, in game") and "d4d8 is illegal" in notice and "/RNBQKBNR" in notice
+
+
+def test_a_match_that_can_only_repeat_itself_stops_and_stays_stopped(tmp_path, pair):
+    settings = {"games": 1000, "depth": 1, "max_moves": 5, "pgn": tmp_path / "games.pgn"}
+    summary = play(*pair, **settings)
+    assert summary.only_repeats and not summary.complete and summary.games < 50
+    assert play(*pair, resume=True, **settings) == summary

@@ -1,0 +1,145 @@
+"""The one pool of worker processes, for matches and imports. No worker outlives its parent."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
+from functools import partial
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
+
+from knights.text.errors import KnightsError
+from protocols import system
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+Service = Callable[[Connection], None]  # Answers what arrives, until None does.
+
+_EXIT_PATIENCE = 5.0
+
+
+class WorkerLostError(Exception):
+    """A worker died before it answered. The text says how."""
+
+
+class Worker:
+    def __init__(self, serve: Service, cpu: int | None, start_method: str | None) -> None:
+        self.cpu = cpu
+        context: Any = multiprocessing.get_context(start_method)
+        self.connection, theirs = context.Pipe()
+        self._process = context.Process(target=_live, args=(serve, theirs, cpu), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def tell(self, request: object) -> None:
+        with suppress(OSError):  # Its death is noticed on reading.
+            self.connection.send(request)
+
+    def hear(self) -> Any:
+        """Its next answer. One that is a `KnightsError` is raised."""
+        try:
+            answer = self.connection.recv()
+        except (EOFError, OSError):
+            raise WorkerLostError(self.bury()) from None
+        if isinstance(answer, KnightsError):
+            raise answer
+        return answer
+
+    def dismiss(self) -> None:
+        self.tell(None)
+        self.connection.close()
+
+    def bury(self) -> str:
+        self._process.join(_EXIT_PATIENCE)
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
+        return system.exit_in_words(self._process.exitcode or 0)
+
+
+class WorkerPool:
+    def __init__(self, serve: Service, start_method: str | None = None) -> None:
+        self.workers: list[Worker] = []
+        self._serve = serve
+        self._start_method = start_method
+
+    def add(self, cpu: int | None = None) -> Worker:
+        """With `cpu`, the worker and whatever it starts stay on that one."""
+        self.workers.append(Worker(self._serve, cpu, self._start_method))
+        return self.workers[-1]
+
+    def replace(self, lost: Worker) -> Worker:
+        self.workers.remove(lost)
+        return self.add(lost.cpu)
+
+    def wait(self) -> list[Worker]:
+        """Until some have answered or died. It changes nothing, so it may be interrupted."""
+        ready = wait([worker.connection for worker in self.workers])
+        return [worker for worker in self.workers if worker.connection in ready]
+
+    def close(self) -> None:
+        for worker in self.workers:
+            worker.dismiss()
+        for worker in self.workers:
+            worker.bury()
+
+
+def map_in_workers(
+    function: Callable[[Item], Answer], items: Iterable[Item], size: int
+) -> Iterator[Answer]:
+    """`map`, in up to `size` processes that start as they are needed. Raises `WorkerLostError`."""
+    busy: dict[Worker, int] = {}  # With its item's number.
+    answers: dict[int, Answer] = {}
+    due = 0  # The number of the next answer to give.
+
+    def collect() -> None:
+        for worker in pool.wait():
+            answer = worker.hear()
+            answers[busy.pop(worker)] = answer
+
+    # Forking a program that runs Qt or holds an SQLite connection is not safe.
+    with closing(WorkerPool(partial(_answer_each, function), "spawn")) as pool:
+        for number, item in enumerate(items):
+            while len(busy) == size or (number - due > 2 * size and due not in answers):
+                collect()
+            worker = next((each for each in pool.workers if each not in busy), None) or pool.add()
+            worker.tell(item)
+            busy[worker] = number
+            while due in answers:
+                yield answers.pop(due)
+                due += 1
+        while busy or answers:
+            while due not in answers:
+                collect()
+            yield answers.pop(due)
+            due += 1
+
+
+def _answer_each(function: Callable[[Any], object], connection: Connection) -> None:
+    with suppress(EOFError, ConnectionError):
+        while (item := connection.recv()) is not None:
+            try:
+                answer = function(item)
+            except KnightsError as error:
+                answer = error
+            connection.send(answer)
+
+
+def _live(serve: Service, connection: Connection, cpu: int | None) -> None:
+    # Ctrl-C reaches the whole process group, and it is for the parent to say what follows.
+    # SIG_IGN would be inherited by engines.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if cpu is not None:
+        system.pin(0, cpu)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    serve(connection)
+
+
+def _die_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)  # Its engines end with it, as they do after `kill -9`.

@@ -1,0 +1,41 @@
+import multiprocessing
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from knights.game.variant import variant_named
+from knights.text.errors import UsageError
+from protocols.system.workers import WorkerLostError, map_in_workers
+from tests.doubles.live import survivors
+
+
+def test_answers_come_in_order_and_no_worker_is_left():
+    items = [bytes([number]) * 300_000 for number in range(97, 117)]  # More than a pipe holds.
+    assert list(map_in_workers(bytes.upper, items, 2)) == [item.upper() for item in items]
+    assert not multiprocessing.active_children()
+
+
+def test_an_error_for_the_user_comes_back_as_it_is():
+    with pytest.raises(UsageError, match="does not play 'go'"):
+        list(map_in_workers(variant_named, ["go"], 1))
+
+
+def test_a_worker_that_dies_says_how():
+    with pytest.raises(WorkerLostError, match="exit status 3"):
+        list(map_in_workers(os._exit, [3], 1))
+
+
+def test_a_busy_worker_dies_with_its_parent():
+    program = """
+import time
+from protocols.system.workers import map_in_workers
+for _ in map_in_workers(time.sleep, [0, 600, 600], 1): print(flush=True)
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        children = psutil.Process(parent.pid).children()
+        parent.kill()
+    assert children and not survivors(children)
