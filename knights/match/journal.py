@@ -15,7 +15,14 @@ from filelock import FileLock, Timeout
 
 from knights.files.replace import replacing
 from knights.match.fixture import Played
-from knights.match.manifest import Identity, Manifest, manifest_of, manifest_path, read_manifest
+from knights.match.manifest import (
+    Identity,
+    Manifest,
+    manifest_of,
+    manifest_path,
+    portable_folder,
+    read_manifest,
+)
 from knights.match.read_pgn import read_history
 from knights.match.settings.config import MatchConfig
 from knights.pgn.split import MAX_GAME_CHARACTERS, read_games
@@ -89,7 +96,8 @@ class Journal:
 
         `typed` are the engines as a version 1 manifest knows them. It is upgraded once they agree.
         """
-        manifest, saved = manifest_of(config, identities), self._saved
+        portable = config.with_syzygy(lambda folder: portable_folder(folder, self.path))
+        manifest, saved = manifest_of(portable, identities), self._saved
         done: list[Played] = []
         if saved:
             self._compare(

@@ -89,6 +89,12 @@ def manifest_path(pgn: Path) -> Path:
     return Path(f"{pgn}.match.json")
 
 
+def portable_folder(folder: Path, pgn: Path) -> str:
+    """The same from any current folder, and after it has moved along with the PGN."""
+    folder, home = folder.resolve(), pgn.resolve().parent
+    return str(folder.relative_to(home) if folder.is_relative_to(home) else folder)
+
+
 def manifest_of(config: MatchConfig, identities: Sequence[Identity]) -> Manifest:
     book = config.openings
     content = checksum(Path(book.path)) if book.path else None

@@ -206,6 +206,8 @@ def _words(flags: Flags, flag: str, shape: type[Shape]) -> Shape | None:
 
 def _output_file(word: str) -> Path | None:
     """`file=NAME` is fastchess's spelling. cutechess-cli would make a file called just that."""
+    if word == "file=":
+        raise UsageError("file= needs a file's name.")
     return Path(word.removeprefix("file=")) if word else None
 
 

@@ -1,6 +1,8 @@
 """Everything that decides which games a match has and how they are played."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
 from knights.game.timecontrol import UNTIMED, TimeControl
@@ -95,6 +97,11 @@ class MatchConfig:
         """Without a book, repeated games would soon convince an SPRT of anything."""
         for_sprt = self.sprt is not None and self.conventions.varies_sprt_openings
         return not self.openings.path and (self.variant.shuffled or for_sprt)
+
+    def with_syzygy(self, place: Callable[[Path], object]) -> "MatchConfig":
+        """With each tablebase folder as `place` writes it."""
+        folders = tuple(str(place(Path(folder))) for folder in self.adjudication.syzygy)
+        return replace(self, adjudication=replace(self.adjudication, syzygy=folders))
 
     @property
     def is_seeded(self) -> bool:

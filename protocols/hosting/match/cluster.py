@@ -7,6 +7,8 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from knights.text.errors import KnightsError
@@ -46,7 +48,7 @@ class ClusterPool:
         self._next: Any = None
 
     def inspect(self, config: WorkerConfig) -> None:
-        self._config = config
+        self._config = _from_anywhere(config)
 
     def inspected(self) -> list[EngineInfo]:
         """Every worker checks its own copies of the engines and tables."""
@@ -68,7 +70,7 @@ class ClusterPool:
         return infos
 
     def configure(self, config: WorkerConfig) -> None:
-        self._config = config
+        self._config = _from_anywhere(config)
 
     def has_room(self) -> bool:
         if self._size:
@@ -122,3 +124,8 @@ class ClusterPool:
         except Exception as error:
             problem = _("The cluster at {address} failed: {error!r}")
             raise KnightsError(problem.format(address=self._address, error=error)) from error
+
+
+def _from_anywhere(config: WorkerConfig) -> WorkerConfig:
+    """A Dask worker has a current folder of its own."""
+    return replace(config, match=config.match.with_syzygy(Path.absolute))

@@ -2,13 +2,30 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from knights.match.manifest import Identity, identity_in_version_1
+from knights.match.manifest import Identity, identity_in_version_1, portable_folder
 from knights.match.settings.config import MatchEngine
 from knights.text.errors import KnightsError
 from knights.text.language import _
 from protocols.engines.spec import EngineSpec
+
+
+def files_of(spec: EngineSpec) -> list[Path]:
+    """Those that it names, and the modules that a Python script imports from beside itself."""
+    files = spec.files()
+    for script in [file for file in files if file.suffix == ".py"]:
+        if script.name not in map(os.path.basename, spec.command):
+            continue  # A module of a package, all of which is listed.
+        from modulefinder import ModuleFinder  # Other engines need not wait for it.
+
+        finder = ModuleFinder([str(script.parent)])
+        with suppress(SyntaxError, ImportError, ValueError):  # The engine's start will tell.
+            finder.run_script(str(script))
+        names = (vars(module)["__file__"] for module in finder.modules.values())
+        files += sorted(map(Path, filter(None, names)))
+    return list(dict.fromkeys(files))
 
 
 def paths_needed(spec: EngineSpec) -> list[Path]:
@@ -17,25 +34,24 @@ def paths_needed(spec: EngineSpec) -> list[Path]:
         part for value in spec.options.values() for part in spec.located(value).split(os.pathsep)
     )
     folders = [Path(part) for part in parts if os.path.isabs(part) and os.path.isdir(part)]
-    return [*spec.files(), *folders]
+    return [*files_of(spec), *folders]
 
 
 def identity_of(
     entrant: MatchEngine, spec: EngineSpec, checksums: Mapping[Path, str], pgn: Path
 ) -> Identity:
-    """Files count by name and content. Folders count from the PGN's, so that all can move."""
-    home = pgn.resolve().parent
+    """Files count by name and content, and not by where they are."""
 
     def portable(word: str) -> str:
         flag, equals, name = word.partition("=") if word[:1] == "-" else ("", "", word)
         path = Path(os.path.realpath(spec.working_folder / name))
         if os.path.dirname(name) and os.path.isdir(path):
-            name = str(path.relative_to(home) if path.is_relative_to(home) else path)
+            name = portable_folder(path, pgn)
         elif os.path.isdir(path.parent):
             name = os.path.basename(name)
         return flag + equals + name
 
-    files = spec.files()
+    files = files_of(spec)
     identity = {"command": " ".join(map(portable, spec.command)) if files else spec.text}
     if entrant.folder:
         identity["folder"] = portable(spec.folder)

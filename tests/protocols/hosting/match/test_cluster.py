@@ -7,7 +7,8 @@ import pytest
 
 from knights.text.errors import KnightsError
 from tests.doubles.live import processes_with, survivors
-from tests.doubles.matches import Spectator, games_in, instant, play, write_book
+from tests.doubles.matches import Spectator, games_in, instant, play, scripted, write_book
+from tests.doubles.syzygy import write_rook_table
 
 distributed = pytest.importorskip("distributed")
 
@@ -43,6 +44,20 @@ def test_losing_a_worker_loses_and_repeats_no_game(tmp_path, cluster):
     assert not survivors(processes_with(str(tmp_path / "instant")))
     play(*engines, pgn=tmp_path / "near.pgn", **settings)
     assert games_in(tmp_path / "far.pgn") == games_in(tmp_path / "near.pgn")
+
+
+def test_workers_find_files_from_the_users_folder_and_stop_when_one_changes(
+    tmp_path, cluster, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "book.bin").write_text("h2h4")
+    write_rook_table(tmp_path)
+    spectator = Spectator(lambda _: (tmp_path / "book.bin").write_text("g2g4"))
+    settings = {"options": {"BookFile": "book.bin"}, "syzygy": ".", "depth": 1, "max_moves": 1}
+    with pytest.raises(KnightsError, match=r"book\.bin changed"):
+        play(scripted(), scripted(), cluster=cluster[0], display=spectator, games=6, **settings)
+    (outcome,) = spectator.outcomes
+    assert "1. h4" in outcome.pgn
 
 
 def test_losing_the_scheduler_is_explained_and_keeps_the_games(tmp_path, cluster, monkeypatch):

@@ -13,6 +13,7 @@ from knights.text.errors import KnightsError
 from protocols.hosting.match.runner import Match
 from tests.doubles.live import installed
 from tests.doubles.matches import SCRIPTED, Spectator, games_in, instant, play
+from tests.doubles.syzygy import write_rook_table
 from ui.cli import cutechessview
 from ui.cli.matchflags import with_flags
 
@@ -70,17 +71,19 @@ def test_cutechess_looks_in_dir_first_and_then_in_the_shells_folder(here):
 
 def test_a_match_resumes_from_another_folder_and_after_moving(here, monkeypatch):
     monkeypatch.chdir("sub")
-    summary = play(mine(), mine(), pgn="out.pgn", games=4, **QUICK)
+    write_rook_table(here / "sub")
+    summary = play(mine(), mine(), pgn="out.pgn", games=4, syzygy=".", **QUICK)
     monkeypatch.chdir(here)
     (here / "sub").rename("moved")
     pgn = Path("moved/out.pgn")
+    again = {"pgn": pgn, "games": 4, "syzygy": "moved", "resume": True, **QUICK}
     pgn.write_bytes(pgn.read_bytes()[: pgn.stat().st_size // 2])
-    assert play(mine("moved/"), mine("moved/"), pgn=pgn, games=4, resume=True, **QUICK) == summary
+    assert play(mine("moved/"), mine("moved/"), **again) == summary
     assert first_moves(pgn) == ["g2g4"] * 4
     with pytest.raises(
         KnightsError, match=r"checksum of book\.bin"
     ):  # The other book of that name.
-        play(mine(), mine(), pgn=pgn, games=4, resume=True, **QUICK)
+        play(mine(), mine(), **again)
 
 
 def change(path):
@@ -91,8 +94,10 @@ def change(path):
     os.replace("new", path)
 
 
-@pytest.mark.parametrize("file", ["mine.py", "book.bin", "instant"])
+@pytest.mark.parametrize("file", ["mine.py", "search.py", "book.bin", "instant"])
 def test_a_changed_file_stops_the_match_until_it_is_restored(here, file):
+    (here / "mine.py").write_text("import search")
+    shutil.copy(SCRIPTED, here / "search.py")
     engines = mine(), instant(here, 1)
     settings = {"pgn": here / "out.pgn", "games": 8, "concurrency": 2, **QUICK}
     shutil.copy(file, "backup")
