@@ -27,7 +27,7 @@ def read_match_file(path: Path) -> Settings:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         problem = _("{path} is not valid TOML: {error}.").format(path=path, error=error)
         raise UsageError(f"{problem} {_hint(text, str(error))}".rstrip()) from None
-    if settings.pop("version", VERSION) != VERSION:
+    if str(settings.pop("version", VERSION)) not in (f"{VERSION}", f"{VERSION}.0"):
         raise UsageError(
             _("{path} is not a version {version} match file; it needs a newer Knights.").format(
                 path=path, version=VERSION

@@ -47,6 +47,10 @@ def test_a_match_file_sets_the_match_and_each_engine(tmp_path, encoding):
     assert (new.clock.pgn(), old.clock.pgn()) == ("5+0.05", "0.5/move")
 
 
+def test_numbers_may_be_quoted_as_a_converter_writes_them(tmp_path):
+    assert read(tmp_path, FILE.replace("games = 10", 'version = "1"\ngames = "10"')).games == 10
+
+
 def test_flags_override_the_file(tmp_path):
     flags = {"games": 4, "movetime": 2}
     changes = {"names": ["x"], "options": ["Threads=2"], "assignments": ["2.option.Hash=8"]}
