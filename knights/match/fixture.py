@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import blake2b
-from typing import Any
 
-from knights.game.result import Ending
+from knights.game.result import Ending, Result
 
 
 class Ground(StrEnum):
@@ -74,19 +73,9 @@ class ScheduledGame:
 class Played:
     fixture: ScheduledGame
     result: str  # 1-0, 0-1 or 1/2-1/2
-    end: Any  # None for a game from a file that does not say how it ended.
+    end: Result | None  # None for a game from a file that does not say how it ended.
     plies: int
     digest: int  # Of the first position and the moves.
-
-    def __post_init__(self) -> None:
-        if isinstance(self.end, str):
-            from knights.match.cutechess.endings import read_reason
-
-            object.__setattr__(self, "end", read_reason(self.end, self.result))
-
-    @property
-    def reason(self) -> str:
-        return self.kind
 
     @property
     def white_halves(self) -> int:

@@ -50,9 +50,12 @@ class MatchSeat(EngineSeat):
 
     def on_end(self, result: Result) -> None:
         if result.ending is Ending.FLAG and result.culprit == self.color and not self.fault:
-            late = f"overran its time by {result.overrun * 1000:.0f} ms"
-            problem = late if result.overrun < self.grace else "had not moved after its flag fell"
-            self.fault = self.engine.evidence(problem, Ending.FLAG)
+            if result.overrun < self.grace:
+                problem = _("{name} overran its time by {milliseconds:.0f} ms")
+            else:
+                problem = _("{name} had not moved after its flag fell")
+            message = problem.format(name=self.engine.name, milliseconds=result.overrun * 1000)
+            self.fault = self.engine.fault(message, Ending.FLAG)
         super().on_end(result)
         if not self._ended.done():
             self._ended.set_result(result)
@@ -130,7 +133,9 @@ class Arena:
         await asyncio.gather(*(engine.closed() for engine in self._engines.values()))
 
     async def _engine(self, entrant: int) -> Engine:
-        engine = self._engines.pop(entrant, None) or Engine(self._config.specs[entrant])
+        engine = self._engines.pop(entrant, None) or Engine(
+            self._config.specs[entrant], independent=True
+        )
         self._engines[entrant] = engine
         if self._config.echo:
             engine.tap = partial(self._echo, f"{engine.spec.label}({entrant})")
