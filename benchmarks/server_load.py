@@ -30,6 +30,7 @@ GOAL_SECONDS = 0.010
 GOAL_MEGABYTES = 300
 _SCRIPTS = 50
 _BATCH = 100
+_rejoin_codes: dict[str, str] = {}
 
 
 class Client(asyncio.Protocol):
@@ -63,7 +64,9 @@ class Client(asyncio.Protocol):
     @classmethod
     async def login(cls, port: int, name: str) -> "Client":
         _, client = await asyncio.get_running_loop().create_connection(cls, LOOPBACK, port)
-        await client.ask(name, "", "set seek 0", "iset ms 1", until="ms set.")
+        code = _rejoin_codes.get(name, "")
+        welcome = await client.ask(name, code, "set seek 0", "iset ms 1", until="ms set.")
+        _rejoin_codes[name] = "".join(re.findall(r"code is (\w+)", welcome.decode("latin-1")))
         return client
 
 

@@ -11,6 +11,7 @@ from knights.game.result import Ending, Result
 from knights.lobby.conditions import Conditions
 from knights.lobby.keys import ACCOUNT_KEY, NO_KEY
 from knights.lobby.names import Refusal
+from knights.lobby.quick_fen import quick_fen
 from knights.lobby.services import LobbyServices
 from knights.manager import Manager
 from knights.manager.arbiter import LocalArbiter
@@ -347,7 +348,7 @@ class ServerGame(Observer):
         self._ended(self, result)
 
     def _note_position(self) -> None:
-        self.fen = self.game.board.fen(en_passant="fen")
+        self.fen = quick_fen(self.game.board)
         if self._idle:
             patience = self._services.patience
             early = len(self.game.plies) < 2
