@@ -8,7 +8,7 @@ from pathlib import Path
 name = sys.argv[1] if len(sys.argv) > 1 else "Random Bot"
 port = int(sys.argv[2]) if len(sys.argv) > 2 else 5001
 host = sys.argv[3] if len(sys.argv) > 3 else "127.0.0.1"
-token_file = Path(f"{name}.token")  # With it, a restarted bot carries on its tournament game.
+token_file = Path(f"{name}.token")  # With it, a restarted bot carries on its game.
 legal_moves: list[str] = []
 
 with socket.create_connection((host, port)) as server:
@@ -20,6 +20,7 @@ with socket.create_connection((host, port)) as server:
         elif call == "getName":
             answer = name
         elif call == "setToken":
+            token_file.touch(0o600)
             token_file.write_text(arguments[0])
         elif call == "getToken":
             answer = token_file.read_text() if token_file.exists() else ""

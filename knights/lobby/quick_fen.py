@@ -1,7 +1,7 @@
 """The FEN that goes out with every move. python-chess's took a fifth of the move's time."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import chess
 
@@ -13,11 +13,18 @@ def quick_fen(board: chess.Board) -> str:
         *(board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings),
     )
     placement = "/".join(map(_rank, *(mask.to_bytes(8, "big") for mask in masks)))
+    castling = board.castling_xfen() if board.chess960 else _corners(board.clean_castling_rights())
     passant = "-" if board.ep_square is None else chess.SQUARE_NAMES[board.ep_square]
     return (
-        f"{placement} {'w' if board.turn else 'b'} {board.castling_xfen()} {passant}"
+        f"{placement} {'w' if board.turn else 'b'} {castling} {passant}"
         f" {board.halfmove_clock} {board.fullmove_number}"
     )
+
+
+@cache
+def _corners(rooks: chess.Bitboard) -> str:
+    corners = zip("KQkq", (chess.BB_H1, chess.BB_A1, chess.BB_H8, chess.BB_A8), strict=True)
+    return "".join(letter for letter, corner in corners if rooks & corner) or "-"
 
 
 @lru_cache(maxsize=16384)  # A move changes two ranks at most.

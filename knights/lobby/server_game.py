@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from chess import BLACK, COLORS, WHITE, Color, Move
+from chess import BLACK, WHITE, Color, Move
 
 from knights.game import Game, Ply
 from knights.game.result import Ending, Result
@@ -205,7 +205,8 @@ class ServerGame(Observer):
         return self.players[WHITE].handle, self.players[BLACK].handle
 
     def color_of(self, player: Participant) -> Color | None:
-        return next((color for color in COLORS if self.players[color] is player), None)
+        black, white = self.players
+        return WHITE if player is white else BLACK if player is black else None
 
     def seat_of(self, player: Participant) -> Protocol:
         color = self.color_of(player)
