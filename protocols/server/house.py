@@ -33,7 +33,7 @@ class HouseEngine(Player):
 
     def can_play(self, variant: Variant) -> bool:
         assert self._engine.info
-        return self._engine.info.chess960 or not variant.shuffled
+        return self._engine.info.plays(variant)
 
     def seat(self, table: ServerGame) -> Protocol:
         return EngineSeat(self._engine, ENGINE_ONLINE, name=self.handle)

@@ -119,7 +119,7 @@ class Server:
         upkeep = asyncio.ensure_future(checkpoint_forever(WriteLog(records.store)))
         resources.callback(upkeep.cancel)
         self._threads = resources.enter_context(ThreadPoolExecutor(2, "server"))
-        engines = [Engine(spec) for spec in setup.engines]
+        engines = [Engine(spec, independent=True) for spec in setup.engines]
         for engine in engines:
             resources.push_async_callback(engine.closed)
             await engine.start()

@@ -50,7 +50,7 @@ class ServerLogin:
             self._refuse(f"{refusal}  Try again.")
         except KnightsError as error:
             self._lobby.report(str(error))
-            self._session.dismiss("The server cannot read its accounts.")
+            self._session.dismiss("The server cannot use its disk just now.")
 
     def _refuse(self, text: str) -> None:
         self._failures += 1
