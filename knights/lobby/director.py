@@ -43,7 +43,7 @@ class Director:
         self._finish = finish
         self._tournament = tournament
         self._open = [fixture for fixture in tournament.fixtures if fixture.score is None]
-        self._tables: dict[Fixture, ServerGame] = {}
+        self._playing: dict[Fixture, ServerGame] = {}
         self._unstored: list[Fixture] = []
         self._patience = services.patience.for_absent * (RESTART_PATIENCE if restarted else 1)
         self._deadline: float | None = None  # For coming to this round.
@@ -55,17 +55,17 @@ class Director:
         self._alarm.set_in(0)
 
     def withdraw(self, entrant: Entrant) -> None:
-        for table in list(self._tables.values()):
-            for player in table.players:
+        for server_game in list(self._playing.values()):
+            for player in server_game.players:
                 if player.handle.lower() == entrant.handle.lower():
-                    table.forfeit(player)
+                    server_game.forfeit(player)
         self._alarm.set_in(0)
 
-    def game_ended(self, table: ServerGame, result: Result) -> None:
-        assert table.fixture
-        self._tables.pop(table.fixture, None)
-        table.fixture.game = table.recorder.id
-        self._score(table.fixture, result.score)
+    def game_ended(self, server_game: ServerGame, result: Result) -> None:
+        assert server_game.fixture
+        self._playing.pop(server_game.fixture, None)
+        server_game.fixture.game = server_game.recorder.id
+        self._score(server_game.fixture, result.score)
         self._alarm.set_in(0)
 
     def _review(self) -> None:
@@ -118,7 +118,7 @@ class Director:
         late = self._deadline is not None and now >= self._deadline
         if self._deadline is not None and not late:
             self._alarm.set(self._deadline)
-        for fixture in [each for each in self._open if each not in self._tables]:
+        for fixture in [each for each in self._open if each not in self._playing]:
             assert fixture.black
             self._seat(fixture, entrants[fixture.white], entrants[fixture.black], late)
 
@@ -147,7 +147,7 @@ class Director:
 
     def _at_hand(self, entrant: Entrant) -> Player | None:
         player = self._roster.named(entrant.handle)
-        return player if player and player.ready and not player.table else None
+        return player if player and player.ready and not player.server_game else None
 
     def _play(
         self, fixture: Fixture, white: Player, black: Player, stored: StoredGame | None
@@ -155,9 +155,9 @@ class Director:
         """A game that a restart broke off begins anew unless both can prove who they are."""
         resumed = stored if white.can_return and black.can_return else None
         conditions = Conditions(self._tournament.plan.control)
-        table = self._games.pair(white, black, conditions, WHITE, resumed, fixture)
+        server_game = self._games.pair(white, black, conditions, WHITE, resumed, fixture)
         if fixture.score is None:
-            self._tables[fixture] = table
+            self._playing[fixture] = server_game
 
     def _score(self, fixture: Fixture, score: str, remark: str = "") -> None:
         fixture.score = score

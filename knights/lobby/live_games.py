@@ -48,7 +48,7 @@ class LiveGames:
     def is_playing(self, player: Player) -> bool:
         """Also one who is back after a drop, and has not been seated yet."""
         earlier = self._roster.away.get(player.handle.lower())
-        return bool(player.table or (earlier and earlier.table))
+        return bool(player.server_game or (earlier and earlier.server_game))
 
     def check_free(self, player: Player) -> None:
         if self.is_playing(player):
@@ -95,39 +95,43 @@ class LiveGames:
         players = (one, other) if color == WHITE else (other, one)
         spare = self._spare_numbers
         number = heapq.heappop(spare) if spare else len(self.by_number) + 1
-        table = self.by_number[number] = ServerGame(
+        server_game = self.by_number[number] = ServerGame(
             self._services, number, players, conditions, resumed, fixture, self._clear
         )
         self._roster.changed()
         for player, opponent, had_white in ((*players, True), (*players[::-1], False)):
-            player.table = table
+            player.server_game = server_game
             player.last_game = LastGame(opponent.handle, conditions, had_white)
             self._seated(player)
         for player in players:
-            player.on_start(table)
-        self._started(table)
-        table.manager.start()
-        return table
+            player.on_start(server_game)
+        self._started(server_game)
+        server_game.manager.start()
+        return server_game
 
-    def observe(self, player: Player, table: ServerGame) -> None:
-        if table is player.table or table in player.watching:
+    def observe(self, player: Player, server_game: ServerGame) -> None:
+        if server_game is player.server_game or server_game in player.watching:
             return
         if len(player.watching) < MOST_WATCHED:
-            player.watching.add(table)
-            table.spectators.append(player)
-            player.on_start(table)
+            player.watching.add(server_game)
+            server_game.spectators.append(player)
+            player.on_start(server_game)
         else:
             player.on_notice(f"You can only observe {MOST_WATCHED} games.")
 
-    def _clear(self, table: ServerGame, result: Result) -> None:
-        del self.by_number[table.number]
-        heapq.heappush(self._spare_numbers, table.number)
+    def _clear(self, server_game: ServerGame, result: Result) -> None:
+        del self.by_number[server_game.number]
+        heapq.heappush(self._spare_numbers, server_game.number)
         self._roster.changed()
-        for spectator in list(table.spectators):
-            table.remove_spectator(spectator)
-        black, white = table.players[BLACK], table.players[WHITE]
-        black.table = white.table = None
-        if result.ending is Ending.ADJOURNED and table.recorder.id and not table.fixture:
+        for spectator in list(server_game.spectators):
+            server_game.remove_spectator(spectator)
+        black, white = server_game.players[BLACK], server_game.players[WHITE]
+        black.server_game = white.server_game = None
+        if (
+            result.ending is Ending.ADJOURNED
+            and server_game.recorder.id
+            and not server_game.fixture
+        ):
             handles, keys = (black.handle, white.handle), (black.key, white.key)
-            self._records.list_adjourned(Adjourned(table.recorder.id, handles, keys))
-        self._ended(table, result)
+            self._records.list_adjourned(Adjourned(server_game.recorder.id, handles, keys))
+        self._ended(server_game, result)

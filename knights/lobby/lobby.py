@@ -60,20 +60,20 @@ class Lobby:
         player.ready = True
         if absent := self._stop_waiting(player.handle):
             player.last_game = absent.last_game
-            if absent.table:
-                absent.table.seat_again(absent, player)
+            if absent.server_game:
+                absent.server_game.seat_again(absent, player)
             self.rooms.seat_again(absent, player)
             self.roster.changed()
         self.tournaments.player_free(player)
 
     def leave(self, player: Player) -> None:
         """On purpose. A tournament game waits for an account even so."""
-        waits = player.registered and player.table and player.table.fixture
+        waits = player.registered and player.server_game and player.server_game.fixture
         self._see_out(player, keeps_seat=bool(waits))
 
     def drop(self, player: Player) -> None:
         """The line has gone, or another has taken its place."""
-        seated = player.table is not None or self.rooms.has_seat(player)
+        seated = player.server_game is not None or self.rooms.has_seat(player)
         self._see_out(player, keeps_seat=seated and player.can_return)
 
     def rematch(self, player: Player) -> None:
@@ -90,8 +90,8 @@ class Lobby:
         """Adjourn every game."""
         self.roster.closed = True
         self.seeks.followers.clear()
-        for table in list(self.games.by_number.values()):
-            table.manager.adjudicate(Result(Ending.ADJOURNED, detail=BreakOff.SHUTDOWN))
+        for server_game in list(self.games.by_number.values()):
+            server_game.manager.adjudicate(Result(Ending.ADJOURNED, detail=BreakOff.SHUTDOWN))
         for handle in list(self.roster.away):
             self._give_up_on(handle)
 
@@ -101,13 +101,13 @@ class Lobby:
         self.roster.remove(player)
         self.seeks.followers.discard(player)
         self._withdraw_requests(player)
-        for table in list(player.watching):
-            table.remove_spectator(player)
+        for server_game in list(player.watching):
+            server_game.remove_spectator(player)
         if keeps_seat and not self.roster.closed:
             self._wait_for(player)
             return
-        if player.table:
-            player.table.abandon(player)
+        if player.server_game:
+            player.server_game.abandon(player)
         self.rooms.leave(player)
         self.claims.release(player.handle)
 
@@ -119,8 +119,8 @@ class Lobby:
         self.roster.away[player.handle.lower()] = player
         self._waits[player] = Alarm(self.timers, partial(self._time_is_up, player.handle))
         self._waits[player].set_in(seconds)
-        if player.table:
-            player.table.wait_for(player, seconds)
+        if player.server_game:
+            player.server_game.wait_for(player, seconds)
 
     def _time_is_up(self, handle: str) -> None:
         if player := self.roster.named(handle):  # Back in time, and still setting itself up.
@@ -131,8 +131,8 @@ class Lobby:
 
     def _give_up_on(self, handle: str) -> None:
         if absent := self._stop_waiting(handle):
-            if absent.table:
-                absent.table.give_up_on(absent)
+            if absent.server_game:
+                absent.server_game.give_up_on(absent)
             self.rooms.leave(absent)
 
     def _stop_waiting(self, handle: str) -> Player | None:
@@ -145,15 +145,15 @@ class Lobby:
         self.seeks.withdraw(player)
         self.challenges.drop(player)
 
-    def _game_started(self, table: ServerGame) -> None:
-        self.rooms.game_started(table)
+    def _game_started(self, server_game: ServerGame) -> None:
+        self.rooms.game_started(server_game)
 
-    def _game_ended(self, table: ServerGame, result: Result) -> None:
+    def _game_ended(self, server_game: ServerGame, result: Result) -> None:
         if self.roster.closed:
             return
-        self.rooms.game_ended(table, result)
-        self.tournaments.game_ended(table, result)
-        for handle in table.handles:
+        self.rooms.game_ended(server_game, result)
+        self.tournaments.game_ended(server_game, result)
+        for handle in server_game.handles:
             player = self.roster.named(handle)
             if player and player.ready:
                 self.tournaments.player_free(player)

@@ -51,7 +51,7 @@ class Rooms:
         if room and player in room.players:  # As a client asks after a drop.
             if len(room.players) == 1:
                 self._wait(room)
-            elif not player.table and self._games.adjourned_between(*room.players):
+            elif not player.server_game and self._games.adjourned_between(*room.players):
                 self._begin(room)
             return
         self._games.check_free(player)
@@ -83,18 +83,18 @@ class Rooms:
         room.watchers.append(player)
         self._by_member[player] = room
         player.on_room(room.name, RoomNews.YOU_WATCH)
-        if table := self._game_in(room):
-            self._games.observe(player, table)
+        if server_game := self._game_in(room):
+            self._games.observe(player, server_game)
 
     def leave(self, player: Player) -> None:
         room = self._by_member.get(player)
         if room is None:
             return
-        table = self._game_in(room)
-        if table and player in room.players:
-            table.abandon(player)
-        elif table:
-            table.remove_spectator(player)
+        server_game = self._game_in(room)
+        if server_game and player in room.players:
+            server_game.abandon(player)
+        elif server_game:
+            server_game.remove_spectator(player)
         del self._by_member[player]
         player.on_room(room.name, RoomNews.YOU_LEFT)
         if player in room.watchers:
@@ -125,16 +125,16 @@ class Rooms:
         room = self.shared(player, opponent)
         return room.players[0] is player if room else None
 
-    def game_started(self, table: ServerGame) -> None:
-        if room := self.shared(*table.players):
+    def game_started(self, server_game: ServerGame) -> None:
+        if room := self.shared(*server_game.players):
             for watcher in room.watchers:
-                self._games.observe(watcher, table)
+                self._games.observe(watcher, server_game)
 
-    def game_ended(self, table: ServerGame, result: Result) -> None:
+    def game_ended(self, server_game: ServerGame, result: Result) -> None:
         """The loser is due White; after a draw the colours swap."""
-        if room := self.shared(*table.players):
+        if room := self.shared(*server_game.players):
             swaps = result.played_out and result.winner != BLACK
-            due_white = table.players[BLACK if swaps else WHITE]
+            due_white = server_game.players[BLACK if swaps else WHITE]
             room.players.sort(key=lambda player: player is not due_white)
 
     def shared(self, one: Participant, other: Participant) -> Room | None:
@@ -150,8 +150,12 @@ class Rooms:
             self._games.pair(first, second, room.conditions, color, resumed)
 
     def _game_in(self, room: Room) -> ServerGame | None:
-        table = room.players[0].table
-        return table if table and not table.fixture and self.shared(*table.players) else None
+        server_game = room.players[0].server_game
+        return (
+            server_game
+            if server_game and not server_game.fixture and self.shared(*server_game.players)
+            else None
+        )
 
     def _wait(self, room: Room) -> None:
         room.tell(RoomNews.WAITING, room.players[0].handle)

@@ -48,7 +48,7 @@ class Roster:
         """Who is not in a game. The same list is returned until `changed` is called."""
         if self._waiting is None:
             self._waiting = [
-                each.name for each in self.players.values() if each.casual and not each.table
+                each.name for each in self.players.values() if each.casual and not each.server_game
             ]
         return self._waiting
 

@@ -45,7 +45,7 @@ class Participant:
         self.handle = handle
         self.name = name or handle  # A bot's name can be more than the letters of its handle.
         self.key = key
-        self.table: ServerGame | None = None
+        self.server_game: ServerGame | None = None
         self.watching: set[ServerGame] = set()
 
     @property
@@ -62,81 +62,81 @@ class Participant:
         """The most that may be credited to its next move for time on the wire."""
         return 0.0
 
-    def seat(self, table: "ServerGame") -> Protocol:
-        return RemoteSeat(self.handle, table)
+    def seat(self, server_game: "ServerGame") -> Protocol:
+        return RemoteSeat(self.handle, server_game)
 
     def on_notice(self, text: str) -> None:
         """A sentence from the server."""
 
-    def on_start(self, table: "ServerGame") -> None:
+    def on_start(self, server_game: "ServerGame") -> None:
         """Its game begins, it has returned to it, or it starts to watch one."""
 
-    def on_unobserve(self, table: "ServerGame") -> None:
+    def on_unobserve(self, server_game: "ServerGame") -> None:
         """It no longer watches."""
 
-    def on_turn(self, table: "ServerGame") -> None:
+    def on_turn(self, server_game: "ServerGame") -> None:
         """It is to move."""
 
-    def on_move(self, table: "ServerGame") -> None:
+    def on_move(self, server_game: "ServerGame") -> None:
         """A move was stored."""
 
-    def on_refusal(self, table: "ServerGame", move: Move, reason: str) -> None:
+    def on_refusal(self, server_game: "ServerGame", move: Move, reason: str) -> None:
         """Its move was not played."""
 
-    def on_takeback(self, table: "ServerGame") -> None:
+    def on_takeback(self, server_game: "ServerGame") -> None:
         """Moves were taken back."""
 
-    def on_pause(self, table: "ServerGame") -> None:
+    def on_pause(self, server_game: "ServerGame") -> None:
         """The game was paused or resumed."""
 
-    def on_offer(self, table: "ServerGame", offer: Offer) -> None:
+    def on_offer(self, server_game: "ServerGame", offer: Offer) -> None:
         """Either player made an offer."""
 
-    def on_offer_ended(self, table: "ServerGame", offer: Offer) -> None:
+    def on_offer_ended(self, server_game: "ServerGame", offer: Offer) -> None:
         """Comes once for each offer that `on_offer` announced."""
 
-    def on_dropped(self, table: "ServerGame", handle: str, seconds: float) -> None:
+    def on_dropped(self, server_game: "ServerGame", handle: str, seconds: float) -> None:
         """A player's line has dropped, and the game waits that long."""
 
-    def on_back(self, table: "ServerGame", handle: str) -> None:
+    def on_back(self, server_game: "ServerGame", handle: str) -> None:
         """That player has returned."""
 
-    def on_end(self, table: "ServerGame") -> None:
+    def on_end(self, server_game: "ServerGame") -> None:
         """The game is over, aborted or adjourned."""
 
 
 class RemoteSeat(Protocol):
-    """The seat of whoever holds it at the table, which a reconnection can change."""
+    """The seat of whoever holds it in the game, which a reconnection can change."""
 
     networked = True
 
-    def __init__(self, name: str, table: "ServerGame") -> None:
+    def __init__(self, name: str, server_game: "ServerGame") -> None:
         super().__init__(name)
-        self._table = table
+        self._server_game = server_game
 
     def take_turn(self) -> bool:
-        player = self._table.players[self.color]
+        player = self._server_game.players[self.color]
         self.grace = player.lag_allowance
-        player.on_turn(self._table)
+        player.on_turn(self._server_game)
         return True
 
     def refuse_move(self, move: Move, reason: str) -> None:
-        self._table.players[self.color].on_refusal(self._table, move, reason)
+        self._server_game.players[self.color].on_refusal(self._server_game, move, reason)
 
 
 class _ServerArbiter(LocalArbiter):
     """Starts a clock only when the boards show it running."""
 
-    def __init__(self, table: "ServerGame") -> None:
+    def __init__(self, server_game: "ServerGame") -> None:
         super().__init__(forfeits=True)
-        self._table = table
+        self._server_game = server_game
 
     def give_turn(self, seat: Protocol) -> None:
         if seat.take_turn():
             self.thinking(seat)
 
     def thinking(self, seat: Protocol) -> None:
-        if self._table.clocks_run:
+        if self._server_game.clocks_run:
             super().thinking(seat)
 
 
@@ -291,7 +291,7 @@ class ServerGame(Observer):
         self.tell_everyone(lambda each: each.on_back(self, player.handle))
         self._absent.remove(color)
         self.players[color] = player
-        absent.table, player.table = None, self
+        absent.server_game, player.server_game = None, self
         player.on_start(self)
         for offer in self.manager.offers:
             player.on_offer(self, offer)

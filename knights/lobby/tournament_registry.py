@@ -145,9 +145,11 @@ class Tournaments:
         if player.ready:
             player.on_free()
 
-    def game_ended(self, table: ServerGame, result: Result) -> None:
-        if table.fixture:
-            self._directors[self._entries.find(table.fixture.tournament)].game_ended(table, result)
+    def game_ended(self, server_game: ServerGame, result: Result) -> None:
+        if server_game.fixture:
+            self._directors[self._entries.find(server_game.fixture.tournament)].game_ended(
+                server_game, result
+            )
 
     def _finish(self, tournament: Tournament) -> None:
         with self._changing(tournament):

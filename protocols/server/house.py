@@ -35,12 +35,12 @@ class HouseEngine(Player):
         assert self._engine.info
         return self._engine.info.plays(variant)
 
-    def seat(self, table: ServerGame) -> Protocol:
+    def seat(self, server_game: ServerGame) -> Protocol:
         return EngineSeat(self._engine, ENGINE_ONLINE, name=self.handle)
 
     def on_free(self) -> None:
         """A standing seek shows people that it is there."""
         lobby = self._lobby
         lobby.seeks.withdraw(self)
-        if not self.table and not lobby.entries.keeping(self):
+        if not self.server_game and not lobby.entries.keeping(self):
             lobby.seeks.post(self, Conditions(), None)

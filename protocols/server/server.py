@@ -68,7 +68,7 @@ class ServerConfig:
 
 
 class Server:
-    """`async with Server(setup) as server`, or `start` and `stop`.
+    """`async with Server(config) as server`, or `start` and `stop`.
 
     `report` gets the lines that its operator should see. Whatever the language of the program
     around it, all that it says to its players is English.
@@ -78,10 +78,10 @@ class Server:
     port: int
     bot_port: int | None = None
 
-    def __init__(self, setup: ServerConfig, report: Callable[[str], None] = log.info) -> None:
-        self.setup = setup
+    def __init__(self, config: ServerConfig, report: Callable[[str], None] = log.info) -> None:
+        self.config = config
         self._report = report
-        self._switchboard = Switchboard(setup.limits)
+        self._switchboard = Switchboard(config.limits)
         self._doors: list[asyncio.Server] = []
         self._work: set[asyncio.Future[Any]] = set()
         self._resources = AsyncExitStack()
@@ -106,26 +106,26 @@ class Server:
         await self._resources.aclose()
 
     def pgn_path(self, tournament: Tournament) -> Path:
-        return self.setup.folder / "tournaments" / f"{tournament.name}.pgn"
+        return self.config.folder / "tournaments" / f"{tournament.name}.pgn"
 
     async def _start(self) -> None:
-        setup, resources = self.setup, self._resources
+        config, resources = self.config, self._resources
         self._loop = asyncio.get_running_loop()
-        tls = _tls_context(setup)
-        system.allow_open_files(setup.limits.connections + _SPARE_FILES)
+        tls = _tls_context(config)
+        system.allow_open_files(config.limits.connections + _SPARE_FILES)
         self._take_folder()
-        records = Records(setup.folder / DATABASE)
+        records = Records(config.folder / DATABASE)
         resources.callback(records.store.close)
         upkeep = asyncio.ensure_future(checkpoint_forever(WriteLog(records.store)))
         resources.callback(upkeep.cancel)
         self._threads = resources.enter_context(ThreadPoolExecutor(2, "server"))
-        engines = [Engine(spec, independent=True) for spec in setup.engines]
+        engines = [Engine(spec, independent=True) for spec in config.engines]
         for engine in engines:
             resources.push_async_callback(engine.closed)
             await engine.start()
         timers = LoopTimers()
         with in_english():
-            self.lobby = Lobby(records, timers, setup.patience, self._report, self._publish)
+            self.lobby = Lobby(records, timers, config.patience, self._report, self._publish)
             resources.push_async_callback(self._close_doors)
             for engine in engines:
                 self.lobby.enter(HouseEngine(self.lobby, engine))
@@ -134,21 +134,21 @@ class Server:
                     self._publish(tournament)
         context = ServerContext(
             self.lobby,
-            setup.limits,
+            config.limits,
             Attempts(timers.time),
             self._offload,
             self._loop.call_soon,
-            setup.old_seats_by_name,
+            config.old_seats_by_name,
         )
-        people, bots = setup.limits.lines_per_second, setup.limits.bot_lines_per_second
-        self.port = await self._open(setup.port, partial(ServerSession, context), people, tls)
-        if setup.bot_port is not None:
+        people, bots = config.limits.lines_per_second, config.limits.bot_lines_per_second
+        self.port = await self._open(config.port, partial(ServerSession, context), people, tls)
+        if config.bot_port is not None:
             self.bot_port = await self._open(
-                setup.bot_port, partial(BotSession, context), bots, tls
+                config.bot_port, partial(BotSession, context), bots, tls
             )
 
     def _take_folder(self) -> None:
-        folder = self.setup.folder
+        folder = self.config.folder
         lock = FileLock(folder / "server.lock", blocking=False)
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)  # It holds the password hashes.
@@ -166,7 +166,7 @@ class Server:
     async def _open(
         self, port: int, door: Door, lines_per_second: float, tls: ssl.SSLContext | None
     ) -> int:
-        host = self.setup.host
+        host = self.config.host
         try:
             with in_english():
                 listener = await self._loop.create_server(
@@ -205,7 +205,7 @@ class Server:
 
         def write() -> None:
             path.parent.mkdir(exist_ok=True)
-            games = tournament_pgn(self.setup.folder / DATABASE, tournament.fixtures)
+            games = tournament_pgn(self.config.folder / DATABASE, tournament.fixtures)
             with replacing(path) as file:
                 file.writelines(game.encode() for game in games)
 
@@ -221,14 +221,14 @@ class Server:
         self._offload(write, lambda outcome: self._operators_language.run(announce, outcome))
 
 
-def _tls_context(setup: ServerConfig) -> ssl.SSLContext | None:
-    if setup.certificate is None:
+def _tls_context(config: ServerConfig) -> ssl.SSLContext | None:
+    if config.certificate is None:
         return None
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     try:
-        context.load_cert_chain(setup.certificate, setup.key)
+        context.load_cert_chain(config.certificate, config.key)
     except OSError as error:
-        files = ", ".join(str(file) for file in (setup.certificate, setup.key) if file)
+        files = ", ".join(str(file) for file in (config.certificate, config.key) if file)
         cause = error.strerror
         if isinstance(error, ssl.SSLError):
             cause = _("expected a certificate and its key in PEM format")

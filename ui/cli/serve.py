@@ -98,10 +98,10 @@ def command(
         raise UsageError(_("--players, --swiss and --clock describe a --tournament"))
     event = None if tournament is None else (tournament, _plan(players, swiss, clock))
     engines = tuple(map(EngineSpec.parse, engine))
-    setup = ServerConfig(
+    config = ServerConfig(
         host, port, bot_port, folder, engines, certificate, key, patience=WaitLimits(wait)
     )
-    system.run(_run(setup, event, new_code))
+    system.run(_run(config, event, new_code))
 
 
 def _export(database: Path) -> None:
@@ -125,7 +125,9 @@ def _plan(players: int, swiss: int, clock: str | None) -> "TournamentConfig":
 
 
 async def _run(
-    setup: "ServerConfig", event: "tuple[str, TournamentConfig] | None", lost_codes: tuple[str, ...]
+    config: "ServerConfig",
+    event: "tuple[str, TournamentConfig] | None",
+    lost_codes: tuple[str, ...],
 ) -> None:
     import asyncio
 
@@ -134,7 +136,7 @@ async def _run(
 
     interrupted = asyncio.Event()
     system.on_interrupt(interrupted.set)
-    async with Server(setup, _say) as server:
+    async with Server(config, _say) as server:
         held = server.lobby.tournaments.hold(*event) if event else None
         _hand_out_codes(server, lost_codes)
         _introduce(server, held)
@@ -165,20 +167,20 @@ def _hand_out_codes(server: "Server", lost_codes: tuple[str, ...]) -> None:
 def _introduce(server: "Server", held: "Tournament | None") -> None:
     from protocols.server.server import LOOPBACK
 
-    setup = server.setup
-    if setup.certificate:
+    config = server.config
+    if config.certificate:
         people, bots = (
             _("Serving people on {address} with TLS"),
             _("Serving bots on {address} with TLS"),
         )
     else:
         people, bots = _("Serving people on {address}"), _("Serving bots on {address}")
-    lines = [people.format(address=f"{setup.host}:{server.port}")]
+    lines = [people.format(address=f"{config.host}:{server.port}")]
     if server.bot_port:
-        lines.append(bots.format(address=f"{setup.host}:{server.bot_port}"))
-    if setup.host == LOOPBACK:
+        lines.append(bots.format(address=f"{config.host}:{server.bot_port}"))
+    if config.host == LOOPBACK:
         lines.append(_("Only this machine can connect; --host 0.0.0.0 lets others in."))
-    elif not setup.certificate:
+    elif not config.certificate:
         lines.append(_("Passwords travel unencrypted; --certificate turns on TLS."))
     residents = [each.handle for each in server.lobby.roster.players.values() if each.resident]
     if residents:
@@ -187,7 +189,7 @@ def _introduce(server: "Server", held: "Tournament | None") -> None:
     lines += [each.summary() for each in tournaments]
     if held and held not in tournaments:
         lines += [*held.table(), _("To hold another tournament, give it a new name.")]
-    lines.append(_("Accounts and games are kept in {folder}").format(folder=setup.folder))
+    lines.append(_("Accounts and games are kept in {folder}").format(folder=config.folder))
     _say("\n".join([*lines, _("Ctrl-C stops.")]))
 
 

@@ -27,7 +27,7 @@ REST_AFTER_DECLINE = 60.0
 class Turn:
     """One request for a move. A takeback or the game's end makes it void."""
 
-    table: ServerGame
+    server_game: ServerGame
     move: Move | None = None  # Answered, but not yet played.
 
 
@@ -61,8 +61,8 @@ class Bot(Player):
 
     def garbled(self, problem: str) -> None:
         self._caller.tell(calls.ERROR, problem)
-        if self.table:
-            self.table.forfeit(self, Ending.ILLEGAL_MOVE)
+        if self.server_game:
+            self.server_game.forfeit(self, Ending.ILLEGAL_MOVE)
         else:
             self.on_free()
 
@@ -79,7 +79,7 @@ class Bot(Player):
             self._declined[challenge.receiver.handle] = self._lobby.timers.time()
 
     def _visit_lobby(self) -> None:
-        if self.table or self._lobby.entries.keeping(self):
+        if self.server_game or self._lobby.entries.keeping(self):
             return
         waiting = self._lobby.roster.waiting_names()
         if waiting is not self._waiting_told and waiting != self._waiting_told:
@@ -89,7 +89,7 @@ class Bot(Player):
             self._ask_action(None)
 
     def _ask_action(self, _: None) -> None:
-        if not self.table:
+        if not self.server_game:
             self._caller.ask(calls.GET_LOBBY_ACTION, answer=self._act)
 
     def _act(self, action: calls.Play | str) -> None:
@@ -98,7 +98,7 @@ class Bot(Player):
             self.dismiss("")
             return
         self._poll.set_in(POLL_SECONDS)
-        if isinstance(action, calls.Play) and not self.table:
+        if isinstance(action, calls.Play) and not self.server_game:
             try:
                 self._challenge(action)
             except Refusal as refusal:
@@ -118,62 +118,62 @@ class Bot(Player):
 
     # A game.
 
-    def on_start(self, table: ServerGame) -> None:
+    def on_start(self, server_game: ServerGame) -> None:
         self._waiting_told = None
-        color = calls.color_word(table.color_of(self))
-        self._caller.tell(calls.OPEN_GAME, color, table.opponent_of(self).name)
-        if table.game.plies or table.game.terms.variant is not STANDARD:
-            self.on_takeback(table)
+        color = calls.color_word(server_game.color_of(self))
+        self._caller.tell(calls.OPEN_GAME, color, server_game.opponent_of(self).name)
+        if server_game.game.plies or server_game.game.terms.variant is not STANDARD:
+            self.on_takeback(server_game)
 
-    def on_takeback(self, table: ServerGame) -> None:
+    def on_takeback(self, server_game: ServerGame) -> None:
         self._turn = self._untold = None
-        game = table.game
+        game = server_game.game
         self._caller.tell(calls.SET_POSITION, game.terms.fen, *(ply.move for ply in game.plies))
 
-    def on_move(self, table: ServerGame) -> None:
-        ply = table.game.plies[-1]
+    def on_move(self, server_game: ServerGame) -> None:
+        ply = server_game.game.plies[-1]
         self._turn = None
-        self._untold = None if ply.color == table.color_of(self) else ply.move
+        self._untold = None if ply.color == server_game.color_of(self) else ply.move
 
-    def on_turn(self, table: ServerGame) -> None:
+    def on_turn(self, server_game: ServerGame) -> None:
         if turn := self._turn:  # The game was paused, and the bot has been asked already.
             self._caller.then(partial(self._play, turn))
             return
-        turn = self._turn = Turn(table)
+        turn = self._turn = Turn(server_game)
         if self._caller.version >= calls.LEGAL_MOVES.version:
             self._caller.then(partial(self._list_moves, turn))
         self._caller.then(partial(self._ask_move, turn))
 
-    def on_refusal(self, table: ServerGame, move: Move, reason: str) -> None:
+    def on_refusal(self, server_game: ServerGame, move: Move, reason: str) -> None:
         if reason is MoveRefusal.ILLEGAL:
             self._caller.tell(calls.ERROR, f"Illegal move: {move}")
-            table.forfeit(self, Ending.ILLEGAL_MOVE, move.uci())
+            server_game.forfeit(self, Ending.ILLEGAL_MOVE, move.uci())
 
-    def on_offer(self, table: ServerGame, offer: Offer) -> None:
-        if offer.sender is not table.seat_of(self):
-            self._caller.then(partial(self._consider, table, offer))
+    def on_offer(self, server_game: ServerGame, offer: Offer) -> None:
+        if offer.sender is not server_game.seat_of(self):
+            self._caller.then(partial(self._consider, server_game, offer))
 
-    def on_end(self, table: ServerGame) -> None:
-        assert table.game.result
+    def on_end(self, server_game: ServerGame) -> None:
+        assert server_game.game.result
         if self._untold:
             self._caller.tell(calls.TRACK_MOVE, self._untold)
         self._turn = self._untold = None
-        self._caller.tell(calls.CLOSE_GAME, calls.color_word(table.game.result.winner))
+        self._caller.tell(calls.CLOSE_GAME, calls.color_word(server_game.game.result.winner))
 
     def _list_moves(self, turn: Turn) -> None:
         if turn is self._turn:
-            self._caller.ask(calls.LEGAL_MOVES, *turn.table.game.board.legal_moves)
+            self._caller.ask(calls.LEGAL_MOVES, *turn.server_game.game.board.legal_moves)
 
     def _ask_move(self, turn: Turn) -> None:
         if turn is not self._turn:
             return
-        table = turn.table
-        clock = table.conditions.clock
-        seconds = table.conditions.pace
+        server_game = turn.server_game
+        clock = server_game.conditions.clock
+        seconds = server_game.conditions.pace
         if clock.per_move:
             seconds = clock.initial
         elif clock.timed:
-            seconds = table.manager.clock.left(table.game.board.turn)
+            seconds = server_game.manager.clock.left(server_game.game.board.turn)
         limit = max(1, int(seconds * 1000))
         untold, self._untold = self._untold, None
         self._caller.ask(
@@ -189,13 +189,13 @@ class Bot(Player):
         self._caller.then(partial(self._play, turn))
 
     def _play(self, turn: Turn) -> None:
-        if turn is self._turn and turn.move and not turn.table.manager.paused:
-            turn.table.move(self, turn.move, self.lag_allowance)
+        if turn is self._turn and turn.move and not turn.server_game.manager.paused:
+            turn.server_game.move(self, turn.move, self.lag_allowance)
 
-    def _consider(self, table: ServerGame, offer: Offer) -> None:
+    def _consider(self, server_game: ServerGame, offer: Offer) -> None:
         if offer.state is not State.PENDING:
             return
-        seat = table.seat_of(self)
+        seat = server_game.seat_of(self)
         if self._caller.version < calls.CONSIDER_OFFER.version:
             offer.decline(seat)
             return

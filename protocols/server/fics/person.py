@@ -70,7 +70,7 @@ class Person(Player):
                 self.send(views.seek(seek, own=True))
         elif "seekinfo" in self.settings:
             self.send(views.seek(seek))
-        elif "seek" in self.settings and not self.table:
+        elif "seek" in self.settings and not self.server_game:
             self.send(seeking_line(views.seek(seek)))
 
     def on_seeks_removed(self, seeks: list[Seek]) -> None:
@@ -95,74 +95,77 @@ class Person(Player):
 
     # Games.
 
-    def on_start(self, table: ServerGame) -> None:
-        pairing = views.pairing(table)
-        if table in self.watching:
-            self.send(m.Observing(table.number), m.GameHeader(table.number, pairing))
+    def on_start(self, server_game: ServerGame) -> None:
+        pairing = views.pairing(server_game)
+        if server_game in self.watching:
+            self.send(m.Observing(server_game.number), m.GameHeader(server_game.number, pairing))
         else:
             self.lag.new_game()
-            resumed = table.resumed or bool(table.game.plies)
+            resumed = server_game.resumed or bool(server_game.game.plies)
             start = m.GameStart(
-                table.number, *table.handles, False, pairing.terms.category, resumed
+                server_game.number, *server_game.handles, False, pairing.terms.category, resumed
             )
             self.send(m.Creating(pairing), start)
-        self.send("", views.board(table, self))
-        if table.manager.paused:
-            self.send(m.ClockState(table.number, True))
+        self.send("", views.board(server_game, self))
+        if server_game.manager.paused:
+            self.send(m.ClockState(server_game.number, True))
 
-    def on_unobserve(self, table: ServerGame) -> None:
-        self.send(m.Unobserving(table.number))
+    def on_unobserve(self, server_game: ServerGame) -> None:
+        self.send(m.Unobserving(server_game.number))
 
-    def on_turn(self, table: ServerGame) -> None:
+    def on_turn(self, server_game: ServerGame) -> None:
         if self.session.timeseal:
             self.lag.pinged(self.lobby.timers.time())
             self.session.ping()
 
-    def on_move(self, table: ServerGame) -> None:
-        self.send(views.board(table, self))
+    def on_move(self, server_game: ServerGame) -> None:
+        self.send(views.board(server_game, self))
 
     on_takeback = on_move
 
-    def on_refusal(self, table: ServerGame, move: Move, reason: str) -> None:
+    def on_refusal(self, server_game: ServerGame, move: Move, reason: str) -> None:
         why = "" if reason is MoveRefusal.ILLEGAL else f" {reason.capitalize()}."
         text = _REFUSALS.get(reason, f"Illegal move ({move.uci()}).{why}")
         self.send(m.MoveRefused(text))
-        if self.table is table and reason not in _REFUSALS:
-            self.send(views.board(table, self))
+        if self.server_game is server_game and reason not in _REFUSALS:
+            self.send(views.board(server_game, self))
 
-    def on_pause(self, table: ServerGame) -> None:
-        self.send(views.board(table, self), m.ClockState(table.number, table.manager.paused))
+    def on_pause(self, server_game: ServerGame) -> None:
+        self.send(
+            views.board(server_game, self),
+            m.ClockState(server_game.number, server_game.manager.paused),
+        )
 
-    def on_dropped(self, table: ServerGame, handle: str, seconds: float) -> None:
-        self.send(PlayerDropped(table.number, handle, math.ceil(seconds)))
+    def on_dropped(self, server_game: ServerGame, handle: str, seconds: float) -> None:
+        self.send(PlayerDropped(server_game.number, handle, math.ceil(seconds)))
 
-    def on_back(self, table: ServerGame, handle: str) -> None:
-        self.send(PlayerBack(table.number, handle))
+    def on_back(self, server_game: ServerGame, handle: str) -> None:
+        self.send(PlayerBack(server_game.number, handle))
 
-    def on_end(self, table: ServerGame) -> None:
-        self.send(views.game_end(table))
+    def on_end(self, server_game: ServerGame) -> None:
+        self.send(views.game_end(server_game))
 
-    def on_offer(self, table: ServerGame, offer: Offer) -> None:
+    def on_offer(self, server_game: ServerGame, offer: Offer) -> None:
         assert offer.sender
         kind, plies = views.OFFER_KINDS[offer.action], offer.plies or None
-        color = table.color_of(self)
+        color = server_game.color_of(self)
         if color is None:
-            self.send(m.Offered(offer.sender.name, kind, plies, table.number))
+            self.send(m.Offered(offer.sender.name, kind, plies, server_game.number))
             return
         incoming = offer.sender.color != color
         self.send(m.Offered(offer.sender.name, kind, plies) if incoming else m.OfferSent(kind))
-        opponent = table.players[not color].handle
+        opponent = server_game.players[not color].handle
         self._add(offer, m.Pending(next(self._numbers), incoming, opponent, kind, plies))
 
-    def on_offer_ended(self, table: ServerGame, offer: Offer) -> None:
+    def on_offer_ended(self, server_game: ServerGame, offer: Offer) -> None:
         assert offer.sender
         answer = _ANSWERS.get(offer.state)
         if offer in self.pending:
             self._remove(offer, answer)
         elif answer:
             color = offer.sender.color if answer is m.Reply.WITHDRAW else not offer.sender.color
-            name, kind = table.players[color].handle, views.OFFER_KINDS[offer.action]
-            self.send(m.Answered(name, answer, kind, table.number))
+            name, kind = server_game.players[color].handle, views.OFFER_KINDS[offer.action]
+            self.send(m.Answered(name, answer, kind, server_game.number))
 
     def _add(self, offer: Offer | Challenge, pending: m.Pending) -> None:
         self.pending[offer] = pending

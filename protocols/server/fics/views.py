@@ -88,9 +88,9 @@ def terms(conditions: Conditions) -> m.ServerTerms:
     return m.ServerTerms(False, category, minutes, increment)
 
 
-def pairing(table: ServerGame) -> m.Pairing:
-    white, black = table.handles
-    return m.Pairing(white, None, black, None, terms(table.conditions))
+def pairing(server_game: ServerGame) -> m.Pairing:
+    white, black = server_game.handles
+    return m.Pairing(white, None, black, None, terms(server_game.conditions))
 
 
 def challenge_pairing(challenge: Challenge) -> m.Pairing:
@@ -107,21 +107,21 @@ def seek(posted: Seek, own: bool = False) -> m.SeekNotice:
     )  # fmt: skip
 
 
-def board(table: ServerGame, viewer: Participant) -> m.Style12:
-    game, manager = table.game, table.manager
-    color = table.color_of(viewer)
+def board(server_game: ServerGame, viewer: Participant) -> m.Style12:
+    game, manager = server_game.game, server_game.manager
+    color = server_game.color_of(viewer)
     if color is None:
         relation = m.Relation.OBSERVING
     else:
         relation = m.Relation.MY_MOVE if color == game.board.turn else m.Relation.OPPONENT_TO_MOVE
-    timed = table.conditions.clock.timed
+    timed = server_game.conditions.clock.timed
     last = game.plies[-1] if game.plies else None
     return m.Style12(
-        table.fen,
-        table.number,
-        *table.handles,
+        server_game.fen,
+        server_game.number,
+        *server_game.handles,
         relation,
-        *clock_terms(table.conditions),
+        *clock_terms(server_game.conditions),
         manager.clock.left(WHITE) if timed else 0.0,
         manager.clock.left(BLACK) if timed else 0.0,
         len(game.plies),
@@ -129,15 +129,15 @@ def board(table: ServerGame, viewer: Participant) -> m.Style12:
         last.spent if last else 0.0,
         last.san if last else None,
         flip=color == BLACK,
-        ticking=timed and table.clocks_run and not manager.paused,
+        ticking=timed and server_game.clocks_run and not manager.paused,
     )
 
 
-def game_end(table: ServerGame) -> m.GameEnd:
-    result = table.game.result
+def game_end(server_game: ServerGame) -> m.GameEnd:
+    result = server_game.game.result
     assert result
-    white, black = table.handles
-    return m.GameEnd(table.number, white, black, reason(result, white, black), result.score)
+    white, black = server_game.handles
+    return m.GameEnd(server_game.number, white, black, reason(result, white, black), result.score)
 
 
 def reason(result: Result, white: str, black: str) -> str:

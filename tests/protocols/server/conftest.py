@@ -43,7 +43,7 @@ class Club:
     """A server that a test can stop and start, and ways into it."""
 
     def __init__(self, folder):
-        self.setup = ServerConfig(
+        self.config = ServerConfig(
             bot_port=0,
             folder=folder,
             limits=ConnectionLimits(lines_per_second=1e6),
@@ -74,8 +74,8 @@ class Club:
     async def restart(self, **changes):
         if self.server:
             await self.server.stop()
-        self.setup = replace(self.setup, **changes)
-        self.server = Server(self.setup, self.reports.append)
+        self.config = replace(self.config, **changes)
+        self.server = Server(self.config, self.reports.append)
         await self.server.start()
 
     async def guest(self, name, password="", **options):

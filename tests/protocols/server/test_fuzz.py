@@ -121,7 +121,11 @@ class World:
         return bytes(data)
 
     def _move(self, player):
-        if player and player.table and (moves := list(player.table.game.board.legal_moves)):
+        if (
+            player
+            and player.server_game
+            and (moves := list(player.server_game.game.board.legal_moves))
+        ):
             return self.chance.choice(moves).uci()
         return "e2e4"
 
@@ -169,32 +173,41 @@ class World:
 
     def check(self):
         lobby = self.lobby
-        for table in lobby.games.by_number.values():
-            assert not table.game.result
-            for player in table.players:
-                assert player.table is table
+        for server_game in lobby.games.by_number.values():
+            assert not server_game.game.result
+            for player in server_game.players:
+                assert player.server_game is server_game
                 assert player in lobby.roster or lobby.roster.awaited(player.handle) is player
-            assert all(lobby.roster.named(each.handle) is each for each in table.spectators)
+            assert all(lobby.roster.named(each.handle) is each for each in server_game.spectators)
         for player in lobby.roster.players.values():
-            assert not player.table or lobby.games.by_number[player.table.number] is player.table
-        for table in lobby.games.by_number.values():
-            if not table.fixture and table.players[table.game.board.turn] not in lobby.roster:
-                assert table.manager.clock.running is None
+            assert (
+                not player.server_game
+                or lobby.games.by_number[player.server_game.number] is player.server_game
+            )
+        for server_game in lobby.games.by_number.values():
+            if (
+                not server_game.fixture
+                and server_game.players[server_game.game.board.turn] not in lobby.roster
+            ):
+                assert server_game.manager.clock.running is None
         for seek in lobby.seeks.posted.values():
-            assert lobby.roster.named(seek.player.handle) is seek.player and not seek.player.table
+            assert (
+                lobby.roster.named(seek.player.handle) is seek.player
+                and not seek.player.server_game
+            )
 
     def finish(self):
         while self.due:
             self.due.popleft()()
-        tables = list(self.lobby.games.by_number.values())
+        server_games = list(self.lobby.games.by_number.values())
         self.lobby.close()
         for wire in self.wires:
             wire.conversation.lost()
         assert not self.lobby.roster.players and not self.lobby.games.by_number
         assert not self.lobby.rooms.by_name and not self.lobby.challenges._open
-        for table in tables:
-            stored = self.records.store.load(table.recorder.id).game
-            assert stored.board.move_stack == table.game.board.move_stack
+        for server_game in server_games:
+            stored = self.records.store.load(server_game.recorder.id).game
+            assert stored.board.move_stack == server_game.game.board.move_stack
 
 
 @pytest.mark.timeout(180 + SECONDS)

@@ -68,8 +68,8 @@ async def test_nobody_acts_for_another_player(club, game):
         assert "You are not playing a game." in await eve.ask(line)
     for line in ("accept 1", "accept 2", "decline t draw", "withdraw 2"):
         assert "You have no offers" in await eve.ask(line)
-    table = club.lobby.games.by_number[1]
-    assert len(table.game.plies) == 2 and len(table.manager.offers) == 1
+    server_game = club.lobby.games.by_number[1]
+    assert len(server_game.game.plies) == 2 and len(server_game.manager.offers) == 1
 
 
 async def test_a_message_for_an_unknown_game_gets_an_error(game):

@@ -144,7 +144,7 @@ async def test_a_guest_who_registers_keeps_the_game_and_the_code_stops_working(c
 
 
 async def test_codes_are_stored_hashed(club, game):
-    for file in club.setup.folder.iterdir():
+    for file in club.config.folder.iterdir():
         assert game[0].code.encode() not in file.read_bytes()
 
 

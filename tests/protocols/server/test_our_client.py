@@ -10,7 +10,7 @@ from knights.game.result import Ending
 from knights.offers import Action
 from protocols.online.events import Status
 from tests.doubles import fics_flows as flows
-from tests.doubles.fics import Player
+from tests.doubles.fics import Player, Relay
 from tests.doubles.server import PASSWORD
 
 
@@ -42,17 +42,23 @@ async def test_a_room_with_a_rematch(club):
         await flows.play(ann, bob, "e4 e5")
 
 
-async def test_a_tournament_game_carries_on_after_a_dropped_line(club, players):
-    ann, bob = players
-    ann.session.command("tournament create Cup players 2")
-    ann.session.command("tournament join")
-    await ann.until(lambda: any("has joined" in str(line) for line in ann.lines))
-    bob.session.command("tournament join")
-    await flows.started(players, (0, 0))
-    await flows.play(ann, bob, "e4 e5 Nf3")
-    bob.client._connection.close()
-    await bob.until(lambda: len(bob.games) == 2 and bob.sans == ["e4", "e5", "Nf3"])
-    await flows.play(ann, bob, "Nc6 Bb5")
+@pytest.mark.parametrize("half_open", [False, True])
+async def test_a_guests_tournament_game_carries_on_after_a_dropped_line(club, half_open):
+    async with (
+        Relay(club.port) as line,
+        Player(club.port, "Ann") as ann,
+        Player(line.port, "Bob") as bob,
+    ):
+        ann.session.command("tournament create Cup players 2")
+        ann.session.command("tournament join")
+        await ann.until(lambda: any("has joined" in str(line) for line in ann.lines))
+        bob.session.command("tournament join")
+        await flows.started((ann, bob), (0, 0))
+        await flows.play(ann, bob, "e4 e5 Nf3")
+        line.cut(half_open)
+        line.mend()
+        await bob.until(lambda: len(bob.games) == 2 and bob.sans == ["e4", "e5", "Nf3"])
+        await flows.play(ann, bob, "Nc6 Bb5")
 
 
 async def test_clients_come_back_to_a_restarted_server(club, players):

@@ -1,10 +1,12 @@
 import asyncio
 import shutil
 import socket
+import sqlite3
 import ssl
 import stat
 import subprocess
 import threading
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -24,7 +26,7 @@ from tests.doubles.server import PASSWORD, ScriptedBot, Terminal, attempt, board
 
 
 async def test_it_listens_on_loopback_by_default(club):
-    assert ServerConfig().host == club.setup.host == "127.0.0.1"
+    assert ServerConfig().host == club.config.host == "127.0.0.1"
     assert {door.sockets[0].getsockname()[0] for door in club.server._doors} == {"127.0.0.1"}
 
 
@@ -58,15 +60,15 @@ async def test_passwords_are_salted_hashed_and_kept_private(club):
     await club.member("Bob")
     records = club.lobby.records
     assert records.account("Ann").password_hash != records.account("Bob").password_hash
-    for file in club.setup.folder.iterdir():
+    for file in club.config.folder.iterdir():
         assert PASSWORD.encode() not in file.read_bytes()
-    assert stat.S_IMODE(club.setup.folder.stat().st_mode) == 0o700
+    assert stat.S_IMODE(club.config.folder.stat().st_mode) == 0o700
 
 
 async def test_the_store_is_private_in_a_folder_that_others_can_read(club):
     await club.member("Ann")
     await club.server.stop()
-    folder = club.setup.folder
+    folder = club.config.folder
     folder.chmod(0o755)
     (folder / DATABASE).chmod(0o644)
     await club.restart()
@@ -207,9 +209,9 @@ async def test_tls(club, tmp_path):
 
 async def test_two_servers_cannot_share_a_folder_or_a_port(club, tmp_path):
     with pytest.raises(KnightsError, match="another server is using"):
-        await Server(club.setup).start()
+        await Server(club.config).start()
     with pytest.raises(KnightsError, match="Address already in use"):
-        await Server(replace(club.setup, port=club.port, folder=tmp_path / "other")).start()
+        await Server(replace(club.config, port=club.port, folder=tmp_path / "other")).start()
 
 
 async def test_newer_records_are_refused(club):
@@ -239,3 +241,12 @@ async def test_no_move_is_announced_that_the_disk_refused(club, game, monkeypatc
     await ann.until("Game clock resumed")
     await play(ann, bob, "Nc3")
     assert [ply.san for ply in club.lobby.records.store.load(1).game.plies] == ["e4", "e5", "Nc3"]
+
+
+async def test_a_passing_lock_holds_a_move_back_and_alarms_nobody(club, game):
+    ann, bob = game
+    with closing(sqlite3.connect(club.config.folder / DATABASE)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert not boards(await ann.ask("Nf3"))
+    assert "cannot store" not in await bob.until("N/g1-f3")
+    assert not club.reports

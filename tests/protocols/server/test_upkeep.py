@@ -11,7 +11,7 @@ async def test_stored_changes_reach_the_database_file_while_the_server_runs(club
     monkeypatch.setattr(upkeep, "LONGEST_LOG", 0)
     await club.restart()
     await club.member("Ann")
-    without_log = f"{(club.setup.folder / DATABASE).as_uri()}?immutable=1"
+    without_log = f"{(club.config.folder / DATABASE).as_uri()}?immutable=1"
     handles = []
     while not handles:
         await asyncio.sleep(0.01)

@@ -71,7 +71,7 @@ async def test_players_hear_english_and_the_operator_their_own_language(club, mo
         reply = await (await club.guest("Ann")).ask("room a/b")
         assert "A name has" in reply and "ACHTUNG" not in reply
         with pytest.raises(KnightsError, match="ACHTUNG another server"):
-            await Server(club.setup).start()
+            await Server(club.config).start()
     finally:
         monkeypatch.undo()
         language.use_language(["en"])

@@ -8,7 +8,7 @@ from knights.lobby.server_game import Participant
 from protocols.fics.wire.talk import Chat, Told
 from protocols.online.chat import Voice
 from protocols.server.fics import views
-from protocols.server.fics.commands.table import Reply, any_table, command, echo, usage
+from protocols.server.fics.commands.table import Reply, any_game, command, echo, usage
 from protocols.server.fics.person import Person
 
 LONGEST_MESSAGE = 400
@@ -58,8 +58,10 @@ def _tell(person: Person, text: str) -> Reply:
 @command("say TEXT", 107)
 def _say(person: Person, text: str) -> Reply:
     """Say something to your opponent, or to your last one."""
-    if table := person.table:
-        return _tell_one(person, Voice.SAY, text, table.opponent_of(person), table.number)
+    if server_game := person.server_game:
+        return _tell_one(
+            person, Voice.SAY, text, server_game.opponent_of(person), server_game.number
+        )
     if not person.last_game:
         raise Refusal("You cannot say anything: you have had no opponent.")
     return _tell_one(
@@ -87,11 +89,11 @@ def _whisper(person: Person, text: str) -> Reply:
 
 
 def _comment(person: Person, voice: Voice, game: str, text: str) -> Reply:
-    table = any_table(person, game)
-    if person not in table.audience:
+    server_game = any_game(person, game)
+    if person not in server_game.audience:
         raise Refusal("You cannot talk in a game that you neither play nor observe.")
-    listeners = table.audience if voice is Voice.KIBITZ else {person, *table.spectators}
-    _speak(person, voice, text, listeners, table.number)
+    listeners = server_game.audience if voice is Voice.KIBITZ else {person, *server_game.spectators}
+    _speak(person, voice, text, listeners, server_game.number)
     return None
 
 

@@ -16,7 +16,7 @@ from protocols.server.fics import views
 from protocols.server.fics.commands.table import (
     COMMANDS,
     Reply,
-    any_table,
+    any_game,
     command,
     echo,
     named,
@@ -31,7 +31,7 @@ MOST_STORED_SHOWN = 20
 def _who(person: Person, text: str) -> Reply:
     """List who is here. ^ marks those who are playing, (C) computers and (U) guests."""
     players = sorted(person.lobby.roster.players.items())
-    cells = [f"----{'^' if each.table else ' '}{_titled(each)}" for _, each in players]
+    cells = [f"----{'^' if each.server_game else ' '}{_titled(each)}" for _, each in players]
     rows = [
         "  ".join(f"{cell:25}" for cell in cells[start : start + 3]).rstrip()
         for start in range(0, len(cells), 3)
@@ -43,7 +43,7 @@ def _who(person: Person, text: str) -> Reply:
 def _finger(person: Person, text: str) -> Reply:
     """Say who somebody is, and what they are doing."""
     player = person.lobby.roster.find(echo(text.split()[0])) if text else person
-    doing = f"in game {player.table.number}" if player.table else "not playing"
+    doing = f"in game {player.server_game.number}" if player.server_game else "not playing"
     lines = [f"{_titled(player)} is {doing}."]
     if player.name != player.handle:
         lines.append(f"Full name: {player.name}")
@@ -57,18 +57,22 @@ def _titled(player: Participant) -> str:
 @command("games", 43)
 def _games(person: Person, text: str) -> Reply:
     """List the games in progress."""
-    rows = [_games_row(table) for _, table in sorted(person.lobby.games.by_number.items())]
+    rows = [
+        _games_row(server_game) for _, server_game in sorted(person.lobby.games.by_number.items())
+    ]
     return [*rows, "", f"{len(rows)} games displayed."]
 
 
-def _games_row(table: ServerGame) -> str:
-    timed = table.conditions.clock.timed
-    left = (max(table.manager.clock.left(color), 0) if timed else 0 for color in (WHITE, BLACK))
+def _games_row(server_game: ServerGame) -> str:
+    timed = server_game.conditions.clock.timed
+    left = (
+        max(server_game.manager.clock.left(color), 0) if timed else 0 for color in (WHITE, BLACK)
+    )
     clocks = " - ".join(f"{duration(seconds, False):>5}" for seconds in left)
-    white, black = material(table.fen.partition(" ")[0])
-    board = table.game.board
+    white, black = material(server_game.fen.partition(" ")[0])
+    board = server_game.game.board
     progress = f"{clocks} ({white:2}-{black:2}) {_side(board)}: {board.fullmove_number:2}"
-    return games_row(m.GamesRow(table.number, views.pairing(table)), progress)
+    return games_row(m.GamesRow(server_game.number, views.pairing(server_game)), progress)
 
 
 def _side(board: Board) -> str:
@@ -80,49 +84,54 @@ def _observe(person: Person, text: str) -> None:
     """Watch a game."""
     if not text:
         raise usage("observe")
-    table = any_table(person, text)
-    if table is person.table or table in person.watching:
-        raise Refusal(f"You cannot observe game {table.number}: you already see it.")
-    person.lobby.games.observe(person, table)
+    server_game = any_game(person, text)
+    if server_game is person.server_game or server_game in person.watching:
+        raise Refusal(f"You cannot observe game {server_game.number}: you already see it.")
+    person.lobby.games.observe(person, server_game)
 
 
 @command("unobserve [GAME | NAME]", 138)
 def _unobserve(person: Person, text: str) -> None:
     """Stop watching a game, or all of them."""
-    tables = {any_table(person, text)} & person.watching if text else set(person.watching)
-    if not tables:
+    server_games = {any_game(person, text)} & person.watching if text else set(person.watching)
+    if not server_games:
         raise Refusal(f"You are not observing {'that game' if text else 'any games'}.")
-    for table in tables:
-        table.remove_spectator(person)
+    for server_game in server_games:
+        server_game.remove_spectator(person)
 
 
 @command("allobservers [GAME | NAME]", 14)
 def _observers(person: Person, text: str) -> Reply:
     """List who is watching a game."""
-    table = any_table(person, text)
-    if not table.spectators:
-        return [f"No one is observing game {table.number}."]
-    white, black = table.handles
-    names = " ".join(map(_titled, table.spectators))
+    server_game = any_game(person, text)
+    if not server_game.spectators:
+        return [f"No one is observing game {server_game.number}."]
+    white, black = server_game.handles
+    names = " ".join(map(_titled, server_game.spectators))
     return [
-        f"Observing {table.number} [{white} vs. {black}]: {names} ({len(table.spectators)} users)"
+        f"Observing {server_game.number} [{white} vs. {black}]: {names}"
+        f" ({len(server_game.spectators)} users)"
     ]
 
 
 @command("refresh [GAME | NAME]", 101)
 def _refresh(person: Person, text: str) -> Reply:
     """Send the board again."""
-    return [views.board(any_table(person, text), person)]
+    return [views.board(any_game(person, text), person)]
 
 
 @command("moves [GAME | NAME]", 77)
 def _moves(person: Person, text: str) -> Reply:
     """List the moves of a game in progress."""
-    table = any_table(person, text)
+    server_game = any_game(person, text)
     moves = views.move_list(
-        table.game, *table.handles, table.started, "Still in progress", table.number
+        server_game.game,
+        *server_game.handles,
+        server_game.started,
+        "Still in progress",
+        server_game.number,
     )
-    return [listing.ListStart(table.number), "", *moves]
+    return [listing.ListStart(server_game.number), "", *moves]
 
 
 @command("stored", 127)

@@ -14,7 +14,7 @@ from protocols.server.fics.commands.table import (
     command,
     echo,
     number,
-    own_table,
+    own_game,
     usage,
 )
 from protocols.server.fics.person import Person
@@ -30,20 +30,20 @@ def _move(person: Person, text: str) -> Reply:
 
 
 def _play(person: Person, text: str, claim: bool) -> Reply:
-    table = own_table(person)
-    board = table.game.board
-    if table.color_of(person) != board.turn:
+    server_game = own_game(person)
+    board = server_game.game.board
+    if server_game.color_of(person) != board.turn:
         return [m.MoveRefused("It is not your move.")]
     try:
         move = read_move(board, text, promotion=person.promotion)
     except MoveError as error:
         kind = "Ambiguous" if error.problem is MoveProblem.AMBIGUOUS else "Illegal"
-        return [m.MoveRefused(f"{kind} move ({echo(text)})."), views.board(table, person)]
+        return [m.MoveRefused(f"{kind} move ({echo(text)})."), views.board(server_game, person)]
     if claim:
-        table.offer(person, Action.DRAW)
-    if person.table:
+        server_game.offer(person, Action.DRAW)
+    if person.server_game:
         lag = person.lag.credit(person.session.stamp, person.lobby.timers.time())
-        table.move(person, move, lag)
+        server_game.move(person, move, lag)
     return None
 
 
@@ -62,80 +62,80 @@ def _draw(person: Person, text: str) -> Reply:
     """Offer or accept a draw, or claim one by repetition or fifty moves, with a move if given."""
     if text:
         return _play(person, text, claim=True)
-    own_table(person).offer(person, Action.DRAW)
+    own_game(person).offer(person, Action.DRAW)
     return None
 
 
 @command("takeback [PLIES]", 131)
 def _takeback(person: Person, text: str) -> Reply:
     """Ask to take back one half move, or more."""
-    table, plies = own_table(person), number(text or "1")
-    played = len(table.game.plies)
+    server_game, plies = own_game(person), number(text or "1")
+    played = len(server_game.game.plies)
     if not plies:
         raise usage("takeback")
     if not played:
         raise Refusal("There are no moves in your game.")
     if plies > played:
         raise Refusal(f"There are only {played} half moves in your game.")
-    table.offer(person, Action.UNDO, plies)
+    server_game.offer(person, Action.UNDO, plies)
     return None
 
 
 @command("pause", 86)
 def _pause(person: Person, text: str) -> None:
     """Ask to stop the clocks."""
-    own_table(person).offer(person, Action.PAUSE)
+    own_game(person).offer(person, Action.PAUSE)
 
 
 @command("unpause", 139)
 def _unpause(person: Person, text: str) -> None:
     """Ask to start the clocks again."""
-    table = own_table(person)
-    if not table.manager.paused:
+    server_game = own_game(person)
+    if not server_game.manager.paused:
         raise Refusal("The clock is not paused.")
-    table.offer(person, Action.RESUME)
+    server_game.offer(person, Action.RESUME)
 
 
 @command("adjourn", 13)
 def _adjourn(person: Person, text: str) -> None:
     """Ask to store the game and finish it another time."""
-    own_table(person).offer(person, Action.ADJOURN)
+    own_game(person).offer(person, Action.ADJOURN)
 
 
 @command("abort", 10)
 def _abort(person: Person, text: str) -> None:
     """Ask to end the game with no result. Until both have moved, nobody need agree."""
-    own_table(person).offer(person, Action.ABORT)
+    own_game(person).offer(person, Action.ABORT)
 
 
 @command("resign", 103)
 def _resign(person: Person, text: str) -> None:
     """Give up the game that you are playing."""
-    table = own_table(person)
-    if text and text.lower() != table.opponent_of(person).handle.lower():
+    server_game = own_game(person)
+    if text and text.lower() != server_game.opponent_of(person).handle.lower():
         raise Refusal("You cannot resign a stored game; resume it first.")
-    table.offer(person, Action.RESIGN)
+    server_game.offer(person, Action.RESIGN)
 
 
 @command("flag", 38)
 def _flag(person: Person, text: str) -> None:
     """Claim a win on time. The server does so by itself, so you need not."""
-    own_table(person)
+    own_game(person)
     raise Refusal("Opponent is not out of time.")
 
 
 @command("moretime SECONDS", 76)
 def _moretime(person: Person, text: str) -> Reply:
     """Give your opponent more time."""
-    table, seconds = own_table(person), number(text)
+    server_game, seconds = own_game(person), number(text)
     if not seconds:
         raise usage("moretime")
     if seconds > MOST_MORETIME:
         raise Refusal(f"Moretime has a maximum of {MOST_MORETIME} seconds.")
-    if table.fixture or not table.conditions.clock.timed:
+    if server_game.fixture or not server_game.conditions.clock.timed:
         raise Refusal("You cannot add time in this game.")
-    opponent = table.opponent_of(person)
-    table.manager.add_time(table.seat_of(opponent).color, seconds)
+    opponent = server_game.opponent_of(person)
+    server_game.manager.add_time(server_game.seat_of(opponent).color, seconds)
     if isinstance(opponent, Person):
         opponent.send(m.TimeAdded(seconds, mine=True))
     return [m.TimeAdded(seconds, mine=False)]
@@ -158,7 +158,7 @@ def _accept(person: Person, text: str) -> None:
     if isinstance(offer, Challenge):
         person.lobby.challenges.accept(offer)
     else:
-        offer.accept(own_table(person).seat_of(person))
+        offer.accept(own_game(person).seat_of(person))
 
 
 @command("decline [NUMBER | NAME | t TYPE | t all]", 33)
@@ -167,8 +167,8 @@ def _decline(person: Person, text: str) -> None:
     for offer in _choose(person, text, m.Reply.DECLINE):
         if isinstance(offer, Challenge):
             person.lobby.challenges.end(offer, ChallengeOutcome.DECLINED)
-        elif person.table:
-            offer.decline(person.table.seat_of(person))
+        elif person.server_game:
+            offer.decline(person.server_game.seat_of(person))
 
 
 @command("withdraw [NUMBER | NAME | t TYPE | t all]", 147)

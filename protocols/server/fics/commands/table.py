@@ -90,27 +90,29 @@ def number(text: str) -> int | None:
     return int(text) if text.isdigit() and len(text) < 10 else None
 
 
-def own_table(person: Person) -> ServerGame:
-    if person.table is None:
+def own_game(person: Person) -> ServerGame:
+    if person.server_game is None:
         person.session.take_seat()
-    if person.table is None:
+    if person.server_game is None:
         raise Misuse("You are not playing a game.", Code.NOT_PLAYING)
-    return person.table
+    return person.server_game
 
 
-def any_table(person: Person, text: str) -> ServerGame:
+def any_game(person: Person, text: str) -> ServerGame:
     """The game with this number or player; without either, the person's own or observed one."""
     if not text:
-        return person.table or max(person.watching, key=_start, default=None) or own_table(person)
+        return (
+            person.server_game or max(person.watching, key=_start, default=None) or own_game(person)
+        )
     if (wanted := number(text)) is not None:
         if wanted not in person.lobby.games.by_number:
             raise Refusal("There is no such game.")
         return person.lobby.games.by_number[wanted]
     player = person.lobby.roster.find(echo(text))
-    if player.table is None:
+    if player.server_game is None:
         raise Refusal(f"{player.handle} is not playing a game.")
-    return player.table
+    return player.server_game
 
 
-def _start(table: ServerGame) -> float:
-    return table.started.timestamp()
+def _start(server_game: ServerGame) -> float:
+    return server_game.started.timestamp()
