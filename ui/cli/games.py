@@ -148,7 +148,7 @@ def _import(
 ) -> bool:
     """Reports what was read, however it ends. True if every game could be read."""
     from knights.library.importer import ImportCounts, check_quickly, import_games
-    from protocols.hosting.importing import check_in_parallel
+    from protocols.importing import check_in_parallel
     from ui.cli.progress import progress_bar
     from ui.wording.library import games_in_words, import_summary
 

@@ -19,7 +19,7 @@ from knights.library.repair import repair_games
 from knights.store import Store
 from knights.text.errors import KnightsError
 from knights.text.printable import printable
-from protocols.hosting.importing import check_in_parallel
+from protocols.importing import check_in_parallel
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import column, icon_button, label, row, set_role
 from ui.wording.library import import_summary

@@ -49,7 +49,7 @@ class LibraryPage(Page):
         self.search = QLineEdit()
         self.search.setMaxLength(200)
         self.search.setClearButtonEnabled(True)
-        self.search.setPlaceholderText(tr("Search players, events, dates and openings"))
+        self.search.setPlaceholderText(tr("Player, event, date or opening"))
         self.search.setAccessibleName(tr("Search"))
         kinds = {
             Show.ALL: tr("All"),
@@ -139,9 +139,7 @@ class LibraryPage(Page):
         heading.addLayout(
             row(self.repair_button, self.encoding, self.import_button, self.export_button)
         )
-        self.kinds.setMinimumWidth(380)
-        finding = row(self.search, self.kinds, spacing=12)
-        finding.setStretch(0, 1)
+        finding = column(self.search, self.kinds)
         games = column(finding, card(row(self.table), 6), self.strip, spacing=12)
         games.setStretch(1, 1)
         self.setLayout(column(heading, row(games, self.preview, spacing=16), spacing=14, margin=20))
