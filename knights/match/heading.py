@@ -1,5 +1,6 @@
 """A match's settings in words, for the top of its output and its report."""
 
+from knights.game.variant import STANDARD
 from knights.match.settings.config import MatchConfig, MatchEngine
 from knights.match.stats.wording import games_text
 from knights.text.language import N_, _, ngettext
@@ -16,8 +17,8 @@ _FORMATS = {
 def setup_lines(config: MatchConfig, total: int | None) -> list[str]:
     """What was understood."""
     kind = _("Match") if len(config.entrants) == 2 else _(_FORMATS[config.format])
-    if config.variant.shuffled:
-        kind = _("{format} of {variant}").format(format=kind, variant="Chess960")
+    if config.variant != STANDARD:
+        kind = _("{format} of {variant}").format(format=kind, variant=_(config.variant.title))
     length = _("until the SPRT decides") if total is None else games_text(total)
     lines = [f"{kind}, {length}"]
     lines += [f"  {entrant.name}: {_limits(entrant)}" for entrant in config.entrants]

@@ -14,13 +14,13 @@ MAX_PLAYERS = 1000
 
 
 def recount(
-    path: Path, first: str | None = None, sprt: Sprt | None = None
+    path: Path, first: str | None = None, sprt: Sprt | None = None, encoding: str | None = None
 ) -> tuple[Tally, Sprt | None, int]:
     """The tally, the test that applies to it, and the number of games without a result.
 
     A Knights match's manifest, if it lies beside the file, gives the engines' order and the test.
     """
-    history = read_history(read_games(path))
+    history = read_history(read_games(path, encoding))
     _check(path, history)
     order = [first] if first else []
     if first and first not in history.names:
