@@ -4,7 +4,7 @@ import re
 
 import chess
 
-from knights.game.variant import CHESS960, STANDARD, Variant
+from knights.game.variant import STANDARD, Variant
 from knights.pgn.results import DASH
 from knights.text.errors import UsageError
 from knights.text.language import _
@@ -20,14 +20,11 @@ def looks_like_position(text: str) -> bool:
     return _PLACEMENT.match(text) is not None
 
 
-def parse_position(
-    text: str, variant: Variant = STANDARD, *, chess960: bool = False
-) -> chess.Board:
+def parse_position(text: str, variant: Variant = STANDARD) -> chess.Board:
     """The legal position, less any rights that it cannot have, or UsageError.
 
     Castling rights that only Chess960 can explain turn standard chess into it: see `variant_of`.
     """
-    variant = CHESS960 if chess960 else variant
     fields = re.sub(DASH, "-", text.strip(_WRAPPING)).split(maxsplit=4)
     operations = fields.pop() if len(fields) == 5 else ""
     try:
