@@ -15,7 +15,7 @@ from knights.builtin.search import MATE, MATING, Line, Search, Stopped
 
 FEATURES = (
     'feature myname="Knights" ping=1 setboard=1 usermove=1 draw=1 colors=0 analyze=0 sigint=0'
-    ' sigterm=0 variants="normal,fischerandom" option="Level -spin 10 1 10" done=1'
+    ' sigterm=0 variants="normal,fischerandom" option="Level -spin 10 1 10" fractions=1 done=1'
 )
 _IGNORED = {
     "xboard", "accepted", "rejected", "random", "easy", "hard", "computer", "name", "rating",
@@ -118,7 +118,7 @@ class XBoardSession:
         self._depth = max(1, int(depth))
 
     def _time(self, centiseconds: str) -> None:
-        self._pace.left = float(centiseconds) / 100
+        self._pace.set_left(float(centiseconds) / 100)
 
     def _post(self, posting: bool) -> None:
         self._posting = posting

@@ -17,6 +17,7 @@ from knights.manager.timers import Alarm, Timers
 from knights.protocol import Fault
 from knights.text.errors import KnightsError
 from knights.text.language import _
+from protocols.engines.handicap import Handicap
 from protocols.engines.options import EngineInfo, Option
 from protocols.engines.spec import EngineSpec, Limits
 
@@ -228,7 +229,7 @@ class Driver(ABC):
         return True
 
     def _limits_for(self, job: Job) -> Limits:
-        depths = (job.limits.depth, self.info.depth_at(self._spec.level))
+        depths = (job.limits.depth, Handicap.of_level(self._spec.level).depth)
         return replace(job.limits, depth=min(filter(None, depths), default=0))
 
     def _watch_unclocked_search(self) -> None:

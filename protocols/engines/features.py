@@ -4,7 +4,7 @@ from knights.game.variant import VARIANTS
 from protocols.engines import cecp
 from protocols.engines.options import EngineInfo, Option
 
-_SWITCHES = ("ping", "san", "usermove", "time", "draw", "reuse", "colors", "done")
+_SWITCHES = ("ping", "san", "usermove", "time", "draw", "reuse", "colors", "fractions", "done")
 # These only permit something that Knights never does, or announce output that it skips.
 _HARMLESS = (
     "analyze", "debug", "exclude", "ics", "name", "pause", "playother",
@@ -18,6 +18,7 @@ class Features:
         self.info = EngineInfo("xboard", takes_fen=False)
         self.announced = False
         self.ping = self.san = self.usermove = self.colors = False
+        self.fractions = False  # The builtin engine's own feature: `st` may be 0.3.
         self.time = self.draw = self.reuse = True
         self.done: bool | None = None
         self.commands: set[str] = set()  # Options that are set with a command of their own.

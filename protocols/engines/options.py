@@ -1,4 +1,4 @@
-"""An engine's options: checking a user's values, and weakening the engine to a level."""
+"""An engine's options: what it offers, and checking a user's values."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -9,7 +9,7 @@ from knights.game.variant import CHESS960, STANDARD, Variant
 from knights.text.errors import KnightsError
 from knights.text.language import _
 from protocols.engines.editing import lead_in
-from protocols.engines.spec import FULL_STRENGTH, Dialect, EngineSpec, Limits
+from protocols.engines.spec import Dialect, EngineSpec, Limits
 
 UNBOUNDED = 2**31 - 1  # For a spin option that names no bound.
 
@@ -17,8 +17,6 @@ Kind = Literal["check", "spin", "combo", "string", "button"]
 
 _TRUTH = {"true": True, "1": True, "on": True, "yes": True}
 _TRUTH |= {"false": False, "0": False, "off": False, "no": False}
-_SKILL_OPTIONS = ("skill level", "skill", "level", "strength")
-_DEPTH_AT_LEVEL = (1, 2, 3, 4, 5, 6, 8, 10, 12)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +82,7 @@ class EngineInfo:
 
     def settings(self, spec: EngineSpec) -> list[tuple[Option, str]]:
         """What to set for the spec's options. Raises `KnightsError` on a mistake."""
-        settings = self._weakened(spec.level)
+        settings = []
         for name, value in spec.options.items():
             key = name.strip().lower()
             if key == "uci_variant" and value.strip().lower() != STANDARD.uci:
@@ -131,12 +129,6 @@ class EngineInfo:
             name=name, variant=_(variant.title), fen=start and start.fen()
         ).strip()
 
-    def depth_at(self, level: int) -> int:
-        """The depth limit that stands in for a strength option; 0 where none is needed."""
-        if level >= FULL_STRENGTH or self._weakened(level):
-            return 0
-        return _DEPTH_AT_LEVEL[level - 1]
-
     def _option(self, name: str, engine: str) -> Option:
         if option := self.options.get(name.strip().lower()):
             return option
@@ -149,18 +141,6 @@ class EngineInfo:
             problem = _("{name} has no option {option}")
         other = repr(self.options[close[0]].name) if close else ""
         raise KnightsError(problem.format(name=engine, option=repr(name), other=other))
-
-    def _weakened(self, level: int) -> list[tuple[Option, str]]:
-        if level >= FULL_STRENGTH:
-            return []
-        share = (level - 1) / (FULL_STRENGTH - 1)
-        for name in (*_SKILL_OPTIONS, "uci_elo"):
-            option = self.options.get(name)
-            if option and option.kind == "spin":
-                value = str(round(option.least + share * (option.most - option.least)))
-                switch = self.options.get("uci_limitstrength") if name == "uci_elo" else None
-                return [*([(switch, "true")] if switch else []), (option, value)]
-        return []
 
 
 def whole_number(text: str) -> int | None:

@@ -1,5 +1,6 @@
 """An engine's seat in one game."""
 
+import random
 from dataclasses import replace
 
 from chess import Move
@@ -14,6 +15,7 @@ from knights.offers.reasons import Cause, MoveRefusal
 from knights.protocol import Fault, Protocol
 from protocols.engines.driver import STARTING, Client, Job
 from protocols.engines.engine import Engine
+from protocols.engines.handicap import Handicap
 
 UNCLOCKED_SECONDS = 1.0  # For each move, where neither a clock nor a limit says otherwise.
 
@@ -36,6 +38,8 @@ class EngineSeat(Protocol, Client):
         self._job: Job | None = None
         self._draw: Offer | None = None  # The opponent's, until it has ended.
         self._pondering = engine.spec.ponder
+        self._handicap = Handicap.of_level(engine.spec.level)
+        self._chance = random.Random() if self._handicap.size else None
         self._pausing = False  # It has asked for a pause that has not come yet.
 
     # From the Manager.
@@ -110,6 +114,11 @@ class EngineSeat(Protocol, Client):
         self.manager.report_thought(self, thought)
 
     def engine_moved(self, move: Move, thought: Thought | None) -> None:
+        if self._chance and (board := self.manager.game.board).is_legal(move):
+            lapse = self._handicap.lapse(board, self._chance)
+            if lapse and lapse != move:
+                self.engine.interrupt()  # Its board has the move that it chose.
+                move, thought = lapse, thought and replace(thought, variation="")
         self.manager.move(self, move, thought)
 
     def engine_heard_draw(self) -> None:

@@ -32,7 +32,7 @@ from protocols.engines.options import UNBOUNDED, EngineInfo, Kind, Option, whole
 from protocols.engines.spec import FULL_STRENGTH, EngineSpec
 
 _STOP_GAP = 0.05  # Ethereal loses a `stop` that follows `go` at once.
-_WEAKENED_SECONDS = 2.0  # Stockfish thinks as long at any Skill Level, to no purpose.
+_WEAKENED_SECONDS = 2.0  # Nobody should wait long for a weak move.
 _MOST_CENTIPAWNS = MATE - MATE_RANGE
 _KINDS: tuple[Kind, ...] = ("check", "spin", "combo", "string", "button")
 _COMMANDS = frozenset(

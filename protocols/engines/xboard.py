@@ -232,17 +232,22 @@ class XBoardDriver(Driver):
         if limits.nodes:
             commands = [f"nps {limits.nodes}", "st 1"]
         elif not (stage and job.clock):
-            commands = [f"st {max(int(limits.seconds or _ENDLESS), 1)}"]  # Fractions end HoiChess.
+            commands = [self._fixed_time(limits.seconds or _ENDLESS)]
         elif job.clock.controls[color].per_move:
             safe = safe_move_time(job.clock, color)
-            # `st` cannot say less than a second; a small increment and `time` can.
-            commands = [f"st {int(safe)}" if safe >= 1 else f"level 0 0:01 {safe / 4:.3f}"]
+            # The usual `st` cannot say less than a second; a small increment and `time` can.
+            takes_st = safe >= 1 or self._features.fractions
+            commands = [self._fixed_time(safe) if takes_st else f"level 0 0:01 {safe / 4:.3f}"]
         else:
             # The time left, not the stage's: HoiChess ignores a `time` that comes before `go`.
             minutes, seconds = divmod(max(int(job.clock.left(color)), 1), 60)
             gain = stage.increment + stage.delay
             commands = [f"level {stage.moves} {minutes}:{seconds:02} {gain:g}"]
         return [*commands, f"{self._depth_command} {limits.depth}"] if limits.depth else commands
+
+    def _fixed_time(self, seconds: float) -> str:
+        """A fraction ends HoiChess, and makes others move at once or never."""
+        return f"st {seconds:.3f}" if self._features.fractions else f"st {max(int(seconds), 1)}"
 
     def _move_command(self, ply: Ply, chess960: bool) -> str:
         if self._features.san:

@@ -113,7 +113,22 @@ def test_spending_every_allowance_never_touches_the_reserve(level):
     pace = Pace.from_level(level)
     for made in range(300):
         pace.spend(pace.allowance(made, False)[1], made)
-        assert pace.left >= RESERVE
+        assert pace.left >= min(RESERVE, pace.base / 2)
+
+
+@pytest.mark.parametrize(
+    ("pace", "left", "least"),
+    [
+        (Pace(per_move=0.24), 0.3, 0.15),
+        (Pace(per_move=0), 0.3, 0.15),
+        (Pace(per_move=0.04), 0.05, 0.025),
+        (Pace.from_level("0 0:01 0.06"), 0.3, 0.04),
+        (Pace.from_level("0 0:00 0.05"), 0.5, 0.04),
+    ],
+)
+def test_a_short_clock_still_leaves_time_to_think(pace, left, least):
+    pace.set_left(left)
+    assert least <= pace.allowance(0, False)[1] <= left * 2 / 3
 
 
 def play(board, levels, depth, chance):

@@ -138,7 +138,7 @@ class TestXBoard:
     def test_options_are_set_in_the_engines_spelling(self):
         line = 'feature memory=1 option="Resign -check 0" option="Level -spin 10 1 10" done=1'
         bench = Bench(XBoardDriver, line, options={"resign": "True", "memory": "64"}, level=4)
-        assert bench.handshake[-3:] == ["option Level=4", "option Resign=1", "memory 64"]
+        assert bench.handshake[-3:] == ["accepted done", "option Resign=1", "memory 64"]
 
     def test_protocol_1_gets_edit_and_no_ping(self):
         terms = Terms("4k3/8/8/8/8/8/4P3/4K3 b - - 0 1")
@@ -178,7 +178,7 @@ class TestXBoard:
         assert bench.heard == ["e2e4", "draw"]
 
     def test_depth_falls_back_once_sd_is_refused(self):
-        bench = Bench(XBoardDriver, FEATURES, level=2)
+        bench = Bench(XBoardDriver, FEATURES, limits=Limits(depth=2))
         assert "sd 2" in bench.search()
         assert bench.feed("Illegal move: sd 2", "pong 1") == ["depth 2", "go"]
 
@@ -201,6 +201,10 @@ class TestXBoard:
         ("lines", "heard"),
         [
             (["1. ... e2e4", "My move is : e2e4"], ["e2e4"]),
+            (["1. ... e2e4"], ["e2e4"]),
+            (["1 ... Nf3"], ["g1f3"]),
+            (["White resigns"], ["resign"]),
+            (["computer resigns"], ["resign"]),
             (["move Nf3"], ["g1f3"]),
             (["  move   Ng1-f3 "], ["g1f3"]),
             (["move e2e4", "move e7e5"], ["e2e4"]),
@@ -215,6 +219,32 @@ class TestXBoard:
         bench.feed(*lines)
         assert bench.heard == heard
 
+    def test_a_move_that_is_repeated_late_is_not_played_twice(self):
+        bench = thinking_xboard()
+        bench.feed("1. ... e4")
+        bench.search("e5")
+        bench.feed("My move is : e2e4", "1. ... e7e5", "2. ... g1f3", "My move is : g1f3")
+        assert bench.heard == ["e2e4", "g1f3"]
+
+    def test_an_engine_that_asks_for_colors_is_told_who_is_to_move(self):
+        assert thinking_xboard("feature colors=1 ping=1 done=1", moves="e4").go == ["black", "go"]
+
+    def test_the_result_comes_also_in_a_search_or_before_the_first(self):
+        for bench in (thinking_xboard(), Bench(XBoardDriver, FEATURES)):
+            bench.driver.interrupt()
+            bench.driver.finish(Result(Ending.FLAG, chess.BLACK, chess.WHITE))
+            assert bench.sent()[-1].startswith("result 0-1 {")
+
+    def test_a_fraction_of_a_second_goes_only_to_an_engine_that_takes_one(self):
+        short = Limits(seconds=0.3)
+        assert "st 0.300" in thinking_xboard("feature fractions=1", FEATURES, limits=short).setup
+        assert "st 1" in thinking_xboard(limits=short).setup
+
+    def test_rights_that_edit_cannot_give_are_refused_beforehand(self):
+        boxed_in = Terms("4k3/8/8/8/8/8/5PPP/R3K1BR w Q - 0 1")
+        bench = Bench(XBoardDriver, "feature ping=1 done=1", terms=boxed_in)
+        assert "cannot be told the castling rights" in bench.heard[0]
+
     def test_refusing_a_legal_move_is_a_fault(self):
         bench = thinking_xboard()
         bench.feed("move e2e4")
@@ -224,7 +254,18 @@ class TestXBoard:
 
     @pytest.mark.parametrize(
         ("score", "mate"),
-        [(100002, 2), (9997, 2), (29999, 1), (99997, 2), (999996, 2), (-15998, -1), (9000, None)],
+        [
+            (100002, 2),
+            (9997, 2),
+            (29999, 1),
+            (99997, 2),
+            (999996, 2),
+            (-15998, -1),
+            (9000, None),
+            (31997, 2),
+            (-19996, -2),
+            (32500, None),
+        ],
     )
     def test_each_engines_mate_scale(self, score, mate):
         assert cecp.read_thought(cecp.THINKING.match(f" 5 {score} 1 1 e4")).mate == mate
@@ -234,6 +275,9 @@ class TestXBoard:
         [
             "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w Kq - 0 1",
             "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R b - - 0 1",
+            "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1",
+            "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b Kq - 0 1",
+            "rnbqk2r/pppp1ppp/5n2/4p3/1b1PP3/5N2/PPP2PPP/RNBQK2R w - - 0 1",
             "r3k2r/ppp1pppp/8/3pP3/8/8/PPPP1PPP/R3K2R w Q d6 0 1",
         ],
     )
@@ -276,15 +320,32 @@ class TestUci:
         bench.timers.advance(1)
         assert bench.search(reply) == sent
 
-    def test_a_level_uses_the_engines_own_option_or_else_depth(self):
-        bench = ready_uci(level=1, options={"style": "very risky"})
-        assert bench.handshake[1:3] == [
-            "setoption name Skill Level value 0",
-            "setoption name Style value Very Risky",
+    def test_a_level_limits_the_depth_and_leaves_the_options_alone(self):
+        bench = ready_uci(level=7, options={"style": "very risky"})
+        assert bench.handshake[1:] == ["setoption name Style value Very Risky", "isready"]
+        assert bench.search()[-1] == "go depth 3"
+
+    def test_a_spin_option_without_bounds_takes_any_number(self):
+        assert uci.read_option("option name Seed type spin default 1").checked("-70") == "-70"
+        assert uci.read_option("option name Hash type spin default 1 min 1").checked("64") == "64"
+
+    @pytest.mark.parametrize("option", [{"UCI_Variant": "atomic"}, {"uci_chess960": "true"}])
+    def test_an_option_that_would_change_the_rules_is_refused(self, option):
+        offered = [
+            "option name UCI_Variant type combo default chess var chess var atomic",
+            "option name UCI_Chess960 type check default false",
         ]
-        plain = Bench(UciDriver, "uciok", "readyok", level=3)
-        plain.feed("readyok")
-        assert plain.search()[-1] == "go depth 3"
+        bench = Bench(
+            UciDriver, *offered, "uciok", "readyok", options=option, skip_bad_options=True
+        )
+        assert bench.heard[0].startswith("mine cannot be given UCI_")
+
+    @pytest.mark.parametrize(("move", "quoted"), [("\u04352e4", "\\u04352e4"), ("e\0", "e\\x00")])
+    def test_an_unreadable_move_is_quoted_exactly(self, move, quoted):
+        bench = ready_uci()
+        bench.search()
+        bench.feed(f"bestmove {move}")
+        assert bench.heard == [f"mine made an illegal move: {quoted}"]
 
     @pytest.mark.parametrize(
         ("options", "problem"),
@@ -298,7 +359,7 @@ class TestUci:
         assert problem in Bench(UciDriver, *UCI_OPTIONS, "uciok", options=options).heard[0]
 
     def test_a_weakened_engine_does_not_keep_its_opponent_waiting(self):
-        assert ready_uci(level=6, terms=clocked("300")).search()[-1] == "go movetime 2000"
+        assert ready_uci(level=6, terms=clocked("300")).search()[-1] == "go movetime 2000 depth 2"
         assert "wtime 50000" in ready_uci(level=6, terms=clocked("50")).search()[-1]
 
     def test_a_fixed_time_per_move_leaves_room_to_answer(self):

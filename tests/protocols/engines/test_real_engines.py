@@ -138,6 +138,17 @@ async def test_a_position_reaches_an_engine_that_only_has_edit(fen, best):
     assert board.san(line.moves(board)[0]) == best
 
 
+@pytest.mark.parametrize("turn", "wb")
+async def test_an_engine_that_only_has_edit_does_not_castle_without_the_right(turn):
+    engines = [Engine(installed("fairymax", limits=Limits(depth=2))) for _ in range(2)]
+    terms = Terms(f"rnbqk2r/pppp1ppp/5n2/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R {turn} - - 0 1")
+    manager, watcher = start(*map(EngineSeat, engines), terms)
+    await watcher.plies(16)
+    manager.close()
+    await asyncio.gather(*(engine.closed() for engine in engines))
+    assert (watcher.faults, len(manager.game.plies) >= 16) == ([], True)
+
+
 @pytest.mark.parametrize("name", ["stockfish", "builtin", "phalanx"])
 async def test_analysis_scores_a_mate_on_one_scale(name):
     engine = Engine(installed(name))

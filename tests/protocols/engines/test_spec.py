@@ -9,7 +9,8 @@ import pytest
 
 from knights.files.settings import Settings
 from knights.game import Terms
-from protocols.engines.engine import Engine
+from protocols.engines import discovery
+from protocols.engines.engine import Engine, EngineError
 from protocols.engines.options import EngineInfo, Option
 from protocols.engines.saved import engine_from_settings
 from protocols.engines.spec import EngineSpec
@@ -128,3 +129,20 @@ def test_saved_options_apply_but_do_not_weaken_analysis(here):
     )
     analysing = engine_from_settings(settings, for_analysis=True)
     assert analysing.options == {"Hash": "64", "Threads": "2"}
+
+
+async def test_a_fault_quotes_the_engines_last_message_byte_for_byte(here):
+    (here / "build/mine").write_text("#!/bin/sh\nprintf 'info string no n\\351t\\n'; read word\n")
+    engine = Engine(EngineSpec.parse("uci:build/mine"))
+    with pytest.raises(EngineError, match=r"exit status 0 \(its last message: no n\\xe9t\)"):
+        await engine.start()
+    await engine.closed()
+
+
+async def test_discovery_waits_for_a_silent_engine_once(here, monkeypatch):
+    (here / "path/stockfish").write_text("#!/bin/sh\nexec cat >/dev/null\n")
+    monkeypatch.setattr(discovery, "installed", lambda: ["stockfish"])
+    first = await discovery.survey(patience=0.1)
+    monkeypatch.setattr(Engine, "start", None)
+    assert str(first["stockfish"]) == str((await discovery.survey())["stockfish"])
+    assert "did not answer" in str(first["stockfish"])
