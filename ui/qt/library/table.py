@@ -1,7 +1,7 @@
 """The list of games: its columns, its sorting, and a selection that outlives a refresh."""
 
 from PyQt6.QtCore import QItemSelection, QItemSelectionModel, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PyQt6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
 from knights.library.library import Library
@@ -9,6 +9,9 @@ from knights.store.listing import Listed, Order
 from ui.qt.library.model import COLUMNS, GamesModel
 from ui.qt.theme import colors
 from ui.qt.translation import tr
+
+# In a narrow window these give way to the names: each is hidden below this many letters' width.
+_NEEDS_WIDTH = {Order.EVENT: 75, Order.LENGTH: 65, Order.DATE: 55}
 
 
 class GamesTable(QTableView):
@@ -90,6 +93,12 @@ class GamesTable(QTableView):
             self.selectRow(0 if event.key() == Qt.Key.Key_Home else len(self.games.ids) - 1)
         else:
             super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        letters = self.width() / self.fontMetrics().horizontalAdvance("x")
+        for order, needed in _NEEDS_WIDTH.items():
+            self.setColumnHidden(COLUMNS.index(order), letters < needed)
+        super().resizeEvent(event)
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         super().paintEvent(event)
