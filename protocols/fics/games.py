@@ -65,8 +65,7 @@ class Games:
 
     def unobserve(self, number: int) -> None:
         if number in self.watched:
-            examining = self._followed[number].examining
-            self.send(commands.UNEXAMINE if examining else commands.unobserve(number))
+            self.send(_stop_following(self._followed[number]))
 
     def receive(self, message: m.Message) -> None:
         if self._list and self._list.add(message):
@@ -156,7 +155,7 @@ class Games:
     def give_up(self, follower: Follower, reason: str) -> None:
         self._leave(follower)
         if follower.color is None:
-            self.send(commands.unobserve(follower.number))
+            self.send(_stop_following(follower))
             words = _("Game {number} cannot be shown: {reason}.")
             self._listener.on_notice(words.format(number=follower.number, reason=reason))
         else:
@@ -224,6 +223,10 @@ class Games:
         follower.leave()
         if follower.game:
             self._listener.on_game_left(follower.game)
+
+
+def _stop_following(follower: Follower) -> str:
+    return commands.UNEXAMINE if follower.examining else commands.unobserve(follower.number)
 
 
 def _is_rematch(challenge: Request, ours: Follower) -> bool:

@@ -1,5 +1,7 @@
 """Finds out, after a login, what became of the games that were left without a result."""
 
+from collections.abc import Callable
+
 from chess import BLACK, WHITE
 
 from knights.game import Game
@@ -25,7 +27,7 @@ class Recovery:
         self._timers = timers
         self._listener = listener
 
-    def begin(self, session: Session) -> None:
+    def begin(self, session: Session, done: Callable[[], None]) -> None:
         games = self._records.unsettled(session.handle, self.broken is not None)
         if not (games or self.broken):
             return
@@ -33,7 +35,12 @@ class Recovery:
         # A guest whom freechess.org named has a new name now, and no last game under it.
         renamed = seat and opponent and seat.name != session.handle
         whose = opponent.name if opponent and renamed else ""
-        session.ask_for_last_game(whose, lambda last: self._settle(session, games, last))
+
+        def settle(last: ListedGame | None) -> None:
+            self._settle(session, games, last)
+            done()
+
+        session.ask_for_last_game(whose, settle)
 
     def _settle(self, session: Session, games: list[StoredGame], last: ListedGame | None) -> None:
         broken, self.broken = self.broken, None

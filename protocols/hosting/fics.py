@@ -59,7 +59,7 @@ class FicsClient(OnlineClient[Session]):
     ) -> None:
         super().__init__(account.server, listener, patience)
         self.account = account  # It follows `register` and `password`.
-        self.engine = Engine(engine) if engine else None
+        self.engine = Engine(engine, independent=True) if engine else None
         self.on_message: Callable[[Message], None] | None = None  # For those who know the dialect.
         self._accept_all = accept_all
         self._own_room = own_room
@@ -94,7 +94,7 @@ class FicsClient(OnlineClient[Session]):
             session.variants = [v for v in VARIANTS if not info.problem_with(v.shuffled, limits)]
         self._session = session
         session.start()
-        self._recovery.begin(session)
+        self._recovery.begin(session, self._tell_guard)
 
     async def _open(self) -> Connection:
         codes = self._codes
@@ -148,12 +148,17 @@ class FicsClient(OnlineClient[Session]):
         try:
             self._note_credentials(message)
             self.session.receive(text, message)
+            self._tell_guard()
             if self.on_message:
                 self.on_message(message)
         except Exception as error:  # Hanging up over one line would forfeit the game.
             log.exception("Could not handle a %s", type(message).__name__)
             words = _("A line from the server could not be handled: {error}")
             self._listener.on_notice(words.format(error=error))
+
+    def _tell_guard(self) -> None:
+        playing = bool(self.session.opponent or self._recovery.broken)
+        self._set_person_plays(playing and not self.engine)
 
     def _note_credentials(self, message: Message) -> None:
         session, before = self.session, self.account
@@ -170,6 +175,7 @@ class FicsClient(OnlineClient[Session]):
 
     def _seat(self, game: Game, opponent: FicsSeat, color: Color, continued: bool) -> Manager:
         session = self.session
+        self._tell_guard()
         ours: Protocol = LocalProtocol(session.handle)
         if self.engine:
             ours = EngineSeat(self.engine, ENGINE_ONLINE, name=session.handle, live=True)

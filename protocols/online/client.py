@@ -7,6 +7,7 @@ from typing import Generic, NoReturn, TypeVar
 
 from knights.text.errors import KnightsError
 from knights.text.language import _
+from protocols.engines.guard import GUARD
 from protocols.online.errors import Dropped, NameInUse, Refused
 from protocols.online.events import Listener, Status
 from protocols.online.session import Capability, OnlineSession
@@ -106,6 +107,16 @@ class OnlineClient(ABC, Generic[S_co]):
     async def _release(self) -> None:
         """Close what `_acquire` opened."""
 
+    def _set_person_plays(self, plays: bool) -> None:
+        """Engines are off from before a person's game is shown until it is known to have stopped.
+
+        So they stay off while the line is down: pulling the cable must not buy an analysis.
+        """
+        if plays:
+            GUARD.hold(self)
+        else:
+            GUARD.release(self)
+
     async def _stay_connected(self) -> None:
         reason = ""
         try:
@@ -146,6 +157,7 @@ class OnlineClient(ABC, Generic[S_co]):
             self._end_session()
             self._set_status(Status.OFFLINE, reason)
         finally:
+            self._set_person_plays(False)
             await self._release()
 
     def _set_status(self, status: Status, reason: str = "") -> None:

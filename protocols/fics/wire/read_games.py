@@ -175,9 +175,9 @@ _LIST_TERMS = rf"(\S+) match, initial time: ({NUMBER}) minutes?, increment: ({NU
 @reads("Rated", rf"(Rated) {_LIST_TERMS}")
 @reads("Unrated", rf"(Unrated) {_LIST_TERMS}")
 def _list_terms(found: Match) -> listing.ListTerms:
-    return listing.ListTerms(
-        m.ServerTerms(found[1] == "Rated", found[2], int(found[3]), int(found[4]))
-    )
+    category = "untimed" if found[2] == "/" else found[2]  # Capablanca's, for a scratch game.
+    terms = m.ServerTerms(found[1] == "Rated", category, int(found[3]), int(found[4]))
+    return listing.ListTerms(terms)
 
 
 @reads("Move", rf"Move  {NAME} +{NAME}")

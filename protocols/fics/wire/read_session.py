@@ -14,15 +14,15 @@ _LOGIN_REFUSALS = (
     r"is already logged in(?! - kicking)",
 )
 _MISSPELT = ("names can only consist", "name should be at least", "names may be at most")
+_PLAYER = rf'(?:Player "{NAME}"|{NAME})'
 _ERRORS = (
-    rf"{NAME} is not (?:logged in|playing a game|open to match requests)\.",
-    rf"{NAME} is (?:playing|examining) a game\.",
-    rf'(?:Player "{NAME}"|{NAME}) is censoring you\.',
+    rf"{_PLAYER} is not (?:logged in|playing a game|open to match requests)\.",
+    rf"{_PLAYER} is (?:(?:playing|examining) a game|involved in another game|censoring you)\.",
     rf"You are on {NAME}'s noplay list\.",
     r"You can only have \d+ active seeks\.",
     r"(?:Match request does not fit formula|Ambiguous name|You are already offering) .*",
     r"\S+: Command not found\.",
-    r"(?:ERROR:|Sorry,|You cannot|You can't|No user named|No player named|No such categ).*",
+    r"(?:ERROR:|Sorry,|You cannot|You can't|You must be|No user named|No player named|No such categ).*",
     r"There (?:is no such game|is no old game|is no player matching|are no moves|are only \d).*",
     r"There are no pending .*",
     r"That seek is not available\.",

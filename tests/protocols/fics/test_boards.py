@@ -195,10 +195,11 @@ def test_an_examined_game_goes_on_when_its_players_are_renamed():
     assert (desk.sans, desk.game.id, desk.left, desk.sent) == (["e4", "e5"], 9, [], [])
 
 
-def test_a_game_that_we_examine_is_shown_until_we_stop():
+@pytest.mark.parametrize("category", ["untimed", "/"], ids=["freechess", "capablanca"])
+def test_a_game_that_we_examine_is_shown_until_we_stop(category):
     desk = Desk()
     ours = {"game": 77, "names": "Ann Ann"}
-    desk.hear(board_line(relation=2, **ours), *move_list("", category="untimed", **ours))
+    desk.hear(board_line(relation=2, **ours), *move_list("", category=category, **ours))
     desk.hear(board_line("e4", relation=2, **ours), board_line("e4 e5", relation=2, **ours))
     assert (desk.sans, desk.game.examining, desk.game.seat) == (["e4", "e5"], True, None)
     desk.session.unobserve(77)

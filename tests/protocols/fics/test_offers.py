@@ -194,6 +194,7 @@ def test_only_our_own_stored_games_are_offered_for_resuming():
         "You can only have 3 active seeks.",
         "Bob is censoring you.",
         'Player "Bob" is censoring you.',
+        'Player "Bob" is involved in another game.',
         "You are on Bob's noplay list.",
         "Match request does not fit formula for Bob:",
         "Ambiguous name bo:",

@@ -8,6 +8,7 @@ import pytest
 
 from knights.offers import Action, State
 from knights.store import Store
+from protocols.engines.guard import GUARD
 from protocols.engines.spec import EngineSpec, Limits
 from protocols.online.lobby import Wish
 from tests.doubles import fics_flows as flows
@@ -93,3 +94,20 @@ async def test_a_crashed_engine_is_started_again(port):
         await person.until(lambda: len(person.sans) == 2)
         person.play("a3")
         await person.until(lambda: len(person.sans) == 4)
+
+
+async def test_engines_are_off_while_a_person_plays_and_not_while_one_watches(port):
+    async with Player(port, engine=ENGINE) as engine, Player(port, engine=ENGINE) as other:
+        engine.session.challenge(other.session.handle, Wish())
+        await engine.until(lambda: engine.games)
+        async with Player(port) as person:
+            person.session.observe(engine.session.handle)
+            await person.until(lambda: person.games)
+            assert not GUARD.refusal
+    async with Player(port, "Cat") as cat, Player(port, "Dan") as dan:
+        await flows.begin(cat, dan, "f3 e5 g4")
+        assert GUARD.refusal
+        await flows.play(cat, dan, "Qh4#")
+        await cat.until(lambda: cat.result)
+        await dan.until(lambda: dan.result)
+        assert not GUARD.refusal

@@ -64,7 +64,7 @@ class FriendPage(Page):
             self.pane = GamePane(self.shell, room.client)
             self.leave_button = Button(tr("Leave"), on_click=self.leave)
             self.pane.view.footer.addWidget(self.leave_button)
-            self.pane.changed.connect(self._note_playing)
+            self.pane.changed.connect(self._show_leave_button)
             self._stack.addWidget(self.pane)
         self.pane.show_game(game)
         self._turn_to(self.pane)
@@ -112,17 +112,15 @@ class FriendPage(Page):
     async def _leave(self, reason: str) -> None:
         await self.shut_down()
         pane, self.pane = self.pane, None
-        self._note_playing()
         self.form.say(reason)
         self._turn_to(self.form)
         if pane:
             pane.view.clear()
             pane.deleteLater()
 
-    def _note_playing(self) -> None:
+    def _show_leave_button(self) -> None:
         """Leaving would forfeit, so the button waits for the game's end."""
         playing = bool(self.pane and self.pane.person_plays)
-        self.shell.set_playing_online(self, playing)
         if self.pane and self.leave_button:
             self.leave_button.setVisible(not playing)
 

@@ -79,14 +79,12 @@ class OnlinePage(Page):
     def _show(self, server: ServerView) -> None:
         self.server = server
         server.went_offline.connect(self._back_to_form)
-        server.games_changed.connect(self._report_playing)
         server.game_begun.connect(lambda: self.shell.show_page(self))  # Our clock will run.
         self._stack.addWidget(server)
         self._turn_to(server)
 
     def _back_to_form(self, reason: str) -> None:
         server, self.server = self.server, None
-        self._report_playing()
         self.form.say(reason)
         self._turn_to(self.form)
         if reason and not self.isVisible():
@@ -100,7 +98,3 @@ class OnlinePage(Page):
         self.setFocusProxy(shown)
         if self.isVisible():
             shown.setFocus()
-
-    def _report_playing(self) -> None:
-        panes = self.server.panes if self.server else []
-        self.shell.set_playing_online(self, any(pane.person_plays for pane in panes))

@@ -31,7 +31,6 @@ SIDE_WIDTH = 290
 
 class ServerView(QWidget, Listener):
     went_offline = pyqtSignal(str)
-    games_changed = pyqtSignal()
     game_begun = pyqtSignal()
 
     def __init__(self, shell: Shell, make_client: Callable[[Listener], AnyClient]) -> None:
@@ -94,7 +93,6 @@ class ServerView(QWidget, Listener):
         pane = next((pane for pane in self.panes if _gives_way(pane, game)), None)
         if pane is None:
             pane = GamePane(self._shell, self.client)
-            pane.changed.connect(self.games_changed)
             self.panes.append(pane)
             add_close_button(self._bar, self.tabs.addTab(pane, ""), partial(self._close, pane))
         pane.show_game(game)

@@ -2,6 +2,7 @@ import pytest
 from PyQt6.QtGui import QGuiApplication
 
 from knights.offers import Action
+from protocols.engines.guard import GUARD
 from protocols.server.room import Invitation
 from tests.doubles.window import drag, finish, press, until
 from ui.qt.friend.page import FriendPage
@@ -62,7 +63,7 @@ def test_a_friend_joins_by_the_invitation_and_plays_and_a_third_watches(window, 
     until(lambda: host.pane)
     move(host, friend, "e2", "e4")
     move(friend, host, "e7", "e5")
-    assert window.playing_online and not friend.leave_button.isVisible()
+    assert GUARD.refusal and not friend.leave_button.isVisible()
     onlooker = join("Eve")
     until(lambda: sans(onlooker) == ["e4", "e5"])
     assert onlooker.pane.game.seat is None
@@ -72,7 +73,7 @@ def test_a_friend_joins_by_the_invitation_and_plays_and_a_third_watches(window, 
     press(friend.leave_button)
     until(lambda: "Bob has left." in host.pane.chat.transcript.toPlainText())
     until(friend.form.isVisible)
-    assert not window.playing_online
+    assert not GUARD.refusal
     until(lambda: not host.pane.view.status.rematch.isVisible())
     again = join("Bob")
     until(lambda: host.pane.game.live)

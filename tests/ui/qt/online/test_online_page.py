@@ -3,6 +3,7 @@ import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
 
+from protocols.engines.guard import GUARD
 from protocols.fics.account import Account, saved_password
 from protocols.online.events import Status
 from tests.doubles.fics import LOOPBACK, MemoryKeyring, ScriptedServer, board_line, move_list
@@ -121,7 +122,7 @@ def test_seeking_challenging_and_answering(page, caller):
 def test_a_game_comes_to_the_front_and_turns_analysis_off(window, page, caller):
     window.open_page("settings")
     caller.say(START, board_line())
-    until(lambda: window.playing_online)
+    until(lambda: GUARD.refusal)
     assert window.page is page
     pane = page.server.pane
     drag(pane.view.board, "e2", "e4")
@@ -134,7 +135,7 @@ def test_a_game_comes_to_the_front_and_turns_analysis_off(window, page, caller):
     press(page.server.log_out)
     assert "confirmation" in pane.view.offers.questions
     caller.say("{Game 7 (Ann vs. Bob) Bob resigns} 1-0")
-    until(lambda: not window.playing_online)
+    until(lambda: not GUARD.refusal)
 
 
 def test_a_listed_game_is_watched_until_its_tab_is_closed(window, page, caller):
@@ -151,7 +152,7 @@ def test_a_listed_game_is_watched_until_its_tab_is_closed(window, page, caller):
     assert sent(caller) == "$moves 9"
     caller.say(*move_list("d4", **game))
     until(lambda: page.server.pane)
-    assert not window.playing_online
+    assert not GUARD.refusal
     keys("Ctrl+W")
     assert (sent(caller), page.server.panes) == ("$unobserve 9", [])
 
@@ -178,11 +179,12 @@ def test_chats_get_tabs_and_the_console_hides_passwords(page, caller):
 
 def test_a_dropped_line_stops_the_game_and_an_ejection_returns_to_the_form(page, caller, server):
     caller.say(START, board_line())
-    until(lambda: page.shell.playing_online)
+    until(lambda: GUARD.refusal)
     caller.writer.close()
     until(lambda: page.server.client.status is Status.RECONNECTING)
     assert "connection was lost" in page.server.pane.view.status.fault.toPlainText()
-    assert not page.shell.playing_online
+    assert page.server.pane.view.status.headline.text() == "Game interrupted"
+    assert GUARD.refusal
     caller = finish(server.call())
     finish(caller.admit())
     caller.say("**** Ann has arrived - you can't both be logged in. ****")
@@ -193,7 +195,7 @@ def test_a_dropped_line_stops_the_game_and_an_ejection_returns_to_the_form(page,
 
 def test_closing_the_window_during_a_game_asks_first(window, page, caller):
     caller.say(START, board_line())
-    until(lambda: window.playing_online)
+    until(lambda: GUARD.refusal)
     window.open_page("settings")
     assert not window.close()
     assert window.page is page
@@ -215,3 +217,43 @@ def test_a_line_that_drops_with_a_challenge_waiting_reconnects(page, caller, ser
     until(lambda: page.server.client.status is Status.RECONNECTING)
     finish(finish(server.call()).admit())
     until(lambda: page.server.client.status is Status.ONLINE)
+
+
+@pytest.mark.parametrize(
+    ("answer", "headline", "advice"),
+    [
+        (move_list("f3 e5 g4 Qh4#", end="{White checkmated} 0-1"), "by checkmate", ""),
+        (["There is no old game for Ann."], "interrupted", "you can start another"),
+        (
+            ["Stored games for Ann:", "ann vs. bob", "There is no old game for Ann."],
+            "interrupted",
+            "press Resume in the Lobby",
+        ),
+    ],
+    ids=["mated", "gone", "adjourned"],
+)
+def test_after_a_drop_the_tab_says_what_became_of_the_game(
+    page, caller, server, answer, headline, advice
+):
+    caller.say(START, *map(board_line, ("", "f3", "f3 e5")))
+    caller.writer.close()
+    caller = finish(server.call())
+    finish(caller.admit())
+    finish(caller.expect("$oldmoves"))
+    assert GUARD.refusal
+    caller.say(*answer)
+    until(lambda: not GUARD.refusal)
+    (pane,) = page.server.panes
+    status = pane.view.status
+    assert headline in status.headline.text()
+    assert advice in status.fault.toPlainText() and status.fault.isVisible() == bool(advice)
+
+
+def test_the_tab_says_how_long_the_server_waits_for_the_opponent(page, caller):
+    caller.say(START, board_line())
+    caller.say("Game 7: Bob has lost the connection, and has 1 seconds to come back.")
+    until(lambda: page.server.pane and page.server.pane.view.status.fault.isVisible())
+    assert "has 1 second to" in page.server.pane.view.status.fault.toPlainText()
+    assert not page.server.pane.claim.isVisible()
+    caller.say("Game 7: Bob is back.")
+    until(lambda: not page.server.pane.view.status.fault.isVisible())
