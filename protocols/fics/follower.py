@@ -46,6 +46,7 @@ class Follower:
         self.number = first.game
         self.names = {WHITE: first.white, BLACK: first.black}
         self.color = color
+        self.resumed = bool(first.san or (header and header.adjourned))
         self.game: OnlineGame | None = None
         self.seat: FicsSeat | None = None
         self.mirror = Mirror()  # The arbiter of the present Manager.
@@ -54,6 +55,7 @@ class Follower:
         self._header = header
         self._paused = False
         self._waiting = False
+        self._list_due = False  # Asked for. It is still welcome after `LIST_WAIT`.
         self._patience = Alarm(session.timers, self._go_on_from_board)
 
     @property
@@ -63,7 +65,7 @@ class Follower:
     @property
     def continued(self) -> bool:
         """Whether the game may have been followed, and stored, before."""
-        return bool(self.game or self._state.san or (self._header and self._header.adjourned))
+        return self.resumed or self.game is not None
 
     def start(self) -> None:
         if self._header and not variant_in(self._header.terms.category):
@@ -103,8 +105,9 @@ class Follower:
     def move_list(self, listed: ListedGame) -> None:
         """Every board so far was sent before this list, which must lead to the last of them."""
         players = listed.players
-        if not self._waiting or (players.white, players.black) != tuple(self.names.values()):
+        if not self._list_due or (players.white, players.black) != tuple(self.names.values()):
             return
+        self._list_due = False
         if listed.terms and not self._header:
             self._header = m.Pairing(
                 players.white,
@@ -117,7 +120,7 @@ class Follower:
             self._refuse_variant()
         elif game := positions.game_from_list(listed, self._state, self._terms.category):
             self._open(game)
-        else:
+        elif self._waiting:
             self._go_on_from_board()
 
     def pause(self, paused: bool) -> None:
@@ -144,7 +147,7 @@ class Follower:
         return replace(known, minutes=self._state.minutes, increment=self._state.increment)
 
     def _ask_for_list(self) -> None:
-        self._waiting = True
+        self._waiting = self._list_due = True
         self._patience.set_in(LIST_WAIT)
         self._session.send(commands.moves(self.number))
 

@@ -63,6 +63,11 @@ class Games:
         playing = self._playing()
         return playing.names[not playing.color] if playing else ""
 
+    @property
+    def resumed(self) -> bool:
+        playing = self._playing()
+        return bool(playing and playing.resumed)
+
     def unobserve(self, number: int) -> None:
         if number in self.watched:
             self.send(_stop_following(self._followed[number]))

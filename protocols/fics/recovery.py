@@ -10,6 +10,7 @@ from knights.manager.mirror import Mirror
 from knights.manager.timers import Timers
 from knights.protocol import Protocol
 from knights.store import StoredGame
+from knights.text.language import _
 from protocols.fics import positions
 from protocols.fics.positions import ListedGame
 from protocols.fics.record import GameRecords
@@ -18,6 +19,7 @@ from protocols.fics.wire.variants import online_terms
 from protocols.local import LocalProtocol
 from protocols.online.events import Listener
 from protocols.online.game import OnlineGame, WatchedSeat
+from protocols.online.lobby import Id
 
 
 class Recovery:
@@ -44,39 +46,44 @@ class Recovery:
 
     def _settle(self, session: Session, games: list[StoredGame], last: ListedGame | None) -> None:
         broken, self.broken = self.broken, None
-        going_on = {name.lower() for name in (*session.lobby.stored, session.opponent)}
+        unfinished_with = session.unfinished_with
         for stored in games:
-            if _opponent_in(stored).lower() in going_on:
+            opponent = _opponent_in(stored)
+            if opponent.lower() in unfinished_with:
                 continue
-            if last and self._finish(stored, last, broken):
-                last = None
-                if broken and broken.opponent and broken.opponent.name == _opponent_in(stored):
-                    broken = None
-            else:
+            if not (last and (game := self._ending_of(stored, last))):
                 self._manager(stored, stored.game, Mirror()).close()  # Stored as broken off.
+                continue
+            game_id: Id = f"#{stored.id}"
+            if broken and broken.opponent and broken.opponent.name == opponent:
+                game_id, broken = broken.id, None
+            self._finish(stored, game, last, None if session.opponent else game_id)
+            last = None
         if broken and broken.opponent and broken.opponent.name != session.opponent:
-            self._listener.on_game_stopped(broken, broken.opponent.name.lower() in going_on)
+            self._listener.on_game_stopped(broken, broken.opponent.name.lower() in unfinished_with)
 
-    def _finish(self, stored: StoredGame, last: ListedGame, broken: OnlineGame | None) -> bool:
-        """False unless `last` is how that game ended."""
-        players, result = last.players, last.result
-        if (players.white, players.black) != (stored.white, stored.black):
-            return False
+    def _ending_of(self, stored: StoredGame, last: ListedGame) -> Game | None:
+        """The whole game, if `last` is how the stored one ended."""
+        same_players = (last.players.white, last.players.black) == (stored.white, stored.black)
         game = positions.replayed(last, Game(stored.game.terms))
-        if not (result and last.terms and game and self._records.is_end_of(stored, game)):
-            return False
+        if same_players and last.result and game and self._records.is_end_of(stored, game):
+            return game
+        return None
+
+    def _finish(self, stored: StoredGame, game: Game, last: ListedGame, show_as: Id | None) -> None:
+        """It is not shown in place of a game that has begun since."""
+        assert last.result
+        words = _("Your game with {name} ended while you were away: {score}.")
+        self._listener.on_notice(words.format(name=_opponent_in(stored), score=last.result.score))
         mirror = Mirror()
         manager = self._manager(stored, game, mirror)
-        ratings = players.white_rating, players.black_rating
-        color = stored.white == stored.seating["handle"]
         mirror.clocks(stored.white_left, stored.black_left, False)
-        self._listener.on_game(
-            OnlineGame(
-                broken.id if broken else 0, manager, online_terms(last.terms), ratings, color
-            )
-        )
-        mirror.end(result)
-        return True
+        if show_as is not None and last.terms:
+            ratings = last.players.white_rating, last.players.black_rating
+            color = stored.white == stored.seating["handle"]
+            terms = online_terms(last.terms)
+            self._listener.on_game(OnlineGame(show_as, manager, terms, ratings, color))
+        mirror.end(last.result)
 
     def _manager(self, stored: StoredGame, game: Game, mirror: Mirror) -> Manager:
         seats: dict[bool, Protocol] = {

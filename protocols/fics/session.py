@@ -80,6 +80,12 @@ class Session(OnlineSession):
         return self._games.opponent
 
     @property
+    def unfinished_with(self) -> set[str]:
+        """In lower case: those with whom an earlier game of ours is adjourned, or goes on."""
+        resumed = [self.opponent] if self._games.resumed else []
+        return {name.lower() for name in self.lobby.stored + resumed}
+
+    @property
     def challenges(self) -> list[OnlineChallenge]:
         return self._pending.challenges
 

@@ -91,7 +91,7 @@ class FicsClient(OnlineClient[Session]):
         session.accept_all = self._accept_all
         if self.engine and (info := self.engine.info):
             limits = self.engine.spec.limits
-            session.variants = [v for v in VARIANTS if not info.problem_with(v.shuffled, limits)]
+            session.variants = [v for v in VARIANTS if not info.problem_with(v, limits)]
         self._session = session
         session.start()
         self._recovery.begin(session, self._tell_guard)

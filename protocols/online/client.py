@@ -70,12 +70,12 @@ class OnlineClient(ABC, Generic[S_co]):
             await asyncio.wait([self._task])
 
     async def close(self, *, on_purpose: bool = True) -> None:
-        """Log out, which may forfeit a game. Unless `on_purpose`, it looks like a dropped line."""
+        """Log out, which may forfeit a game. Unless `on_purpose`, a game sees a dropped line."""
         if not self._task or self._task.done():
             return
         self._leaving = True
         if self._session:
-            self._say_goodbye(on_purpose)
+            self._say_goodbye(on_purpose or not any(game.live for game in self._session.games))
             await asyncio.wait([self._task], timeout=_GOODBYE_WAIT)
         if self.status is not Status.OFFLINE:
             self._task.cancel()

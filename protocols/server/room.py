@@ -78,10 +78,10 @@ class RoomClient(Listener):
             await server.stop()
             raise
 
-    async def close(self) -> None:
+    async def close(self, *, on_purpose: bool = True) -> None:
         if self._server:
             await self._server.stop()  # First, so that the game is adjourned and not forfeited.
-        await self.client.close()
+        await self.client.close(on_purpose=on_purpose)
 
     def on_waiting(self, name: str) -> None:
         """That player is alone in the room, and will have White."""

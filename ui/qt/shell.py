@@ -24,8 +24,6 @@ class Shell(Protocol):
     def guard_changed(self) -> pyqtBoundSignal:
         """Engines have been barred from helping, or allowed again."""
 
-    def set_playing_online(self, page: QWidget, playing: bool) -> None: ...
-
     # Each of these turns to a page.
 
     def show_page(self, page: QWidget) -> None:

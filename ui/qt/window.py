@@ -162,13 +162,6 @@ class MainWindow(QWidget):
 
         self.open(SettingsPage).engines.show_engine(engine)
 
-    @property
-    def playing_online(self) -> bool:
-        return bool(GUARD.refusal)
-
-    def set_playing_online(self, page: QWidget, playing: bool) -> None:
-        (GUARD.hold if playing else GUARD.release)(page)
-
     # Services.
 
     def change_settings(self, **changes: Any) -> None:
@@ -227,8 +220,6 @@ class MainWindow(QWidget):
 
     async def shut_down(self) -> None:
         GUARD.unwatch(self._follow_guard)
-        for page in self.pages.values():
-            GUARD.release(page)
         closings = (page.shut_down() for page in self.pages.values())
         outcomes = await asyncio.gather(*closings, return_exceptions=True)
         for task in self._tasks:

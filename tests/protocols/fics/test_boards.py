@@ -86,6 +86,14 @@ def test_without_a_move_list_the_game_goes_on_from_the_board():
     assert desk.manager.game.board.ply() == 3
 
 
+def test_a_move_list_that_comes_late_still_makes_the_game_whole():
+    desk = Desk()
+    desk.hear(board_line("e4 e5"))
+    desk.timers.advance(LIST_WAIT)
+    desk.hear(*move_list("e4 e5"))
+    assert desk.sans == ["e4", "e5"]
+
+
 def test_fischer_random_takes_its_start_from_the_list_and_castles_by_name():
     desk = Desk()
     sans = "Ne3 Ne6 Nb3 Nb6"

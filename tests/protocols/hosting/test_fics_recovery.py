@@ -50,7 +50,7 @@ async def ann(server):
     caller.writer.close()
     await player.until(lambda: player.left)
     yield player
-    await player.client.close(on_purpose=False)
+    await player.client.close()
 
 
 async def back(server, *lines):
@@ -124,4 +124,15 @@ async def test_a_name_that_our_dead_line_still_has_is_tried_again(server, ann):
     caller.say("Sorry, Ann is already logged in.  Try again.")
     caller = await back(server)
     assert ann.client.status is Status.ONLINE
+    caller.writer.close()
+
+
+@pytest.mark.parametrize("opponent", ["Bob", "Cat"])
+async def test_an_ending_is_stored_without_displacing_the_next_game(server, ann, opponent):
+    start = f"{{Game 8 (Ann vs. {opponent}) Creating rated blitz match.}}"
+    caller = await back(server, start, board_line(game=8, names=f"Ann {opponent}"), *MATE)
+    await ann.until(lambda: ann.notices)
+    assert ann.notices == ["Your game with Bob ended while you were away: 0-1."]
+    assert (ann.game.id, ann.game.live) == (8, True)
+    assert library() == [("f3 e5 g4 Qh4#", "0-1", False)]
     caller.writer.close()

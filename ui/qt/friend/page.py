@@ -28,6 +28,7 @@ class FriendPage(Page):
         self.leave_button: Button | None = None
         self._room: RoomClient | None = None
         self._attempt: asyncio.Task[None] | None = None
+        self._quitting = False  # By the user's word, and not because the computer shuts down.
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.form)
         self._stack.addWidget(self.waiting)
@@ -51,13 +52,13 @@ class FriendPage(Page):
             question = tr("Quit? The game is adjourned until you host this friend again.")
         else:
             question = tr("Quit? This game may count as lost.")
-        self.pane.view.offers.confirm(question, tr("Quit"), self.shell.quit)
+        self.pane.view.offers.confirm(question, tr("Quit"), self._quit)
         return True
 
     async def shut_down(self) -> None:
         room, self._room = self._room, None
         if room:
-            await room.close()
+            await room.close(on_purpose=self._quitting)
 
     def show_game(self, room: RoomClient, game: OnlineGame) -> None:
         if not self.pane:
@@ -76,6 +77,10 @@ class FriendPage(Page):
         self.shell.announce(text)
         if self.pane:
             self.pane.chat.add(sentence(text))
+
+    def _quit(self) -> None:
+        self._quitting = True
+        self.shell.quit()
 
     def _submit(self) -> None:
         if self.form.busy and self._attempt:

@@ -61,12 +61,14 @@ class GamePane(QWidget):
         return [seat.name for seat in reversed(self.game.manager.seats)] if self.game else []
 
     def show_game(self, game: OnlineGame) -> None:
+        broken_off = self.names if self.game and not self.game.manager.game.result else []
         self.game, self._opponent_away = game, False
         self.view.show_game(
             game.manager, [game.seat] if isinstance(game.seat, LocalProtocol) else []
         )
         white, black = map(player_in_words, self.names, game.ratings)
-        self.chat.add(f"{white} – {black}: {terms_in_words(game.terms)}")
+        if self.names != broken_off:
+            self.chat.add(f"{white} – {black}: {terms_in_words(game.terms)}")
 
     def show_absence(self, name: str, seconds: int | None) -> None:
         words = absence_in_words(name, seconds)

@@ -25,6 +25,7 @@ class OnlinePage(Page):
         self.form = LoginForm(shell.settings)
         self.server: ServerView | None = None
         self._attempt: asyncio.Task[None] | None = None
+        self._quitting = False  # By the user's word, and not because the computer shuts down.
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.form)
         self.setFocusProxy(self.form)
@@ -45,12 +46,16 @@ class OnlinePage(Page):
     def ask_before_quitting(self) -> bool:
         question = tr("Quit? The server may count this game as lost.")
         return bool(
-            self.server and self.server.ask_before_leaving(question, tr("Quit"), self.shell.quit)
+            self.server and self.server.ask_before_leaving(question, tr("Quit"), self._quit)
         )
 
     async def shut_down(self) -> None:
         if self.server:
-            await self.server.client.close()
+            await self.server.client.close(on_purpose=self._quitting)
+
+    def _quit(self) -> None:
+        self._quitting = True
+        self.shell.quit()
 
     async def _connect(self, entry: LoginEntry) -> None:
         account = entry.account

@@ -82,7 +82,8 @@ class ServerView(QWidget, Listener):
             self.wish.allow(session.variants, rated=not session.guest)
         elif status is Status.RECONNECTING:
             self.status.setText(tr("Reconnecting…"))
-            self.on_notice(sentence(reason))
+            self.talk.console.add(sentence(reason))  # A toast would outlast a short drop.
+            self._shell.announce(reason)
         elif status is Status.OFFLINE:
             self.went_offline.emit(reason)
         set_role(self.status, "muted" if status is Status.ONLINE else "error")

@@ -108,3 +108,14 @@ def test_quitting_during_a_game_asks_first_and_says_what_it_costs(window, host, 
     assert "adjourned" in hosts.text.text() and "lost" in friends.text.text()
     press(hosts.yes)
     assert not window.isVisible()
+
+
+def test_a_host_keeps_their_seat_when_the_room_opens_on_another_port(host, join):
+    friend = join("Bob")
+    until(lambda: host.pane)
+    move(host, friend, "d2", "d4")
+    host.leave()
+    until(host.form.isVisible)
+    open_room(host)
+    until(lambda: "Ann is waiting" in host.waiting.news.text())
+    assert host.waiting.isVisible()

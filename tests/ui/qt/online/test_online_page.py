@@ -203,6 +203,19 @@ def test_closing_the_window_during_a_game_asks_first(window, page, caller):
     assert window.isVisible() and not page.server.pane.view.offers.questions
     keys("Ctrl+Q", "Alt+Y")
     assert not window.isVisible()
+    closing = window.spawn(page.shut_down())
+    assert sent(caller) == "$quit"
+    caller.writer.close()
+    until(closing.done)
+
+
+def test_a_window_that_the_system_closes_does_not_give_the_game_up(window, page, caller):
+    caller.say(START, board_line())
+    until(lambda: GUARD.refusal)
+    closing = window.spawn(page.shut_down())
+    assert finish(caller.reader.read()) == b""
+    caller.writer.close()
+    until(closing.done)
 
 
 def test_closing_the_window_after_a_game_does_not_ask(window, page, caller):
