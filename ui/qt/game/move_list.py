@@ -3,9 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PyQt6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, Qt, pyqtSignal
+from PyQt6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QSize,
+    Qt,
+    pyqtSignal,
+)
 from PyQt6.QtGui import QColor
-from PyQt6.QtWidgets import QHeaderView, QSizePolicy, QTableView
+from PyQt6.QtWidgets import QHeaderView, QTableView
 
 from knights.game import Ply
 from ui.qt.theme import colors
@@ -65,7 +72,6 @@ class MoveList(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setShowGrid(False)
         self.setMinimumHeight(56)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)  # what is left
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         columns, rows = self.horizontalHeader(), self.verticalHeader()
         assert columns is not None and rows is not None
@@ -88,6 +94,10 @@ class MoveList(QTableView):
                 self._moves.index_of(current), QItemSelectionModel.SelectionFlag.Select
             )
         self.updateGeometries()
+
+    def sizeHint(self) -> QSize:
+        """It asks for its least, and takes what is left."""
+        return self.minimumSize()
 
     def updateGeometries(self) -> None:
         """Also when an offer squeezes the list, the current move stays in view."""
