@@ -1,6 +1,7 @@
 """Starts Qt with asyncio's loop inside it, and runs the window until it closes."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
@@ -9,19 +10,20 @@ from PyQt6.QtWidgets import QApplication
 
 from protocols import system
 from ui.qt.loop import QtLoop
-from ui.qt.pages import Page
-from ui.qt.play.page import PlayPage
-from ui.qt.window import MainWindow
 
 if TYPE_CHECKING:
     from protocols.hosting.setup import Setup
+    from ui.qt.pages import Page
+    from ui.qt.window import MainWindow
 
 
-P = TypeVar("P", bound=Page)
+P = TypeVar("P", bound="Page")
 
 
 def run_window(setup: "Setup | None" = None, resume: int | None = None) -> int:
     """Opens a game on `setup`, or the stored game `resume`, or else the unfinished or usual one."""
+    gc.disable()  # As below.
+    from ui.qt.play.page import PlayPage
 
     def begin(page: PlayPage) -> None:
         if setup:
@@ -34,6 +36,9 @@ def run_window(setup: "Setup | None" = None, resume: int | None = None) -> int:
 
 def run_window_on(kind: type[P], prepare: Callable[[P], object]) -> int:
     """Opens on the page of this class, which `prepare` is handed before it comes into view."""
+    gc.disable()  # Starting makes many objects and little garbage, so collecting only delays it.
+    from ui.qt.window import MainWindow
+
     app = QApplication(["knights"])
     app.setApplicationDisplayName("Knights")
     app.setDesktopFileName("knights-chess")
@@ -43,6 +48,8 @@ def run_window_on(kind: type[P], prepare: Callable[[P], object]) -> int:
         window = MainWindow()
         try:
             prepare(window.open(kind))
+            gc.freeze()
+            gc.enable()
             await _until_closed(window)
         finally:
             await window.shut_down()
@@ -52,7 +59,7 @@ def run_window_on(kind: type[P], prepare: Callable[[P], object]) -> int:
     return 0
 
 
-async def _until_closed(window: MainWindow) -> None:
+async def _until_closed(window: "MainWindow") -> None:
     closed = asyncio.Event()
     window.closed.connect(closed.set)
     system.on_interrupt(window.quit)

@@ -2,8 +2,6 @@
 
 import logging
 import math
-import wave
-from array import array
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -65,6 +63,8 @@ class Sounds(QObject):
 
 
 def _written(name: str) -> Path:
+    import wave
+
     path = cache_folder() / f"sounds-{VERSION}" / f"{name}.wav"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -77,6 +77,8 @@ def _written(name: str) -> Path:
 
 
 def _samples(tones: list[Tone]) -> bytes:
+    from array import array
+
     mix = [0.0] * int(RATE * max(tone.start + 6 * tone.decay for tone in tones) + 2)
     for tone in tones:
         first = int(tone.start * RATE)

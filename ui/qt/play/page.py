@@ -12,7 +12,6 @@ from PyQt6.QtWidgets import QStackedLayout, QWidget
 from knights.game.result import Ending
 from knights.manager import Manager
 from knights.offers import Action
-from knights.pgn.positions import looks_like_position, parse_position
 from knights.store import Store
 from knights.store.lock import GameLocked
 from knights.text.errors import KnightsError
@@ -121,6 +120,8 @@ class PlayPage(Page):
         return self.view.pgn()
 
     def paste(self, text: str) -> bool:
+        from knights.pgn.positions import looks_like_position, parse_position
+
         if not looks_like_position(text):
             return False
         self.offer_new_game(parse_position(text))
