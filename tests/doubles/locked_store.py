@@ -8,6 +8,6 @@ from knights.files.folders import data_folder
 
 @contextmanager
 def locked_store():
-    with closing(sqlite3.connect(data_folder() / "games.sqlite", isolation_level=None)) as other:
+    with closing(sqlite3.connect(data_folder() / "games.sqlite", check_same_thread=False)) as other:
         other.execute("BEGIN IMMEDIATE")
         yield

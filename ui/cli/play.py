@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from knights.text.assignment import read_assignment
 from knights.text.errors import UsageError
 from knights.text.language import _
+from ui.cli.assignment import read_assignment
 from ui.cli.frontend import open_text, open_window, saved_engine, text_option, wants_window
 
 if TYPE_CHECKING:

@@ -73,7 +73,7 @@ class PlayPage(Page):
 
     @property
     def store(self) -> Store:
-        self._store = self._store or Store()
+        self._store = self._store or Store(patience=0)
         return self._store
 
     @cached_property

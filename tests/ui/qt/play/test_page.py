@@ -1,5 +1,7 @@
 import shlex
 import sys
+import threading
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import chess
@@ -11,6 +13,7 @@ from PyQt6.QtTest import QTest
 from knights.files import settings
 from knights.game.result import Ending
 from knights.offers import Action
+from knights.store import Store
 from tests.doubles.locked_store import locked_store
 from tests.doubles.window import (
     LEFT,
@@ -322,3 +325,16 @@ def test_each_action_has_a_button(page):
     assert {*page.view.action_bar.buttons, Action.REMATCH} == set(Action)
     keys("Ctrl+R", "Alt+Y")
     assert page.view.status.rematch.isVisible()
+
+
+def test_a_move_that_waits_for_the_store_is_kept_when_the_window_closes(loop):
+    with shown_window() as window:
+        window.change_settings(players="people")
+        page = window.open_page("play")
+        drag(page.view.board, "e2", "e4")
+        other_program = ExitStack()
+        other_program.enter_context(locked_store())
+        drag(page.view.board, "e7", "e5")
+        threading.Timer(0.5, other_program.close).start()
+    with closing(Store()) as store:
+        assert [ply.san for ply in store.load(1).game.plies] == ["e4", "e5"]
