@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from protocols.engines.guard import GUARD
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
 
@@ -16,6 +18,12 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("KNIGHTS_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_online_game_is_left_over():
+    yield
+    GUARD.reset()
 
 
 @pytest.hookimpl(wrapper=True)

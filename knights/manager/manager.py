@@ -141,9 +141,15 @@ class Manager:
     def adjudicate(self, result: Result) -> None:
         self._while_on(lambda: self._arbiter.impose_result(result))
 
-    def set_paused(self, paused: bool) -> None:
-        """Pause or resume without asking the players."""
-        self._while_on(lambda: self._arbiter.impose_pause(paused))
+    def set_paused(self, paused: bool, why: Fault | None = None) -> None:
+        """Pause or resume without asking the players. `why` is announced first."""
+
+        def event() -> None:
+            if why:
+                self._steps.announce_fault(why)
+            self._arbiter.impose_pause(paused)
+
+        self._while_on(event)
 
     def add_time(self, color: Color, seconds: float) -> None:
         self._while_on(lambda: self._arbiter.grant_time(color, seconds))

@@ -23,6 +23,11 @@ def use_language(languages: Sequence[str] | None = None) -> None:
     _chosen = gettext.translation(DOMAIN, CATALOGUES, languages, fallback=True)
 
 
+def language_in_use() -> list[str]:
+    """What to give `use_language` in a child process."""
+    return [_catalogue().info().get("language", "en")]
+
+
 @contextmanager
 def in_english() -> Iterator[None]:
     """For a server inside a translated program. Tasks and callbacks begun here stay English."""

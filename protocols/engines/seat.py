@@ -139,7 +139,7 @@ class EngineSeat(Protocol, Client):
         asked = any(isinstance(seat, EngineSeat) and seat._pausing for seat in manager.seats)
         if not (asked or manager.paused or manager.closed or manager.game.result):
             self._pausing = True
-            manager.report_fault(self, fault)
+            manager.set_paused(True, fault)
 
     def _has_engine(self) -> bool:
         """False once the engine has gone on to another game."""

@@ -19,9 +19,7 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command | None = getattr(
-            import_module(f"ui.cli.{cmd_name}"), "command", None
-        )
+        command: click.Command = import_module(f"ui.cli.{cmd_name}").command
         return command
 
 

@@ -37,22 +37,8 @@ def _dispatch(arguments: list[str]) -> None:
             from ui.qt.app import run_window  # Without Click, the window opens sooner.
 
             sys.exit(run_window())
-    from importlib import import_module
+    from ui.cli.commands import root
 
-    from ui.cli.commands import COMMANDS, root
-
-    if arguments and arguments[0] in COMMANDS:  # noqa: SIM102
-        if register := getattr(import_module(f"ui.cli.{arguments[0]}"), "register", None):
-            import typer
-
-            app = typer.Typer(
-                pretty_exceptions_enable=False,
-                rich_markup_mode=None,
-                context_settings={"help_option_names": ["-h", "--help"]},
-            )
-            app.callback()(lambda: None)
-            register(app)
-            app(prog_name="knights")
     root(prog_name="knights")
 
 
