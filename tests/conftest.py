@@ -6,6 +6,7 @@ from hypothesis import settings
 from protocols.engines.guard import GUARD
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

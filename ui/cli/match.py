@@ -82,7 +82,7 @@ def command(
     from knights.match.options import read_settings
     from knights.match.settings.matchfile import read_match_file
     from protocols.hosting.match.runner import Match
-    from ui.cli.matchview import choose_display
+    from ui.cli.matchdisplay import choose_display
 
     settings = {}
     if engines and engines[0].lower().endswith(".toml") and not _is_command_line(engines[0]):

@@ -1,7 +1,6 @@
 """How `knights match` shows its progress in a log and as JSON Lines."""
 
 import json
-import sys
 from typing import Any
 
 from knights.match.cutechess.endings import reason_for
@@ -15,16 +14,6 @@ from protocols.hosting.match.messages import EngineFault, Outcome
 from protocols.hosting.match.runner import Display, Match
 
 _GAMES_BETWEEN_SCORES = 20
-
-
-def choose_display(as_json: bool) -> Display:
-    if as_json:
-        return JsonDisplay()
-    if sys.stdout.isatty():
-        from ui.cli.matchlive import LiveDisplay
-
-        return LiveDisplay()
-    return LogDisplay()
 
 
 class LogDisplay(Display):
