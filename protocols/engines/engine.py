@@ -123,9 +123,6 @@ class Engine:
         if self.driver:
             self.driver.reject_move()
 
-    def evidence(self, problem: str, ending: Ending, detail: str = "") -> Fault:
-        return self.fault(f"{self.name} {problem}", ending, detail)
-
     def fault(self, message: str, ending: Ending, detail: str = "") -> Fault:
         """A report that adds the engine's last words, error output and dialogue to `message`."""
         errors = printable_lines(self._process.error_output) if self._process else ""

@@ -73,10 +73,6 @@ class EngineInfo:
     told_chess960: bool = False  # The user has set UCI_Chess960, which only such a game can bear.
     warnings: list[str] = field(default_factory=list)
 
-    @property
-    def chess960(self) -> bool:
-        return self.plays(CHESS960)
-
     def plays(self, variant: Variant) -> bool:
         return variant.name in self.variants
 

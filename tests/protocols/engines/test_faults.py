@@ -1,5 +1,6 @@
 """Engines that crash, hang, flood, lie and leave children: a result, a message, no process."""
 
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -183,3 +184,26 @@ async def test_pipes_can_be_read_by_a_thread_as_on_windows(monkeypatch):
     await watcher.plies(2)
     await engine.closed()
     assert len(manager.game.plies) == 2
+
+
+STOPS_ITSELF = """
+import asyncio
+from protocols.engines.engine import Engine
+from protocols.engines.spec import EngineSpec
+
+async def main():
+    # The engine holds Knights for longer than its patience, and answers only afterwards.
+    script = (
+        "read w; kill -STOP $PPID; sleep 2.5; kill -CONT $PPID; sleep 0.1; "
+        "echo uciok; read w; echo readyok; read w"
+    )
+    engine = Engine(EngineSpec(("/bin/sh", "-c", "sleep 0.2; " + script), "uci", patience=2))
+    await engine.start()
+    await engine.closed()
+
+asyncio.run(main())
+"""
+
+
+def test_a_stop_of_knights_counts_towards_no_deadline():
+    subprocess.run([sys.executable, "-c", STOPS_ITSELF], check=True, timeout=60)

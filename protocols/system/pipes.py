@@ -1,0 +1,88 @@
+"""Reading and writing pipes from the event loop."""
+
+import asyncio
+import os
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+_CHUNK = 1 << 16
+
+
+class PolledReader:
+    """Hands what arrives on a descriptor to `receive`, on the loop; `b""` is the end."""
+
+    def __init__(self, descriptor: int, receive: Callable[[bytes], None]) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._descriptor = descriptor
+        self._receive = receive
+        self._open = True
+        os.set_blocking(descriptor, False)
+        self._loop.add_reader(descriptor, self.read)
+
+    def read(self) -> None:
+        """Take what has arrived, without waiting."""
+        if not self._open:
+            return
+        try:
+            data = os.read(self._descriptor, _CHUNK)
+        except BlockingIOError:
+            return
+        except OSError:  # A terminal ends with EIO.
+            data = b""
+        if not data:
+            self.close()
+        self._receive(data)
+
+    def close(self) -> None:
+        if self._open:
+            self._open = False
+            self._loop.remove_reader(self._descriptor)
+
+
+class ThreadedReader:
+    """The same for descriptors that a loop cannot poll: files, and pipes on Windows."""
+
+    def __init__(self, descriptor: int, receive: Callable[[bytes], None]) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._receive = receive
+        self._open = True
+        self._taken = threading.Semaphore(0)  # One chunk at a time, so a flood cannot pile up.
+        threading.Thread(target=self._pump, args=(os.dup(descriptor),), daemon=True).start()
+
+    def read(self) -> None:
+        """The thread has already taken what has arrived."""
+
+    def close(self) -> None:
+        self._open = False
+        self._taken.release()
+
+    def _pump(self, descriptor: int) -> None:
+        with suppress(RuntimeError):  # The loop has closed.
+            while self._open:
+                try:
+                    data = os.read(descriptor, _CHUNK)
+                except OSError:
+                    data = b""
+                self._loop.call_soon_threadsafe(self._deliver, data)
+                self._taken.acquire()
+        os.close(descriptor)
+
+    def _deliver(self, data: bytes) -> None:
+        was_open = self._open
+        self._open = was_open and bool(data)
+        self._taken.release()
+        if was_open:
+            self._receive(data)
+
+
+PipeReader: type[PolledReader | ThreadedReader] = (
+    ThreadedReader if sys.platform == "win32" else PolledReader
+)
+
+
+def never_block(descriptor: int) -> None:
+    """Make writes return early. On Windows they wait, as its loop cannot poll a pipe."""
+    if sys.platform != "win32":
+        os.set_blocking(descriptor, False)
