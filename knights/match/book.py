@@ -120,7 +120,7 @@ def _entries(config: MatchConfig) -> Iterator[Callable[[], chess.Board]]:
     if any(map(looks_like_position, islice(read_lines(path), 100))):
         positions = ordered(_position_lines(path))
         return (partial(_position, path, *line, config) for line in positions)
-    games = ordered(list(read_games(path)))
+    games = ordered(_games(path))
     return (partial(_line_of_play, game, plan.plies, variant) for game in games)
 
 
@@ -147,16 +147,29 @@ def _check_file(path: Path) -> None:
         raise KnightsError(_("The opening book {path} does not exist.").format(path=path))
     if not path.is_file():
         raise KnightsError(_("The opening book {path} is not a file.").format(path=path))
-    if path.stat().st_size > MAX_BOOK_BYTES:
+    _check_size(path, path.stat().st_size)
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_BOOK_BYTES:
         raise KnightsError(
             _("The opening book {path} is larger than the limit of 1 GiB.").format(path=path)
         )
 
 
+def _games(path: Path) -> list[RawGame]:
+    games, unpacked = [], 0
+    for game in read_games(path):
+        games.append(game)
+        _check_size(path, unpacked := unpacked + len(game.movetext))
+    return games
+
+
 def _position_lines(path: Path) -> list[tuple[int, str]]:
     """Every line's shape is checked here; its legality when it is about to be used."""
-    lines = []
+    lines, unpacked = [], 0
     for number, line in enumerate(read_lines(path), 1):
+        _check_size(path, unpacked := unpacked + len(line))
         if _POSITION.match(line):
             lines.append((number, line))
         elif not _REMARK.match(line) and (lines or line.count("/") > 3):  # Else it is a title.

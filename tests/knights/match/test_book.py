@@ -51,6 +51,13 @@ def test_a_compressed_book_is_read(read, pack):
     assert read(pack("1. e4 {Защита} e5 *\n".encode("cp1251")), 1)[0].moves == ("e2e4", "e7e5")
 
 
+@pytest.mark.parametrize("entry", [f"{E4}\n", "1. e4 e5 *\n\n"])
+def test_the_size_limit_holds_for_a_book_once_unpacked(read, monkeypatch, entry):
+    monkeypatch.setattr("knights.match.book.MAX_BOOK_BYTES", 1000)
+    with pytest.raises(KnightsError, match="larger than the limit"):
+        read(gzip.compress(entry.encode() * 500))
+
+
 @pytest.mark.parametrize("form", ["{}", '[FEN "{}"]\n\n*\n'])
 def test_a_stale_castling_flag_is_dropped(read, form):
     fen = "rnbqkbnr/pppppppp/8/8/8/5N2/PPPPPPPP/RNBQKBR1 w {} - 0 1"
