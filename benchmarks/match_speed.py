@@ -153,7 +153,7 @@ def main():
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
         instant = build_engine(scratch)
-        (scratch / "book.epd").write_text("".join(book_lines(500)))
+        (scratch / "book.epd").write_text("".join(book_lines(max(500, options.games // 2))))
         warm_up = Race(scratch, instant, "uci", games=2, concurrency=1)
         warm_up.run(warm_up.knights())
         if options.memory:
