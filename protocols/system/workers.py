@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from knights.text.errors import KnightsError
+from knights.text.language import language_in_use, use_language
 from protocols import system
 
 Item = TypeVar("Item")
@@ -29,7 +30,8 @@ class Worker:
         self.cpu = cpu
         context: Any = multiprocessing.get_context(start_method)
         self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=_live, args=(serve, theirs, cpu), daemon=True)
+        arguments = (serve, theirs, cpu, language_in_use())
+        self._process = context.Process(target=_live, args=arguments, daemon=True)
         self._process.start()
         theirs.close()
 
@@ -127,7 +129,8 @@ def _answer_each(function: Callable[[Any], object], connection: Connection) -> N
             connection.send(answer)
 
 
-def _live(serve: Service, connection: Connection, cpu: int | None) -> None:
+def _live(serve: Service, connection: Connection, cpu: int | None, language: list[str]) -> None:
+    use_language(language)
     # Ctrl-C reaches the whole process group, and it is for the parent to say what follows.
     # SIG_IGN would be inherited by engines.
     signal.signal(signal.SIGINT, lambda *_: None)

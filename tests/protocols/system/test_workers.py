@@ -8,6 +8,7 @@ import pytest
 
 from knights.game.variant import variant_named
 from knights.text.errors import UsageError
+from knights.text.language import _, use_language
 from protocols.system.workers import WorkerLostError, map_in_workers
 from tests.doubles.live import survivors
 
@@ -21,6 +22,14 @@ def test_answers_come_in_order_and_no_worker_is_left():
 def test_an_error_for_the_user_comes_back_as_it_is():
     with pytest.raises(UsageError, match="does not play 'go'"):
         list(map_in_workers(variant_named, ["go"], 1))
+
+
+def test_a_worker_speaks_its_parents_language():
+    use_language(["de"])
+    try:
+        assert list(map_in_workers(_, ["Language"], 1)) == ["Sprache"]
+    finally:
+        use_language(["en"])
 
 
 def test_a_worker_that_dies_says_how():
