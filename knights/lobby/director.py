@@ -9,7 +9,7 @@ from knights.lobby.conditions import Conditions
 from knights.lobby.live_games import LiveGames
 from knights.lobby.player import Player
 from knights.lobby.roster import Roster
-from knights.lobby.server_game import ServerGame
+from knights.lobby.server_game import BreakOff, ServerGame
 from knights.lobby.services import LobbyServices
 from knights.manager.storage import FAILURE_RETRY
 from knights.manager.timers import Alarm
@@ -147,12 +147,18 @@ class Director:
 
     def _at_hand(self, entrant: Entrant) -> Player | None:
         player = self._roster.named(entrant.handle)
-        return player if player and player.ready and not player.server_game else None
+        if player is None or not player.ready:
+            return None
+        busy = player.server_game
+        return player if not busy or (player.resident and not busy.fixture) else None
 
     def _play(
         self, fixture: Fixture, white: Player, black: Player, stored: StoredGame | None
     ) -> None:
         """A game that a restart broke off begins anew unless both can prove who they are."""
+        for engine in (white, black):
+            if engine.server_game:
+                engine.server_game.break_off(BreakOff.ENGINE_NEEDED)
         resumed = stored if white.can_return and black.can_return else None
         conditions = Conditions(self._tournament.plan.control)
         server_game = self._games.pair(white, black, conditions, WHITE, resumed, fixture)

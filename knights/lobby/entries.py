@@ -45,7 +45,12 @@ class Entries:
         entry = self._by_name.get(player.handle.lower())
         return entry[0] if entry else None
 
-    def keeping(self, player: Participant) -> Tournament | None:
-        """The running tournament that keeps the player from other games."""
+    def running(self, player: Participant) -> Tournament | None:
         tournament = self.entered(player)
         return tournament if tournament and tournament.stage is Phase.RUNNING else None
+
+    def keeping(self, player: Participant) -> Tournament | None:
+        """The tournament that keeps the player from other games. None keeps a house engine, as
+        a round can wait for ever.
+        """
+        return None if player.resident else self.running(player)

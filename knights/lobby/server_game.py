@@ -1,5 +1,6 @@
 """One game on the server: a Manager, its two players and its spectators."""
 
+import math
 from collections.abc import Callable
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -32,6 +33,7 @@ class BreakOff(StrEnum):
     TOO_EARLY = "on move 1"
     SHUTDOWN = "by server shutdown"
     IDLE = "for want of a move"
+    ENGINE_NEEDED = "for a tournament"
 
 
 class Participant:
@@ -171,7 +173,7 @@ class ServerGame(Observer):
         self._unstored = False
         self._absent: set[Color] = set()
         self._paused_for_absent = False
-        holds_engine = (white.resident or black.resident) and not fixture
+        holds_engine = white.resident or black.resident
         self._idle = Alarm(services.timers, self._free_engine) if holds_engine else None
         self._note_position()
         self.manager = Manager(
@@ -351,13 +353,28 @@ class ServerGame(Observer):
     def _note_position(self) -> None:
         self.fen = quick_fen(self.game.board)
         if self._idle:
-            patience = self._services.patience
-            early = len(self.game.plies) < 2
-            self._idle.set_in(patience.for_first_move if early else patience.for_later_move)
+            self._idle.set_in(self._idle_limit())
+
+    # A house engine, which others want too.
+
+    def _idle_limit(self) -> float:
+        patience = self._services.patience
+        if self.players[self.game.board.turn].resident:
+            # Its flag is its limit, but in its first move that does not fall.
+            return math.inf if self.clocks_run else self.conditions.clock.initial
+        if self.fixture:
+            return patience.for_tournament_move
+        return patience.for_first_move if len(self.game.plies) < 2 else patience.for_later_move
 
     def _free_engine(self) -> None:
+        if self.fixture:
+            self.forfeit(self.players[self.game.board.turn], Ending.STALL)
+        else:
+            self.break_off(BreakOff.IDLE)
+
+    def break_off(self, why: BreakOff) -> None:
         ending = Ending.ABORTED if len(self.game.plies) < 2 else Ending.ADJOURNED
-        self.manager.adjudicate(Result(ending, detail=BreakOff.IDLE))
+        self.manager.adjudicate(Result(ending, detail=why))
 
     # A disk that fails.
 

@@ -15,6 +15,7 @@ class WaitLimits:
     between_rounds: float = 5.0  # When people play in it; bots need no rest.
     for_first_move: float = 60.0  # Against a house engine, which others want too.
     for_later_move: float = 300.0
+    for_tournament_move: float = 1800.0
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,7 @@ class Tournaments:
     # What the lobby and the directors report.
 
     def player_free(self, player: Player) -> None:
-        if tournament := self._entries.keeping(player):
+        if tournament := self._entries.running(player):
             self._directors[tournament].player_free()
         if player.ready:
             player.on_free()

@@ -42,5 +42,5 @@ class HouseEngine(Player):
         """A standing seek shows people that it is there."""
         lobby = self._lobby
         lobby.seeks.withdraw(self)
-        if not self.server_game and not lobby.entries.keeping(self):
+        if not self.server_game:
             lobby.seeks.post(self, Conditions(), None)

@@ -53,6 +53,7 @@ _BROKEN_OFF: dict[str, str] = {
     BreakOff.TOO_EARLY: "Game {ending} on move 1",
     BreakOff.SHUTDOWN: "Game {ending} by server shutdown",
     BreakOff.IDLE: "Game {ending} because no move came, and others may want the engine",
+    BreakOff.ENGINE_NEEDED: "Game {ending} because the engine is due in a tournament",
 }
 
 

@@ -60,3 +60,41 @@ async def test_its_first_move_is_as_free_as_the_board_shows(club, ann, color):
     assert (ply.spent, ply.clock) == (0, 300)
     column = 24 if ply.color == chess.WHITE else 25
     assert boards(await ann.ask("refresh"))[-1][column] == "300000"
+
+
+async def enter_both(ann):
+    ann.send("tournament create Cup 999 0", "tournament join", "tournament join Cup builtin")
+    await ann.ask()
+
+
+async def test_a_tournament_that_waits_does_not_hold_it(club, ann):
+    await enter_both(ann)
+    ann.send("tournament start")
+    await ann.until("Creating")
+    await club.restart()
+    bob = await club.guest("Bob")
+    await bob.ask("match builtin 5 0 white")
+    bob.send("e4")
+    await bob.until("P/e2-e4", "Bob builtin 1 5 0")
+    ann = await club.guest("Ann")
+    await bob.until("Game adjourned because the engine is due in a tournament")
+    assert club.lobby.games.by_number[1].handles == ("Ann", "builtin")
+
+
+async def test_nor_does_an_idle_opponent_in_a_tournament(club, ann):
+    await enter_both(ann)
+    ann.send("tournament start")
+    await ann.until("(Ann vs. builtin) Creating")
+    await club.wait(1000)
+    assert club.lobby.games.by_number
+    await club.wait(800)
+    await ann.until("builtin wins by adjudication} 0-1")
+    await assert_engine_is_free(club)
+
+
+async def test_its_own_long_thought_is_not_idleness(club):
+    await club.restart(engines=(replace(EngineSpec.parse("builtin"), limits=Limits(depth=60)),))
+    ann = await club.guest("Ann")
+    await ann.ask("match builtin 999 0 black")
+    await club.wait(400)
+    assert "aborted" not in await ann.ask()
