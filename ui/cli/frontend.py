@@ -1,13 +1,17 @@
 """Opens a local game in the window or, on request or without a display, in the terminal."""
 
 import sys
+from functools import cache
 from typing import TYPE_CHECKING
 
 import click
 
+from knights.text.errors import KnightsError
 from knights.text.language import _
+from knights.text.printable import printable_lines
 
 if TYPE_CHECKING:
+    from knights.files.settings import Settings
     from protocols.engines.spec import EngineSpec
     from protocols.hosting.setup import Setup
 
@@ -30,12 +34,11 @@ def saved_engine(
     name: str, level: int | None = None, ponder: bool = False, options: dict[str, str] | None = None
 ) -> "EngineSpec":
     """The engine with the options that were saved for it, and `options` over those."""
-    from knights.files import settings
     from protocols.engines.saved import engine_from_settings
     from protocols.engines.spec import BUILTIN, FULL_STRENGTH
 
     level = level or (DEFAULT_LEVEL if name == BUILTIN else FULL_STRENGTH)
-    return engine_from_settings(settings.load(), name, level=level, ponder=ponder, options=options)
+    return engine_from_settings(_settings(), name, level=level, ponder=ponder, options=options)
 
 
 def open_default_text() -> None:
@@ -61,6 +64,18 @@ def open_text(setup: "Setup | None", resume: int | None) -> None:
     from ui.text.play import run_text
 
     sys.exit(run(run_text(setup, resume)))
+
+
+@cache
+def _settings() -> "Settings":
+    """As in the window, a mistake in the file is named, and the game goes ahead on the defaults."""
+    from knights.files import settings
+
+    try:
+        return settings.load()
+    except KnightsError as error:
+        print(f"knights: {printable_lines(str(error))}", file=sys.stderr)
+        return settings.Settings()
 
 
 def _say_no_display() -> None:

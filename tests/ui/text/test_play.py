@@ -205,3 +205,10 @@ def test_a_draw_offer_stands_and_another_can_be_withdrawn(capsys):
     for line in ("pause", "draw", "withdraw", "withdraw"):
         board.handle(line)
     assert capsys.readouterr().out.endswith("Pause withdrawn.\nThat offer cannot be withdrawn.\n")
+
+
+def test_broken_settings_are_named_and_the_game_goes_ahead():
+    settings.settings_file().parent.mkdir(parents=True)
+    settings.settings_file().write_text("theme = dark\n")
+    done = script("e4\n", "play", "--text", "--level", "1")
+    assert "settings.toml" in done.stderr and "1... " in done.stdout
