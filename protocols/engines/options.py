@@ -5,7 +5,7 @@ from typing import Literal
 
 import chess
 
-from knights.game.variant import CHESS960, STANDARD, Variant
+from knights.game.variant import STANDARD, Variant
 from knights.text.errors import KnightsError
 from knights.text.language import _
 from protocols.engines.editing import lead_in
@@ -100,15 +100,13 @@ class EngineInfo:
 
     def problem_with(
         self,
-        variant: Variant | bool,
+        variant: Variant,
         limits: Limits,
         *,
         name: str = "",
         start: chess.Board | None = None,
     ) -> str | None:
         """What keeps the engine called `name` from playing on these terms, as a sentence."""
-        if isinstance(variant, bool):
-            variant = CHESS960 if variant else STANDARD
         if not self.plays(variant):
             problem = _("{name} does not play {variant}")
         elif self.told_chess960 and not variant.shuffled:
