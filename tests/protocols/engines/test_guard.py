@@ -7,6 +7,7 @@ import pytest
 
 from knights.game import Game
 from knights.manager import Manager
+from knights.manager.arbiter import LocalArbiter
 from knights.offers import Action
 from protocols.engines.analysis import analyse
 from protocols.engines.engine import Engine, EngineError
@@ -26,7 +27,7 @@ def open_guard():
 
 
 def start(white, black):
-    manager = Manager(Game(), white, black, LoopTimers())
+    manager = Manager(Game(), white, black, LoopTimers(), arbiter=LocalArbiter(forfeits=True))
     watcher = Watcher(manager)
     manager.start()
     return manager, watcher
