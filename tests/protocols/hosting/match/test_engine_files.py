@@ -126,11 +126,11 @@ def test_a_variant_set_behind_the_arbiters_back_is_refused_before_game_one(here)
 
 def test_an_engine_without_setboard_forfeits_nothing_for_castling_rights(here):
     installed("fairymax")
-    can_be_told = "rnbqk2r/pppp1ppp/5n2/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w - - 0 1"
+    can_be_told = "rnbqkbnr/pp1pppp1/8/2p4p/6P1/7N/PPPPPP1P/RNBQKB1R w - - 0 3"
     cannot = "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/RN1QKB1R w Qkq - 0 1"
     (here / "book.epd").write_text(f"{cannot}\n{can_be_told}\n")
     spectator = Spectator()
-    settings = {"openings": "book.epd", "depth": 2, "max_moves": 20, "pgn": "out.pgn"}
+    settings = {"openings": "book.epd", "depth": 3, "max_moves": 30, "pgn": "out.pgn"}
     assert not play("fairymax", "fairymax", display=spectator, **settings).forfeits
     assert [game[4] for game in games_in(here / "out.pgn")] == [can_be_told] * 2
     assert f"castling rights of {cannot}" in spectator.notices[0]
