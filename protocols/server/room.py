@@ -57,9 +57,10 @@ class RoomClient(Listener):
         self._clock = f"{minutes} {increment}"
         self._server: Server | None = None
 
-    async def join(self, invitation: Invitation) -> None:
+    async def join(self, invitation: Invitation, password: str = "") -> None:
+        """`password` is an account's, or a rejoin code that was given at another address."""
         self.invitation = invitation
-        account = Account(invitation.host, invitation.port, self._name)
+        account = Account(invitation.host, invitation.port, self._name, password)
         self.client = FicsClient(account, self, own_room=self._server is not None)
         self.client.on_message = self._receive
         await self.client.connect()

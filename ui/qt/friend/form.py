@@ -37,14 +37,19 @@ class FriendForm(QWidget):
         self.network = Segmented({False: tr("This computer"), True: tr("My network")}, "")
         self.invitation = QLineEdit()
         self.invitation.setPlaceholderText("192.168.1.20:5000/friends")
+        self.password = QLineEdit()
+        self.password.setEchoMode(QLineEdit.EchoMode.Password)
+        self._password_field = field(tr("Password or rejoin code"), self.password)
+        self._password_field.hide()
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.go = Button("", role="primary", on_click=self.submitted.emit)
         self.busy = False
         self._reach = label(role="caption", wrap=True)
         self._lay_out()
-        for line in (self.name, self.room, self.invitation):
+        for line in (self.name, self.room, self.invitation, self.password):
             line.returnPressed.connect(self.submitted)
+        self.invitation.textChanged.connect(self.password.clear)  # It is for one server alone.
         self.hosts.chosen.connect(self._show_choices)
         self.network.chosen.connect(self._show_choices)
         self.setFocusProxy(self.name)
@@ -57,6 +62,10 @@ class FriendForm(QWidget):
         self.message.setVisible(bool(text))
         set_role(self.message, "muted" if busy else "error")
         self._show_choices()
+
+    def ask_for_password(self) -> None:
+        self._password_field.show()
+        self.password.setFocus()
 
     def _show_choices(self) -> None:
         self._hosting.setVisible(self.hosts.value)
@@ -80,7 +89,8 @@ class FriendForm(QWidget):
         hint = label(
             tr("Your friend's window shows it once the room is open."), "caption", wrap=True
         )
-        self._joining = frame(column(field(tr("Invitation"), self.invitation), hint, spacing=6))
+        invitation = field(tr("Invitation"), self.invitation)
+        self._joining = frame(column(invitation, hint, self._password_field, spacing=6))
         inside = column(
             label(tr("Play a friend"), "title"),
             label(tr("It takes no account and no outside service."), "muted", True),

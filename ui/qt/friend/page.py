@@ -6,6 +6,7 @@ from PyQt6.QtWidgets import QStackedLayout, QWidget
 
 from knights.text.errors import KnightsError, UsageError
 from protocols.online.chat import ChatLine
+from protocols.online.errors import PasswordNeeded
 from protocols.online.events import Status
 from protocols.online.game import OnlineGame
 from protocols.server.room import Invitation, RoomClient
@@ -102,11 +103,16 @@ class FriendPage(Page):
             if hosts:
                 await room.host(form.port.value(), form.room.text(), open_to_network)
             else:
-                await room.join(Invitation.parse(form.invitation.text()))
+                await room.join(Invitation.parse(form.invitation.text()), form.password.text())
         except KnightsError as error:
             form.say(str(error))
             self.shell.announce(str(error))
+            if isinstance(error, PasswordNeeded):
+                form.ask_for_password()
             return
+        form.password.clear()
+        if hosts:  # A friend's rejoin code is for this port, so the room reopens on it.
+            form.port.setValue(room.invitation.port)
         self._room = room
         form.say("")
         self.waiting.invite(room.invitation, own_addresses() if open_to_network else [])

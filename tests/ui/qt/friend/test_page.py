@@ -3,7 +3,6 @@ from PyQt6.QtGui import QGuiApplication
 
 from knights.offers import Action
 from protocols.engines.guard import GUARD
-from protocols.server.room import Invitation
 from tests.doubles.window import drag, finish, press, until
 from ui.qt.friend.page import FriendPage
 
@@ -84,7 +83,6 @@ def test_a_game_that_the_host_broke_off_goes_on_when_the_room_opens_again(host, 
     friend = join("Bob")
     until(lambda: host.pane)
     move(host, friend, "d2", "d4")
-    host.form.port.setValue(Invitation.parse(host.waiting.invitation.text()).port)
     host.leave()
     until(lambda: host.form.isVisible() and not friend.pane.game.live)
     open_room(host)
@@ -110,12 +108,19 @@ def test_quitting_during_a_game_asks_first_and_says_what_it_costs(window, host, 
     assert not window.isVisible()
 
 
-def test_a_host_keeps_their_seat_when_the_room_opens_on_another_port(host, join):
+def test_a_game_goes_on_at_another_address_once_the_friend_gives_their_code(host, join, home):
     friend = join("Bob")
     until(lambda: host.pane)
     move(host, friend, "d2", "d4")
     host.leave()
     until(host.form.isVisible)
+    host.form.port.setValue(0)
     open_room(host)
     until(lambda: "Ann is waiting" in host.waiting.news.text())
-    assert host.waiting.isVisible()
+    (kept,) = home.rglob("guest-bob.code")
+    again = join("Bob")
+    assert again.form.password.isVisible()
+    again.form.password.setText(kept.read_text().split()[-1])
+    press(again.form.go)
+    until(lambda: again.pane)
+    assert sans(again) == ["d4"]
