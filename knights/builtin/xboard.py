@@ -8,14 +8,18 @@ from contextlib import suppress
 import chess
 
 from knights.builtin.commands import Commands
-from knights.builtin.evaluation import Evaluation
 from knights.builtin.levels import LEVELS, MAX_DEPTH
 from knights.builtin.pace import Pace
-from knights.builtin.search import MATE, MATING, Line, Search, Stopped
+from knights.builtin.search import MATE, MATING, Line, Stopped
+from knights.builtin.variants import search_for
+from knights.game.rules import final_result
+from knights.game.variant import STANDARD, VARIANTS
 
+_VARIANTS = {variant.xboard: variant for variant in VARIANTS}
 FEATURES = (
     'feature myname="Knights" ping=1 setboard=1 usermove=1 draw=1 colors=0 analyze=0 sigint=0'
-    ' sigterm=0 variants="normal,fischerandom" option="Level -spin 10 1 10" fractions=1 done=1'
+    f' sigterm=0 variants="{",".join(_VARIANTS)}"'
+    ' option="Level -spin 10 1 10" fractions=1 done=1'
 )
 _IGNORED = {
     "xboard", "accepted", "rejected", "random", "easy", "hard", "computer", "name", "rating",
@@ -53,7 +57,7 @@ class XBoardSession:
             try:
                 if name in handlers:
                     handlers[name](argument)
-                elif chess.SAN_REGEX.match(name) or name.startswith("O-O"):
+                elif chess.SAN_REGEX.match(name) or name.startswith("O-O") or "@" in name:
                     self._usermove(name)
                 elif name not in _IGNORED:
                     self._say(f"Error (unknown command): {name}")
@@ -62,7 +66,7 @@ class XBoardSession:
 
     def _new(self, _: str) -> None:
         self._board: chess.Board | None = chess.Board()
-        self._chess960 = False
+        self._rules = STANDARD
         self._playing = True
         self._side = chess.BLACK
         self._depth = MAX_DEPTH
@@ -71,13 +75,13 @@ class XBoardSession:
         self._pace.left = self._pace.base
 
     def _variant(self, name: str) -> None:
-        self._chess960 = {"normal": False, "fischerandom": True}[name]
-        self._board = chess.Board(chess960=self._chess960)
+        self._rules = _VARIANTS[name]
+        self._board = self._rules.board()
 
     def _setboard(self, fen: str) -> None:
         self._board = None
         with suppress(ValueError):
-            board = chess.Board(fen, chess960=self._chess960)
+            board = self._rules.board(fen)
             self._board = board if board.is_valid() else None
         if self._board is None:
             self._say("tellusererror Illegal position")
@@ -144,7 +148,8 @@ class XBoardSession:
 
     def _move(self, board: chess.Board) -> None:
         if not any(board.legal_moves):
-            self._say(f"{board.result()} {{{'Checkmate' if board.is_check() else 'Stalemate'}}}")
+            result = final_result(board)
+            self._say(f"{result.score} {{{result.ending.capitalize()}}}")
             return
         if self._draw_offered:
             self._answer_draw(board)
@@ -158,7 +163,7 @@ class XBoardSession:
             if self._cancelled or (time.monotonic() > self._deadline and search.ready):
                 raise Stopped
 
-        search = Search(board, self._level, self._chance, look_up)
+        search = search_for(board, self._level, self._chance, look_up)
         posted = None
         with suppress(Stopped):
             for posted in search.deepen(self._depth):
@@ -202,13 +207,14 @@ def _wire_score(score: int) -> int:
 def _quick_score(board: chess.Board) -> int:
     """At full strength whatever the level, and within a few hundredths of a second."""
     if not any(board.legal_moves):
-        return Evaluation(board)(board)
+        winner = final_result(board).winner
+        return 0 if winner is None else MATE if winner == board.turn else -MATE
 
     def look_up() -> None:
         if search.nodes > 2000:
             raise Stopped
 
-    search = Search(board, LEVELS[10], random.Random(), look_up)
+    search = search_for(board, LEVELS[10], random.Random(), look_up)
     with suppress(Stopped):
         for _ in search.deepen(3):
             pass

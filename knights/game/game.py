@@ -10,6 +10,7 @@ from chess import Color, Move
 
 from knights.game.quick_rules import can_move, push_if_legal
 from knights.game.result import Ending, Result
+from knights.game.rules import final_result
 from knights.game.thought import Thought
 from knights.game.timecontrol import UNTIMED, TimeControl
 from knights.game.variant import STANDARD, Variant, variant_of
@@ -57,6 +58,7 @@ class Game:
     def __init__(self, terms: Terms | None = None, opening: Iterable[Move] = ()) -> None:
         self.terms = terms or Terms()
         self.board = self.terms.board()
+        self._orthodox = self.terms.variant.orthodox
         self.plies: list[Ply] = []
         self.undone: list[Ply] = []  # The next ply to redo is last.
         self.result: Result | None = None
@@ -103,10 +105,9 @@ class Game:
         """The result by the rules. Unclaimed, draws come at fivefold repetition and 75 moves."""
         board = self.board
         if not can_move(board):
-            if board.is_check():
-                return Result(Ending.CHECKMATE, winner=not board.turn)
-            return Result(Ending.STALEMATE)
-        if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
+            return final_result(board)
+        can_mate = self._orthodox and (board.pawns or board.rooks or board.queens)
+        if not can_mate and board.is_insufficient_material():
             return Result(Ending.INSUFFICIENT_MATERIAL)
         return self._draw(3, 100) if claim_draws else self._draw(5, 150)
 
@@ -116,10 +117,10 @@ class Game:
 
     def _draw(self, repetitions: int, plies: int) -> Result | None:
         board = self.board
-        if board.halfmove_clock >= plies:
+        if board.halfmove_clock >= plies and board.is_fifty_moves():  # Crazyhouse has no such rule.
             return Result(Ending.FIFTY_MOVES)
-        if board.halfmove_clock < 4 * (repetitions - 1):  # A position recurs in four plies or more.
-            return None
+        if self._orthodox and board.halfmove_clock < 4 * (repetitions - 1):
+            return None  # A position needs four reversible plies to recur.
         if self._patterns[_pattern(board)] >= repetitions and board.is_repetition(repetitions):
             return Result(Ending.REPETITION)
         return None

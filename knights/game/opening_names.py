@@ -23,7 +23,7 @@ def names() -> dict[str, str]:
 
 def opening_name(board: chess.Board) -> str:
     """The name of the last named position on the way to `board`, or ""."""
-    if board.chess960:
+    if board.chess960 or type(board) is not chess.Board:
         return ""
     return _name_after(board.root().fen(), tuple(move.uci() for move in board.move_stack[:DEEPEST]))
 

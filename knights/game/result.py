@@ -26,6 +26,13 @@ class Ending(StrEnum):
     STALL = "stall"
     ABORTED = "aborted"
     ADJOURNED = "adjourned"
+    EXPLOSION = "explosion"
+    NO_PIECES_LEFT = "no pieces left"
+    THREE_CHECKS = "three checks"
+    KING_IN_CENTRE = "king in the centre"
+    HORDE_CAPTURED = "horde captured"
+    RACE = "race"
+    VARIANT_RULE = "variant rule"  # For a variant that has no ending of its own here.
 
 
 _BY_ADJUDICATION = N_("Black wins by adjudication"), N_("White wins by adjudication")
@@ -38,6 +45,23 @@ WINS = {  # By the winner's colour.
     Ending.DISCONNECTION: (N_("White disconnected"), N_("Black disconnected")),
     Ending.STALL: (N_("White stopped answering"), N_("Black stopped answering")),
     Ending.ADJUDICATION: _BY_ADJUDICATION,
+    Ending.STALEMATE: (N_("Black wins by having no move"), N_("White wins by having no move")),
+    Ending.EXPLOSION: (N_("White's king exploded"), N_("Black's king exploded")),
+    Ending.NO_PIECES_LEFT: (
+        N_("Black wins by losing all pieces"),
+        N_("White wins by losing all pieces"),
+    ),
+    Ending.THREE_CHECKS: (N_("Black wins by three checks"), N_("White wins by three checks")),
+    Ending.KING_IN_CENTRE: (
+        N_("Black's king reached the centre"),
+        N_("White's king reached the centre"),
+    ),
+    Ending.HORDE_CAPTURED: (N_("Black captured the horde"), N_("White captured the horde")),
+    Ending.RACE: (N_("Black wins the race"), N_("White wins the race")),
+    Ending.VARIANT_RULE: (
+        N_("Black wins by the variant's rule"),
+        N_("White wins by the variant's rule"),
+    ),
 }
 _DRAWN_BY_ADJUDICATION = N_("Draw by adjudication")
 WITHOUT_WINNER = {
@@ -46,8 +70,10 @@ WITHOUT_WINNER = {
     Ending.REPETITION: N_("Draw by repetition"),
     Ending.FIFTY_MOVES: N_("Draw by the fifty-move rule"),
     Ending.AGREEMENT: N_("Draw by agreement"),
-    Ending.FLAG: N_("Draw: time ran out, but the opponent cannot mate"),
+    Ending.FLAG: N_("Draw: time ran out, but the opponent cannot win"),
     Ending.ADJUDICATION: _DRAWN_BY_ADJUDICATION,
+    Ending.RACE: N_("Draw: both kings reached the goal"),
+    Ending.VARIANT_RULE: N_("Draw by the variant's rule"),
     Ending.ABORTED: N_("Game aborted"),
     Ending.ADJOURNED: N_("Game adjourned"),
 }

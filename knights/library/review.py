@@ -14,6 +14,7 @@ import chess.pgn
 from chess import WHITE, Color
 from chess.engine import Cp, Mate, PovScore
 
+from knights.game.rules import final_result
 from knights.game.thought import MATE, Thought, mate_score, white_score
 from knights.pgn.tree import commands, prose
 
@@ -119,7 +120,7 @@ def annotate(game: chess.pgn.Game, thoughts: Sequence[Thought], engine: str) -> 
     for played, before in zip(nodes, boards, strict=False):
         _forget_verdict(played, before)
     for node, board, score in zip((game, *nodes), boards, scores, strict=True):
-        _write_score(node, None if board.is_checkmate() else _pov_score(score))
+        _write_score(node, None if _score_by_rules(board) else _pov_score(score))
     judged = {move.node: move.verdict for move in review.moves}
     for node, board, line in zip(nodes, boards, lines, strict=False):
         if verdict := judged.get(node):
@@ -210,8 +211,8 @@ def _move_accuracy(loss: float) -> float:
 
 
 def _score_by_rules(board: chess.Board) -> int | None:
-    if board.is_checkmate():
-        return -MATE if board.turn == WHITE else MATE
+    if not any(board.legal_moves) and (winner := final_result(board).winner) is not None:
+        return MATE if winner == WHITE else -MATE
     return 0 if board.is_game_over() else None
 
 

@@ -25,6 +25,7 @@ class EndKind(StrEnum):
     FIFTY_MOVES = "fifty moves"
     AGREEMENT = "agreement"
     RESIGNATION = "resignation"
+    VARIANT_RULE = "variant rule"
     ADJUDICATED_WIN = "adjudicated win"
     ADJUDICATED_DRAW = "adjudicated draw"
     TABLEBASE = "tablebase"
@@ -50,6 +51,13 @@ _KINDS = {
     Ending.FALSE_CLAIM: EndKind.FALSE_CLAIM,
     Ending.DISCONNECTION: EndKind.CRASH,
     Ending.STALL: EndKind.STALL,
+    Ending.EXPLOSION: EndKind.VARIANT_RULE,
+    Ending.NO_PIECES_LEFT: EndKind.VARIANT_RULE,
+    Ending.THREE_CHECKS: EndKind.VARIANT_RULE,
+    Ending.KING_IN_CENTRE: EndKind.VARIANT_RULE,
+    Ending.HORDE_CAPTURED: EndKind.VARIANT_RULE,
+    Ending.RACE: EndKind.VARIANT_RULE,
+    Ending.VARIANT_RULE: EndKind.VARIANT_RULE,
     Ending.ABORTED: EndKind.NOT_RECORDED,
     Ending.ADJOURNED: EndKind.NOT_RECORDED,
 }

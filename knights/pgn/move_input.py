@@ -14,7 +14,7 @@ GERMAN = "KDTLS"
 
 _SIGNS = str.maketrans("♔♕♖♗♘♚♛♜♝♞×:‐‑–—−", "KQRBNKQRBNxx-----", "♙♟\ufe0e\ufe0f")
 _CASTLING = re.compile(r"[o0](?:-?[o0]){1,2}", re.IGNORECASE)
-_COORDINATES = re.compile(r"([a-h][1-8])[-x]?([a-h][1-8])=?([nbrq]?)")
+_COORDINATES = re.compile(r"([a-h][1-8])[-x]?([a-h][1-8])=?([nbrqk]?)")
 _PAWN_LETTER = re.compile(r"\A[Pp]/?(?=[a-h])")
 _PROMOTION = re.compile(r"(?<=[a-h][18])[=/(]?([^\W\d])\)?\Z")
 _PAWN_CAPTURE = re.compile(r"([a-h])x?([a-h])[1-8]")
@@ -63,7 +63,7 @@ def read_move(
 def looks_like_move(text: str, letters: str = ENGLISH) -> bool:
     """Whether `text` has the shape of a move in some position."""
     piece = f"[P{ENGLISH}{re.escape(letters)}]"
-    shape = rf"({piece}?[a-h]?[1-8]?[-x ]?[a-h][1-8](=?{piece})?|{_CASTLING.pattern})[+#!?]*"
+    shape = rf"({piece}?[a-h]?[1-8]?[-x@ ]?[a-h][1-8](=?{piece})?|{_CASTLING.pattern})[+#!?]*"
     return bool(re.fullmatch(shape, text.strip().translate(_SIGNS), re.IGNORECASE))
 
 
@@ -99,6 +99,8 @@ def _king_to_rook(board: chess.Board, san: str) -> chess.Move | None:
 def _cases(word: str, letters: str) -> list[str]:
     """With the first letter as a file and as a piece; the likelier comes first."""
     as_file, as_piece = word.lower(), word.capitalize()
+    if "@" in word:
+        return [as_piece]
     if _COORDINATES.fullmatch(as_file) and word in (as_file, word.upper()):
         return [as_file]
     capture = _PAWN_CAPTURE.match(as_file)

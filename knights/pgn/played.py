@@ -27,6 +27,13 @@ TERMINATION_TAGS = {
     Ending.STALL: "abandoned",
     Ending.ABORTED: "abandoned",
     Ending.ADJOURNED: "unterminated",
+    Ending.EXPLOSION: "normal",
+    Ending.NO_PIECES_LEFT: "normal",
+    Ending.THREE_CHECKS: "normal",
+    Ending.KING_IN_CENTRE: "normal",
+    Ending.HORDE_CAPTURED: "normal",
+    Ending.RACE: "normal",
+    Ending.VARIANT_RULE: "normal",
 }
 
 

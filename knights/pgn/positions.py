@@ -4,13 +4,14 @@ import re
 
 import chess
 
-from knights.game.variant import STANDARD, Variant
+from knights.game.variant import STANDARD, THREE_CHECK, Variant
 from knights.pgn.results import DASH
 from knights.text.errors import UsageError
 from knights.text.language import _
 
 _WRAPPING = " \t\r\n\"'“”\ufeff"
-_PLACEMENT = re.compile(r'\s*"?(?:[pnbrqkPNBRQK1-8]{1,8}/){7}')
+_PLACEMENT = re.compile(r'\s*"?(?:[pnbrqkPNBRQK1-8~]{1,16}/){7}')
+_CHECKS = re.compile(r"\s(\d\+\d|\+\d\+\d)(?=[\s;]|\Z)")  # Those left, or as Lichess has it, given.
 _COUNTERS = re.compile(r"(\d{1,6})(?:\s+(\d{1,6}))?(?=[\s;]|\Z)")
 _HALFMOVES = re.compile(r"\bhmvc\s+(\d{1,6})")
 _MOVE_NUMBER = re.compile(r"\bfmvn\s+(\d{1,6})")
@@ -25,8 +26,12 @@ def parse_position(text: str, variant: Variant = STANDARD) -> chess.Board:
 
     Castling rights that only Chess960 can explain turn standard chess into it: see `variant_of`.
     """
-    fields = re.sub(DASH, "-", text.strip(_WRAPPING)).split(maxsplit=4)
+    text = re.sub(DASH, "-", text.strip(_WRAPPING))
+    checks = _CHECKS.search(text) if variant is THREE_CHECK else None
+    fields = (text.replace(checks[0], "", 1) if checks else text).split(maxsplit=4)
     operations = fields.pop() if len(fields) == 5 else ""
+    if checks:
+        fields += ["0", "1", checks[1]] if checks[1][0] == "+" else [checks[1]]
     try:
         board = variant.board_class(" ".join(fields).rstrip(";"), chess960=variant.shuffled)
     except ValueError as error:

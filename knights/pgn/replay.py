@@ -27,7 +27,7 @@ GLYPHS = {
 
 _NO_VARIANT = ("", "?", "odds")
 _GLYPH = "|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True)))
-_SAN = r"[NBRQK]?[a-h]?[1-8]?x?[a-h][1-8](?:=[NBRQ])?|O-O(?:-O)?"
+_SAN = r"[NBRQK]?[a-h]?[1-8]?x?[a-h][1-8](?:=[NBRQK])?|O-O(?:-O)?|[NBRQ]?@[a-h][1-8]"
 _WORD_END = r"(?![^\s{}();$!?,*\x1a])"
 _TOKEN = re.compile(
     rf"""[\s,\x1a]*+ (?:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 import chess
 
 from knights.game import Game, Terms
-from knights.game.thought import Thought, mate_score
+from knights.game.rules import final_result
+from knights.game.thought import MATE, Thought
 from knights.protocol import Fault
 from protocols.engines.driver import Client, Job
 from protocols.engines.engine import Engine, EngineError
@@ -28,7 +29,8 @@ async def analyse(
     guard allows no engine help.
     """
     if not any(board.legal_moves):
-        return [Thought(mate_score(0) if board.is_check() else 0, 0)]
+        winner = final_result(board).winner
+        return [Thought(0 if winner is None else MATE if winner == board.turn else -MATE, 0)]
     history = board.move_stack
     if not all(history) or board.is_repetition(3):  # Engines take neither.
         board, history = board.copy(stack=False), []

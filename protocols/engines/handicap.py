@@ -37,14 +37,15 @@ class Handicap:
         if chance.random() >= _MOST_LAPSES * self.size**2:
             return None
         from knights.builtin.levels import Level
-        from knights.builtin.search import Search, Stopped
+        from knights.builtin.search import Stopped
+        from knights.builtin.variants import search_for
 
         def look_up() -> None:
             if search.nodes > _GLANCE_NODES:
                 raise Stopped
 
         error = round(_LEAST_ERROR + (_MOST_ERROR - _LEAST_ERROR) * self.size**4)
-        search = Search(board, Level(depth=1, error=error), chance, look_up)
+        search = search_for(board, Level(depth=1, error=error), chance, look_up)
         with suppress(Stopped):
             next(search.deepen(1))
         return search.best.moves[0]

@@ -7,21 +7,15 @@ from typing import Self
 
 import chess.pgn
 
-from knights.files.settings import Settings
 from knights.game.thought import Thought
 from knights.library.review import Review, annotate, positions
 from protocols.engines.analysis import analyse
 from protocols.engines.engine import Engine
-from protocols.engines.saved import engine_from_settings
 from protocols.engines.spec import EngineSpec, Limits
 from protocols.system import usable_cpus
 
 USUAL_LIMITS = Limits(seconds=0.3)
 MAX_ENGINES = 4
-
-
-def analysis_spec(settings: Settings, engine: str = "") -> EngineSpec:
-    return engine_from_settings(settings, engine, for_analysis=True)
 
 
 class Reviewer:

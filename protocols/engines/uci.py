@@ -137,7 +137,7 @@ class UciDriver(Driver):
         terms, limits = job.game.terms, self._limits
         if terms.variant.shuffled:
             self._root = f"position fen {terms.board().shredder_fen()}"
-        elif terms.fen == chess.STARTING_FEN:
+        elif terms.fen == terms.variant.board_class.starting_fen:
             self._root = "position startpos"
         else:
             self._root = f"position fen {terms.fen}"

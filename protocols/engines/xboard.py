@@ -324,7 +324,7 @@ class XBoardDriver(Driver):
         except ValueError:
             move = None
         if move is not None and text[-1] in "18" and job.game.board.pawns >> move.from_square & 1:
-            move = coordinate_move(text + "q")
+            move = move if move.drop else coordinate_move(text + "q")
         thought = self._thinking and cecp.read_thought(self._thinking)
         self._told += 1
         self._report_move(job, text, move, thought)

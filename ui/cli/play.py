@@ -36,7 +36,8 @@ HUMAN = "human"
     help="10 is full strength. Default: 3 for builtin, else 10.",
 )
 @click.option("--fen", help="The position to start from.")
-@click.option("--chess960", is_flag=True, help="From a random position, or from --fen.")
+@click.option("--variant", metavar="NAME", help="Such as crazyhouse, atomic or three-check.")
+@click.option("--chess960", is_flag=True, help="The same as --variant chess960.")
 @click.option("--ponder", is_flag=True, help="Engines think on your time.")
 @click.option(
     "--option", multiple=True, metavar="NAME=VALUE", help="An engine option, over the saved ones."
@@ -55,6 +56,7 @@ def command(
     black_clock: str | None,
     level: int | None,
     fen: str | None,
+    variant: str | None,
     chess960: bool,
     ponder: bool,
     option: tuple[str, ...],
@@ -62,7 +64,7 @@ def command(
     text: bool,
 ) -> None:
     """Play a game: by default you have White against the builtin engine."""
-    from knights.game.variant import CHESS960, STANDARD
+    from knights.game.variant import chosen_variant
     from protocols.engines.spec import BUILTIN
     from protocols.hosting.setup import Setup
     from ui.wording.language import choose_language
@@ -70,7 +72,7 @@ def command(
     choose_language()
     white = white or (BUILTIN if black == HUMAN else HUMAN)
     black = black or (BUILTIN if white == HUMAN else HUMAN)
-    terms = _terms(fen, CHESS960 if chess960 else STANDARD, clock, black_clock)
+    terms = _terms(fen, chosen_variant(variant, chess960), clock, black_clock)
     options = dict(read_assignment(each, "--option", "Hash=64") for each in option)
     players = [
         None if name == HUMAN else saved_engine(name, level, ponder, options)

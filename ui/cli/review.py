@@ -47,13 +47,14 @@ def command(
     from knights.files.textfile import TextFile
     from knights.pgn.source import stream_games_or_positions
     from protocols import system
-    from protocols.engines.review import USUAL_LIMITS, Reviewer, analysis_spec
+    from protocols.engines.review import USUAL_LIMITS, Reviewer
+    from protocols.engines.saved import engine_from_settings
     from protocols.engines.spec import Limits
 
     if output and output.exists():
         message = _("{file} exists, and would be overwritten; name a new file")
         raise UsageError(message.format(file=output))
-    spec = analysis_spec(settings.load(), engine)
+    spec = engine_from_settings(settings.load(), engine, for_analysis=True)
     limits = Limits(depth=depth, seconds=seconds) if depth or seconds else USUAL_LIMITS
 
     async def run(games: "Iterator[RawGame]", out: BinaryIO) -> bool:

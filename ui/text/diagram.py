@@ -2,10 +2,13 @@
 
 import os
 import sys
+from collections.abc import Iterator
 
 import chess
+from chess.variant import CrazyhouseBoard, ThreeCheckBoard
 
-from ui.wording.moves import shown_letter
+from knights.text.language import _
+from ui.wording.moves import shown_letter, shown_move
 
 # 256-colour backgrounds by (light square, last move).
 _SQUARES = {(True, False): 180, (False, False): 137, (True, True): 186, (False, True): 143}
@@ -21,7 +24,21 @@ def diagram(board: chess.Board, bottom: chess.Color) -> str:
         f" {rank + 1} " + "".join(draw(board, chess.square(file, rank)) for file in files).rstrip()
         for rank in reversed(files)
     ]
-    return "\n".join([*rows, "    " + "  ".join(chess.FILE_NAMES[file] for file in files)])
+    rows.append("    " + "  ".join(chess.FILE_NAMES[file] for file in files))
+    return "\n".join([*rows, *_off_the_board(board)])
+
+
+def _off_the_board(board: chess.Board) -> Iterator[str]:
+    if isinstance(board, CrazyhouseBoard):
+        white, black = (
+            " ".join(shown_move(str(board.pockets[color]).upper())) or "-" for color in chess.COLORS
+        )
+        words = _("In hand: White {white}, Black {black}. Drop a piece with {example}.")
+        yield words.format(white=white, black=black, example=shown_move("N@f3"))
+    elif isinstance(board, ThreeCheckBoard):
+        black_left, white_left = board.remaining_checks
+        words = _("Checks given: White {white}, Black {black}.")
+        yield words.format(white=3 - white_left, black=3 - black_left)
 
 
 def _letter(board: chess.Board, square: chess.Square) -> str:

@@ -23,6 +23,7 @@ _PROMOTIONS = {
     chess.ROOK: N_("promotes to rook"),
     chess.BISHOP: N_("promotes to bishop"),
     chess.KNIGHT: N_("promotes to knight"),
+    chess.KING: N_("promotes to king"),
 }
 _CHECKS = {"+": N_("check"), "#": N_("checkmate")}
 
@@ -90,6 +91,8 @@ def _step_in_words(ply: Ply) -> str:
     words = (
         _("{piece} {origin} takes {target}") if "x" in san else _("{piece} {origin} to {target}")
     )
+    if ply.move.drop:
+        words = _("{piece} dropped on {target}")
     return words.format(
         piece=piece[0].upper() + piece[1:],
         origin=chess.square_name(ply.move.from_square),

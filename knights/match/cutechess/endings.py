@@ -19,6 +19,7 @@ _DRAWS = {
     Ending.STALL: "stalled connection",
     Ending.ILLEGAL_MOVE: "adjudication: illegal move",
     Ending.FALSE_CLAIM: "adjudication: invalid result claim",
+    Ending.VARIANT_RULE: "the variant's rule",
 }
 _WINS = {
     Ending.CHECKMATE: "{winner} mates",
@@ -29,6 +30,14 @@ _WINS = {
     Ending.STALL: "{loser}'s connection stalls",
     Ending.ILLEGAL_MOVE: "{loser} makes an illegal move",
     Ending.FALSE_CLAIM: "{winner} wins by adjudication: Invalid result claim",
+    Ending.STALEMATE: "{winner} wins",
+    Ending.EXPLOSION: "{loser}'s king exploded",
+    Ending.NO_PIECES_LEFT: "{winner} wins",
+    Ending.THREE_CHECKS: "{winner} checks 3 times",
+    Ending.KING_IN_CENTRE: "{winner} wins with king in the center",
+    Ending.HORDE_CAPTURED: "{winner} wins",
+    Ending.RACE: "{winner} wins the race",
+    Ending.VARIANT_RULE: "{winner} wins",
 }
 TERMINATIONS = {
     Ending.ADJUDICATION: "adjudication",
@@ -51,6 +60,11 @@ _WORDS = {
     " mates": Ending.CHECKMATE,
     "agreement": Ending.AGREEMENT,
     "resign": Ending.RESIGNATION,
+    "exploded": Ending.EXPLOSION,
+    "checks 3": Ending.THREE_CHECKS,
+    "in the center": Ending.KING_IN_CENTRE,
+    " race": Ending.RACE,
+    "variant's rule": Ending.VARIANT_RULE,
     "time": Ending.FLAG,
     "stall": Ending.STALL,
     "disconnect": Ending.DISCONNECTION,
@@ -63,7 +77,9 @@ def reason_for(result: Result | None, with_overrun: bool = True) -> str:
     if result is None or not result.played_out:
         return "No result"
     # As with `Result.sentence`, an ending that does not fit the score reads as an adjudication.
-    if result.winner is None:
+    if result.winner is None and result.ending is Ending.RACE:
+        reason = "Drawn race"
+    elif result.winner is None:
         reason = f"Draw by {_DRAWS.get(result.ending, _DRAWS[Ending.ADJUDICATION])}"
     else:
         winner, loser = ("White", "Black") if result.winner else ("Black", "White")
@@ -81,6 +97,8 @@ def read_reason(reason: str, score: str) -> Result | None:
     """The ending that a PGN file gives in words. An overrun that it does not give is NaN."""
     lowered = reason.lower()
     ending = next((ending for word, ending in _WORDS.items() if word in lowered), None)
+    if lowered in ("white wins", "black wins"):  # All that cutechess says in antichess and horde.
+        ending = Ending.VARIANT_RULE
     if ending is None:
         return None
     detail = next((ground for ground in Ground if ground.lower() in lowered), "")

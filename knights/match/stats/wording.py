@@ -8,6 +8,7 @@ from knights.text.language import N_, _, ngettext, pgettext
 
 END_NAMES = {
     EndKind.CHECKMATE: N_("checkmate"),
+    EndKind.VARIANT_RULE: N_("the variant's rule"),
     EndKind.STALEMATE: N_("stalemate"),
     EndKind.INSUFFICIENT_MATERIAL: N_("insufficient material"),
     EndKind.REPETITION: N_("repetition"),

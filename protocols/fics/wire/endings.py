@@ -15,6 +15,14 @@ _WON = {
     " resigns": Ending.RESIGNATION,
     " forfeits on time": Ending.FLAG,
     " forfeits by disconnection": Ending.DISCONNECTION,
+    " (stalemate)": Ending.STALEMATE,
+    " king exploded": Ending.EXPLOSION,
+    " losing all material": Ending.NO_PIECES_LEFT,
+    " three checks": Ending.THREE_CHECKS,
+    " in the centre": Ending.KING_IN_CENTRE,
+    " the horde": Ending.HORDE_CAPTURED,
+    " the race": Ending.RACE,
+    " variant's rule": Ending.VARIANT_RULE,
 }
 _DRAWN = {
     "mutual agreement": Ending.AGREEMENT,
@@ -23,6 +31,8 @@ _DRAWN = {
     "move rule": Ending.FIFTY_MOVES,
     "ran out of time": Ending.FLAG,
     "mating material": Ending.INSUFFICIENT_MATERIAL,
+    " the race": Ending.RACE,
+    " variant's rule": Ending.VARIANT_RULE,
 }
 
 
@@ -35,5 +45,7 @@ def result_of(end: GameEnd) -> Result:
     phrases = _DRAWN if winner is None else _WON
     known = (ending for phrase, ending in phrases.items() if phrase in end.reason)
     ending = next(known, Ending.ADJUDICATION)
-    blameless = winner is None or ending in (Ending.CHECKMATE, Ending.ADJUDICATION)
-    return Result(ending, winner, None if blameless else not winner, end.reason)
+    forfeited = ending in (Ending.RESIGNATION, Ending.FLAG, Ending.DISCONNECTION)
+    return Result(
+        ending, winner, not winner if forfeited and winner is not None else None, end.reason
+    )

@@ -36,6 +36,14 @@ WON = {
     Ending.ILLEGAL_MOVE: _ADJUDICATED,
     Ending.FALSE_CLAIM: _ADJUDICATED,
     Ending.STALL: _ADJUDICATED,
+    Ending.STALEMATE: "{winner} wins by having no legal move (stalemate)",
+    Ending.EXPLOSION: "{loser}'s king exploded",
+    Ending.NO_PIECES_LEFT: "{winner} wins by losing all material",
+    Ending.THREE_CHECKS: "{winner} wins by three checks",
+    Ending.KING_IN_CENTRE: "{winner} wins with the king in the centre",
+    Ending.HORDE_CAPTURED: "{winner} captured the horde",
+    Ending.RACE: "{winner} wins the race",
+    Ending.VARIANT_RULE: "{winner} wins by the variant's rule",
 }
 UNDECIDED = {
     Ending.STALEMATE: "Game drawn by stalemate",
@@ -44,6 +52,8 @@ UNDECIDED = {
     Ending.FIFTY_MOVES: "Game drawn by the 50 move rule",
     Ending.AGREEMENT: "Game drawn by mutual agreement",
     Ending.ADJUDICATION: "Game drawn by adjudication",
+    Ending.RACE: "Game drawn because both kings finished the race",
+    Ending.VARIANT_RULE: "Game drawn by the variant's rule",
     Ending.FLAG: "{culprit} ran out of time and {other} has no material to mate",
     Ending.ABORTED: "{culprit} lost connection and too few moves; game aborted",
     Ending.ADJOURNED: "{culprit} lost connection; game adjourned",

@@ -13,7 +13,7 @@ def test_every_ending_has_a_sentence_of_its_own():
     [
         (Result(Ending.CHECKMATE, chess.BLACK), "Black wins by checkmate"),
         (Result(Ending.RESIGNATION, chess.WHITE), "Black resigns"),
-        (Result(Ending.FLAG), "Draw: time ran out, but the opponent cannot mate"),
+        (Result(Ending.FLAG), "Draw: time ran out, but the opponent cannot win"),
         (Result(Ending.DISCONNECTION), "Draw by adjudication"),
     ],
 )

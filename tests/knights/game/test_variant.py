@@ -22,7 +22,7 @@ def test_an_unknown_variant_is_refused_with_the_known_ones(name):
 @pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.name)
 def test_a_variant_is_itself_after_a_board_a_name_or_a_pickle(variant):
     assert variant_of(variant.start_position()) is variant
-    assert variant_named(variant.pgn) is variant
+    assert variant_named(variant.pgn) is variant_named(variant.lichess) is variant
     assert pickle.loads(pickle.dumps(Terms(variant=variant))).variant is variant
 
 
