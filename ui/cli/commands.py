@@ -1,6 +1,7 @@
 """The root command. It imports only the command that is run: imports cost start-up time."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
 import click
 
@@ -8,16 +9,17 @@ from knights.text.language import _
 
 # Each is a module of this package that defines `command`.
 COMMANDS = (
-    "play", "resume", "games", "engines", "review", "match", "stats", "cutechess", "fics", "serve",
+    "play", "resume", "games", "explore", "train", "engines", "review", "match", "stats",
+    "cutechess", "fastchess", "fics", "lichess", "serve",
 )  # fmt: skip
 
 
 class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [name for name in COMMANDS if find_spec(f"ui.cli.{name}")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = import_module(f"ui.cli.{cmd_name}").command
         return command
