@@ -95,6 +95,8 @@ class Played:
         end = self.end
         if end is None:
             return EndKind.NOT_RECORDED
+        if end.ending is Ending.STALEMATE and end.winner is not None:
+            return EndKind.VARIANT_RULE
         if end.ending is not Ending.ADJUDICATION:
             return _KINDS[end.ending]
         by_scores = EndKind.ADJUDICATED_DRAW if end.winner is None else EndKind.ADJUDICATED_WIN

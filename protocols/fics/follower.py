@@ -6,6 +6,8 @@ from dataclasses import replace
 from chess import BLACK, WHITE, Color
 
 from knights.game import Game
+from knights.game.rules import final_result
+from knights.game.variant import CRAZYHOUSE
 from knights.manager import Manager
 from knights.manager.mirror import Mirror
 from knights.manager.timers import Alarm, Timers
@@ -102,6 +104,11 @@ class Follower:
             self._ask_for_list()
         self._watch_flag()
 
+    def holdings(self, holdings: m.Holdings) -> None:
+        """They matter only if the game has to go on from a board, without its move list."""
+        if variant_in(self._terms.category) is CRAZYHOUSE:  # Capablanca sends them for wild, too.
+            self._state = positions.with_holdings(self._state, holdings)
+
     def move_list(self, listed: ListedGame) -> None:
         """Every board so far was sent before this list, which must lead to the last of them."""
         players = listed.players
@@ -134,7 +141,10 @@ class Follower:
         if not self.game:
             self._go_on_from_board()
         if self.game:
-            self.mirror.end(result_of(message))
+            result, board = result_of(message), self.game.manager.game.board
+            if board.is_variant_end() and (by_rule := final_result(board)).score == result.score:
+                result = replace(by_rule, detail=result.detail)  # Servers call it checkmate.
+            self.mirror.end(result)
 
     def leave(self) -> None:
         self._patience.cancel()

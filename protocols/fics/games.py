@@ -52,6 +52,7 @@ class Games:
         self._shunned: int | None = None  # A game of ours that we cannot show.
         self._creating: m.Pairing | None = None
         self._list: ListedGame | None = None
+        self._full: m.FullPosition | None = None  # For the next board.
         self._early: list[Request] = []  # Offers that came before our game had its Manager.
 
     @property
@@ -73,12 +74,18 @@ class Games:
             self.send(_stop_following(self._followed[number]))
 
     def receive(self, message: m.Message) -> None:
+        if self._full and isinstance(message, m.Style12):
+            message, self._full = replace(message, fen=self._full.fen), None
         if self._list and self._list.add(message):
             return
         seat = self.ours.seat if self.ours else None
         match message:
             case m.Style12() if message.relation not in _NO_GAME:
                 self._board(message)
+            case m.FullPosition():
+                self._full = message
+            case m.Holdings(game) if game in self._followed:
+                self._followed[game].holdings(message)
             case m.Creating(pairing):
                 self._creating = pairing
             case m.GameStart() if self._handle in (message.white, message.black):

@@ -1,7 +1,8 @@
 """Works out the moves behind a server's boards and move lists."""
 
 import math
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
 import chess
 
@@ -11,11 +12,12 @@ from knights.game.timecontrol import MINUTES, UNTIMED, TimeControl
 from knights.game.variant import STANDARD
 from protocols.fics.wire import listing
 from protocols.fics.wire.endings import result_of
-from protocols.fics.wire.messages import GameEnd, Message, Relation, ServerTerms, Style12
+from protocols.fics.wire.messages import GameEnd, Holdings, Message, Relation, ServerTerms, Style12
 from protocols.fics.wire.variants import variant_in
 
 LONGEST_LIST = 12_000  # Plies; the fifty-move rule ends every game sooner.
 _NO_MINUTES = 10.0  # The seconds that freechess.org starts a "0 1" game with.
+_NOT_SHOWN = re.compile(r"~|\[.*")  # Marks of promoted pieces, and pockets.
 
 
 @dataclass
@@ -58,7 +60,15 @@ class ListedGame:
 def shows(state: Style12, board: chess.Board) -> bool:
     """Servers garble the en passant square and the move counter, so those are not compared."""
     placement, turn, _ = state.fen.split(" ", 2)
-    return board.turn == (turn == "w") and board.board_fen() == placement
+    return board.turn == (turn == "w") and board.board_fen(promoted=False) == _NOT_SHOWN.sub(
+        "", placement
+    )
+
+
+def with_holdings(state: Style12, holdings: Holdings) -> Style12:
+    placement, rest = state.fen.split(" ", 1)
+    pockets = holdings.white.upper() + holdings.black.lower()
+    return replace(state, fen=f"{placement.partition('[')[0]}[{pockets}] {rest}")
 
 
 def move_to(state: Style12, board: chess.Board) -> chess.Move | None:
@@ -84,7 +94,10 @@ def stood(state: Style12, board: chess.Board, plies_ago: int) -> bool:
 
 def game_from_board(state: Style12, category: str) -> Game | None:
     """A game that starts at this position, if the position is legal."""
-    board = (variant_in(category) or STANDARD).board(state.fen)
+    try:
+        board = (variant_in(category) or STANDARD).board(state.fen)
+    except ValueError:
+        return None
     board.castling_rights = board.clean_castling_rights()
     if board.status() & chess.STATUS_INVALID_EP_SQUARE:
         board.ep_square = None

@@ -235,6 +235,14 @@ class Style12(Message):
 
 
 @dataclass(frozen=True, slots=True)
+class FullPosition(Message):
+    """`<fen> 7 FEN`: from our server, before a board that cannot show pockets or check counts."""
+
+    game: int
+    fen: str
+
+
+@dataclass(frozen=True, slots=True)
 class Holdings(Message):
     """`<b1> game 455 white [PRN] black [BQ]`"""
 

@@ -82,6 +82,11 @@ def _board(found: Match) -> m.Style12:
     )
 
 
+@reads("<fen>", rf"<fen> ({NUMBER}) (\S+ [wb] .+)")
+def _full_position(found: Match) -> m.FullPosition:
+    return m.FullPosition(int(found[1]), found[2])
+
+
 @reads("<b1>", rf"<b1> game ({NUMBER}) [wW]hite \[(\w*)\] [bB]lack \[(\w*)\](?: <- (\w+))?")
 def _holdings(found: Match) -> m.Holdings:
     return m.Holdings(int(found[1]), found[2], found[3], found[4])

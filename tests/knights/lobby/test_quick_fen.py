@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -12,5 +13,5 @@ def test_it_agrees_with_python_chess(variant):
     for _ in range(5):
         board = variant.start_position(chance)
         while board.ply() < 200 and (moves := list(board.legal_moves)):
-            assert quick_fen(board) == board.fen(en_passant="fen")
+            assert quick_fen(board) == re.sub(r"~|\[.*\]| \d\+\d", "", board.fen(en_passant="fen"))
             board.push(chance.choice(moves))

@@ -12,7 +12,10 @@ DRAWN = {
     Ending.FIFTY_MOVES,
     Ending.AGREEMENT,
 }
-WON = {Ending.CHECKMATE, Ending.RESIGNATION}
+# Of these, cutechess says only who wins.
+UNNAMED = {Ending.NO_PIECES_LEFT, Ending.HORDE_CAPTURED}
+WON = {Ending.CHECKMATE, Ending.RESIGNATION, Ending.EXPLOSION, Ending.THREE_CHECKS}
+WON |= {Ending.KING_IN_CENTRE, *UNNAMED}
 UNFINISHED = {Ending.ABORTED, Ending.ADJOURNED}
 RESULTS = [
     *(Result(ending) for ending in Ending if ending not in WON | UNFINISHED),
@@ -20,7 +23,7 @@ RESULTS = [
         Result(ending, winner)
         for ending in Ending
         for winner in (True, False)
-        if ending not in DRAWN | UNFINISHED
+        if ending not in DRAWN | UNFINISHED | UNNAMED
     ),
     *(Result(Ending.ADJUDICATION, detail=ground) for ground in Ground),
     Result(Ending.FLAG, True, overrun=0.012),
@@ -34,6 +37,13 @@ def kind_of(result):
 @pytest.mark.parametrize("result", RESULTS, ids=reason_for)
 def test_every_ending_has_words_of_its_own_that_read_back(result):
     assert read_reason(reason_for(result), result.score) == result
+
+
+@pytest.mark.parametrize("ending", [*sorted(UNNAMED), Ending.STALEMATE])
+def test_a_win_that_cutechess_does_not_name_is_by_the_variants_rule(ending):
+    result = Result(ending, False)
+    assert reason_for(result) == "Black wins"
+    assert kind_of(result) is kind_of(read_reason("Black wins", "0-1")) is EndKind.VARIANT_RULE
 
 
 @pytest.mark.parametrize("ending", sorted(UNFINISHED))

@@ -59,7 +59,7 @@ def test_moves_read_alike_however_they_are_written(tags, movetext):
         ("1. e4 f5 2. Qh5+ -- *", "passes while in check"),
         ('[Result "1-0"]\n1. e4 0-1', "the Result tag says 1-0, but the moves end in 0-1"),
         ("[Black Bo]\n1. e4 *", "line 7: the tag [Black Bo] is not of the form"),
-        ('[Variant "Atomic"]\n1. e4 *', "the variant is Atomic"),
+        ('[Variant "Bughouse"]\n1. e4 *', "the variant is Bughouse"),
         ('[FEN "8/8/8/8/8/8/8/K7 w - - 0 1"]\n*', "missing king"),
         ("1. e4 " + "(1. d4 " * 101, "nested deeper than the limit"),
     ],

@@ -61,7 +61,8 @@ def test_equal_games_have_ids_of_their_own(store):
 @pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.name)
 def test_a_game_keeps_its_variant(store, variant):
     terms = Terms.of(variant.board())
-    assert store.load(start(store, "e4", terms).game.id).game.terms == terms
+    first = terms.board().san(next(iter(terms.board().legal_moves)))
+    assert store.load(start(store, first, terms).game.id).game.terms == terms
 
 
 def test_a_takeback_after_a_resume_keeps_added_time(store):

@@ -157,10 +157,10 @@ def test_an_untimed_game_has_no_clocks():
 
 def test_other_variants_are_declined_left_or_aborted_with_the_reason():
     desk = Desk()
-    desk.hear("<pf> 4 w=Bob t=match p=Bob (1600) Ann (1500) rated crazyhouse 3 0")
+    desk.hear("<pf> 4 w=Bob t=match p=Bob (1600) Ann (1500) rated bughouse 3 0")
     assert desk.sent[0] == "$decline 4"
     assert desk.sent[1].startswith("$tell Bob Sorry")
-    desk.hear("You are now observing game 9.", "Game 9: Cat (1) Dan (2) rated atomic 5 0")
+    desk.hear("You are now observing game 9.", "Game 9: Cat (1) Dan (2) rated losers 5 0")
     desk.hear(board_line(relation=0, **CAT_AND_DAN))
     desk.begin("suicide")
     desk.hear(board_line("e4"))

@@ -17,6 +17,13 @@ SAID = {
     Ending.DISCONNECTION: ("Bob forfeits by disconnection", "1-0"),
     Ending.ABORTED: ("Game aborted on move 1", "*"),
     Ending.ADJOURNED: ("Bob lost connection; game adjourned", "*"),
+    Ending.EXPLOSION: ("Bob's king exploded", "1-0"),
+    Ending.NO_PIECES_LEFT: ("Ann wins by losing all material", "1-0"),
+    Ending.THREE_CHECKS: ("Ann wins by three checks", "1-0"),
+    Ending.KING_IN_CENTRE: ("Bob wins with the king in the centre", "0-1"),
+    Ending.HORDE_CAPTURED: ("Bob captured the horde", "0-1"),
+    Ending.RACE: ("Game drawn because both kings finished the race", "1/2-1/2"),
+    Ending.VARIANT_RULE: ("Ann wins by the variant's rule", "1-0"),
 }
 ONLY_ENGINES_HAVE = {Ending.ILLEGAL_MOVE, Ending.FALSE_CLAIM, Ending.STALL}
 

@@ -165,10 +165,10 @@ def test_fischer_random_is_declined_for_an_engine_that_lacks_it():
 
 def test_a_seek_is_not_answered_once_its_number_is_somebody_elses():
     desk = Desk()
-    desk.hear(SEEK.format(1, "Bob", "blitz"), SEEK.format(2, "Cat", "atomic"))
+    desk.hear(SEEK.format(1, "Bob", "blitz"), SEEK.format(2, "Cat", "suicide"))
     bobs, cats = desk.session.lobby.seeks.values()
     desk.hear("<sr> 1", SEEK.format(1, "Dan", "blitz"))
-    for seek, reason in ((bobs, "has gone"), (cats, "does not play atomic")):
+    for seek, reason in ((bobs, "has gone"), (cats, "does not play suicide")):
         with pytest.raises(UsageError, match=reason):
             desk.session.play(seek)
     assert desk.sent == []

@@ -54,7 +54,7 @@ async def test_a_challenge_goes_when_its_sender_does(club):
     [
         ("match Ann", "You can't match yourself."),
         ("match Nobody", "Nobody is not logged in."),
-        ("seek 5 0 crazyhouse", "No such category here: crazyhouse."),
+        ("seek 5 0 bughouse", "No such category here: bughouse."),
         ("seek 1000 0", "more than 999"),
         ("seek 5 0 3 0", "time odds"),
         ("rematch", "You have not played"),

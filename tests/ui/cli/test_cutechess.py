@@ -119,7 +119,7 @@ def test_each_overrides_engine_and_engines_json(tmp_path, monkeypatch):
     [
         ("-bookmode disk", "-bookmode"),
         ("book=x.bin", "book=x.bin"),
-        ("-variant atomic", "-variant must be one of standard, fischerandom"),
+        ("-variant shogi", "-variant must be one of standard, fischerandom"),
         ("-tournament knockout", "-tournament knockout"),
         ("-draw movenumber=40", "-draw needs movecount="),
         ("-games", "-games takes a value"),

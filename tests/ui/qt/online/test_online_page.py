@@ -83,7 +83,7 @@ def test_a_login_that_hangs_can_be_cancelled(page, server):
 
 def test_the_selected_seek_stays_selected_as_others_come_and_go(page, caller):
     table = page.server.finder.seeks
-    caller.say(seek(1, minutes=10), seek(2, "Cat", 15), seek(3, category="atomic"))
+    caller.say(seek(1, minutes=10), seek(2, "Cat", 15), seek(3, category="suicide"))
     until(lambda: len(table.rows.items) == 2)
     keys("Down", "Down")
     caller.say(seek(4, "Dan", 1), seek(5, "Eve", 2), "<sr> 1")
