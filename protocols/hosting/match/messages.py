@@ -21,6 +21,7 @@ class WorkerConfig:
     specs: Sequence[EngineSpec]  # One for each entrant.
     echo: bool = False  # Print every line to and from the engines.
     paths: Sequence[Path] = ()  # The engines' files and folders, which every machine must have.
+    boards: bool = False  # Report how the game stands, several times a second.
 
 
 @dataclass(frozen=True)
