@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +45,8 @@ class RunOptions:
     resume: bool = False
     report: Path | None = None
     echo: bool = False  # Print every line to and from the engines.
+    boards: bool = False  # Tell the display how the games in progress stand.
+    settings: Mapping[str, Any] = field(default_factory=dict, compare=False)  # For the manifest.
 
 
 def read_settings(
@@ -78,7 +80,7 @@ def read_settings(
         site=keys.site or MatchConfig.site,
     )
     _check_whole(config, keys)
-    return config, _run_options(keys, resume)
+    return config, replace(_run_options(keys, resume), settings=settings)
 
 
 def read_sprt(settings: Mapping[str, Any]) -> Sprt | None:

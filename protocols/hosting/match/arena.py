@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -39,8 +40,10 @@ class MatchSeat(EngineSeat):
 
     grace = 0.2  # Long enough to measure a late move's overrun.
 
-    def __init__(self, engine: Engine, policy: Policy, ended: "asyncio.Future[Result]") -> None:
-        super().__init__(engine, policy)
+    def __init__(
+        self, engine: Engine, policy: Policy, ended: "asyncio.Future[Result]", live: bool
+    ) -> None:
+        super().__init__(engine, policy, live=live)
         self.fault: Fault | None = None
         self._ended = ended
 
@@ -62,7 +65,10 @@ class MatchSeat(EngineSeat):
 
 
 class Arena:
-    def __init__(self, config: WorkerConfig) -> None:
+    def __init__(
+        self, config: WorkerConfig, on_game: Callable[[ScheduledGame, Manager], None]
+    ) -> None:
+        self._on_game = on_game  # Hears of each game just before it starts.
         self._config = config
         self._judge: Judge | None = None
         self._timers = LoopTimers()
@@ -105,9 +111,10 @@ class Arena:
         game = Game(Terms(opening.fen, match.variant, *clocks), map(Move.from_uci, opening.moves))
         policy = ENGINE_IN_MATCH if match.conventions.hears_draw_offers else _DEAF_TO_DRAWS
         ended: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        white, black = (MatchSeat(engine, policy, ended) for engine in engines)
+        white, black = (MatchSeat(engine, policy, ended, self._config.boards) for engine in engines)
         arbiter = LocalArbiter(referee=self._judge.referee(), forfeits=True)
         manager = Manager(game, white, black, self._timers, arbiter=arbiter)
+        self._on_game(fixture, manager)
         began, started, stops = time.time(), time.monotonic(), self._timers.stops
         manager.start()
         while True:

@@ -41,7 +41,7 @@ async def _serve(connection: Connection) -> None:
     threading.Thread(target=_listen, args=(connection, deliver), daemon=True).start()
     config = await requests.get()
     assert isinstance(config, WorkerConfig)
-    arena = Arena(config)
+    arena = Arena(config, lambda *_game: None)
     try:
         while True:
             request = await requests.get()
