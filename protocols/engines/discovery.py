@@ -10,19 +10,33 @@ from typing import Any
 
 from knights.files.folders import cache_folder
 from knights.game.result import Ending
+from knights.game.variant import STANDARD, Variant
 from knights.protocol import Fault
+from knights.text.errors import KnightsError
 from knights.text.language import _
+from protocols.engines.added import added_engines
 from protocols.engines.engine import Engine, EngineError
 from protocols.engines.options import EngineInfo, Option
-from protocols.engines.spec import BUILTIN, KNOWN, EngineSpec, on_path
+from protocols.engines.spec import BUILTIN, KNOWN, MAIA, EngineSpec, has_maia, on_path
 
-CACHE_VERSION = 2
+CACHE_VERSION = 3
 _FOR_ANALYSIS = ("stockfish", "berserk", "ethereal", "ethereal-chess", "komodo", "fairy-stockfish")
 
 
 def installed() -> list[str]:
-    """`builtin` and the known engines on this machine. It runs nothing, so it is instant."""
-    return [BUILTIN, *(name for name in KNOWN if on_path(name))]
+    """The bundled, added and known engines on this machine. It runs nothing, so it is instant."""
+    names = [BUILTIN, MAIA] if has_maia() else [BUILTIN]
+    with suppress(KnightsError):  # Whoever names an engine is told what is wrong with the file.
+        names += [engine.name for engine in added_engines()]
+    return list(dict.fromkeys([*names, *filter(on_path, KNOWN)]))
+
+
+async def playing(variant: Variant) -> list[str]:
+    """Those of `installed` that play the variant. Engines are asked once, and then remembered."""
+    if variant == STANDARD:
+        return installed()
+    infos = await survey()
+    return [n for n, info in infos.items() if isinstance(info, EngineInfo) and info.plays(variant)]
 
 
 def strongest() -> str:
@@ -45,14 +59,17 @@ async def describe(spec: EngineSpec) -> EngineInfo:
     return info
 
 
-async def survey(patience: float = 10.0) -> dict[str, EngineInfo | EngineError]:
+async def survey(patience: float = 10.0) -> dict[str, EngineInfo | KnightsError]:
     """Every installed engine, described or with the reason why it does not work.
 
     One that stays silent is not waited for again until it changes, or has answered `describe`.
     """
 
-    async def ask(name: str) -> EngineInfo | EngineError:
-        spec = replace(EngineSpec.parse(name), patience=patience)
+    async def ask(name: str) -> EngineInfo | KnightsError:
+        try:
+            spec = replace(EngineSpec.parse(name), patience=patience)
+        except KnightsError as error:  # An added engine's program has gone.
+            return error
         entry = _cache_entry(spec)
         silent = entry.with_suffix(".silent")
         if entry.exists() or not silent.exists():

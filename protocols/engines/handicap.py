@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import chess
 
-from protocols.engines.spec import FULL_STRENGTH
+from knights.strength import FULL_STRENGTH
 
 _DEEPEST = 12  # Plies, just short of full strength.
 _MOST_LAPSES = 0.95
@@ -49,3 +49,8 @@ class Handicap:
         with suppress(Stopped):
             next(search.deepen(1))
         return search.best.moves[0]
+
+
+def reach(name: str) -> int | None:
+    """About the highest rating that the engine typed as `name` attains, where that is known."""
+    return {"builtin": 1900, "maia": 1450}.get(name)

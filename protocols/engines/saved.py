@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from knights.files.settings import Settings
+from knights.strength import FULL_STRENGTH
 from protocols.engines.discovery import strongest
-from protocols.engines.spec import FULL_STRENGTH, EngineSpec
+from protocols.engines.spec import EngineSpec
 
 # The game decides these, and one saved value cannot suit every game.
 _SET_BY_THE_GAME = frozenset(("uci_chess960", "uci_variant"))
@@ -20,6 +21,7 @@ def engine_from_settings(
     name: str = "",
     *,
     level: int = FULL_STRENGTH,
+    rating: int | None = None,
     ponder: bool = False,
     options: Mapping[str, str] | None = None,
     for_analysis: bool = False,
@@ -34,9 +36,10 @@ def engine_from_settings(
     left_out = {option.strip().lower() for option in options} | _SET_BY_THE_GAME
     if for_analysis:
         left_out |= _FOR_PLAY_ALONE
+    spec = EngineSpec.parse(name)
     saved = {
         option: value
-        for option, value in settings.engine_options.get(name, {}).items()
+        for option, value in {**spec.options, **settings.engine_options.get(name, {})}.items()
         if option.strip().lower() not in left_out
     }
-    return replace(EngineSpec.parse(name), level=level, ponder=ponder, options={**saved, **options})
+    return replace(spec, level=level, rating=rating, ponder=ponder, options={**saved, **options})

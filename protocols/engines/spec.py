@@ -6,45 +6,61 @@ import shutil
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from knights.files.folders import data_folder
+from knights.strength import FULL_STRENGTH as FULL_STRENGTH
+from knights.strength import rating_of_level
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
 from protocols import system
+from protocols.engines.added import find_added
 
 Dialect = Literal["xboard", "uci"]
 
 BUILTIN = "builtin"
-FULL_STRENGTH = 10
+MAIA = "maia"
 GAMES_FOLDERS = ("/usr/games", "/usr/local/games")  # Debian's, and often not on PATH.
 _SHARED_FOLDERS = (*GAMES_FOLDERS, "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 # Options and flags that name a file for the engine to write, which is then no part of it.
 _WRITTEN = re.compile(r"log(?![a-z])|logfile|debug|learn|experience|output|hash ?file", re.I)
 
+
+class KnownEngine(NamedTuple):
+    title: str
+    dialect: Dialect
+    has_protocol_flags: bool = False  # --xboard and --uci
+
+
 # Discovery runs nothing else: Debian's games folder also holds xboard and KDE's knights.
-KNOWN: dict[str, tuple[Dialect, tuple[str, ...]]] = {
-    "berserk": ("uci", ()),
-    "crafty": ("xboard", ()),
-    "ethereal": ("uci", ()),
-    "ethereal-chess": ("uci", ()),
-    "fairy-stockfish": ("uci", ()),
-    "fairymax": ("xboard", ()),
-    "fruit": ("uci", ()),
-    "glaurung": ("uci", ()),
-    "gnuchess": ("xboard", ("--xboard",)),
-    "hoichess": ("xboard", ()),
-    "komodo": ("uci", ()),
-    "lc0": ("uci", ()),
-    "phalanx": ("xboard", ()),
-    "sjaakii": ("xboard", ()),  # Its UCI ignores `stop`.
-    "sjeng": ("xboard", ()),
-    "stockfish": ("uci", ()),
-    "sunfish-uci": ("uci", ()),
-    "toga2": ("uci", ()),
+KNOWN = {
+    "berserk": KnownEngine("Berserk", "uci"),
+    "crafty": KnownEngine("Crafty", "xboard"),
+    "ethereal": KnownEngine("Ethereal", "uci"),
+    "ethereal-chess": KnownEngine("Ethereal", "uci"),
+    "fairy-stockfish": KnownEngine("Fairy-Stockfish", "uci"),
+    "fairymax": KnownEngine("Fairy-Max", "xboard"),
+    "fruit": KnownEngine("Fruit", "uci"),
+    "glaurung": KnownEngine("Glaurung", "uci"),
+    "gnuchess": KnownEngine("GNU Chess", "xboard", has_protocol_flags=True),
+    "hoichess": KnownEngine("HoiChess", "xboard"),
+    "komodo": KnownEngine("Komodo", "uci"),
+    "lc0": KnownEngine("Leela Chess Zero", "uci"),
+    "phalanx": KnownEngine("Phalanx", "xboard"),
+    "sjaakii": KnownEngine("Sjaak II", "xboard"),  # Its UCI ignores `stop`.
+    "sjeng": KnownEngine("Sjeng", "xboard"),
+    "stockfish": KnownEngine("Stockfish", "uci"),
+    "sunfish-uci": KnownEngine("Sunfish", "uci"),
+    "toga2": KnownEngine("Toga II", "uci"),
 }
+# -P keeps a chess.py or random.py in the working folder from standing in for the real one.
+BUNDLED = {
+    BUILTIN: (sys.executable, "-P", "-m", "knights.builtin"),
+    MAIA: (sys.executable, "-P", "-m", "knights.builtin.maia"),
+}
+_TITLES = {BUILTIN: "Knights", MAIA: "Maia"} | {name: each.title for name, each in KNOWN.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +84,7 @@ class EngineSpec:
     options: Mapping[str, str] = field(default_factory=dict)
     limits: Limits = Limits()
     level: int = FULL_STRENGTH
+    rating: int | None = None  # Goes over `level`.
     ponder: bool = False
     reuse: bool = True  # False starts a new process for each game.
     greeting: tuple[str, ...] = ()  # Lines to send before the handshake.
@@ -80,11 +97,21 @@ class EngineSpec:
 
     @classmethod
     def parse(cls, text: str, folder: str = "", base: str = "") -> "EngineSpec":
-        """Read `[pty:][xboard:|uci:]ENGINE`: `builtin`, a known name or a command line.
+        """Read `[pty:][xboard:|uci:]ENGINE`: a bundled, added or known name, or a command line.
 
         It runs in `folder`, if one is given. Relative paths start at `base`, by default the
         present folder.
         """
+        name = text.strip()
+        if name not in BUNDLED and (added := find_added(name)):
+            spec = cls._of_command(added.command, folder or added.folder, base)
+            return replace(spec, name=added.name, options=added.options)
+        if (known := known_name(name)) and not os.path.isfile(os.path.join(base, folder, name)):
+            text = known if known in BUNDLED or not on_path(name) else text
+        return cls._of_command(text, folder, base)
+
+    @classmethod
+    def _of_command(cls, text: str, folder: str, base: str) -> "EngineSpec":
         base = _absolute(base)
         line = text.strip()
         terminal = line.startswith("pty:")
@@ -93,10 +120,16 @@ class EngineSpec:
         for prefix in ("xboard", "uci"):
             if line.startswith(f"{prefix}:"):
                 dialect, line = prefix, line.removeprefix(f"{prefix}:").strip()
-        if line == BUILTIN:
+        if line in BUNDLED:
             if dialect == "uci":
-                raise UsageError(_("the builtin engine speaks XBoard, not UCI"))
-            return cls(_BUILTIN_COMMAND, "xboard", BUILTIN, terminal)
+                raise UsageError(_("the {name} engine speaks XBoard, not UCI").format(name=line))
+            if line == MAIA and not has_maia():
+                raise KnightsError(
+                    _("Maia needs its networks: get them in Settings or with {command}").format(
+                        command="`knights engines add maia`"
+                    )
+                )
+            return cls(BUNDLED[line], "xboard", line, terminal)
         if folder:
             folder = str(Path(base, os.path.expanduser(folder)))
             if not os.path.isdir(folder):
@@ -110,19 +143,33 @@ class EngineSpec:
             arguments = [_anchored(argument, base) for argument in arguments]
         name = Path(program).stem
         if name in KNOWN and not arguments:
-            usual, usual_arguments = KNOWN[name]
-            dialect = dialect or usual
-            if usual_arguments:  # GNU Chess, which has a flag for each protocol.
+            dialect = dialect or KNOWN[name].dialect
+            if KNOWN[name].has_protocol_flags:
                 arguments = [f"--{dialect}"]
         return cls((program, *arguments), dialect, terminal=terminal, folder=folder, base=base)
 
     @property
     def working_folder(self) -> Path:
         """An engine with no folder of its own is given one, which is made when it first runs."""
-        if self.folder:
-            return Path(self.folder)
-        name = BUILTIN if self.command == _BUILTIN_COMMAND else Path(self.command[0]).stem
-        return data_folder() / "engines" / name
+        return Path(self.folder) if self.folder else own_folder(self.program)
+
+    @property
+    def program(self) -> str:
+        """A bundled engine's name, or that of the file that is run."""
+        bundled = (name for name, command in BUNDLED.items() if command == self.command)
+        return next(bundled, Path(self.command[0]).stem)
+
+    @property
+    def aim(self) -> int | None:
+        """The rating that it is to play at. None is full strength."""
+        return self.rating or rating_of_level(self.level)
+
+    @property
+    def all_options(self) -> Mapping[str, str]:
+        """`options`, and the rating for Maia, which sets its own strength."""
+        if self.aim and self.command == BUNDLED[MAIA]:
+            return {"Rating": str(self.aim), **self.options}
+        return self.options
 
     def located(self, value: str) -> str:
         """An option's value, with each file or folder that it names from `base` in full."""
@@ -140,9 +187,9 @@ class EngineSpec:
     def files(self) -> list[Path]:
         """What makes up the engine: its program, and the files that arguments and options name.
 
-        Logs and other files that it is told to write are left out. So is all of `builtin`.
+        Logs and other files that it is told to write are left out. So is a bundled engine.
         """
-        if self.command == _BUILTIN_COMMAND:
+        if self.command in BUNDLED.values():
             return []
         names = [self.command[0]]
         for before, argument in zip(self.command, self.command[1:], strict=False):
@@ -172,14 +219,29 @@ class EngineSpec:
     def text(self) -> str:
         """What `parse` reads back, from any working folder."""
         prefix = "pty:" if self.terminal else ""
-        if self.command == _BUILTIN_COMMAND:
-            return prefix + BUILTIN
+        if self.command in BUNDLED.values():
+            return prefix + self.program
         dialect = f"{self.dialect}:" if self.dialect else ""
         return prefix + dialect + system.join_command(self.command)
 
 
-# -P keeps a chess.py or random.py in its working folder from standing in for the real one.
-_BUILTIN_COMMAND = (sys.executable, "-P", "-m", "knights.builtin")
+def title_of(name: str) -> str:
+    """The real name of the engine that is typed as `name`: "Sjaak II" for sjaakii."""
+    return _TITLES.get(name, name)
+
+
+def known_name(title: str) -> str | None:
+    """The name of the bundled or known engine with this real name, in any letter case."""
+    names = [name for name, each in _TITLES.items() if title.casefold() in (each.casefold(), name)]
+    return next(filter(on_path, names), names[0]) if names else None
+
+
+def own_folder(program: str) -> Path:
+    return data_folder() / "engines" / program
+
+
+def has_maia() -> bool:
+    return any(own_folder(MAIA).glob("maia-*.pb.gz"))
 
 
 def on_path(name: str) -> str | None:

@@ -20,6 +20,7 @@ class Setup:
     terms: Terms = field(default_factory=Terms)
     opening: tuple[Move, ...] = ()  # Moves already played, to go on from.
     answers: Mapping[Action, Answer] = field(default_factory=dict)  # Over the usual policy.
+    book: str = ""  # A Polyglot file's full path, or "none". Empty: the usual openings.
 
     def player(self, color: Color) -> EngineSpec | None:
         return self.white if color else self.black
@@ -32,12 +33,13 @@ class Setup:
 
     def seating(self) -> dict[str, Any]:
         white, black = _stored(self.white), _stored(self.black)
-        return {"white": white, "black": black, "answers": dict(self.answers)}
+        return {"white": white, "black": black, "answers": dict(self.answers), "book": self.book}
 
     @classmethod
     def from_seating(cls, seating: dict[str, Any], terms: Terms) -> "Setup":
         answers = {Action(action): Answer(answer) for action, answer in seating["answers"].items()}
-        return cls(_restored(seating["white"]), _restored(seating["black"]), terms, (), answers)
+        white, black = _restored(seating["white"]), _restored(seating["black"])
+        return cls(white, black, terms, (), answers, seating.get("book", ""))
 
 
 def _stored(spec: EngineSpec | None) -> dict[str, Any] | None:
@@ -49,6 +51,7 @@ def _stored(spec: EngineSpec | None) -> dict[str, Any] | None:
         "base": spec.base,
         "name": spec.name,
         "level": spec.level,
+        "rating": spec.rating,
         "ponder": spec.ponder,
         "options": dict(spec.options),
         "limits": asdict(spec.limits),
@@ -66,6 +69,7 @@ def _restored(stored: dict[str, Any] | None) -> EngineSpec | None:
         base=stored.get("base", ""),  # Version 1 has none.
         name=stored["name"],
         level=stored["level"],
+        rating=stored.get("rating"),
         ponder=stored["ponder"],
         options=stored["options"],
         limits=Limits(**stored["limits"]),

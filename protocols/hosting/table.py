@@ -31,6 +31,7 @@ class Table(Observer):
             color: Engine(spec) for color in (WHITE, BLACK) if (spec := setup.player(color))
         }
         self.pace = 0.0  # Set before `start`: the least seconds between two engines' moves.
+        self.natural_pace = False  # Set before `start`: against a person, an engine takes a moment.
         self._store = store
         self._resumed = resumed is not None
         self._on_game: Callable[[Manager], None] = lambda manager: None
