@@ -39,6 +39,10 @@ class ServerSeat(Protocol):
     def withdraw_offer(self, offer: Offer) -> None:
         """Ask the server to take back our offer."""
 
+    def obstacle(self, action: Action, plies: int) -> str | None:
+        """Why the server's own rules bar this offer of ours now."""
+        return None
+
 
 class Mirror(Arbiter):
     """Without `server`, it mirrors a game that we only watch."""
@@ -163,7 +167,8 @@ class Mirror(Arbiter):
             return Obstacle.NOT_A_PLAYER
         if sender is self._server:
             return None  # The server has let it through.
-        return obstacle(self._steps, action, sender, plies)
+        usual = obstacle(self._steps, action, sender, plies)
+        return usual or (self._server.obstacle(action, plies) if self._server else None)
 
     def needs_consent(self, offer: Offer) -> bool:
         return True  # Even a claim or a resignation is the server's to grant.

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 from knights.game.result import Ending, Result
 from knights.match.cutechess.endings import read_reason
 from knights.match.fixture import Played, ScheduledGame, digest_of
-from knights.pgn.split import RawGame
+from knights.pgn.split import RESULTS, RawGame
 from knights.text.printable import printable
 
 _NOT_PLAY = re.compile(r"\{[^}]*+\}?|;[^\n]*+")
 _VARIATION = re.compile(r"\([^()]*+\)")
-_SAN = re.compile(r"[a-hNBRQKO][a-h1-8xO=NBRQ-]++[+#]?")
+_SAN = re.compile(r"[a-hNBRQKO@][a-h1-8xO=NBRQK@-]++[+#]?")
+_PLAIN_CHARACTERS = b"abcdefgh0123456789xNBRQKO@=+#-./ \n"
 _REASON = re.compile(r"(?:\A|, )((?:White|Black|Draw)\b.*)")
 
 
@@ -22,6 +23,19 @@ class History:
     names: list[str]
     games: list[Played] = field(default_factory=list)
     unfinished: int = 0
+    dates: set[str] = field(default_factory=set)
+
+    def extend(self, later: "History") -> None:
+        """Adds another file's games, which were read with our `names`. No pair spans two files."""
+        base = 1 + max((played.fixture.pair or 0 for played in self.games), default=0)
+        numbers: dict[int, int] = {}
+        for played in later.games:
+            if (pair := played.fixture.pair) is not None:
+                number = numbers.setdefault(pair, max(base, 1) + len(numbers))
+                played = replace(played, fixture=replace(played.fixture, pair=number))
+            self.games.append(played)
+        self.names, self.dates = later.names, self.dates | later.dates
+        self.unfinished += later.unfinished
 
     def put_first(self, names: Sequence[str]) -> None:
         """Renumber the players so that these lead."""
@@ -45,6 +59,7 @@ def read_history(games: Iterable[RawGame], names: Sequence[str] = ()) -> History
         if game.result == "*":
             history.unfinished += 1
             continue
+        history.dates.add(game.tags.get("Date", ""))
         players = (printable(game.tags.get(side, "?")) for side in ("White", "Black"))
         white, black = (places.setdefault(name, len(places)) for name in players)
         numbers = (_number(game, tag) for tag in ("GameNumber", "Round", "GamePair"))
@@ -56,6 +71,7 @@ def read_history(games: Iterable[RawGame], names: Sequence[str] = ()) -> History
         end = _end(game, sans)
         history.games.append(Played(fixture, game.result, end, len(sans), digest_of(fen, sans)))
     history.names = list(places)
+    _complete_pairs(history.games)
     _find_pairs(history.games, openings)
     return history
 
@@ -67,12 +83,35 @@ def _number(game: RawGame, tag: str) -> int:
 
 def _moves(movetext: str) -> list[str]:
     """Not replayed: that would make reading a large match some fifty times slower."""
+    if (sans := _plain_moves(movetext)) is not None:
+        return sans
     play = _NOT_PLAY.sub(" ", movetext)
     found = "(" in play
     while found:
         play, count = _VARIATION.subn(" ", play)
         found = count > 0
     return _SAN.findall(play)
+
+
+def _plain_moves(movetext: str) -> list[str] | None:
+    """As match runners write them, with a number before every two: three times as quick."""
+    parts = movetext.replace("}", "{").split("{")
+    play = "".join(parts[::2])
+    if len(parts) != 2 * movetext.count("}") + 1 or play.encode().translate(
+        None, _PLAIN_CHARACTERS
+    ):
+        return None
+    words = play.split()
+    if not words or words.pop() not in RESULTS or "0-0" in play:
+        return None
+    if words and words[0].endswith("..."):
+        words[:1] = "1.", ""
+        play = play.replace("...", ".", 1)
+    numbers = " ".join([*words[::3], ""])
+    if not numbers.count(". ") == len(words[::3]) == play.count("."):
+        return None
+    del words[::3]
+    return words[1:] if words[:1] == [""] else words
 
 
 def _end(game: RawGame, sans: list[str]) -> Result | None:
@@ -82,6 +121,16 @@ def _end(game: RawGame, sans: list[str]) -> Result | None:
     if sans and sans[-1].endswith("#") and game.result != "1/2-1/2":
         return Result(Ending.CHECKMATE, game.result == "1-0")
     return read_reason(game.tags.get("Termination", ""), game.result)
+
+
+def _complete_pairs(games: list[Played]) -> None:
+    """A match of odd length that was lengthened has a later game that names its last as a pair."""
+    named = {played.fixture.pair for played in games}
+    for index, played in enumerate(games):
+        if played.fixture.pair is None and played.fixture.number in named:
+            games[index] = replace(
+                played, fixture=replace(played.fixture, pair=played.fixture.number)
+            )
 
 
 def _find_pairs(games: list[Played], openings: dict[int, int]) -> None:

@@ -1,44 +1,69 @@
-"""Counts a match again from its PGN file."""
+"""Counts matches again from their PGN files."""
 
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+from knights.files.textfile import TextFile
+from knights.match.adjudication_words import adjudication_line
 from knights.match.manifest import manifest_path, read_manifest
 from knights.match.read_pgn import History, read_history
 from knights.match.stats.sprt import Sprt
 from knights.match.stats.tally import Tally
-from knights.pgn.split import read_games
+from knights.pgn.split import RawGame, read_games, split_blocks
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
 
 MAX_PLAYERS = 1000
+STANDARD_INPUT = Path("-")
+
+
+@dataclass
+class Recount:
+    tally: Tally
+    sprt: Sprt | None  # The test that applies.
+    unfinished: int  # Games without a result.
+    conditions: list[str]  # When the games were played and how they were adjudicated, in words.
 
 
 def recount(
-    path: Path, first: str | None = None, sprt: Sprt | None = None, encoding: str | None = None
-) -> tuple[Tally, Sprt | None, int]:
-    """The tally, the test that applies to it, and the number of games without a result.
-
-    A Knights match's manifest, if it lies beside the file, gives the engines' order and the test.
-    """
-    history = read_history(read_games(path, encoding))
-    _check(path, history)
+    paths: Sequence[Path],
+    first: str | None = None,
+    sprt: Sprt | None = None,
+    encoding: str | None = None,
+) -> Recount:
+    """A Knights match's manifest, beside its file, gives the engines' order and the test."""
+    history = History([])
+    for path in paths:
+        games = read_history(_games(path, encoding), history.names)
+        _check(path, games)
+        if history.games:
+            history.extend(games)
+        else:
+            games.unfinished += history.unfinished
+            history = games
+    source = ", ".join(map(str, paths))
+    if not history.games:
+        raise KnightsError(_("{path} holds no finished games.").format(path=source))
     order = [first] if first else []
-    if first and first not in history.names:
-        raise UsageError(
-            _("{name!r} does not play in {path}. Found: {names}").format(
-                name=first, path=path, names=", ".join(history.names[:20])
-            )
+    if first:
+        check_name(first, history.names)
+    manifests = [
+        read_manifest(manifest_path(path)) for path in paths if manifest_path(path).exists()
+    ]
+    if manifests and set(manifests[0].names) >= set(history.names):
+        order += manifests[0].names
+        agreed = all(
+            (each.sprt, each.names) == (manifests[0].sprt, manifests[0].names) for each in manifests
         )
-    if manifest_path(path).exists():
-        manifest = read_manifest(manifest_path(path))
-        if set(manifest.names) >= set(history.names):
-            order += manifest.names
-            sprt = sprt or (manifest.sprt if order[0] == manifest.names[0] else None)
+        sprt = sprt or (manifests[0].sprt if agreed and order[0] == manifests[0].names[0] else None)
     history.put_first(order)
     if sprt and len(history.names) != 2:
         raise UsageError(
             _("An SPRT is for two engines, and {path} has {count}.").format(
-                path=path, count=len(history.names)
+                path=source, count=len(history.names)
             )
         )
     tally = Tally(history.names)
@@ -46,12 +71,35 @@ def recount(
         tally.add(played)
     if not sprt:  # A test keeps to whole pairs, and so to the verdict that its match reached.
         tally.stop_waiting()
-    return tally, sprt, history.unfinished
+    rules = [adjudication_line(manifest.adjudication) for manifest in manifests]
+    if len(manifests) < len(paths):
+        rules.append(_("Adjudication: not recorded; see the endings"))
+    return Recount(tally, sprt, history.unfinished, [*_when(history), *dict.fromkeys(rules)])
+
+
+def check_name(name: str, names: Sequence[str]) -> None:
+    if name not in names:
+        problem = _("{name!r} plays in none of these games. Found: {names}")
+        raise UsageError(problem.format(name=name, names=", ".join(names[:20])))
+
+
+def _games(path: Path, encoding: str | None) -> Iterator[RawGame]:
+    if path != STANDARD_INPUT:
+        yield from read_games(path, encoding)
+        return
+    for name, blocks in TextFile(sys.stdin.buffer, _("standard input"), encoding).parts():
+        yield from split_blocks(blocks, name)
+
+
+def _when(history: History) -> Iterator[str]:
+    days = sorted(day.replace(".", "-") for day in history.dates if re.fullmatch(r"[\d.]{10}", day))
+    if len(days) == 1:
+        yield _("Played on {date}").format(date=days[0])
+    elif days:
+        yield _("Played from {first} to {last}").format(first=days[0], last=days[-1])
 
 
 def _check(path: Path, history: History) -> None:
-    if not history.games:
-        raise KnightsError(_("{path} holds no finished games.").format(path=path))
     if len(history.names) > MAX_PLAYERS:
         raise KnightsError(
             _("{path} has more players than the limit of {limit:,}.").format(

@@ -20,6 +20,14 @@ class Obstacle(StrEnum):
     PAUSED = N_("the game is already paused")
     NOT_PAUSED = N_("the game is not paused")
     SERVER_HAS_NO_REDO = N_("a chess server has no redo")
+    SERVER_HAS_NO_PAUSE = N_("this server cannot pause a game")
+    SERVER_HAS_NO_ADJOURNING = N_("this server cannot adjourn a game")
+    BEFORE_BOTH_MOVED = N_("both players must have moved first")
+    AFTER_BOTH_MOVED = N_("both players have already moved")
+    IN_TOURNAMENT = N_("a tournament does not allow it")
+    COMPUTER_TAKES_NO_DRAW = N_("the server's computer takes no draw offers")
+    OWN_LAST_MOVE_ONLY = N_("this server goes back to just before your last move")
+    ANSWER_FIRST = N_("your opponent's request is waiting for your answer")
 
 
 class Cause(StrEnum):
@@ -36,6 +44,7 @@ class Cause(StrEnum):
     UNANSWERABLE = N_("the opponent could not be asked")
     ENGINE_PLAYS_ON = N_("the engine plays on")
     IGNORED_BY_SERVER = N_("the server did not take it up")
+    TOO_SOON = N_("the server takes no other so soon after your last")
 
 
 class MoveRefusal(StrEnum):

@@ -1,45 +1,59 @@
 """`knights stats`: the figures of any match PGN."""
 
+import re
+import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from knights.text.language import ngettext
+from knights.text.errors import UsageError
+from knights.text.language import _, ngettext
 from ui.cli.matchflags import given, report_flags, sprt_flags
+
+if TYPE_CHECKING:
+    from knights.match.stats.rating import Anchor
 
 
 @click.command("stats")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, metavar="FILE...", type=click.Path(path_type=Path))
+@click.option("--anchor", metavar="NAME=ELO", help="Fix this engine's rating (the average is 0).")
 @click.option("--first", metavar="NAME", help="Whose side the figures take (the first White).")
 @click.option("--encoding", metavar="NAME", help="Such as windows-1251 (detected).")
 @sprt_flags
 @report_flags
 def command(
-    file: Path,
+    files: tuple[Path, ...],
+    anchor: str | None,
     first: str | None,
     encoding: str | None,
     report: str | None,
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Give the score, Elo and crosstable of a match's PGN file."""
+    """Give the scores, ratings and crosstable of PGN files. Without one, or for -, read a pipe."""
     from json import dumps
 
     from knights.files.textfile import check_encoding
     from knights.match.options import read_sprt
-    from knights.match.recount import recount
+    from knights.match.recount import STANDARD_INPUT, check_name, recount
     from knights.match.stats import wording
     from knights.match.stats.report import check_report_path, write_report
     from knights.match.stats.summary import summarise
 
+    if not files and sys.stdin.isatty():
+        raise click.UsageError("Name a PGN file, or pipe one in.")
+    fixed = None if anchor is None else _anchor(anchor)
     if encoding is not None:
         check_encoding(encoding)
     test = read_sprt(given(**flags))
     if report:
         check_report_path(Path(report))
-    tally, test, unfinished = recount(file, first, test, encoding)
-    summary = summarise(tally, test)
+    counted = recount(files or [STANDARD_INPUT], first, test, encoding)
+    tally, test, unfinished = counted.tally, counted.sprt, counted.unfinished
+    if fixed:
+        check_name(fixed.name, tally.names)
+    summary = summarise(tally, test, fixed)
     heading = [wording.games_text(summary.games)]
     if unfinished:
         line = ngettext(
@@ -53,4 +67,13 @@ def command(
     else:
         print(*heading, *wording.summary_lines(summary), sep="\n")
     if report:
-        write_report(Path(report), summary, tally, test, heading)
+        write_report(Path(report), summary, tally, test, [*heading, *counted.conditions])
+
+
+def _anchor(text: str) -> "Anchor":
+    from knights.match.stats.rating import Anchor
+
+    name, _equals, elo = text.rpartition("=")
+    if not (name.strip() and re.fullmatch(r"[+-]?\d{1,5}(\.\d+)?", elo.strip())):
+        raise UsageError(_("--anchor {text}: write it like --anchor old=2800.").format(text=text))
+    return Anchor(name.strip(), float(elo))

@@ -1,7 +1,9 @@
 """A match as one HTML page that needs no script, font or other file."""
 
 import os
+import re
 from collections.abc import Sequence
+from datetime import date
 from html import escape
 from math import ceil, floor, log10
 from pathlib import Path
@@ -19,6 +21,8 @@ Point = tuple[float, float]
 
 _WIDTH, _HEIGHT, _LEFT, _BOTTOM, _EDGE = 760, 280, 56, 36, 14
 _USUAL_TEST = Sprt(0, 5)
+# The folders of an absolute path, which say who and where the author of a shared report is.
+_FOLDERS = re.compile(r"(?<![^\s=:;,(])(?:[A-Za-z]:)?[/\\](?:[^/\\,;=]+[/\\])*")
 _STYLE = """
 :root { color-scheme: light dark }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 780px; margin: 2em auto; padding: 0 1em }
@@ -73,7 +77,8 @@ def report_page(summary: Summary, tally: Tally, sprt: Sprt | None, heading: Sequ
         '<!DOCTYPE html>\n<html><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width">',
         f"<title>{escape(title)}</title><style>{_STYLE}</style><h1>{escape(title)}</h1>",
-        _paragraphs(heading),
+        _paragraphs([_FOLDERS.sub("", line) for line in heading]),
+        _paragraphs([_("Report of {date}").format(date=date.today().isoformat())]),
         _section(_("Result")),
         _paragraphs(wording.score_lines(summary))
         if duel

@@ -1,20 +1,21 @@
 """A match's figures. Every display shows these, and `--json` prints them as they are."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from knights.match.fixture import EndKind
 from knights.match.stats.elo import strength
+from knights.match.stats.rating import Anchor, rate
 from knights.match.stats.sprt import Sprt, Verdict
 from knights.match.stats.tally import Score, Tally
-from knights.tournament.standings import Meeting, standings
+from knights.tournament.estimates import Estimate
 
 JSON_VERSION = 1
 
 
 @dataclass(frozen=True)
 class EngineStanding:
-    """An engine's results, and its strength relative to the opponents that it met."""
+    """An engine's results, its strength relative to the opponents that it met, and its rating."""
 
     name: str
     games: int
@@ -32,6 +33,10 @@ class EngineStanding:
     nelo_error: float | None
     los: float | None
     few_results: bool
+    rating: float | None = None
+    rating_low: float | None = None
+    rating_high: float | None = None
+    group: int | None = None  # Ratings compare only within one.
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,9 @@ class Summary:
     counted: int  # The games that Elo, LOS and the SPRT rest on.
     time_losses: list[TimeLosses]
     forfeits: dict[str, dict[EndKind, int]]
+    ranking: list[str] = field(default_factory=list)  # By rating.
+    white_advantage: Estimate = field(default_factory=Estimate)
+    anchor: str | None = None
     placings: list[str] = field(default_factory=list)  # Of a finished Swiss or knockout.
     byes: list[str] = field(default_factory=list)
     complete: bool = True
@@ -77,14 +85,7 @@ class Summary:
     @property
     def ranked(self) -> list[EngineStanding]:
         engines = {engine.name: engine for engine in self.engines}
-        meetings = [
-            Meeting(name, opponent, wins + draws / 2, losses + draws / 2)
-            for name, row in self.crosstable.items()
-            for opponent, (wins, draws, losses) in row.items()
-            if name < opponent
-        ]
-        order = self.placings or [row.player for row in standings(engines, meetings, by_share=True)]
-        return [engines[name] for name in order]
+        return [engines[name] for name in self.placings or self.ranking]
 
     def as_json(self) -> dict[str, Any]:
         """With two engines, the first one's figures also stand at the top level."""
@@ -93,8 +94,21 @@ class Summary:
         return {"event": "summary", "version": JSON_VERSION, **duel, **asdict(self)}
 
 
-def summarise(tally: Tally, sprt: Sprt | None = None) -> Summary:
+def summarise(tally: Tally, sprt: Sprt | None = None, anchor: Anchor | None = None) -> Summary:
     names = tally.names
+    ratings = rate(tally, anchor)
+    engines = [
+        replace(
+            standing(name, score),
+            rating=it.elo,
+            rating_low=it.low,
+            rating_high=it.high,
+            group=group,
+        )
+        for name, score, it, group in zip(
+            names, tally.overall, ratings.players, ratings.groups, strict=True
+        )
+    ]
     crosstable: dict[str, dict[str, list[int]]] = {name: {} for name in names}
     for (player, opponent), score in sorted(tally.against.items()):
         crosstable[names[player]][names[opponent]] = score.games[::-1]
@@ -110,7 +124,7 @@ def summarise(tally: Tally, sprt: Sprt | None = None) -> Summary:
     return Summary(
         tally.games,
         tally.plies,
-        [standing(name, score) for name, score in zip(names, tally.overall, strict=True)],
+        engines,
         crosstable,
         tally.white.points / tally.games if tally.games else None,
         sprt_state(sprt, sprt.verdict(tally.overall[0].sample)) if sprt else None,
@@ -119,6 +133,9 @@ def summarise(tally: Tally, sprt: Sprt | None = None) -> Summary:
         tally.counted,
         time_losses,
         forfeits,
+        [names[player] for player in ratings.order],
+        ratings.white_advantage,
+        anchor.name if anchor else None,
     )
 
 

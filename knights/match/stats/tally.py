@@ -7,6 +7,7 @@ from math import isnan
 
 from knights.match.fixture import EndKind, Played
 from knights.match.stats.sample import Sample
+from knights.tournament.estimates import Evidence
 
 _TREND_POINTS = 400
 _FORFEITS = (EndKind.CRASH, EndKind.STALL, EndKind.ILLEGAL_MOVE, EndKind.FALSE_CLAIM)
@@ -45,6 +46,7 @@ class Tally:
         self.white = Score()
         self.overall = [Score() for _ in names]
         self.against: defaultdict[tuple[int, int], Score] = defaultdict(Score)
+        self.evidence: Counter[Evidence] = Counter()  # The samples again, with their colours.
         self.endings: Counter[EndKind] = Counter()
         self.forfeits: Counter[tuple[int, EndKind]] = Counter()  # By loser and kind.
         self.lateness: defaultdict[int, Lateness] = defaultdict(Lateness)
@@ -113,6 +115,10 @@ class Tally:
             self.stale_games += len(games)
             return False
         self._sampled |= identities
+        first = games[0].fixture
+        self.evidence[
+            Evidence(first.white, first.black, *(each.white_halves for each in games))
+        ] += 1
         self.counted += len(games)
         self.stale_games = 0
         return True

@@ -1,6 +1,6 @@
 """A match's figures in words and rows, for every display to lay out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from knights.match.fixture import EndKind
 from knights.match.stats.summary import EngineStanding, SprtState, Summary, TimeLosses
@@ -72,16 +72,17 @@ def _elo(engine: EngineStanding) -> str:
         return f"{elo} +/- {figure(engine.elo_error)}"
     if engine.elo_low is None and engine.elo_high is None:
         return elo
-    return _("{elo} (95%: {interval})").format(elo=elo, interval=_interval(engine))
+    return _("{elo} (95%: {interval})").format(
+        elo=elo, interval=_interval(engine.elo_low, engine.elo_high)
+    )
 
 
-def _interval(engine: EngineStanding) -> str:
-    low, high = engine.elo_low, engine.elo_high
+def _interval(low: float | None, high: float | None, form: str = "+.0f") -> str:
     if low is None:
-        return figure(None) if high is None else _("below {elo:+.0f}").format(elo=high)
+        return figure(None) if high is None else _("below {elo}").format(elo=format(high, form))
     if high is None:
-        return _("above {elo:+.0f}").format(elo=low)
-    return _("{low:+.0f} to {high:+.0f}").format(low=low, high=high)
+        return _("above {elo}").format(elo=format(low, form))
+    return _("{low} to {high}").format(low=format(low, form), high=format(high, form))
 
 
 def _normalized_elo(engine: EngineStanding) -> str:
@@ -117,12 +118,36 @@ def sprt_line(test: SprtState) -> str:
 def ranking_rows(summary: Summary) -> list[list[str]]:
     """The heading, then a row for each engine."""
     headings = [_("Points"), _("Games"), pgettext("share of points", "Score")]
-    rows = [["#", _("Engine"), *headings, "Elo", _("95% interval"), "nElo", "LOS"]]
+    rows = [["#", _("Engine"), *headings, _("Rating"), _("95% interval"), _("Group")]]
+    sign = "" if summary.anchor else "+"
     for rank, engine in enumerate(summary.ranked, 1):
         counts = [f"{engine.points:.1f}", str(engine.games), figure(engine.score, ".1%")]
-        figures = [figure(engine.elo, "+.1f"), _interval(engine), figure(engine.nelo, "+.1f")]
-        rows.append([str(rank), engine.name, *counts, *figures, _los(engine.los)])
-    return rows
+        interval = _interval(engine.rating_low, engine.rating_high, f"{sign}.0f")
+        if engine.name == summary.anchor:
+            interval = _("anchor")
+        figures = [figure(engine.rating, f"{sign}.1f"), interval, str(engine.group or "-")]
+        rows.append([str(rank), engine.name, *counts, *figures])
+    return rows if _groups(summary) > 1 else [row[:-1] for row in rows]
+
+
+def _groups(summary: Summary) -> int:
+    return max(engine.group or 0 for engine in summary.engines)
+
+
+def _rating_remarks(summary: Summary) -> Iterator[str]:
+    advantage = summary.white_advantage
+    if advantage.elo is not None:
+        line = _("White's advantage: {elo:+.1f} Elo (95%: {interval})")
+        yield line.format(elo=advantage.elo, interval=_interval(advantage.low, advantage.high))
+    if _groups(summary) > 1:
+        yield _(
+            "Ratings compare only within a group: the groups never met, or one won every game "
+            "against another."
+        )
+    unrated = [each.name for each in summary.ranked if each.rating is None and each.games]
+    if unrated and len(summary.engines) > 2:
+        line = _("No rating fits one who won or lost every game against each opponent: {names}")
+        yield line.format(names=", ".join(unrated))
 
 
 def crosstable_rows(summary: Summary) -> list[list[str]]:
@@ -150,6 +175,7 @@ def remark_lines(summary: Summary) -> list[str]:
     if summary.endings:
         lines.append(_("Endings: {counts}").format(counts=_by_kind(summary.endings)))
         lines.append(_("White scored {share}").format(share=figure(summary.white_score, ".1%")))
+    lines += _rating_remarks(summary)
     lines += map(_time_losses, summary.time_losses)
     for name, kinds in summary.forfeits.items():
         lines.append(_("Forfeits of {name}: {counts}").format(name=name, counts=_by_kind(kinds)))
@@ -192,7 +218,8 @@ def standing_lines(summary: Summary) -> list[str]:
 
 def summary_lines(summary: Summary) -> list[str]:
     if len(summary.engines) == 2:
-        return [*score_lines(summary), *remark_lines(summary)]
+        table = [*aligned(ranking_rows(summary)), ""] if summary.anchor else []
+        return [*table, *score_lines(summary), *remark_lines(summary)]
     lines = [*aligned(ranking_rows(summary)), ""]
     if len(summary.engines) <= _WIDEST_CROSSTABLE:
         lines += [*aligned(crosstable_rows(summary)), ""]

@@ -16,7 +16,8 @@ def game(white, black, result, opening="e4", ending="", round_number=1):
 def count(tmp_path):
     def count(*games, first=None):
         (tmp_path / "games.pgn").write_text("".join(games))
-        tally, _, count.unfinished = recount(tmp_path / "games.pgn", first)
+        counted = recount([tmp_path / "games.pgn"], first)
+        tally, count.unfinished = counted.tally, counted.unfinished
         return summarise(tally)
 
     return count
@@ -94,4 +95,4 @@ def test_games_without_moves_are_not_taken_for_repeats(count):
 def test_a_compressed_file_is_read(tmp_path):
     path = tmp_path / "games.pgn.gz"
     path.write_bytes(gzip.compress(game("Zoë", "old", "1-0").encode("utf-16")))
-    assert recount(path)[0].names == ["Zoë", "old"]
+    assert recount([path]).tally.names == ["Zoë", "old"]

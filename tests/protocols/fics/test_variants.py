@@ -29,12 +29,12 @@ def play(desk, variant, sans):
 def test_drops_are_followed_sent_and_taken_back():
     desk = Desk()
     desk.begin("crazyhouse")
-    sans = "e4 d5 exd5 c6 dxc6 h6 cxb7 h5 bxa8=Q P@b7 Qxb7 Bxb7"
+    sans = "e4 d5 exd5 c6 dxc6 h6 cxb7 h5 bxa8=Q Bb7 h3 Bxa8"
     play(desk, CRAZYHOUSE, sans)
     board = desk.manager.game.board
     assert [str(pocket) for pocket in board.pockets] == [
         "p",
-        "rpppp",
+        "rppp",
     ]  # A promoted queen is a pawn.
     desk.manager.application_seat.play(chess.Move.from_uci("P@e6"))
     assert desk.sent[-1].endswith("P@e6")

@@ -151,7 +151,8 @@ def test_pairs_and_single_games_count_together():
     assert summary.sprt.llr == pytest.approx(test.llr([0, 0, 0, 0, 5]) + test.llr([30, 0, 0]))
 
 
-def test_equal_scores_are_ranked_by_the_opponents_beaten():
-    wins = ["ab", "bc", "ca", "ad", "bd", "dc"]
-    games = (played(n, *map("dcba".index, win), "1-0") for n, win in enumerate(wins))
+def test_a_table_is_ranked_by_rating():
+    wins = ["ab", "bc", "ca", "ad", "ad", "bd", "dc", "dc"]
+    games = [played(n, *map("dcba".index, win), "1-0") for n, win in enumerate(wins)]
+    games += [played(n, *map("dcba".index, win[::-1]), "0-1") for n, win in enumerate(wins, 8)]
     assert [each.name for each in summarise(tally_of(*games, names="dcba")).ranked] == list("abcd")

@@ -52,7 +52,7 @@ def test_games_do_not_depend_on_concurrency_or_on_resuming(tmp_path, kind):
     broken.write_bytes(broken.read_bytes()[: broken.stat().st_size // 2])
     assert play(*engines, pgn=broken, resume=True, concurrency=2, **settings) == summary
     assert games_in(broken) == games_in(whole)
-    assert summarise(recount(whole)[0]).engines == summary.engines
+    assert summarise(recount([whole]).tally).engines == summary.engines
     assert nothing_runs_from(tmp_path)
 
 
