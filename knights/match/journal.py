@@ -14,14 +14,17 @@ from typing import BinaryIO
 from filelock import FileLock, Timeout
 
 from knights.files.replace import replacing
+from knights.match.changes import extents_before, forbidden_changes
 from knights.match.fixture import Played
 from knights.match.manifest import (
+    Extent,
     Identity,
     Manifest,
+    Origin,
     manifest_of,
     manifest_path,
+    manifest_to_resume,
     portable_folder,
-    read_manifest,
 )
 from knights.match.read_pgn import read_history
 from knights.match.settings.config import MatchConfig
@@ -67,6 +70,7 @@ class Journal:
         self._manifest = manifest_path(path)
         self._open = ExitStack()
         self._games: GameFile | None = None
+        self.earlier: list[Extent] = []  # Known after `begin`.
         if not path.parent.is_dir():
             raise KnightsError(
                 _("Cannot write {path}: there is no folder {folder}.").format(
@@ -89,8 +93,19 @@ class Journal:
         """The seed of the match that is being resumed."""
         return self._saved.openings.seed if self._saved else None
 
+    def names_to_keep(self, engines: int) -> list[str]:
+        """In a widened field the earlier engines keep their names, though a namesake has joined."""
+        if not (saved := self._saved):
+            return []
+        first_field = saved.earlier[0].engines if saved.earlier else len(saved.engines)
+        return saved.names if engines > first_field else []
+
     def begin(
-        self, config: MatchConfig, identities: Sequence[Identity], typed: Iterable[Identity] = ()
+        self,
+        config: MatchConfig,
+        identities: Sequence[Identity],
+        typed: Iterable[Identity] = (),
+        origin: Origin | None = None,
     ) -> list[Played]:
         """Write or check the manifest, and return the games that are already done.
 
@@ -98,6 +113,7 @@ class Journal:
         """
         portable = config.with_syzygy(lambda folder: portable_folder(folder, self.path))
         manifest, saved = manifest_of(portable, identities), self._saved
+        manifest.origin = origin
         done: list[Played] = []
         if saved:
             self._compare(
@@ -105,7 +121,8 @@ class Journal:
             )
             self._drop_torn_game()
             done = self._read(manifest.names)
-        if not saved or saved.version != manifest.version:
+            self.earlier = manifest.earlier = extents_before(saved, manifest)
+        if manifest != saved:
             with replacing(self._manifest) as file:
                 file.write(manifest.text().encode())
         self._games = GameFile(self.path)
@@ -134,7 +151,7 @@ class Journal:
         self._open.callback(_remove, path)
 
     def _recall(self, resume: bool) -> Manifest | None:
-        if not self.path.exists() or not self.path.stat().st_size:
+        if not has_games(self.path):
             return None
         if not resume:
             raise KnightsError(
@@ -143,16 +160,10 @@ class Journal:
                     "or name another file."
                 ).format(path=self.path)
             )
-        if not self._manifest.exists():
-            raise KnightsError(
-                _("Cannot resume {path}: its settings, {manifest}, are missing.").format(
-                    path=self.path, manifest=self._manifest
-                )
-            )
-        return read_manifest(self._manifest)
+        return manifest_to_resume(self.path)
 
     def _compare(self, saved: Manifest, now: Manifest) -> None:
-        if changes := saved.changes(now):
+        if changes := forbidden_changes(saved, now):
             heading = _("Cannot resume {path} with other settings:").format(path=self.path)
             raise KnightsError("\n  ".join([heading, *changes[:10]]))
 
@@ -184,6 +195,10 @@ class Journal:
                 _("Cannot resume {path}: it holds games of another match.").format(path=self.path)
             )
         return history.games
+
+
+def has_games(pgn: Path) -> bool:
+    return pgn.is_file() and pgn.stat().st_size > 0
 
 
 def _remove(path: Path) -> None:

@@ -1,13 +1,14 @@
-"""The manifest that lies beside a match's PGN file: what must not change when it is resumed."""
+"""The manifest that lies beside a match's PGN file: how it was set up, and what it is made of."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from knights.files.textfile import read_text
 from knights.game.timecontrol import SECONDS
 from knights.match.filewatch import checksum
 from knights.match.settings.config import Adjudication, MatchConfig, MatchEngine
@@ -16,6 +17,8 @@ from knights.text.errors import KnightsError
 from knights.text.language import _
 
 VERSION = 2
+MAX_BYTES = 2**24
+LEVELS = 2  # Raised by each release that changes how a level weakens an engine.
 
 Identity = dict[str, str]  # An engine's program, arguments and options. A file is its checksum.
 
@@ -41,6 +44,21 @@ class BookRecord(Struct):
     start: int
 
 
+class Extent(Struct, frozen=True):
+    """How large a match was before it was lengthened or widened."""
+
+    engines: int
+    games: int  # Per pairing.
+
+
+class Origin(Struct):
+    """What it takes to set a match up again. Its paths are absolute."""
+
+    settings: dict[str, Any]  # By the keys of a match file.
+    home: str  # Where the PGN was, and `files` where the engines' were: they may move together.
+    files: list[str]
+
+
 class Versioned(Struct):
     version: int
 
@@ -59,6 +77,9 @@ class Manifest(Versioned):
     event: str
     site: str
     engines: list[EngineRecord]
+    levels: int = 1
+    earlier: list[Extent] = []
+    origin: Origin | None = None
 
     @property
     def names(self) -> list[str]:
@@ -66,23 +87,6 @@ class Manifest(Versioned):
 
     def text(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self), indent=1).decode() + "\n"
-
-    def changes(self, later: "Manifest") -> list[str]:
-        before, now, unset = self._flat(), later._flat(), _("not set")
-        return [
-            _("{key}: was {before}, is now {now}").format(
-                key=key, before=before.get(key, unset), now=now.get(key, unset)
-            )
-            for key in {**before, **now}
-            if before.get(key) != now.get(key)
-        ]
-
-    def _flat(self) -> dict[str, Any]:
-        fields = msgspec.to_builtins(self)
-        del fields["version"]
-        for number, engine in enumerate(fields.pop("engines"), 1):
-            fields[f"engine {number}"] = engine.pop("identity") | engine
-        return dict(_flatten(fields))
 
 
 def manifest_path(pgn: Path) -> Path:
@@ -111,12 +115,13 @@ def manifest_of(config: MatchConfig, identities: Sequence[Identity]) -> Manifest
         config.event,
         config.site,
         [_record(*pair) for pair in zip(config.entrants, identities, strict=True)],
+        LEVELS,
     )
 
 
 def read_manifest(path: Path) -> Manifest:
     try:
-        content = msgspec.json.decode(path.read_bytes())
+        content = msgspec.json.decode(read_text(path, MAX_BYTES))
         version = msgspec.convert(content, Versioned).version
         if version > VERSION:
             raise KnightsError(
@@ -125,10 +130,20 @@ def read_manifest(path: Path) -> Manifest:
                 )
             )
         return msgspec.convert(_from_version_1(content) if version == 1 else content, Manifest)
-    except (msgspec.DecodeError, ValueError, KeyError, TypeError, AttributeError):
+    except (msgspec.DecodeError, RecursionError, ValueError, KeyError, TypeError, AttributeError):
         raise KnightsError(
             _("{path}, which holds a match's settings, is damaged.").format(path=path)
         ) from None
+
+
+def manifest_to_resume(pgn: Path) -> Manifest:
+    if not manifest_path(pgn).exists():
+        raise KnightsError(
+            _("Cannot resume {path}: its settings, {manifest}, are missing.").format(
+                path=pgn, manifest=manifest_path(pgn)
+            )
+        )
+    return read_manifest(manifest_path(pgn))
 
 
 def _record(entrant: MatchEngine, identity: Identity) -> EngineRecord:
@@ -144,14 +159,6 @@ def _record(entrant: MatchEngine, identity: Identity) -> EngineRecord:
         entrant.ponder,
         entrant.restart,
     )
-
-
-def _flatten(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in fields.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key} ")
-        elif value is not None:
-            yield prefix + key, value
 
 
 # Version 1 knew an engine by its program's checksum and by what was typed.

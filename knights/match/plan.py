@@ -1,10 +1,13 @@
 """Turns a match's settings into numbered games. The same results always lead to the same games."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from itertools import count
 
 from knights.match.fixture import Played, ScheduledGame
+from knights.match.manifest import Extent
 from knights.match.settings.config import MatchConfig
 from knights.tournament import schedule
 from knights.tournament.standings import Meeting, buchholz, standings
@@ -17,10 +20,13 @@ Pairing = tuple[int, int]
 class Plan:
     """Games come in stages. The next stage may be asked for once all before it are recorded."""
 
-    def __init__(self, config: MatchConfig) -> None:
+    def __init__(self, config: MatchConfig, earlier: Sequence[Extent] = ()) -> None:
+        """The games that it had at each `earlier` extent keep their numbers, and come first."""
         self.placings: list[int] = []  # Best first, once a Swiss or knockout is over.
         self.byes: list[int] = []
         self._config = config
+        self._earlier = earlier
+        self._unpaired: dict[frozenset[int], ScheduledGame] = {}  # Each pairing's odd game.
         self._players = range(len(config.entrants))
         self._numbers = count(1)
         self._openings_used: Counter[frozenset[int]] = Counter()
@@ -29,6 +35,24 @@ class Plan:
 
     def record(self, played: Played) -> None:
         self._halves[played.fixture.number] = played.white_halves
+
+    def paired(self, played: Played) -> Played:
+        """An odd game's tags say that it has no pair, but lengthening the match gives it one."""
+        fixture = played.fixture
+        if fixture.number not in self._late_pairs:
+            return played
+        return replace(played, fixture=replace(fixture, pair=fixture.number))
+
+    @cached_property
+    def _late_pairs(self) -> set[int]:
+        """The numbers of the games that were odd ones until the match was lengthened."""
+        config = self._config
+        if not any(extent.games % 2 for extent in self._earlier):
+            return set()
+        enough = self._earlier[-1].games + 1
+        past = Plan(replace(config, games=min(config.games or enough, enough)), self._earlier)
+        singles = {game.number for game in past._cycles() if game.pair is None}
+        return singles - {game.number for game in past._unpaired.values()}
 
     def stages(self) -> Iterator[Iterator[ScheduledGame]]:
         """Each stage's games, without those already recorded."""
@@ -60,17 +84,40 @@ class Plan:
         return self._config.rounds or schedule.swiss_rounds(len(self._players))
 
     def _cycles(self) -> Iterator[ScheduledGame]:
+        round_numbers = count(1)
+        for extent in self._earlier:
+            yield from self._cycles_up_to(extent.engines, extent.games, round_numbers)
+        yield from self._cycles_up_to(len(self._players), self._config.games, round_numbers)
+
+    def _cycles_up_to(
+        self, engines: int, games: int | None, round_numbers: Iterator[int]
+    ) -> Iterator[ScheduledGame]:
         """Every pairing plays a pair before any plays its next, so the table is always even."""
         if self._config.format == "gauntlet":
-            rounds = [schedule.gauntlet(self._players, self._config.seeds)]
+            rounds = [schedule.gauntlet(range(engines), self._config.seeds)]
         else:
-            rounds = schedule.round_robin(self._players)
-        games, round_numbers = self._config.games, count(1)
+            rounds = schedule.round_robin(range(engines))
         for played in count(0, 2) if games is None else range(0, games, 2):
             now = 2 if games is None else min(2, games - played)
-            for each, number in zip(rounds, round_numbers, strict=False):
+            for each in rounds:
+                number = 0  # Drawn once the round has a game that is new.
                 for pairing in each.pairings:
-                    yield from self._encounter(pairing, number, now)
+                    players = frozenset(pairing)
+                    if self._openings_used[players] == played // 2:
+                        number = number or next(round_numbers)
+                        encounter = self._encounter(pairing, number, now)
+                        if now == 1:
+                            self._unpaired[players] = encounter[0]
+                        yield from encounter
+                    elif now == 2 and (odd := self._unpaired.get(players)):
+                        if odd.opening == played // 2:
+                            yield self._return_game(self._unpaired.pop(players))
+
+    def _return_game(self, first: ScheduledGame) -> ScheduledGame:
+        number = next(self._numbers)
+        return ScheduledGame(
+            number, first.round, first.black, first.white, first.opening, first.number
+        )
 
     def _swiss(self) -> Iterator[list[ScheduledGame]]:
         games = self._config.games or 2

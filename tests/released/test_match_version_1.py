@@ -99,3 +99,11 @@ def test_an_engine_that_played_without_its_network_does_not_go_on_with_it(folder
 def test_every_kind_of_clock_is_read(folder, words, notation):
     stored = read_manifest(edit_manifest(folder, clock=words)).engines[0].clock
     assert stored == TimeControl.parse(notation, SECONDS).notation(SECONDS)
+
+
+def test_games_at_a_released_level_are_not_mixed_with_new_ones(folder):
+    edit_manifest(folder, level=3)
+    file = folder / "match.toml"
+    file.write_bytes(file.read_bytes().replace(b'name = "new"', b'name = "new"\nlevel = 3'))
+    with pytest.raises(KnightsError, match="new played at level 3 of another version"):
+        resume(folder)

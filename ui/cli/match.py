@@ -12,7 +12,7 @@ from ui.cli.matchflags import given, report_flags, sprt_flags, with_flags
 
 @click.command("match")
 @click.argument("engines", nargs=-1, metavar="ENGINE ENGINE...")
-@option("--games", type=int, metavar="N", help="Games per pairing (2; no limit with --sprt).")
+@option("--games", metavar="N", help="Games per pairing (2; with --sprt, none: no limit).")
 @option("--tc", metavar="[MOVES/]TIME+INC", help="The clock, in seconds (10+0.1).")
 @option("--depth", type=int, metavar="N", help="Search this deep.")
 @option("--nodes", type=int, metavar="N", help="Search this many nodes.")
@@ -58,10 +58,10 @@ from ui.cli.matchflags import given, report_flags, sprt_flags, with_flags
 @option("--syzygy-pieces", type=int, metavar="N", help="Only with this many pieces or fewer.")
 @sprt_flags
 @option("--concurrency", type=int, metavar="N", help="Games at a time (1).")
-@option("--pin", is_flag=True, help="Keep each game on one CPU.")
+@option("--pin/--no-pin", default=None, help="Keep each game on CPUs of its own.")
 @option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")
 @option("--pgn", metavar="FILE", help="Write the games to this new file.")
-@option("--resume", is_flag=True, help="Go on with the match in --pgn.")
+@option("--resume", is_flag=True, help="Go on with the match in --pgn, as it was set up.")
 @option("--event", help="The PGN's Event tag.")
 @option("--site", help="The PGN's Site tag.")
 @report_flags
@@ -77,7 +77,8 @@ def command(
     """Play a match or a tournament between engines.
 
     Each ENGINE is builtin, a name from `knights engines` or a quoted command line. A first argument
-    FILE.toml gives engines and settings, which flags override.
+    FILE.toml gives engines and settings, which flags override. With --resume, a higher --games
+    lengthens the match, and a new ENGINE joins it.
     """
     from knights.match.options import read_settings
     from knights.match.settings.matchfile import read_match_file
@@ -87,7 +88,13 @@ def command(
     settings = {}
     if engines and engines[0].lower().endswith(".toml") and not _is_command_line(engines[0]):
         settings, engines = read_match_file(Path(engines[0])), engines[1:]
-    settings = with_flags(settings, given(**flags), engines, names, options, assignments)
+    typed = given(**flags) | ({"pin": False} if flags["pin"] is False else {})
+    if resume and flags["pgn"] and not settings:
+        from ui.cli.matchresume import resumed_settings
+
+        pgn = Path(flags["pgn"]).expanduser()
+        settings, engines, names = resumed_settings(pgn, typed, engines, names, assignments)
+    settings = with_flags(settings, typed, engines, names, options, assignments)
     if not Match(*read_settings(settings, resume), choose_display(as_json)).run().complete:
         sys.exit(1)
 

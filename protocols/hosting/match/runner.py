@@ -2,11 +2,12 @@
 
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from knights.files.folders import log_folder
 from knights.match.book import Book
@@ -16,7 +17,8 @@ from knights.match.heading import setup_lines
 from knights.match.journal import Journal
 from knights.match.options import RunOptions
 from knights.match.plan import Plan
-from knights.match.settings.config import MatchConfig
+from knights.match.recall import origin_of
+from knights.match.settings.config import MatchConfig, MatchEngine
 from knights.match.stats.report import check_report_path, write_report
 from knights.match.stats.summary import Summary, summarise
 from knights.match.stats.tally import Tally
@@ -24,6 +26,7 @@ from knights.match.stopping import is_decided, only_repeats
 from knights.text.errors import UsageError
 from knights.text.language import _
 from protocols import system
+from protocols.engines.options import EngineInfo
 from protocols.engines.spec import EngineSpec
 from protocols.hosting.match.identity import identity_of, paths_needed, typed_identity
 from protocols.hosting.match.interruption import Interruption
@@ -37,6 +40,8 @@ from protocols.hosting.match.messages import (
     WorkerConfig,
 )
 from protocols.hosting.match.processes import ProcessPool
+
+Named = TypeVar("Named", MatchEngine, EngineSpec)
 
 
 class Display:
@@ -119,7 +124,7 @@ class Match:
             config = self._seeded(config)
             book = Book(config, self.plan.total)
             infos = pool.inspected()
-            self.config, specs = line_up(config, specs, infos, self._display.on_notice)
+            self.config, specs = self._line_up(config, specs, infos)
             if not all(info.takes_fen for info in infos):
                 book.leave_out(partial(start_problem, self.config, infos))
         self.tally = Tally([entrant.name for entrant in self.config.entrants])
@@ -128,12 +133,23 @@ class Match:
         pool.configure(WorkerConfig(self.config, specs, options.echo, paths))
         return pool, book
 
+    def _line_up(
+        self, config: MatchConfig, specs: list[EngineSpec], infos: list[EngineInfo]
+    ) -> tuple[MatchConfig, list[EngineSpec]]:
+        kept = self._journal.names_to_keep(len(specs)) if self._journal else []
+        names = [entrant.name or name for entrant, name in zip(config.entrants, kept, strict=False)]
+        config, specs = line_up(config, _named(specs, names), infos, self._display.on_notice)
+        return replace(config, entrants=tuple(_named(config.entrants, names))), _named(specs, names)
+
     def _begin_journal(self, journal: Journal, specs: list[EngineSpec]) -> None:
         engines = list(zip(self.config.entrants, specs, strict=True))
         checksums = self._files.checksums
         identities = [identity_of(*engine, checksums, journal.path) for engine in engines]
         typed = (typed_identity(*engine, checksums) for engine in engines)
-        for played in journal.begin(self.config, identities, typed):
+        origin = origin_of(self.options.settings, journal.path, checksums)
+        done = journal.begin(self.config, identities, typed, origin)
+        self.plan = Plan(self.config, journal.earlier)
+        for played in done:
             self._count(played)
         self._check_stopping()
 
@@ -229,7 +245,7 @@ class Match:
 
     def _count(self, played: Played) -> None:
         self.plan.record(played)
-        self.tally.add(played)
+        self.tally.add(self.plan.paired(played))
 
     def _check_stopping(self) -> None:
         if is_decided(self.config, self.tally):
@@ -245,6 +261,12 @@ class Match:
         except OSError as error:
             problem = _("Cannot write {path}: {cause}.")
             self._display.on_notice(problem.format(path=self.fault_file, cause=error.strerror))
+
+
+def _named(engines: Sequence[Named], names: list[str]) -> list[Named]:
+    """The first ones get these names."""
+    renamed = [replace(engine, name=name) for engine, name in zip(engines, names, strict=False)]
+    return [*renamed, *engines[len(names) :]]
 
 
 def _fault_file(pgn: Path | None) -> Path:

@@ -67,8 +67,8 @@ def test_an_existing_file_is_never_touched(pgn):
     before = pgn.read_bytes()
     with pytest.raises(KnightsError, match="already exists"):
         reopen(pgn, resume=False)
-    with pytest.raises(KnightsError, match="games: was 2, is now 4"):
-        reopen(pgn, replace(SETUP, games=4))
+    with pytest.raises(KnightsError, match="games: was 2, is now 1"):
+        reopen(pgn, replace(SETUP, games=1))
     manifest_path(pgn).unlink()
     with pytest.raises(KnightsError, match="missing"):
         reopen(pgn)

@@ -1,0 +1,120 @@
+"""What may differ when a match is resumed: it may grow, and nothing else."""
+
+from collections.abc import Iterator
+from math import inf
+from typing import Any
+
+import msgspec
+
+from knights.match.manifest import EngineRecord, Extent, Manifest
+from knights.text.language import _
+
+Values = dict[str, Any]  # By the names that a user knows them by. None is not set.
+
+_CAN_GROW = ("round-robin", "gauntlet")
+_FULL_STRENGTH = (None, 10)
+# These change by themselves with one of the settings beside them, and are then not named.
+_FOLLOWS = {
+    "margin": ("clock",),
+    "seed": ("openings", "order", "variant", "sprt"),
+    "order": ("openings", "seed"),
+    "games": ("sprt",),
+    "alpha": ("sprt",),
+    "beta": ("sprt",),
+    "sprt-model": ("sprt",),
+    "two-sided": ("resign",),
+    "seeds": ("format",),
+    "rounds": ("format",),
+}
+
+
+def forbidden_changes(saved: Manifest, now: Manifest) -> list[str]:
+    """A line for each thing that the user changed and may not."""
+    changed = _differences(_match_values(saved), _match_values(now))
+    lines = []
+    if games := changed.pop("games", None):
+        if saved.format not in _CAN_GROW:
+            lines += [_line("games", *games), _("Only a round robin or a gauntlet can grow.")]
+        elif (now.games or inf) < (saved.games or inf):
+            lines += [_line("games", *games), _("A match can be lengthened, but not shortened.")]
+    lines += [_line(key, *values) for key, values in changed.items()]
+    field = _line("engines", len(saved.engines), len(now.engines))
+    if len(now.engines) < len(saved.engines):
+        return [*lines, field, _("An engine can join a match, but not leave it.")]
+    if len(now.engines) > len(saved.engines) and saved.format not in _CAN_GROW:
+        lines += [field, _("Only a round robin or a gauntlet can grow.")]
+    return list(dict.fromkeys([*lines, *_engine_lines(saved, now)]))
+
+
+def extents_before(saved: Manifest, now: Manifest) -> list[Extent]:
+    if saved.games is None or (saved.games, len(saved.engines)) == (now.games, len(now.engines)):
+        return saved.earlier
+    return [*saved.earlier, Extent(len(saved.engines), saved.games)]
+
+
+def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:
+    changes = [_engine_changes(*pair) for pair in zip(saved.engines, now.engines, strict=False)]
+    for number, changed in enumerate(changes, 1):
+        for key, values in changed.items():
+            is_shared = all(other.get(key) == values for other in changes)
+            yield _line(key if is_shared else f"engine {number} {key}", *values)
+    if saved.levels != now.levels:
+        for engine in saved.engines:
+            if engine.level not in _FULL_STRENGTH:
+                yield _(
+                    "{engine} played at level {level} of another version of Knights, which had "
+                    "another strength. Finish the match with that version, or begin it anew."
+                ).format(engine=engine.name, level=engine.level)
+
+
+def _engine_changes(saved: EngineRecord, now: EngineRecord) -> dict[str, tuple[Any, Any]]:
+    def values(engine: EngineRecord) -> Values:
+        fields = msgspec.structs.asdict(engine)
+        return {**fields.pop("identity"), **fields}
+
+    changed = _differences(values(saved), values(now))
+    if "command" in changed:  # Another engine has other files and another name.
+        return {"command": changed["command"]}
+    contents = [key for key in changed if key == "program" or key.startswith("checksum of ")]
+    if contents:
+        changed.pop("name", None)
+    if any(key.startswith("option ") for key in changed):  # It may name another file.
+        return {key: pair for key, pair in changed.items() if key not in contents or all(pair)}
+    return changed
+
+
+def _match_values(manifest: Manifest) -> Values:
+    book, rules, sprt = manifest.openings, manifest.adjudication, manifest.sprt
+    draw, resign = rules.draw, rules.resign
+    return {
+        **{key: getattr(manifest, key) for key in ("format", "games", "rounds", "seeds")},
+        **{key: getattr(manifest, key) for key in ("variant", "event", "site")},
+        "openings": book.checksum and _("a book with checksum {sum}").format(sum=book.checksum),
+        "order": "random" if book.shuffled else "sequential",
+        "seed": book.seed,
+        "plies": book.plies,
+        "start": book.start,
+        **{key.replace("_", "-"): value for key, value in vars(rules).items()},
+        "draw": draw and " ".join(map(str, vars(draw).values())),
+        "resign": resign and f"{resign.moves} {resign.score}",
+        "two-sided": resign and resign.two_sided,
+        "syzygy": ", ".join(rules.syzygy) or None,
+        "sprt": sprt and f"{sprt.elo0:.12g} {sprt.elo1:.12g}",
+        "alpha": sprt and sprt.alpha,
+        "beta": sprt and sprt.beta,
+        "sprt-model": sprt and sprt.model,
+    }
+
+
+def _differences(before: Values, now: Values) -> dict[str, tuple[Any, Any]]:
+    pairs = {key: (before.get(key), now.get(key)) for key in before | now}
+    changed = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+    for key, causes in _FOLLOWS.items():
+        if any(cause in changed for cause in causes):
+            changed.pop(key, None)
+    return changed
+
+
+def _line(key: str, *values: Any) -> str:
+    before, now = (_("not set") if value is None else value for value in values)
+    return _("{key}: was {before}, is now {now}").format(key=key, before=before, now=now)
