@@ -109,9 +109,9 @@ class Plan:
                         if now == 1:
                             self._unpaired[players] = encounter[0]
                         yield from encounter
-                    elif now == 2 and (odd := self._unpaired.get(players)):
-                        if odd.opening == played // 2:
-                            yield self._return_game(self._unpaired.pop(players))
+                    elif now == 2 and self._openings_used[players] == played // 2 + 1:
+                        if odd := self._unpaired.pop(players, None):
+                            yield self._return_game(odd)
 
     def _return_game(self, first: ScheduledGame) -> ScheduledGame:
         number = next(self._numbers)
