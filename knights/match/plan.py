@@ -103,15 +103,15 @@ class Plan:
                 number = 0  # Drawn once the round has a game that is new.
                 for pairing in each.pairings:
                     players = frozenset(pairing)
+                    is_last_used = self._openings_used[players] == played // 2 + 1
                     if self._openings_used[players] == played // 2:
                         number = number or next(round_numbers)
                         encounter = self._encounter(pairing, number, now)
                         if now == 1:
                             self._unpaired[players] = encounter[0]
                         yield from encounter
-                    elif now == 2 and self._openings_used[players] == played // 2 + 1:
-                        if odd := self._unpaired.pop(players, None):
-                            yield self._return_game(odd)
+                    elif now == 2 and is_last_used and players in self._unpaired:
+                        yield self._return_game(self._unpaired.pop(players))
 
     def _return_game(self, first: ScheduledGame) -> ScheduledGame:
         number = next(self._numbers)

@@ -50,9 +50,7 @@ def recalled_settings(manifest: Manifest, pgn: Path) -> Settings:
         """A folder that paths start from is there even if what they name was left behind."""
         return moved(folder) if engines_moved or not os.path.isdir(folder) else folder
 
-    engines_moved = any(
-        moved(file) != file and os.path.exists(moved(file)) for file in origin.files
-    )
+    engines_moved = any(map(os.path.exists, set(map(moved, origin.files)) - set(origin.files)))
     try:
         return _placed(origin.settings, place, place_base)
     except (KeyError, TypeError, AttributeError, ValueError):

@@ -5,7 +5,7 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from typing import Any, TypeVar
 
 from protocols.system.enclosure import Enclosure as Enclosure
@@ -49,10 +49,10 @@ def usable_cpus() -> list[int]:
     return list(range(os.cpu_count() or 1))
 
 
-def pin(pid: int, cpu: int) -> None:
-    """Keep a process (0 is this one) and its later children on one CPU. Linux only."""
+def pin(cpus: Iterable[int]) -> None:
+    """Keep this process and its later children on these CPUs. Linux only."""
     if sys.platform == "linux":
-        os.sched_setaffinity(pid, {cpu})
+        os.sched_setaffinity(0, cpus)
 
 
 def allow_open_files(count: int) -> None:

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
@@ -26,11 +26,11 @@ class WorkerLostError(Exception):
 
 
 class Worker:
-    def __init__(self, serve: Service, cpu: int | None, start_method: str | None) -> None:
-        self.cpu = cpu
+    def __init__(self, serve: Service, cpus: Sequence[int], start_method: str | None) -> None:
+        self.cpus = cpus
         context: Any = multiprocessing.get_context(start_method)
         self.connection, theirs = context.Pipe()
-        arguments = (serve, theirs, cpu, language_in_use())
+        arguments = (serve, theirs, cpus, language_in_use())
         self._process = context.Process(target=_live, args=arguments, daemon=True)
         self._process.start()
         theirs.close()
@@ -67,14 +67,14 @@ class WorkerPool:
         self._serve = serve
         self._start_method = start_method
 
-    def add(self, cpu: int | None = None) -> Worker:
-        """With `cpu`, the worker and whatever it starts stay on that one."""
-        self.workers.append(Worker(self._serve, cpu, self._start_method))
+    def add(self, cpus: Sequence[int] = ()) -> Worker:
+        """With `cpus`, the worker and whatever it starts stay on those."""
+        self.workers.append(Worker(self._serve, cpus, self._start_method))
         return self.workers[-1]
 
     def replace(self, lost: Worker) -> Worker:
         self.workers.remove(lost)
-        return self.add(lost.cpu)
+        return self.add(lost.cpus)
 
     def wait(self) -> list[Worker]:
         """Until some have answered or died. It changes nothing, so it may be interrupted."""
@@ -129,14 +129,14 @@ def _answer_each(function: Callable[[Any], object], connection: Connection) -> N
             connection.send(answer)
 
 
-def _live(serve: Service, connection: Connection, cpu: int | None, language: list[str]) -> None:
+def _live(serve: Service, connection: Connection, cpus: Sequence[int], language: list[str]) -> None:
     use_language(language)
     # Ctrl-C reaches the whole process group, and it is for the parent to say what follows.
     # SIG_IGN would be inherited by engines.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if cpu is not None:
-        system.pin(0, cpu)
+    if cpus:
+        system.pin(cpus)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     serve(connection)
 

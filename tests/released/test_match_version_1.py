@@ -64,7 +64,7 @@ def test_the_half_finished_match_resumes_whole_and_is_upgraded(folder):
     [
         ("match.toml", "40/90", "40/91", "clock: was 40/90.0.5, is now 40/91"),
         ("match.toml", "Hash = 8", "Hash = 9", "engine 2 option Hash: was 8"),
-        ("shuffler.sh", "cp 0", "cp 1", "engine 1 program"),
+        ("shuffler.sh", "cp 0", "cp 1", "program: was 73971467"),
     ],
 )
 def test_a_change_is_still_refused(folder, file, old, new, cause):

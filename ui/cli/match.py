@@ -1,6 +1,7 @@
 """`knights match`: engines against each other, without a window."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +65,7 @@ from ui.cli.matchflags import given, report_flags, sprt_flags, with_flags
 @option("--resume", is_flag=True, help="Go on with the match in --pgn, as it was set up.")
 @option("--event", help="The PGN's Event tag.")
 @option("--site", help="The PGN's Site tag.")
+@option("--boards", is_flag=True, help="With --json, tell how the games in progress stand.")
 @report_flags
 def command(
     engines: tuple[str, ...],
@@ -72,6 +74,7 @@ def command(
     assignments: tuple[str, ...],
     resume: bool,
     as_json: bool,
+    boards: bool,
     **flags: Any,
 ) -> None:
     """Play a match or a tournament between engines.
@@ -95,7 +98,10 @@ def command(
         pgn = Path(flags["pgn"]).expanduser()
         settings, engines, names = resumed_settings(pgn, typed, engines, names, assignments)
     settings = with_flags(settings, typed, engines, names, options, assignments)
-    if not Match(*read_settings(settings, resume), choose_display(as_json)).run().complete:
+    config, run = read_settings(settings, resume)
+    if boards and (run.cluster or not as_json):
+        raise click.UsageError("--boards needs --json, and cannot go with --cluster.")
+    if not Match(config, replace(run, boards=boards), choose_display(as_json)).run().complete:
         sys.exit(1)
 
 

@@ -55,7 +55,7 @@ def with_flags(
     tables = [dict(table) for table in settings.get("engine", [])]
     tables += [{"command": engine} for engine in engines]
     merged = overlay(settings, flags) | {"engine": tables}
-    if str(flags.get("games")).lower() == "none":
+    if str(flags.get("games", "")).lower() == "none":
         if not merged.get("sprt"):
             raise UsageError(_("Only an SPRT can do without a limit on its games."))
         del merged["games"]

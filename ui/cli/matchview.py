@@ -3,15 +3,19 @@
 import json
 from typing import Any
 
+import msgspec
+
 from knights.match.cutechess.endings import reason_for
 from knights.match.fixture import ScheduledGame
 from knights.match.heading import setup_lines
+from knights.match.live import LiveGame
 from knights.match.stats import wording
 from knights.match.stats.summary import JSON_VERSION, Summary
 from knights.text.language import _, ngettext
 from knights.text.printable import printable
 from protocols.hosting.match.messages import EngineFault, Outcome
 from protocols.hosting.match.runner import Display, Match
+from protocols.system import join_command
 
 _GAMES_BETWEEN_SCORES = 20
 
@@ -72,7 +76,8 @@ class LogDisplay(Display):
         self.say("", line.format(count=games))
         self.say(*wording.summary_lines(summary))
         if not (summary.complete or summary.only_repeats) and self.match.options.pgn:
-            self.say(_("The same command with --resume goes on from here."))
+            resume = ["knights", "match", "--pgn", str(self.match.options.pgn), "--resume"]
+            self.say(_("To go on: {command}").format(command=join_command(resume)))
 
 
 class JsonDisplay(Display):
@@ -109,6 +114,9 @@ class JsonDisplay(Display):
             seconds=round(outcome.seconds, 4),
             **more,
         )
+
+    def on_board(self, game: LiveGame) -> None:
+        self._emit(event="board", **msgspec.to_builtins(game))
 
     def on_notice(self, text: str) -> None:
         self._emit(event="notice", text=text)

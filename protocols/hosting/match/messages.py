@@ -8,6 +8,7 @@ from pathlib import Path
 from knights.match.book import Opening
 from knights.match.conduct import Breach
 from knights.match.fixture import Played, ScheduledGame
+from knights.match.live import LiveGame
 from knights.match.settings.config import MatchConfig
 from protocols.engines.options import EngineInfo
 from protocols.engines.spec import EngineSpec
@@ -62,8 +63,15 @@ class MatchNotice:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class BoardReport:
+    """Comes unasked during a game, and only from a worker on this machine."""
+
+    game: LiveGame
+
+
 Request = WorkerConfig | Inspection | Assignment
-News = ScheduledGame | Outcome | MatchNotice  # A fixture stands for the start of its game.
+News = ScheduledGame | BoardReport | Outcome | MatchNotice  # A fixture is its game's start.
 
 
 class Pool(typing.Protocol):

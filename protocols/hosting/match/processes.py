@@ -1,7 +1,7 @@
 """Shares a match's games among worker processes on this machine."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from knights.text.errors import KnightsError
@@ -10,6 +10,7 @@ from protocols import system
 from protocols.engines.options import EngineInfo
 from protocols.hosting.match.messages import (
     Assignment,
+    BoardReport,
     Inspection,
     MatchNotice,
     News,
@@ -32,13 +33,11 @@ class Workload:
 
 
 class ProcessPool:
-    def __init__(self, size: int, pin: bool) -> None:
-        system.allow_open_files(256 + 4 * size)
-        cpus = system.usable_cpus()
+    def __init__(self, places: Sequence[Sequence[int]]) -> None:
+        """A worker for each place: the CPUs that it keeps to, or none for any."""
+        system.allow_open_files(256 + 4 * len(places))
         self._pool = WorkerPool(work_as_process)
-        self._loads = {
-            self._pool.add(cpus[slot] if pin else None): Workload() for slot in range(size)
-        }
+        self._loads = {self._pool.add(cpus): Workload() for cpus in places}
         self._config: WorkerConfig | None = None
         self._ready: list[Worker] = []
         self._deaths: Counter[int] = Counter()  # By game number.
@@ -78,9 +77,12 @@ class ProcessPool:
     def news(self) -> Iterator[News]:
         for worker in self._ready:
             try:
-                outcome: Outcome = worker.hear()
+                outcome: Outcome | BoardReport = worker.hear()
             except WorkerLostError as cause:
                 yield self._replace(worker, str(cause))
+                continue
+            if isinstance(outcome, BoardReport):
+                yield outcome
                 continue
             load = self._loads[worker]
             load.games.popleft()

@@ -15,6 +15,7 @@ from knights.match.filewatch import FileWatch
 from knights.match.fixture import EndKind, Played, ScheduledGame
 from knights.match.heading import setup_lines
 from knights.match.journal import Journal
+from knights.match.live import LiveGame
 from knights.match.options import RunOptions
 from knights.match.plan import Plan
 from knights.match.recall import origin_of
@@ -33,13 +34,16 @@ from protocols.hosting.match.interruption import Interruption
 from protocols.hosting.match.lineup import line_up, spec_of, start_problem
 from protocols.hosting.match.messages import (
     Assignment,
+    BoardReport,
     EngineFault,
     News,
     Outcome,
     Pool,
     WorkerConfig,
 )
+from protocols.hosting.match.placement import cpus_for_a_game
 from protocols.hosting.match.processes import ProcessPool
+from protocols.system.cpus import CAN_PIN, CpuClaim
 
 Named = TypeVar("Named", MatchEngine, EngineSpec)
 
@@ -52,6 +56,9 @@ class Display:
 
     def on_start(self, fixture: ScheduledGame) -> None:
         """A game has begun."""
+
+    def on_board(self, game: LiveGame) -> None:
+        """How a game stands: five times a second, where `RunOptions.boards` asks for it."""
 
     def on_game(self, outcome: Outcome) -> None:
         """A game has been written to the PGN file and counted."""
@@ -71,6 +78,7 @@ class Match:
         self.options = options or RunOptions()
         self.plan = Plan(config)
         self.tally = Tally([])
+        self.infos: list[EngineInfo] = []  # What the engines said of themselves.
         self.fault_file = _fault_file(self.options.pgn)
         self._display = display or Display()
         self._interruption = Interruption()
@@ -99,6 +107,10 @@ class Match:
                 write_report(report, summary, self.tally, self.config.sprt, heading)
         return summary
 
+    def stop(self) -> None:
+        """End as a decided SPRT does, counting no further game. For a `Display` to call."""
+        self._stopped = True
+
     def summary(self) -> Summary:
         summary = summarise(self.tally, self.config.sprt)
         summary.placings = [self.tally.names[player] for player in self.plan.placings]
@@ -115,22 +127,22 @@ class Match:
         if options.report:
             check_report_path(options.report)
         with self._interruption.allowed():
-            pool = resources.enter_context(closing(self._open_pool()))
-            pool.inspect(WorkerConfig(config, specs, options.echo, paths))
+            pool = resources.enter_context(closing(self._open_pool(resources)))
+            pool.inspect(WorkerConfig(config, specs, options.echo, paths, options.boards))
             if options.pgn:
                 journal = Journal(options.pgn, options.resume)
                 self._journal = resources.enter_context(closing(journal))
             self._files.read()
             config = self._seeded(config)
             book = Book(config, self.plan.total)
-            infos = pool.inspected()
+            infos = self.infos = pool.inspected()
             self.config, specs = self._line_up(config, specs, infos)
             if not all(info.takes_fen for info in infos):
                 book.leave_out(partial(start_problem, self.config, infos))
         self.tally = Tally([entrant.name for entrant in self.config.entrants])
         if self._journal:
             self._begin_journal(self._journal, specs)
-        pool.configure(WorkerConfig(self.config, specs, options.echo, paths))
+        pool.configure(WorkerConfig(self.config, specs, options.echo, paths, options.boards))
         return pool, book
 
     def _line_up(
@@ -153,7 +165,7 @@ class Match:
             self._count(played)
         self._check_stopping()
 
-    def _open_pool(self) -> Pool:
+    def _open_pool(self, resources: ExitStack) -> Pool:
         options, entrants = self.options, self.config.entrants
         if options.cluster:
             from protocols.hosting.match.cluster import ClusterPool
@@ -161,20 +173,28 @@ class Match:
             return ClusterPool(options.cluster, options.concurrency)
         size = min(options.concurrency or 1, self.plan.total or 10**9)
         cpus = len(system.usable_cpus())
-        threads = (value for each in entrants for name, value in each.options.items()
-                   if name.lower() in ("threads", "cores"))  # fmt: skip
-        if options.pin and size > cpus:
-            problem = _("--pin needs a CPU for each of {games} games, and there are {cpus}.")
-            raise UsageError(problem.format(games=size, cpus=cpus))
-        if options.pin and (any(each.ponder for each in entrants) or set(threads) - {"1"}):
-            raise UsageError(
-                _("--pin gives a game one CPU: too few for pondering or more threads.")
-            )
         timed = any(each.clock.timed for each in entrants)
         if size > cpus and timed and self.config.conventions.warns_of_shared_cpus:
             warning = _("{games} timed games share {cpus} CPUs; expect time losses.")
             self._display.on_notice(warning.format(games=size, cpus=cpus))
-        return ProcessPool(size, options.pin)
+        places = self._claim_cpus(size, resources) if options.pin else []
+        return ProcessPool(places or [()] * size)
+
+    def _claim_cpus(self, games: int, resources: ExitStack) -> list[Sequence[int]]:
+        each, cpus = cpus_for_a_game(self.config), len(system.usable_cpus())
+        if games * each > cpus:
+            raise UsageError(
+                _(
+                    "--pin needs {needed} CPUs, {each} for each game with these engines' threads "
+                    "and pondering, and there are {cpus}."
+                ).format(needed=games * each, each=each, cpus=cpus)
+            )
+        held = resources.enter_context(closing(CpuClaim(games * each, firm=True))).cpus
+        if CAN_PIN and not held:
+            self._display.on_notice(
+                _("Other pinned matches leave too few CPUs free, so this one is not pinned.")
+            )
+        return [held[first : first + each] for first in range(0, len(held), each)]
 
     def _seeded(self, config: MatchConfig) -> MatchConfig:
         openings = config.openings
@@ -205,6 +225,8 @@ class Match:
     def _hear(self, news: News) -> None:
         if isinstance(news, ScheduledGame):
             self._display.on_start(news)
+        elif isinstance(news, BoardReport):
+            self._display.on_board(news.game)
         elif isinstance(news, Outcome):
             self._record(news)
         else:

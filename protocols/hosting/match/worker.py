@@ -6,13 +6,16 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
 
 from knights.text.errors import KnightsError
 from knights.text.language import _
 from protocols import system
 from protocols.hosting.match.arena import Arena
+from protocols.hosting.match.boards import BoardReporter
 from protocols.hosting.match.messages import Assignment, Request, WorkerConfig
+from protocols.hosting.match.placement import QuickGames
 from protocols.loop import cancel_on_error
 
 
@@ -20,16 +23,16 @@ def work_as_process(connection: Connection) -> None:
     # A collection that walks every module would be charged to some engine's clock.
     gc.freeze()
     gc.set_threshold(10_000)
-    work(connection)
+    work(connection, is_process=True)
 
 
-def work(connection: Connection) -> None:
+def work(connection: Connection, is_process: bool = False) -> None:
     """None on the connection ends the work at once."""
     with suppress(asyncio.CancelledError):
-        system.run(_serve(connection))
+        system.run(_serve(connection, is_process))
 
 
-async def _serve(connection: Connection) -> None:
+async def _serve(connection: Connection, is_process: bool) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
     requests: asyncio.Queue[Request] = asyncio.Queue()
@@ -41,23 +44,30 @@ async def _serve(connection: Connection) -> None:
     threading.Thread(target=_listen, args=(connection, deliver), daemon=True).start()
     config = await requests.get()
     assert isinstance(config, WorkerConfig)
-    arena = Arena(config, lambda *_game: None)
+    reporter = BoardReporter(partial(_tell, connection))
+    arena = Arena(config, reporter.follow if config.boards and is_process else lambda *_game: None)
+    quick = QuickGames(config.match, enabled=is_process)
     try:
         while True:
             request = await requests.get()
             if isinstance(request, WorkerConfig):
                 arena.configure(request)
             else:
-                _tell(connection, await _answer(arena, request))
+                _tell(connection, await _answer(arena, quick, request))
     finally:
         if surprises:
             _tell(connection, _failure(surprises[0]))
         await arena.close()
 
 
-async def _answer(arena: Arena, request: Request) -> object:
+async def _answer(arena: Arena, quick: QuickGames, request: Request) -> object:
     try:
-        return await (arena.play(request) if isinstance(request, Assignment) else arena.inspect())
+        if not isinstance(request, Assignment):
+            return await arena.inspect()
+        with quick.around(request.fixture):
+            outcome = await arena.play(request)
+        quick.note(outcome)
+        return outcome
     except KnightsError as error:
         return error
     except Exception as error:
