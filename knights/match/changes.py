@@ -75,6 +75,8 @@ def _engine_changes(saved: EngineRecord, now: EngineRecord) -> dict[str, tuple[A
     changed = _differences(values(saved), values(now))
     if "command" in changed:  # Another engine has other files and another name.
         return {"command": changed["command"]}
+    if "none" in changed.get("clock", ()) and changed.keys() & {"depth", "nodes"}:
+        del changed["clock"]  # Either limit takes the place of the usual clock.
     contents = [key for key in changed if key == "program" or key.startswith("checksum of ")]
     if contents:
         changed.pop("name", None)

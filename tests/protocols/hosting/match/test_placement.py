@@ -1,7 +1,6 @@
 import asyncio
 import os
 import subprocess
-import sys
 import uuid
 from contextlib import closing
 
@@ -86,8 +85,6 @@ def test_engines_share_one_cpu_only_while_their_moves_are_quick():
                 found.append(os.sched_getaffinity(engine.pid))
         return found
 
-    with subprocess.Popen(
-        [sys.executable, "-c", "open(0).read()"], stdin=subprocess.PIPE
-    ) as engine:
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as engine:
         slow, quick, slow_again = asyncio.run(cpus_after(0.2, 0.01, 0.2))
     assert slow == slow_again == ALL == os.sched_getaffinity(0) and len(quick) == 1
