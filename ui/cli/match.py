@@ -1,6 +1,7 @@
 """`knights match`: engines against each other, without a window."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -68,8 +69,8 @@ from ui.cli.matchflags import given, report_flags, sprt_flags, with_flags
 @option("--boards", is_flag=True, help="With --json, tell how the games in progress stand.")
 @report_flags
 def command(
-    engines: tuple[str, ...],
-    names: tuple[str, ...],
+    engines: Sequence[str],
+    names: Sequence[str],
     options: tuple[str, ...],
     assignments: tuple[str, ...],
     resume: bool,

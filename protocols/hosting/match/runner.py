@@ -287,8 +287,10 @@ class Match:
 
 def _named(engines: Sequence[Named], names: list[str]) -> list[Named]:
     """The first ones get these names."""
-    renamed = [replace(engine, name=name) for engine, name in zip(engines, names, strict=False)]
-    return [*renamed, *engines[len(names) :]]
+    return [
+        replace(engine, name=names[place]) if place < len(names) else engine
+        for place, engine in enumerate(engines)
+    ]
 
 
 def _fault_file(pgn: Path | None) -> Path:
