@@ -50,6 +50,10 @@ class OnlineSession(ABC):
     def challenges(self) -> Sequence[OnlineChallenge]:
         """Those that stand, oldest first."""
 
+    def name_of(self, handle: str) -> str:
+        """As its owner writes it, where the service knows more than the handle."""
+        return handle
+
     @abstractmethod
     def seek(self, wish: Wish) -> None: ...
 

@@ -11,7 +11,7 @@ from protocols.online.client import AnyClient
 from protocols.online.events import Status
 from protocols.online.lobby import GameInProgress, OnlineSeek, OnlineTerms
 from protocols.online.session import Capability
-from ui.qt.online.listing import Column, Listing
+from ui.qt.listing import Column, Listing
 from ui.qt.online.seek_graph import SeekGraph, duration
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import STRETCH, Button, Segmented, card, column, frame, label, row
