@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from knights.files.folders import config_folder
-from knights.text.errors import KnightsError
+from knights.text.errors import KnightsError, UsageError
 from knights.text.language import N_, _
 
 VERSION = 1
@@ -24,6 +24,7 @@ class Settings:
     coordinates: bool = True
     animation: bool = True
     premoves: bool = True
+    auto_queen: bool = False
     sound: bool = True
     width: int = 1280
     height: int = 720
@@ -35,7 +36,7 @@ class Settings:
     level: int = 3
     color: str = "white"
     clock: str = "none"
-    chess960: bool = False
+    variant: str = "standard"
 
     analysis_engine: str = ""
     analysis_lines: int = 3
@@ -107,6 +108,8 @@ def _edited(text: str, old: Settings, new: Settings) -> str:
     import tomlkit
 
     document = tomlkit.parse(text)
+    if new.variant != old.variant:
+        document.pop("chess960", None)  # It would contradict the variant.
     with suppress(ValueError):
         _update(document, vars(old), vars(new))
         if _parse(edited := tomlkit.dumps(document)) == new:
@@ -140,7 +143,7 @@ def _read(path: Path) -> tuple[str, Settings]:
     try:
         text = read_text(path, MAX_BYTES)
         return text, _parse(text)
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, ValueError, RecursionError, UsageError) as error:
         message = _("Cannot read {path}: {cause}. Correct or delete the file.")
         raise KnightsError(message.format(path=path, cause=error)) from error
 
@@ -152,6 +155,8 @@ def _parse(text: str) -> Settings:
         message = _("it has version {found}, and this Knights reads version {known}")
         raise ValueError(message.format(found=version, known=VERSION))
     options = _engine_options(table.pop("engine_options", {}))
+    if _of_kind("chess960", table.pop("chess960", False), bool):
+        table.setdefault("variant", "chess960")
     values = {key: _checked(key, value) for key, value in table.items()}
     return Settings(**values, engine_options=options)
 
@@ -177,6 +182,10 @@ def _checked(key: str, value: Any) -> Any:
         message = _("{key} is not a setting; the settings are {known}")
         raise ValueError(message.format(key=repr(key), known=", ".join(usual)))
     value = _of_kind(key, value, type(usual[key]))
+    if key == "variant":
+        from knights.game.variant import variant_named
+
+        return variant_named(value).name
     if key in RANGES:
         low, high = RANGES[key][0], RANGES[key][-1]
         message = _("{key} must be from {low} to {high}, not {value}")

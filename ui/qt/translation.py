@@ -1,7 +1,5 @@
 """The window's words: ours through gettext, and Qt's own through its catalogue."""
 
-from functools import cache
-
 from PyQt6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
 from PyQt6.QtGui import QKeySequence
 
@@ -25,13 +23,12 @@ def key_names(keys: str) -> str:
 
 def translate_qt(language: str) -> None:
     """For Qt's file dialogs, context menus and names of keys."""
-    translator = _translator()
-    QCoreApplication.removeTranslator(translator)
+    app = QCoreApplication.instance()
+    assert app
+    translator = app.findChild(QTranslator)  # It lives and dies with its application.
+    if translator is None:
+        translator = QTranslator(app)
+    app.removeTranslator(translator)
     folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     if language != "en" and translator.load(f"qtbase_{language}", folder):
-        QCoreApplication.installTranslator(translator)
-
-
-@cache
-def _translator() -> QTranslator:
-    return QTranslator()
+        app.installTranslator(translator)

@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
     QButtonGroup,
+    QComboBox,
     QFrame,
     QGridLayout,
     QHBoxLayout,
@@ -17,6 +18,7 @@ from PyQt6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSplitter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -188,6 +190,27 @@ class Segmented(QFrame):
         if 0 <= place < len(values):
             self.buttons[values[place]].setFocus()
             self.buttons[values[place]].click()
+
+
+def choice_box(choices: Mapping[Any, str]) -> QComboBox:
+    """One choice among many. `currentData` is its key."""
+    box = QComboBox()
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMaxVisibleItems(16)
+    for value, text in choices.items():
+        box.addItem(text, value)
+    return box
+
+
+def splitter(*parts: QWidget, vertical: bool = False) -> QSplitter:
+    """Parts with a gap between them that can be dragged. The first takes the spare room."""
+    made = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    made.setChildrenCollapsible(False)
+    made.setHandleWidth(12)
+    for part in parts:
+        made.addWidget(part)
+    made.setStretchFactor(0, 1)
+    return made
 
 
 def row(*items: Item, spacing: int = 8, margin: int = 0) -> QHBoxLayout:

@@ -3,8 +3,9 @@
 import asyncio
 
 import chess
+from PyQt6 import sip
 
-from knights.game.opening_names import names, opening_name
+from knights.game.opening_names import opening_at, opening_of
 from ui.qt.widgets import ElidedLabel, set_tip
 
 
@@ -15,19 +16,18 @@ class OpeningLabel(ElidedLabel):
         super().__init__(role="muted")
         self._board = chess.Board()
         self._unnamed = ""
-        self._names: asyncio.Future[dict[str, str]] | None = None
+        self._loading: asyncio.Future[object] | None = None
 
     def show_position(self, board: chess.Board, unnamed: str = "") -> None:
         """`unnamed` is shown where there is no name."""
         self._board, self._unnamed = board, unnamed
-        if self._names is None and board.move_stack:
-            self._names = asyncio.get_running_loop().run_in_executor(None, names)
-            self._names.add_done_callback(lambda _: self._name())
+        if self._loading is None and board.move_stack:
+            loop = asyncio.get_running_loop()
+            self._loading = loop.run_in_executor(None, opening_at, chess.Board())
+            self._loading.add_done_callback(lambda _: sip.isdeleted(self) or self._name())
         self._name()
 
     def _name(self) -> None:
-        name = ""
-        if self._names and self._names.done():
-            name = opening_name(self._board)
-        self.setText(name or self._unnamed)
-        set_tip(self, name)
+        opening = opening_of(self._board) if self._loading and self._loading.done() else None
+        self.setText(str(opening or self._unnamed))
+        set_tip(self, str(opening or ""))

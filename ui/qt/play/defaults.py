@@ -7,18 +7,8 @@ import chess
 from knights.files.settings import Settings
 from knights.game import Terms
 from knights.game.timecontrol import MINUTES, TimeControl
-from knights.game.variant import CHESS960, STANDARD, Variant
 from protocols.engines.saved import engine_from_settings
 from protocols.hosting.setup import Setup
-
-
-def usual_variant(settings: Settings) -> Variant:
-    return CHESS960 if settings.chess960 else STANDARD
-
-
-def variant_setting(variant: Variant) -> dict[str, bool]:
-    """The change to the settings after which `usual_variant` is this one."""
-    return {"chess960": variant is CHESS960}
 
 
 def usual_setup(settings: Settings, position: chess.Board) -> Setup:

@@ -1,17 +1,19 @@
-"""The new-game screen: the terms or the editor, beside the position that will be played."""
+"""The new-game screen: the terms beside the position that will be played, or the editor."""
+
+from functools import cached_property
 
 import chess
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QKeySequence
-from PyQt6.QtWidgets import QStackedWidget, QWidget
+from PyQt6.QtWidgets import QStackedLayout, QWidget
 
-from knights.game.variant import STANDARD, variant_named
+from knights.game.variant import variant_of
 from ui.qt.board.area import BoardArea
-from ui.qt.play.editor import Editor
-from ui.qt.play.editor_board import EditorBoard
-from ui.qt.play.terms_form import CUSTOM, TermsForm
+from ui.qt.board.widget import BoardWidget
+from ui.qt.editor.screen import PositionEditor
+from ui.qt.play.terms_form import TermsForm
 from ui.qt.shell import Shell
-from ui.qt.widgets import add_shortcut, row
+from ui.qt.widgets import add_shortcut
 
 
 class NewGame(QWidget):
@@ -21,54 +23,57 @@ class NewGame(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.position = chess.Board()
-        self.board = EditorBoard()
-        self.form = TermsForm(shell.settings, self.wanted.emit, self.cancelled.emit)
-        self.editor = Editor(self.board, lambda: self.use(self.editor.position))
-        self._panels = QStackedWidget()
-        self._panels.addWidget(self.form)
-        self._panels.addWidget(self.editor)
-        self.setLayout(row(BoardArea(self.board, self._panels)))
+        self.board = BoardWidget()
+        self.form = TermsForm(shell, self.wanted.emit, self.cancelled.emit)
+        self._terms = BoardArea(self.board, self.form)
+        self._screens = QStackedLayout(self)
+        self._screens.addWidget(self._terms)
         self.setFocusProxy(self.form.start)
         self.form.changed.connect(self._orient)
-        self.form.position.chosen.connect(self._choose)
-        self.form.options_wanted.connect(shell.show_engine_options)
-        shell.guard_changed.connect(self.form.refresh)
-        add_shortcut(self, "Ctrl+F", self.board.flip)
+        self.form.variant.activated.connect(self.begin)
+        self.form.set_up.clicked.connect(self._edit)
+        add_shortcut(self._terms, "Ctrl+F", self.board.flip)
         self._orient()
+
+    @cached_property
+    def editor(self) -> PositionEditor:
+        editor = PositionEditor()
+        editor.accepted.connect(self.use)
+        editor.cancelled.connect(self._show_terms)
+        self._screens.addWidget(editor)
+        return editor
 
     def begin(self) -> None:
         """A set-up position is for one game; Chess960 draws a new one each time."""
-        if self.form.position.value == CUSTOM:
-            self.form.position.set_value(STANDARD.name)
-        self.form.refresh()
-        self._choose(self.form.position.value)
+        self._preview(self.form.chosen_variant.start_position(), set_up=False)
 
     def use(self, position: chess.Board) -> None:
-        self.form.position.set_value(CUSTOM)
-        self._preview(position.copy(stack=False))
+        self._preview(position.copy(stack=False), set_up=True)
         self.form.start.setFocus()
+
+    def fen(self) -> str:
+        return (self.position if self._terms.isVisible() else self.editor.panel.position).fen()
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         assert event
-        if not event.matches(QKeySequence.StandardKey.Cancel):
-            event.ignore()
-        elif self._panels.currentWidget() is self.editor:
-            self.use(self.position)
-        else:
+        event.setAccepted(event.matches(QKeySequence.StandardKey.Cancel))
+        if event.isAccepted():
             self.cancelled.emit()
 
-    def _choose(self, start: str) -> None:
-        if start == CUSTOM:
-            self.editor.load(self.position)
-            self._panels.setCurrentWidget(self.editor)
-            self.board.setFocus()
-        else:
-            self._preview(variant_named(start).start_position())
+    def _edit(self) -> None:
+        self.editor.edit(self.position, self.board.state.orientation)
+        self._screens.setCurrentWidget(self.editor)
+        self.editor.setFocus()
 
-    def _preview(self, position: chess.Board) -> None:
+    def _preview(self, position: chess.Board, set_up: bool) -> None:
         self.position = position
-        self.board.show_setup(position, editable=False)
-        self._panels.setCurrentWidget(self.form)
+        self.board.show_position(position)
+        self.form.show_variant(variant_of(position), set_up)
+        self._screens.setCurrentWidget(self._terms)
+
+    def _show_terms(self) -> None:
+        self._screens.setCurrentWidget(self._terms)
+        self.form.start.setFocus()
 
     def _orient(self) -> None:
         plays_black = self.form.players.value == "engine" and self.form.color.value == "black"

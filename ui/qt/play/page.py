@@ -10,6 +10,7 @@ from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QStackedLayout, QWidget
 
 from knights.game.result import Ending
+from knights.game.variant import STANDARD, variant_named
 from knights.manager import Manager
 from knights.offers import Action
 from knights.store import Store
@@ -22,7 +23,7 @@ from protocols.local import LocalProtocol
 from ui.qt.game.view import GameView
 from ui.qt.pages import Page
 from ui.qt.play.console import Console
-from ui.qt.play.defaults import usual_setup, usual_variant
+from ui.qt.play.defaults import usual_setup
 from ui.qt.play.hint import Hint
 from ui.qt.play.thinking import Thinking
 from ui.qt.shell import Shell
@@ -112,9 +113,7 @@ class PlayPage(Page):
         self._show(self.new_game)
 
     def fen(self) -> str | None:
-        return (
-            self.view.fen() if self.view.isVisible() else self.new_game.board.choices.position.fen()
-        )
+        return self.view.fen() if self.view.isVisible() else self.new_game.fen()
 
     def pgn(self) -> str | None:
         return self.view.pgn()
@@ -124,7 +123,8 @@ class PlayPage(Page):
 
         if not looks_like_position(text):
             return False
-        self.offer_new_game(parse_position(text))
+        variant = self.new_game.form.chosen_variant if self.new_game.isVisible() else STANDARD
+        self.offer_new_game(parse_position(text, variant))
         return True
 
     async def shut_down(self) -> None:
@@ -154,7 +154,7 @@ class PlayPage(Page):
         if settings.players == "engines":
             settings = replace(settings, players="engine")
         try:
-            self.start(usual_setup(settings, usual_variant(settings).start_position()))
+            self.start(usual_setup(settings, variant_named(settings.variant).start_position()))
         except KnightsError as error:
             self.offer_new_game()
             self.new_game.form.complain(str(error))

@@ -8,17 +8,18 @@ from PyQt6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from knights.files.settings import Settings
 from knights.game.timecontrol import MINUTES, TimeControl
-from knights.game.variant import STANDARD, VARIANTS, find_variant
+from knights.game.variant import VARIANTS, Variant, variant_named
 from knights.text.errors import KnightsError
 from knights.text.language import pgettext
 from protocols.engines.spec import FULL_STRENGTH
 from ui.qt.engine_box import EngineBox
-from ui.qt.play.defaults import usual_variant, variant_setting
+from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
     STRETCH,
     Button,
     Segmented,
+    choice_box,
     column,
     field,
     frame,
@@ -36,12 +37,12 @@ CUSTOM = "custom"
 
 class TermsForm(QWidget):
     changed = pyqtSignal()
-    options_wanted = pyqtSignal(str)
 
     def __init__(
-        self, settings: Settings, start: Callable[[], object], back: Callable[[], object]
+        self, shell: Shell, start: Callable[[], object], back: Callable[[], object]
     ) -> None:
         super().__init__()
+        self._shell, settings = shell, shell.settings
         players = {
             "engine": tr("Computer"),
             "people": tr("Two people"),
@@ -53,7 +54,6 @@ class TermsForm(QWidget):
             **{each: each for each in PRESETS},
             CUSTOM: pgettext("clock", "Custom"),
         }
-        starts = {**{each.name: tr(each.title) for each in VARIANTS}, CUSTOM: tr("Set up…")}
         self.players = Segmented(players, tr("Players"))
         self.engine = EngineBox(settings.opponent)
         self.second_engine = EngineBox(settings.second_engine)
@@ -61,7 +61,9 @@ class TermsForm(QWidget):
         self.color = Segmented(sides, "")
         self.clock = Segmented(clocks, "", columns=4)
         self.custom_clock = QLineEdit()
-        self.position = Segmented(starts, "")
+        self.variant = choice_box({each.name: tr(each.title) for each in VARIANTS})
+        self.rule = label(role="caption", wrap=True)
+        self.set_up = Button(tr("Set up…"), "edit")
         self.problem = label(role="error", wrap=True)
         self.start = Button(pgettext("a game", "Start"), role="primary", on_click=start)
         self.back = Button(tr("Cancel"), on_click=back)
@@ -80,6 +82,7 @@ class TermsForm(QWidget):
         for choice in (self.players, self.color, self.clock):
             choice.chosen.connect(self.refresh)
         self.clock.chosen.connect(lambda clock: clock == CUSTOM and self.custom_clock.setFocus())
+        shell.guard_changed.connect(self.refresh)
         self.level.valueChanged.connect(self.refresh)
         self.custom_clock.textChanged.connect(self.refresh)
         self.custom_clock.returnPressed.connect(self.start.click)
@@ -94,8 +97,19 @@ class TermsForm(QWidget):
             "level": self.level.value(),
             "color": self.color.value,
             "clock": self._clock_text(),
-            **variant_setting(find_variant(self.position.value) or STANDARD),
+            "variant": self.chosen_variant.name,
         }
+
+    @property
+    def chosen_variant(self) -> Variant:
+        return variant_named(self.variant.currentData())
+
+    def show_variant(self, variant: Variant, set_up: bool) -> None:
+        """`set_up` says that the game starts from a position of the person's own."""
+        self.variant.setCurrentIndex(self.variant.findData(variant.name))
+        self.rule.setText(tr(variant.rule))
+        self.set_up.setText(tr("Edit the position…") if set_up else tr("Set up…"))
+        self.refresh()
 
     def complain(self, problem: str) -> None:
         self.problem.setText(sentence(problem))
@@ -103,7 +117,9 @@ class TermsForm(QWidget):
 
     def _lay_out(self) -> None:
         self.options = icon_button(
-            "settings", tr("Engine options"), lambda: self.options_wanted.emit(self.engine.engine)
+            "settings",
+            tr("Engine options"),
+            lambda: self._shell.show_engine_options(self.engine.engine),
         )
         first = frame(column(self._engine_caption, self.engine, spacing=4))
         self._second = field(tr("Black"), self.second_engine)
@@ -115,12 +131,15 @@ class TermsForm(QWidget):
         self._engine_terms = frame(column(engines, level, spacing=14))
         self._color = field(tr("You play"), self.color)
         clock = field(tr("Clock, in minutes + seconds a move"), self.clock)
+        variant = row(field(tr("Variant"), self.variant), self.set_up)
+        variant.setStretch(0, 1)
+        variant.setAlignment(self.set_up, Qt.AlignmentFlag.AlignBottom)
         terms = column(
             self.players,
+            column(variant, self.rule, spacing=4),
             self._engine_terms,
             self._color,
             column(clock, self.custom_clock, self._clock_note, spacing=6),
-            field(tr("Position"), self.position),
             STRETCH,
             spacing=14,
         )
@@ -137,7 +156,7 @@ class TermsForm(QWidget):
         self.players.set_value(settings.players)
         self.level.setValue(settings.level)
         self.color.set_value(settings.color)
-        self.position.set_value(usual_variant(settings).name)
+        self.variant.setCurrentIndex(self.variant.findData(settings.variant))
         if settings.clock in ("none", *PRESETS):
             self.clock.set_value(settings.clock)
         else:

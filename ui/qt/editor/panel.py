@@ -11,7 +11,7 @@ from knights.game.variant import variant_of
 from knights.pgn.positions import parse_position
 from knights.text.errors import KnightsError
 from ui.qt.board.pieces import piece_pixmap
-from ui.qt.play.editor_board import HAND, RUBBER, EditorBoard
+from ui.qt.editor.board import HAND, RUBBER, EditorBoard
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
     STRETCH,
@@ -33,8 +33,10 @@ TOOL_SIZE = 36
 LONGEST_FEN = 120
 
 
-class Editor(QWidget):
-    def __init__(self, board: EditorBoard, done: Callable[[], object]) -> None:
+class EditorPanel(QWidget):
+    def __init__(
+        self, board: EditorBoard, done: Callable[[], object], cancel: Callable[[], object]
+    ) -> None:
         super().__init__()
         self._board = board
         self.position = chess.Board()
@@ -49,9 +51,10 @@ class Editor(QWidget):
         self.fen = QLineEdit()
         self.fen.setMaxLength(LONGEST_FEN)
         self.problem = label(role="error", wrap=True)
-        self.clear = Button(tr("Empty board"), on_click=lambda: self.load(chess.Board.empty()))
-        self.reset = Button(tr("Starting position"), on_click=lambda: self.load(chess.Board()))
+        self.clear = Button(tr("Empty board"), on_click=self._empty)
+        self.reset = Button(tr("Starting position"), on_click=self._start_over)
         self.done = Button(tr("Use this position"), role="primary", on_click=done)
+        self.cancel = Button(tr("Cancel"), on_click=cancel)
 
         rights = QGridLayout()
         rights.setContentsMargins(0, 0, 0, 0)
@@ -68,7 +71,9 @@ class Editor(QWidget):
             spacing=12,
         )
         title = label(tr("Set up a position"), "title")
-        layout = column(title, scrolling(frame(fields)), self.problem, self.done, spacing=14)
+        buttons = row(self.cancel, self.done)
+        buttons.setStretch(1, 1)
+        layout = column(title, scrolling(frame(fields)), self.problem, buttons, spacing=14)
         self.setLayout(row(card(layout, 20)))
         board.edited.connect(self._edit_pieces)
         self.turn.chosen.connect(self._edit_rights)
@@ -77,6 +82,13 @@ class Editor(QWidget):
     def load(self, position: chess.Board) -> None:
         self._adopt(position.copy(stack=False))
         self._write_fen()
+
+    def _empty(self) -> None:
+        self.position.clear()
+        self.load(self.position)
+
+    def _start_over(self) -> None:
+        self.load(variant_of(self.position).board())
 
     def _tools(self) -> Segmented:
         letters = [HAND, *"KQRBNP", RUBBER, *"kqrbnp"]
@@ -126,7 +138,7 @@ class Editor(QWidget):
         for letter, box in self.castling.items():
             box.setChecked(_may_castle(position, letter))
             box.setEnabled(_may_castle(possible, letter))
-        self._board.show_setup(position, editable=True)
+        self._board.show_setup(position)
 
     def _write_fen(self) -> None:
         self.fen.setText(self.position.fen())

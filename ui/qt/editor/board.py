@@ -16,7 +16,7 @@ class _AnyPiece(Choices):
         return True
 
     def can_lift(self, square: chess.Square) -> bool:
-        return bool(self.movable) and self.position.piece_at(square) is not None
+        return self.position.piece_at(square) is not None
 
     def targets(self, origin: chess.Square) -> frozenset[chess.Square]:
         return frozenset()
@@ -30,13 +30,11 @@ class EditorBoard(BoardWidget):
         self.tool = HAND  # or RUBBER, or a piece's letter
         self.typed.connect(self._type)
 
-    def show_setup(self, board: chess.Board, editable: bool) -> None:
+    def show_setup(self, board: chess.Board) -> None:
         self.show_position(board.copy(stack=False))
-        self.choices = _AnyPiece(self.choices.position, chess.COLORS if editable else ())
+        self.choices = _AnyPiece(self.choices.position, chess.COLORS)
 
     def touch(self, square: chess.Square) -> None:
-        if not self.choices.movable:
-            return
         if self.tool != HAND:
             self._place(self.tool, square)
         elif self.state.selected not in (None, square):
@@ -56,7 +54,7 @@ class EditorBoard(BoardWidget):
         self.edited.emit(pieces)
 
     def _type(self, letter: str) -> None:
-        if not self.choices.movable or self.state.cursor is None:
+        if self.state.cursor is None:
             return
         if letter == RUBBER:
             self._place(RUBBER, self.state.cursor)

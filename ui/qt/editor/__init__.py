@@ -1,0 +1,1 @@
+"""Setting up a position, for any page that needs one."""
