@@ -90,3 +90,11 @@ def keys(*sequences):
 def type_text(text):
     for letter in text:
         QTest.keyClicks(QApplication.focusWidget(), letter)
+
+
+def choose(box, value):
+    """Picks the entry of a combo box that has this key."""
+    index = box.findData(value)
+    assert box.isVisible() and index >= 0
+    box.setCurrentIndex(index)
+    box.activated.emit(index)

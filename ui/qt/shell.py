@@ -41,6 +41,9 @@ class Shell(Protocol):
     def analyse_stored(self, game_id: int, review: bool = False) -> None:
         """Opens a game of the library."""
 
+    def analyse_text(self, text: str) -> None:
+        """Opens a game in PGN, or a position."""
+
     def import_text(self, text: str) -> None:
         """Adds the games in this PGN to the library."""
 

@@ -45,7 +45,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(window, screen):
     if screen in ("new game", "editor"):
         keys("Ctrl+N")
     if screen == "editor":
-        page.new_game.form.position.buttons["custom"].click()
+        page.new_game.form.set_up.click()
     reached = set()
     for _ in range(50):
         keys("Tab")

@@ -18,6 +18,7 @@ from tests.doubles.locked_store import locked_store
 from tests.doubles.window import (
     LEFT,
     NO_KEY,
+    choose,
     click,
     drag,
     keys,
@@ -50,12 +51,14 @@ def play(page, origin, target):
     until(lambda: len(plies(page)) == count + 2)
 
 
-def new_game(page, *choices, engine=None):
+def new_game(page, *choices, engine=None, variant=None):
     if page.view.isVisible():
         keys("Ctrl+N")
     form = page.new_game.form
     for group, value in choices:
         press(getattr(form, group).buttons[value])
+    if variant:
+        choose(form.variant, variant)
     if engine:
         form.engine.setFocus()
         keys("Ctrl+A")
@@ -140,7 +143,7 @@ def test_the_panel_remembers_its_terms_for_the_next_launch(loop):
         press(page.new_button)
         page.new_game.form.level.setFocus()
         keys("Left")
-        new_game(page, ("clock", "3+2"), ("position", "chess960"))
+        new_game(page, ("clock", "3+2"), variant="chess960")
     with shown_window() as window:
         page = window.open_page("play")
         terms = page.view.manager.game.terms
@@ -159,8 +162,8 @@ def test_playing_black_turns_the_board_and_a_rematch_turns_it_back(page):
 
 
 def test_a_game_is_set_up_and_played_without_a_mouse(page):
-    keys("Ctrl+N", "Shift+Tab", "Shift+Tab", "Shift+Tab", "Right", "Right", "Right", "Left")
-    keys("Tab", "Tab", "Tab", "Return")
+    keys("Ctrl+N", "Shift+Tab", "Shift+Tab", "Right", "Right", "Right", "Left")
+    keys("Tab", "Tab", "Return")
     until(page.view.isVisible)
     assert page.view.top.clock.text() == "3:00"
     keys("Tab")
@@ -216,8 +219,8 @@ def test_a_remembered_engine_that_has_gone_opens_the_panel(window):
 
 def test_the_editor_sets_up_a_position_and_refuses_an_illegal_one(page):
     keys("Ctrl+N")
-    editor, board = page.new_game.editor, page.new_game.board
-    press(page.new_game.form.position.buttons["custom"])
+    editor, board = page.new_game.editor.panel, page.new_game.editor.board
+    press(page.new_game.form.set_up)
     press(editor.clear)
     assert not editor.done.isEnabled() and "missing king" in editor.problem.text()
     for letter, square in zip("KkRQqq", ("e1", "e8", "a1", "c3", "b6", "b6"), strict=True):
