@@ -53,7 +53,8 @@ def opening_at(board: chess.Board) -> NamedOpening | None:
     if board.occupied not in _occupancies():
         return None
     pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
-    return _named(pieces, board.occupied_co[1], board.turn, board.castling_rights, board.ep_square)
+    white = board.occupied_co[chess.WHITE]
+    return _named(pieces, white, board.turn, board.castling_rights, board.ep_square)
 
 
 def opening_of(board: chess.Board) -> NamedOpening | None:

@@ -24,7 +24,7 @@ class OpeningLabel(ElidedLabel):
         if self._loading is None and board.move_stack:
             loop = asyncio.get_running_loop()
             self._loading = loop.run_in_executor(None, opening_at, chess.Board())
-            self._loading.add_done_callback(lambda _: sip.isdeleted(self) or self._name())
+            self._loading.add_done_callback(lambda _: None if sip.isdeleted(self) else self._name())
         self._name()
 
     def _name(self) -> None:

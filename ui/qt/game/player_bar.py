@@ -1,6 +1,7 @@
 """A player's name, material and clock."""
 
 import math
+from collections.abc import Mapping
 
 import chess
 from PyQt6.QtCore import QRectF, Qt, QTimer
@@ -79,6 +80,7 @@ class PlayerBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.name = ElidedLabel(role="heading")
+        self.names: Mapping[str, str] = {}
         self.material = Material()
         self.clock = ClockFace()
         self._disc = _Disc()
@@ -89,7 +91,8 @@ class PlayerBar(QWidget):
         self.setFixedHeight(50)
 
     def show_player(self, manager: Manager | None, color: chess.Color, shown: chess.Board) -> None:
-        self.name.setText(player_name(manager.seats[color]) if manager else "")
+        name = player_name(manager.seats[color]) if manager else ""
+        self.name.setText(self.names.get(name, name))
         self.material.show_position(shown, color)
         self.material.setVisible(bool(self.material.surplus))
         self.clock.follow(manager.clock if manager else None, color)

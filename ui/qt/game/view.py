@@ -1,6 +1,6 @@
 """Shows any Manager's game: board, clocks, moves, actions and offers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import chess
@@ -78,6 +78,11 @@ class GameView(QWidget, Observer):
     def clear(self) -> None:
         self._follow(None, ())
         self.refresh()
+
+    def show_names(self, names: Mapping[str, str]) -> None:
+        """How to write the players' names, by the seats' own."""
+        self.top.names = self.bottom.names = names
+        self._show_players()
 
     def add_panel(self, widget: QWidget) -> None:
         """Puts a page's own controls under the moves."""
