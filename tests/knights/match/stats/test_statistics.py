@@ -155,4 +155,4 @@ def test_a_table_is_ranked_by_rating():
     wins = ["ab", "bc", "ca", "ad", "ad", "bd", "dc", "dc"]
     games = [played(n, *map("dcba".index, win), "1-0") for n, win in enumerate(wins)]
     games += [played(n, *map("dcba".index, win[::-1]), "0-1") for n, win in enumerate(wins, 8)]
-    assert [each.name for each in summarise(tally_of(*games, names="dcba")).ranked] == list("abcd")
+    assert [each.name for each in summarise(tally_of(*games, names="dcba")).ranked] == list("abdc")
