@@ -1,9 +1,8 @@
 """Seats that record what the Manager asks of them, and a game to put them in."""
 
-import chess
-
 from knights.game import Game, Terms
 from knights.game.timecontrol import UNTIMED
+from knights.game.variant import STANDARD
 from knights.manager import Manager
 from knights.manager.arbiter import LocalArbiter
 from knights.manager.mirror import Mirror
@@ -65,6 +64,9 @@ class Seat(Follower, Protocol):
     def withdraw_offer(self, offer):
         self.calls.append(("withdraw", offer))
 
+    def obstacle(self, action, plies):
+        return None
+
     def send_move(self, move, thought):
         self.calls.append(("move", move))
 
@@ -101,9 +103,17 @@ class Raiser(Observer):
 
 class Scene:
     def __init__(
-        self, white, black, moves="", clock=UNTIMED, fen=chess.STARTING_FEN, keeper=None, **rules
+        self,
+        white,
+        black,
+        moves="",
+        clock=UNTIMED,
+        fen=None,
+        variant=STANDARD,
+        keeper=None,
+        **rules,
     ):
-        terms = Terms(fen, white_clock=clock, black_clock=clock)
+        terms = Terms.of(variant.board(fen), clock, clock)
         self.timers = FakeTimers()
         self.white, self.black, self.app = Seat(white), Seat(black), Application()
         self.game = Game(terms)

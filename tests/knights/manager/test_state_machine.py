@@ -1,6 +1,7 @@
 """Moves, offers, late and wrong answers, added time, flags, a locked store and raising observers,
 in any order, for every pairing of seats and under both arbiters."""
 
+import random
 from collections import Counter
 
 import pytest
@@ -16,6 +17,7 @@ from hypothesis.stateful import (
 
 from knights.game.result import Ending, Result
 from knights.game.timecontrol import TimeControl
+from knights.game.variant import STANDARD, VARIANTS
 from knights.offers import Action, State
 from knights.text.errors import BusyError
 from tests.doubles.seats import Raiser, Scene
@@ -24,18 +26,21 @@ KINDS = ("local", "engine", "network")
 PAIRINGS = [(white, black) for white in KINDS for black in KINDS]
 PAIRINGS += [("local", "server"), ("server", "local"), ("engine", "server"), ("server", "engine")]
 ENDS_GAME = (Action.DRAW, Action.RESIGN, Action.ABORT, Action.ADJOURN)
+AGREED = (Ending.AGREEMENT, Ending.RESIGNATION, Ending.ABORTED, Ending.ADJOURNED)
 ACTIONS = [*Action, *(action for action in Action if action not in ENDS_GAME)]
 picks = st.integers(0, 1000)
 
 
 class Negotiations(RuleBasedStateMachine):
-    def __init__(self, white, black):
+    def __init__(self, white, black, variant=STANDARD, fen=None):
         super().__init__()
         self.locked = False
         self.stored = []
         self.added = Counter()
         self.raiser = Raiser()
-        self.scene = Scene(white, black, clock=TimeControl.of(30, 1), keeper=self.keep)
+        self.scene = Scene(
+            white, black, clock=TimeControl.of(30, 1), keeper=self.keep, variant=variant, fen=fen
+        )
         self.manager = self.scene.manager
         self.mirror = self.scene.mirror
         self.effects = Counter()
@@ -167,8 +172,7 @@ class Negotiations(RuleBasedStateMachine):
         assert self.effects["paused", True] == count[Action.PAUSE]
         assert self.effects["paused", False] == count[Action.RESUME]
         assert self.scene.app.rematches == count[Action.REMATCH] <= 1
-        by_itself = (Ending.FLAG, Ending.CHECKMATE)
-        agreed = [result for result in self.scene.app.results if result.ending not in by_itself]
+        agreed = [result for result in self.scene.app.results if result.ending in AGREED]
         assert len(agreed) == sum(count[action] for action in ENDS_GAME)
         assert len(self.scene.app.results) <= 1 + count[Action.UNDO]
 
@@ -177,6 +181,7 @@ class Negotiations(RuleBasedStateMachine):
         scene = self.scene
         for follower in (scene.app, scene.white, scene.black):
             assert follower.board.move_stack == scene.game.board.move_stack
+            assert follower.board.fen() == scene.game.board.fen()
             assert follower.results == scene.app.results
 
     @invariant()
@@ -214,4 +219,18 @@ def test_offers_end_once_and_seats_agree(white, black):
     run_state_machine_as_test(
         lambda: Negotiations(white, black),
         settings=settings(max_examples=20, stateful_step_count=50),
+    )
+
+
+@pytest.mark.parametrize("variant", VARIANTS[1:], ids=lambda variant: variant.name)
+@pytest.mark.parametrize("opponent", ["engine", "server"])
+def test_every_variant_bears_the_same(variant, opponent):
+    chance = random.Random(3)
+    board = variant.start_position(chance)
+    while board.ply() < 40 and not board.is_game_over():  # So that captures and endings are near.
+        board.push(chance.choice(list(board.legal_moves)))
+    board.pop()
+    run_state_machine_as_test(
+        lambda: Negotiations("local", opponent, variant, board.fen()),
+        settings=settings(max_examples=6, stateful_step_count=50),
     )
