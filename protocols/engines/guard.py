@@ -4,14 +4,19 @@ import logging
 import os
 from collections.abc import Callable, Hashable
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from knights.text.language import N_
+
+if TYPE_CHECKING:
+    import chess
 
 
 class HelpRefusal(StrEnum):
     """Why there is no help. Show it through `_`."""
 
     PLAYING_ONLINE = N_("Engines are off while you are playing online")
+    UNFINISHED_GAME = N_("This position is closed until Knights has seen your online game end")
 
 
 class HelpGuard:
@@ -21,6 +26,12 @@ class HelpGuard:
         self.refusal: HelpRefusal | None = None  # None while help is allowed.
         self._games: set[Hashable] = set()
         self._watchers: dict[Callable[[], object], None] = {}
+
+    def refusal_for(self, board: "chess.Board") -> HelpRefusal | None:
+        """As `refusal`, and also for the positions of a correspondence game."""
+        from protocols.engines.closed import is_closed
+
+        return self.refusal or (HelpRefusal.UNFINISHED_GAME if is_closed(board) else None)
 
     def hold(self, game: Hashable) -> None:
         """A person's live online game has begun. Searches have stopped when this returns."""
@@ -39,6 +50,14 @@ class HelpGuard:
     def unwatch(self, watcher: Callable[[], object]) -> None:
         self._watchers.pop(watcher, None)
 
+    def reconsider(self) -> None:
+        """Tell the watchers, as when positions have been closed or opened."""
+        for watcher in list(self._watchers):
+            try:
+                watcher()
+            except Exception:  # The other engines must still stop, and the online game begin.
+                logging.exception("A watcher of the engine guard failed")
+
     def reset(self) -> None:
         """Forget all games and watchers, as a forked worker must."""
         self.refusal = None
@@ -47,14 +66,9 @@ class HelpGuard:
 
     def _decide(self) -> None:
         refusal = HelpRefusal.PLAYING_ONLINE if self._games else None
-        if refusal is self.refusal:
-            return
-        self.refusal = refusal
-        for watcher in list(self._watchers):
-            try:
-                watcher()
-            except Exception:  # The other engines must still stop, and the online game begin.
-                logging.exception("A watcher of the engine guard failed")
+        if refusal is not self.refusal:
+            self.refusal = refusal
+            self.reconsider()
 
 
 GUARD = HelpGuard()
