@@ -62,6 +62,10 @@ class Search:
         """Whether one ply has been searched, or has taken all the effort that it may."""
         return self._finished_a_ply or self.nodes >= _NODES_FOR_ONE_PLY
 
+    def consider_only(self, move: Move) -> None:
+        self.choices = [(move, 0)]
+        self.best = self.best._replace(moves=[move])
+
     def deepen(self, depth_limit: int) -> Iterator[Line]:
         """Yields the best line of each finished depth."""
         for depth in range(1, min(depth_limit, self._level.depth) + 1):

@@ -1,8 +1,9 @@
 """The engine's side of the XBoard protocol."""
 
+import os
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import chess
@@ -10,17 +11,11 @@ import chess
 from knights.builtin.commands import Commands
 from knights.builtin.levels import LEVELS, MAX_DEPTH
 from knights.builtin.pace import Pace
-from knights.builtin.search import MATE, MATING, Line, Stopped
-from knights.builtin.variants import search_for
+from knights.builtin.search import MATE, MATING, Line, Search, Stopped
+from knights.builtin.variants import VariantSearch, search_for
 from knights.game.rules import final_result
-from knights.game.variant import STANDARD, VARIANTS
+from knights.game.variant import STANDARD, VARIANTS, Variant
 
-_VARIANTS = {variant.xboard: variant for variant in VARIANTS}
-FEATURES = (
-    'feature myname="Knights" ping=1 setboard=1 usermove=1 draw=1 colors=0 analyze=0 sigint=0'
-    f' sigterm=0 variants="{",".join(_VARIANTS)}"'
-    ' option="Level -spin 10 1 10" fractions=1 done=1'
-)
 _IGNORED = {
     "xboard", "accepted", "rejected", "random", "easy", "hard", "computer", "name", "rating",
     "ics", "otim", "?", ".", "hint", "bk",
@@ -29,21 +24,40 @@ _CANCELLING = {"force", "new", "quit", "result", "setboard", "undo", "remove"}
 
 
 class XBoardSession:
+    name = "Knights"
+    variants: Sequence[Variant] = VARIANTS
+    spins: Sequence[tuple[str, int, int, int]] = (("Level", 10, 1, 10),)  # Default, least, most.
+
     def __init__(self, commands: Commands, say: Callable[[str], None]) -> None:
         self._commands = commands
         self._say = say
-        self._level = LEVELS[10]
+        self.options = {name: default for name, default, _, _ in self.spins}
         self._pace = Pace()
         self._posting = False
-        self._chance = random.Random()
+        self.chance = random.Random()
         self._arrived = 0.0  # When the command in hand came.
         self._deadline = 0.0
         self._cancelled = False
         self._new("")
 
+    @classmethod
+    def serve(cls) -> None:
+        """Run on standard input and output."""
+
+        def say(line: str) -> None:
+            os.write(1, f"{line}\n".encode())
+
+        try:
+            cls(Commands.from_standard_input(), say).run()
+        except (BrokenPipeError, KeyboardInterrupt):
+            raise SystemExit(1) from None
+
+    def new_search(self, board: chess.Board, look_up: Callable[[], None]) -> Search | VariantSearch:
+        return search_for(board, LEVELS[self.options["Level"]], self.chance, look_up)
+
     def run(self) -> None:
         handlers: dict[str, Callable[[str], None]] = {
-            "protover": lambda _: self._say(FEATURES),
+            "protover": self._introduce,
             "ping": lambda number: self._say(f"pong {number}"),
             "new": self._new, "variant": self._variant, "setboard": self._setboard,
             "force": self._force, "result": self._force, "go": self._go, "usermove": self._usermove,
@@ -64,6 +78,14 @@ class XBoardSession:
             except (ValueError, KeyError):
                 self._say(f"Error (bad argument): {name} {argument}")
 
+    def _introduce(self, _: str) -> None:
+        variants = ",".join(variant.xboard for variant in self.variants)
+        options = " ".join('option="{} -spin {} {} {}"'.format(*spin) for spin in self.spins)
+        self._say(
+            f'feature myname="{self.name}" ping=1 setboard=1 usermove=1 draw=1 colors=0 analyze=0'
+            f' sigint=0 sigterm=0 variants="{variants}" {options} fractions=1 done=1'
+        )
+
     def _new(self, _: str) -> None:
         self._board: chess.Board | None = chess.Board()
         self._rules = STANDARD
@@ -75,7 +97,7 @@ class XBoardSession:
         self._pace.left = self._pace.base
 
     def _variant(self, name: str) -> None:
-        self._rules = _VARIANTS[name]
+        self._rules = {variant.xboard: variant for variant in self.variants}[name]
         self._board = self._rules.board()
 
     def _setboard(self, fen: str) -> None:
@@ -129,9 +151,10 @@ class XBoardSession:
 
     def _option(self, setting: str) -> None:
         name, _, value = setting.partition("=")
-        if name.strip() != "Level":
-            raise KeyError(name)
-        self._level = LEVELS[int(value)]
+        allowed = {spin: range(least, most + 1) for spin, _, least, most in self.spins}
+        if int(value) not in allowed[name.strip()]:
+            raise ValueError(value)
+        self.options[name.strip()] = int(value)
 
     def _draw(self, _: str) -> None:
         # In force mode, before our first move, only the next `go` says which side is ours.
@@ -163,7 +186,7 @@ class XBoardSession:
             if self._cancelled or (time.monotonic() > self._deadline and search.ready):
                 raise Stopped
 
-        search = search_for(board, self._level, self._chance, look_up)
+        search = self.new_search(board, look_up)
         posted = None
         with suppress(Stopped):
             for posted in search.deepen(self._depth):

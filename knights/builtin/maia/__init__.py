@@ -1,0 +1,1 @@
+"""The second bundled engine: the Maia networks, which learned their moves from people."""
