@@ -1,4 +1,4 @@
-"""How each level is weakened. `python -m benchmarks.levels` measures the steps between them."""
+"""How a search is weakened, and the steps of the `Level` option that other interfaces see."""
 
 from typing import NamedTuple
 

@@ -3,7 +3,7 @@
 import typing
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from chess import Color, Move
@@ -17,7 +17,6 @@ from knights.manager.timers import Alarm, Timers
 from knights.protocol import Fault
 from knights.text.errors import KnightsError
 from knights.text.language import _
-from protocols.engines.handicap import Handicap
 from protocols.engines.options import EngineInfo, Option
 from protocols.engines.spec import EngineSpec, Limits
 
@@ -188,7 +187,7 @@ class Driver(ABC):
             return False
         if not self._prepared and self.phase == IDLE:
             self._prepared = True
-            self._limits = self._limits_for(job)
+            self._limits = job.limits
             black, white = job.clock.controls if job.clock else (UNTIMED, UNTIMED)
             self._timed = (black.timed, white.timed)
             terms = job.game.terms
@@ -227,10 +226,6 @@ class Driver(ABC):
         if text := "".join(self._set_option(*setting) for setting in settings) + more:
             self._send(text)
         return True
-
-    def _limits_for(self, job: Job) -> Limits:
-        depths = (job.limits.depth, Handicap.of_level(self._spec.level).depth)
-        return replace(job.limits, depth=min(filter(None, depths), default=0))
 
     def _watch_unclocked_search(self) -> None:
         """With a clock, the flag is the deadline. Endless analysis has none."""

@@ -1,56 +1,74 @@
-"""Weakening any engine in one way, whatever options it has."""
+"""Weakening any engine to a rating, whatever options it has.
+
+`python -m benchmarks.ladder` measures what these tables give.
+"""
 
 import random
-from contextlib import suppress
 from dataclasses import dataclass
 
 import chess
 
-from knights.strength import FULL_STRENGTH
+from knights.game.thought import Thought
+from knights.strength import LEAST_RATING, MOST_RATING
+from knights.text.language import _
+from protocols.engines.glance import glance
+from protocols.engines.spec import BUILTIN, MAIA, EngineSpec, title_of
 
-_DEEPEST = 12  # Plies, just short of full strength.
-_MOST_LAPSES = 0.95
-_LEAST_ERROR, _MOST_ERROR = 50, 600  # Centipawns.
-_GLANCE_NODES = 500  # A glance runs on the event loop, so it must be short.
+# Raise LEVELS in knights/match/manifest.py when a release changes these.
+# Each row runs from LEAST_RATING to MOST_RATING in equal steps: the levels 1 to 9.
+_ERRORS = (500, 330, 230, 160, 120, 90, 70, 50, 50)  # Centipawns.
+_LAPSES = (0.95, 0.80, 0.65, 0.50, 0.35, 0.22, 0.12, 0.06, 0.02)
+# A ply is worth more to one engine than to another. One that is not listed gets GNU Chess's.
+_DEPTHS = {
+    BUILTIN: (1, 1, 1, 2, 2, 3, 4, 0, 0),
+    "gnuchess": (1, 1, 1, 2, 2, 3, 4, 5, 7),
+    "stockfish": (1, 1, 1, 1, 2, 3, 4, 6, 8),
+}
+_REACH = {BUILTIN: 1900, MAIA: 1450}
 
 
 @dataclass(frozen=True, slots=True)
 class Handicap:
-    """The engine searches less deeply, and now and then its move gives way to a careless one."""
+    """The engine searches less deeply, and now and then a careless move is played in its place."""
 
-    size: float  # From 0, which is full strength, to 1.
+    depth: int  # The limit on each search; 0 is none.
+    lapses: float  # The share of careless moves.
+    error: int  # How far each move is then misjudged: a standard deviation, in centipawns.
 
     @classmethod
-    def of_level(cls, level: float) -> "Handicap":
-        return cls((FULL_STRENGTH - level) / (FULL_STRENGTH - 1))
-
-    @property
-    def depth(self) -> int:
-        """The limit on each search; 0 is none."""
-        return round(_DEEPEST ** ((1 - self.size) ** 2)) if self.size else 0
-
-    def lapse(self, board: chess.Board, chance: random.Random) -> chess.Move | None:
-        """The move to play in place of the engine's, if this is one of its careless moments.
-
-        It is the best at a glance: one ply and the captures after it, each misjudged at random.
-        """
-        if chance.random() >= _MOST_LAPSES * self.size**2:
+    def of(cls, spec: EngineSpec) -> "Handicap | None":
+        """None at full strength, and for Maia, which sets its own."""
+        if spec.aim is None or spec.program == MAIA or shortfall(spec):
             return None
-        from knights.builtin.levels import Level
-        from knights.builtin.search import Stopped
-        from knights.builtin.variants import search_for
+        step = (spec.aim - LEAST_RATING) / (MOST_RATING - LEAST_RATING) * (len(_ERRORS) - 1)
+        step = min(max(step, 0), len(_ERRORS) - 1)
+        family = next((name for name in _DEPTHS if spec.program.startswith(name)), "gnuchess")
+        error = round(_between(_ERRORS, step))
+        return cls(_DEPTHS[family][round(step)], _between(_LAPSES, step), error)
 
-        def look_up() -> None:
-            if search.nodes > _GLANCE_NODES:
-                raise Stopped
-
-        error = round(_LEAST_ERROR + (_MOST_ERROR - _LEAST_ERROR) * self.size**4)
-        search = search_for(board, Level(depth=1, error=error), chance, look_up)
-        with suppress(Stopped):
-            next(search.deepen(1))
-        return search.best.moves[0]
+    def lapse(self, board: chess.Board, chance: random.Random) -> tuple[chess.Move, Thought] | None:
+        """The move to play in place of the engine's, if this is one of its careless moments."""
+        if chance.random() >= self.lapses:
+            return None
+        if not board.occupied_co[not board.turn] & ~board.kings:
+            return None  # It would never mate a bare king.
+        return glance(board, error=self.error, chance=chance)
 
 
 def reach(name: str) -> int | None:
     """About the highest rating that the engine typed as `name` attains, where that is known."""
-    return {"builtin": 1900, "maia": 1450}.get(name)
+    return _REACH.get(name)
+
+
+def shortfall(spec: EngineSpec) -> str | None:
+    """A sentence, if the engine is known to be weaker than the rating asked of it."""
+    most = reach(spec.program)
+    if not (most and spec.aim and spec.aim > most):
+        return None
+    words = _("{name} reaches about {most}, not {rating}.")
+    return words.format(name=title_of(spec.program), most=most, rating=spec.aim)
+
+
+def _between(row: tuple[float, ...], step: float) -> float:
+    below = min(int(step), len(row) - 2)
+    return row[below] + (row[below + 1] - row[below]) * (step - below)

@@ -79,7 +79,7 @@ class EngineInfo:
     def settings(self, spec: EngineSpec) -> list[tuple[Option, str]]:
         """What to set for the spec's options. Raises `KnightsError` on a mistake."""
         settings = []
-        for name, value in spec.options.items():
+        for name, value in spec.all_options.items():
             key = name.strip().lower()
             if key == "uci_variant" and value.strip().lower() != STANDARD.uci:
                 problem = _("{name} cannot be given {option}: Knights sets the variant itself")

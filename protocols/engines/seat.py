@@ -8,16 +8,18 @@ from chess import Move
 from knights.game import Ply
 from knights.game.result import Result
 from knights.game.thought import Thought
-from knights.manager.timers import Alarm
+from knights.manager.timers import Timer
 from knights.offers import Action, Offer
 from knights.offers.policy import ENGINE, Answer, Policy, engine_takes_draw
 from knights.offers.reasons import Cause, MoveRefusal
 from knights.protocol import Fault, Protocol
-from protocols.engines.driver import STARTING, Client, Job
+from protocols.engines.driver import SEARCHING, STARTING, Client, Job
 from protocols.engines.engine import Engine
+from protocols.engines.glance import glance
 from protocols.engines.handicap import Handicap
 
 UNCLOCKED_SECONDS = 1.0  # For each move, where neither a clock nor a limit says otherwise.
+CHANCE = random.Random()
 
 
 class EngineSeat(Protocol, Client):
@@ -38,8 +40,8 @@ class EngineSeat(Protocol, Client):
         self._job: Job | None = None
         self._draw: Offer | None = None  # The opponent's, until it has ended.
         self._pondering = engine.spec.ponder
-        self._handicap = Handicap.of_level(engine.spec.level)
-        self._chance = random.Random() if self._handicap.size else None
+        self._handicap = Handicap.of(engine.spec)
+        self._instead: Timer | None = None  # Plays a move for which the engine was not asked.
         self._pausing = False  # It has asked for a pause that has not come yet.
 
     # From the Manager.
@@ -48,13 +50,19 @@ class EngineSeat(Protocol, Client):
         limits = self.engine.spec.limits
         if not (self.manager.clock.controls[self.color].timed or limits.depth or limits.nodes):
             limits = replace(limits, seconds=limits.seconds or UNCLOCKED_SECONDS)
+        if self._handicap and (depth := self._handicap.depth):
+            limits = replace(limits, depth=min(limits.depth or depth, depth))
         self._job = Job(self, self.manager.game, self.manager.clock, limits, self._live)
         self.engine.assign(self._job)
 
     def take_turn(self) -> bool:
+        if self._handicap and (lapse := self._handicap.lapse(self.manager.game.board, CHANCE)):
+            return self._play_instead(*lapse)
         return self.engine.search()
 
     def interrupt(self) -> None:
+        if self._instead:
+            self._instead.cancel()
         if self._has_engine():
             self.engine.interrupt()
 
@@ -114,11 +122,6 @@ class EngineSeat(Protocol, Client):
         self.manager.report_thought(self, thought)
 
     def engine_moved(self, move: Move, thought: Thought | None) -> None:
-        if self._chance and (board := self.manager.game.board).is_legal(move):
-            lapse = self._handicap.lapse(board, self._chance)
-            if lapse and lapse != move:
-                self.engine.interrupt()  # Its board has the move that it chose.
-                move, thought = lapse, thought and replace(thought, variation="")
         self.manager.move(self, move, thought)
 
     def engine_heard_draw(self) -> None:
@@ -129,7 +132,13 @@ class EngineSeat(Protocol, Client):
         self.manager.offer(Action.DRAW, self)
 
     def engine_resigns(self) -> None:
-        self.manager.offer(Action.RESIGN, self)
+        manager = self.manager
+        if not self._handicap:
+            manager.offer(Action.RESIGN, self)
+        elif self.engine.driver and self.engine.driver.phase == SEARCHING:
+            # It takes its opponent for as strong as it is itself. At this rating, nothing is lost.
+            self.engine.interrupt()
+            self._play_instead(*glance(manager.game.board))
 
     def engine_failed(self, fault: Fault) -> None:
         self.manager.report_fault(self, fault)
@@ -141,6 +150,12 @@ class EngineSeat(Protocol, Client):
             self._pausing = True
             manager.set_paused(True, fault)
 
+    def _play_instead(self, move: Move, thought: Thought | None) -> bool:
+        if self.engine.obey_guard():
+            return False
+        self._instead = self.manager.timers.call_later(0, lambda: self.engine_moved(move, thought))
+        return True
+
     def _has_engine(self) -> bool:
         """False once the engine has gone on to another game."""
         return bool(self.engine.driver and self.engine.driver.job is self._job)
@@ -151,30 +166,3 @@ class EngineSeat(Protocol, Client):
             offer.accept(self)
         else:
             offer.decline(self, Cause.ENGINE_PLAYS_ON)
-
-
-class PacedSeat(EngineSeat):
-    """For watching: it starts to think no sooner than `pace` seconds after its opponent did."""
-
-    pace = 0.0
-
-    def begin(self) -> None:
-        self._alarm = Alarm(self.manager.timers, self._think)
-        super().begin()
-
-    def take_turn(self) -> bool:
-        plies = self.manager.game.plies
-        wait = self.pace - plies[-1].spent if plies else 0.0
-        if wait <= 0:
-            return super().take_turn()
-        self._alarm.set_in(wait)
-        return False
-
-    def interrupt(self) -> None:
-        if self._job:
-            self._alarm.cancel()
-        super().interrupt()
-
-    def _think(self) -> None:
-        if super().take_turn():
-            self.manager.start_clock(self)

@@ -29,7 +29,7 @@ from protocols.engines.driver import (
     safe_move_time,
 )
 from protocols.engines.options import UNBOUNDED, EngineInfo, Kind, Option, whole_number
-from protocols.engines.spec import FULL_STRENGTH, EngineSpec
+from protocols.engines.spec import EngineSpec
 
 _STOP_GAP = 0.05  # Ethereal loses a `stop` that follows `go` at once.
 _WEAKENED_SECONDS = 2.0  # Nobody should wait long for a weak move.
@@ -49,7 +49,7 @@ class UciDriver(Driver):
         super().__init__(spec, send, timers, host)
         self.info = EngineInfo("uci", limits_nodes=True)
         self._introduced = self._registering_later = False
-        self._weakened = spec.level < FULL_STRENGTH
+        self._weakened = spec.aim is not None
         self._modes = {"uci_chess960": "false", "uci_analysemode": "false", "multipv": "1"}
         self._root = self._position = self._bounds = ""
         self._told = self._takebacks = 0  # The plies in `_position`, and the game's count then.

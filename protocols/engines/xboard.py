@@ -169,10 +169,12 @@ class XBoardDriver(Driver):
         stage = clock.stages[color][0] if clock and self._timed[color] else None
         new = len(game.plies) - self._told
         current = game.takebacks == self._takebacks and stage is self._stage
-        if self._playing and current and new == 1:
-            cue = self._move_command(game.plies[-1], game.terms.variant.shuffled)
-            self._moves_sent = [cue]
-            self._told += 1
+        if self._playing and current and new % 2 and 0 < new < _BATCH:
+            shuffled = game.terms.variant.shuffled
+            sent = [self._move_command(ply, shuffled) for ply in game.plies[self._told :]]
+            # More than one where its seat has moved for it, from a book or in a lapse.
+            cue = sent[0] if new == 1 else "\n".join(("force", *sent, self._go_command(color)))
+            self._moves_sent, self._told = sent, len(game.plies)
         else:
             if not (self._set_up and current and new == 0):
                 self._replay(job, stage)
@@ -184,9 +186,7 @@ class XBoardDriver(Driver):
                 return False
             if self._backlog:
                 self._send("\n".join(self._backlog) + "\n")
-            cue = "go"
-            if self._features.colors or not self._features.announced:
-                cue = f"{chess.COLOR_NAMES[color]}\ngo"
+            cue = self._go_command(color)
             self._playing, self._set_up, self._color = True, False, color
         times = ""
         if stage and clock and self._features.time:
@@ -202,6 +202,10 @@ class XBoardDriver(Driver):
         elif not stage:
             self._watch_unclocked_search()
         return True
+
+    def _go_command(self, color: chess.Color) -> str:
+        names_color = self._features.colors or not self._features.announced
+        return f"{chess.COLOR_NAMES[color]}\ngo" if names_color else "go"
 
     def _replay(self, job: Job, stage: Stage | None) -> None:
         """Never `undo` or `remove`: a second `remove` hangs GNU Chess."""

@@ -13,8 +13,8 @@ from knights.store import Store, StoredGame
 from knights.store.lock import GameLock, LockingRecorder, free_game
 from knights.text.errors import KnightsError
 from protocols.engines.engine import Engine
-from protocols.engines.seat import PacedSeat
-from protocols.engines.spec import FULL_STRENGTH
+from protocols.engines.openings import check_book
+from protocols.engines.opponent import OpponentSeat, seat_name
 from protocols.hosting.setup import Setup
 from protocols.local import LocalProtocol
 from protocols.loop import LoopTimers
@@ -61,6 +61,8 @@ class Table(Observer):
 
     async def check_engines(self) -> None:
         """Optional, before `start`: raise `KnightsError` now for an engine that cannot play."""
+        if self.engines and not self._resumed:
+            check_book(self.setup.book)
         engines, terms = list(self.engines.values()), self.setup.terms
         started = await asyncio.gather(*(e.start() for e in engines), return_exceptions=True)
         for engine, info in zip(engines, started, strict=True):
@@ -75,8 +77,12 @@ class Table(Observer):
         """`on_game` is handed each Manager, the first and each rematch's, before it starts."""
         self._on_game = on_game
         for seat in self.manager.seats:
-            if isinstance(seat, PacedSeat) and len(self.engines) == 2:
-                seat.pace = self.pace
+            if isinstance(seat, OpponentSeat):
+                seat.book = self.setup.book
+                if len(self.engines) == 2:
+                    seat.pace = self.pace
+                else:
+                    seat.natural_pace = self.natural_pace
         on_game(self.manager)
         self.manager.start(paused=self._resumed)
 
@@ -113,9 +119,8 @@ class Table(Observer):
         if not engine:
             name = "Player" if self.engines else COLOR_NAMES[color].capitalize()
             return LocalProtocol(name, {**ACCEPT_ALL, **self.setup.answers})
-        spec = engine.spec
-        name = spec.label if spec.level == FULL_STRENGTH else f"{spec.label} (level {spec.level})"
-        return PacedSeat(engine, {**ENGINE, **self.setup.answers}, name=name, live=True)
+        policy = {**ENGINE, **self.setup.answers}
+        return OpponentSeat(engine, policy, name=seat_name(engine.spec), live=True)
 
     def _clear(self) -> None:
         self.manager.close()

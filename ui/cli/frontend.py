@@ -1,12 +1,14 @@
 """Opens a local game in the window or, on request or without a display, in the terminal."""
 
+import os
 import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
 import click
 
-from knights.text.errors import KnightsError
+from knights.strength import FULL_STRENGTH, LEAST_RATING, MOST_RATING
+from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
 from knights.text.printable import printable_lines
 
@@ -15,9 +17,14 @@ if TYPE_CHECKING:
     from protocols.engines.spec import EngineSpec
     from protocols.hosting.setup import Setup
 
-DEFAULT_LEVEL = 3  # For the builtin engine, whose first opponent may be a beginner.
+DEFAULT_LEVEL = 3  # For the builtin engine, whose opponent may be a beginner.
 
 text_option = click.option("--text", is_flag=True, help="Play in the terminal, not in a window.")
+rating_option = click.option(
+    "--rating",
+    type=click.IntRange(LEAST_RATING, MOST_RATING),
+    help="The engine's strength, in approximate Elo among engines.",
+)
 
 
 def wants_window(text: bool) -> bool:
@@ -31,14 +38,36 @@ def wants_window(text: bool) -> bool:
 
 
 def saved_engine(
-    name: str, level: int | None = None, ponder: bool = False, options: dict[str, str] | None = None
+    name: str,
+    level: int | None = None,
+    ponder: bool = False,
+    options: dict[str, str] | None = None,
+    rating: int | None = None,
 ) -> "EngineSpec":
     """The engine with the options that were saved for it, and `options` over those."""
+    from protocols.engines.handicap import shortfall
     from protocols.engines.saved import engine_from_settings
-    from protocols.engines.spec import BUILTIN, FULL_STRENGTH
+    from protocols.engines.spec import BUILTIN, known_name
 
-    level = level or (DEFAULT_LEVEL if name == BUILTIN else FULL_STRENGTH)
-    return engine_from_settings(_settings(), name, level=level, ponder=ponder, options=options)
+    if level and rating:
+        raise UsageError(_("Give either --level or --rating, not both."))
+    level = level or (DEFAULT_LEVEL if known_name(name) == BUILTIN else FULL_STRENGTH)
+    spec = engine_from_settings(
+        _settings(), name, level=level, rating=rating, ponder=ponder, options=options
+    )
+    if note := shortfall(spec):
+        print(note, file=sys.stderr)
+    return spec
+
+
+def chosen_book(book: str | None) -> str:
+    """--book, or else the book in the settings, as `Setup.book` takes it."""
+    from protocols.engines.openings import NO_BOOK, check_book
+
+    book = _settings().book if book is None else book
+    book = book if book in ("", NO_BOOK) else os.path.abspath(os.path.expanduser(book))
+    check_book(book)
+    return book
 
 
 def open_default_text() -> None:
@@ -50,7 +79,7 @@ def open_default_text() -> None:
 
     choose_language()
     _say_no_display()
-    open_text(Setup(black=saved_engine(BUILTIN)), None)
+    open_text(Setup(black=saved_engine(BUILTIN), book=chosen_book(None)), None)
 
 
 def open_window(setup: "Setup | None", resume: int | None) -> None:

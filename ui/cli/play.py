@@ -7,7 +7,15 @@ import click
 from knights.text.errors import UsageError
 from knights.text.language import _
 from ui.cli.assignment import read_assignment
-from ui.cli.frontend import open_text, open_window, saved_engine, text_option, wants_window
+from ui.cli.frontend import (
+    chosen_book,
+    open_text,
+    open_window,
+    rating_option,
+    saved_engine,
+    text_option,
+    wants_window,
+)
 
 if TYPE_CHECKING:
     from knights.game import Terms
@@ -30,11 +38,13 @@ HUMAN = "human"
     help="In minutes: 5+3, 5d2 (delay), 40/90, '40/90+30, 30+30', none.",
 )
 @click.option("--black-clock", help="For time odds.")
+@rating_option
 @click.option(
     "--level",
     type=click.IntRange(1, 10),
-    help="10 is full strength. Default: 3 for builtin, else 10.",
+    help="Steps of 250 Elo; 10 is full strength. Default: 3 for builtin, else 10.",
 )
+@click.option("--book", metavar="FILE", help="A Polyglot book for the engine, or none.")
 @click.option("--fen", help="The position to start from.")
 @click.option("--variant", metavar="NAME", help="Such as crazyhouse, atomic or three-check.")
 @click.option("--chess960", is_flag=True, help="The same as --variant chess960.")
@@ -54,7 +64,9 @@ def command(
     black: str | None,
     clock: str,
     black_clock: str | None,
+    rating: int | None,
     level: int | None,
+    book: str | None,
     fen: str | None,
     variant: str | None,
     chess960: bool,
@@ -75,10 +87,11 @@ def command(
     terms = _terms(fen, chosen_variant(variant, chess960), clock, black_clock)
     options = dict(read_assignment(each, "--option", "Hash=64") for each in option)
     players = [
-        None if name == HUMAN else saved_engine(name, level, ponder, options)
+        None if name == HUMAN else saved_engine(name, level, ponder, options, rating)
         for name in (white, black)
     ]
-    setup = Setup(players[0], players[1], terms, answers=_answers(answer))
+    book = chosen_book(book) if any(players) else ""
+    setup = Setup(players[0], players[1], terms, answers=_answers(answer), book=book)
     if not wants_window(text):
         open_text(setup, None)
     words = _("Clock: {white} for White, {black} for Black") if black_clock else _("Clock: {white}")

@@ -9,6 +9,7 @@ from knights.offers import Action, Offer, State
 from knights.protocol import Fault, Observer
 from knights.text.errors import UsageError
 from knights.text.language import _
+from protocols.engines.seat import EngineSeat
 from protocols.local import LocalProtocol
 from ui.text.console import say
 from ui.text.diagram import diagram
@@ -70,7 +71,7 @@ class TextBoard(Observer):
         elif count:
             return False
         elif word in _ACTIONS:
-            self.manager.offer(_ACTIONS[word])
+            self._offer(_ACTIONS[word])
         elif word in ("accept", "decline"):
             self._answer(word == "accept")
         elif word == "withdraw":
@@ -135,6 +136,19 @@ class TextBoard(Observer):
             else:
                 self.move_on_its_way = True
                 seat.play(move)
+
+    def _offer(self, action: Action) -> None:
+        manager = self.manager
+        manager.offer(action)
+        draws = [offer for offer in manager.offers if offer.action is Action.DRAW]
+        asked = [seat for offer in draws for seat in offer.waiting_for]
+        to_move = manager.seats[manager.game.board.turn]
+        if (
+            action is Action.DRAW
+            and to_move.local
+            and any(isinstance(s, EngineSeat) for s in asked)
+        ):
+            say(_("Make your move: the engine answers with its own."))
 
     def _answer(self, accepted: bool) -> None:
         offers = [offer for offer in self.manager.offers if offer.asks_application]

@@ -58,10 +58,11 @@ class _Sitting(Observer):
 
     async def run(self) -> None:
         await self._table.check_engines()
+        scripted = not sys.stdin.isatty()
+        self._table.natural_pace = not scripted
         self._table.start(self._show)
         if self._table.manager.paused:
             self._board.on_pause(True)
-        scripted = not sys.stdin.isatty()
         async for line in typed_lines():
             word = english_word(line)
             # A move typed early waits for its turn. So does a script, except to make an offer.

@@ -320,10 +320,10 @@ class TestUci:
         bench.timers.advance(1)
         assert bench.search(reply) == sent
 
-    def test_a_level_limits_the_depth_and_leaves_the_options_alone(self):
+    def test_a_level_leaves_the_options_alone(self):
         bench = ready_uci(level=7, options={"style": "very risky"})
         assert bench.handshake[1:] == ["setoption name Style value Very Risky", "isready"]
-        assert bench.search()[-1] == "go depth 3"
+        assert bench.search()[-1] == "go infinite"
 
     def test_a_spin_option_without_bounds_takes_any_number(self):
         assert uci.read_option("option name Seed type spin default 1").checked("-70") == "-70"
@@ -359,7 +359,7 @@ class TestUci:
         assert problem in Bench(UciDriver, *UCI_OPTIONS, "uciok", options=options).heard[0]
 
     def test_a_weakened_engine_does_not_keep_its_opponent_waiting(self):
-        assert ready_uci(level=6, terms=clocked("300")).search()[-1] == "go movetime 2000 depth 2"
+        assert ready_uci(level=6, terms=clocked("300")).search()[-1] == "go movetime 2000"
         assert "wtime 50000" in ready_uci(level=6, terms=clocked("50")).search()[-1]
 
     def test_a_fixed_time_per_move_leaves_room_to_answer(self):

@@ -44,7 +44,7 @@ def test_a_killed_game_resumes_and_leaves_no_engine():
     game = terminal("play", "--text", "--clock", "5+3", "--level", "2")
     game.expect_exact("5 min + 3 s a move")
     game.sendline("e4")
-    game.expect(r"builtin \(level 2\): 1\.\.\. ")
+    game.expect(r"Knights \(500\): 1\.\.\. ")
     game.sendline("fen")
     game.expect(r"\S+/\S+ w KQkq \S+ \d 2")
     fen = game.after
@@ -60,7 +60,7 @@ def test_a_killed_game_resumes_and_leaves_no_engine():
     game.expect_exact(fen)
     game.sendline("resume")
     game.sendline("Nf3")
-    game.expect(r"builtin \(level 2\): 2\.\.\. ")
+    game.expect(r"Knights \(500\): 2\.\.\. ")
     game.sendintr()
     game.expect_exact("knights resume 1")
     game.expect(pexpect.EOF)
