@@ -7,14 +7,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from knights.game.variant import STANDARD, find_variant
 from knights.pgn.replay import count_plies, is_plain, mainline, standard_tags, start_board
 from knights.pgn.split import RESULT, RESULTS, PgnError, RawGame
 from knights.pgn.write import ROSTER, with_tags, wrap
+from knights.store.listing import iso_date
 from knights.store.store import search_words
 from knights.text.printable import printable
 
 _SEARCHED = ("White", "Black", "Event", "Site", "ECO", "Opening")
-_DATE = re.compile(r"\d{4}(?:[./-]\d\d?){0,2}(?!\d)")
+_ECO = re.compile(r"[A-E]\d\d")
 
 
 class PreparedGame(NamedTuple):
@@ -27,6 +29,11 @@ class PreparedGame(NamedTuple):
     black: str
     started: str
     score: str
+    white_elo: int
+    black_elo: int
+    eco: str
+    time_control: str
+    variant: str
 
 
 def make_entry(
@@ -34,7 +41,7 @@ def make_entry(
 ) -> PreparedGame:
     """Replays every move, in the variations too. Raises PgnError; for `notices`, see `parse_game`.
 
-    With `quick`, moves that are spelled by the standard are trusted until the game is opened.
+    With `quick`, moves that are spelled by the standard are trusted until the game is indexed.
     """
     length, movetext = _moves(game, quick, notices)
     tags = {**ROSTER, **standard_tags(game, start_board(game))}
@@ -49,6 +56,20 @@ def make_entry(
         tags["Black"],
         started,
         game.result,
+        *details(tags),
+    )
+
+
+def details(tags: Mapping[str, str]) -> tuple[int, int, str, str, str]:
+    """Both ratings, the ECO code, the time control and the variant, from standard tags."""
+    eco = _ECO.match(tags.get("ECO", ""))
+    variant = find_variant(tags["Variant"]) if "Variant" in tags else None
+    return (
+        _rating(tags.get("WhiteElo", "")),
+        _rating(tags.get("BlackElo", "")),
+        eco[0] if eco else "",
+        tags.get("TimeControl", "").removeprefix("?"),
+        (variant or STANDARD).name,
     )
 
 
@@ -70,6 +91,7 @@ def bare_fingerprint(game: RawGame) -> bytes | None:
 
 def _moves(game: RawGame, quick: bool, notices: list[str] | None) -> tuple[int, str]:
     """The length of the main line, and the movetext to store."""
+    quick = quick and bool(game.tags)  # Without tags, only its moves show that it is a game.
     if is_plain(game):
         with suppress(PgnError):  # The tree below names the problem, or mends it.
             length = count_plies(game) if quick else len(mainline(game).move_stack)
@@ -92,7 +114,9 @@ def fingerprint(tags: Mapping[str, str], movetext: str) -> bytes:
 
 def _date(tag: str) -> str:
     """As much of an ISO date as is known. Any other form is shown as it was written."""
-    known = _DATE.match(tag)
-    if known:
-        return "-".join(part.zfill(2) for part in re.split("[./-]", known[0]))
-    return "" if tag.startswith("?") else tag
+    return iso_date(tag) or ("" if tag.startswith("?") else tag)
+
+
+def _rating(tag: str) -> int:
+    digits = tag.strip().removesuffix("?")  # Lichess marks a provisional one so.
+    return int(digits) if digits.isdecimal() and len(digits) <= 4 else 0

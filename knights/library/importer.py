@@ -1,4 +1,7 @@
-"""Imports a file of games or positions, a batch at a time, so that memory stays bounded."""
+"""The first stage of an import: lists a file's games, a batch at a time, in bounded memory.
+
+Moves that are spelled by the standard are trusted here. The indexer replays them afterwards.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +12,8 @@ from knights.library.entry import PreparedGame, bare_fingerprint, make_entry
 from knights.library.library import Library
 from knights.pgn.source import stream_games_or_positions
 from knights.pgn.split import PgnError, RawGame
+from knights.store.collections import collection_name
+from knights.store.texts import Origin
 from knights.text.errors import KnightsError
 from knights.text.language import _
 
@@ -20,6 +25,7 @@ class CheckedGame(NamedTuple):
     entry: PreparedGame
     notices: list[str]
     bare: bytes | None  # See `bare_fingerprint`.
+    origin: Origin
 
 
 Checked = list[CheckedGame | str]  # Each game, or why it cannot be read.
@@ -43,13 +49,14 @@ class ImportCounts:
         return self.added + self.duplicates + self.unreadable
 
 
-def check_batch(games: list[RawGame], quick: bool = False) -> Checked:
+def check_batch(games: list[RawGame]) -> Checked:
     checked: Checked = []
     for game in games:
         notices: list[str] = []
         try:
-            entry = make_entry(game, quick, notices)
-            checked.append(CheckedGame(entry, notices, bare_fingerprint(game)))
+            entry = make_entry(game, quick=True, notices=notices)
+            origin = game.source, game.number, game.movetext_line
+            checked.append(CheckedGame(entry, notices, bare_fingerprint(game), origin))
         except PgnError as error:
             checked.append(str(error))
     return checked
@@ -59,22 +66,21 @@ def check_here(batches: Iterable[list[RawGame]]) -> Iterator[Checked]:
     return map(check_batch, batches)
 
 
-def check_quickly(batches: Iterable[list[RawGame]]) -> Iterator[Checked]:
-    return (check_batch(batch, quick=True) for batch in batches)
-
-
 def import_games(
     library: Library,
     file: BinaryIO,
     source: str,
     check: Checker = check_here,
     encoding: str | None = None,
+    collection: str = "",
 ) -> Iterator[ImportCounts]:
     """Yields the running tally after each stored batch. Stop at any time: what is stored stays.
 
     A fault of the file as a whole is raised after the games before it have been stored.
     """
     tally, text = ImportCounts(), TextFile(file, source, encoding)
+    collection = collection and collection_name(collection)
+    known: list[int] = []  # Stored already, and still to join the collection.
     library.fingerprint_played_games()
     touch = library.next_touch()
     faults: list[KnightsError] = []
@@ -85,7 +91,8 @@ def import_games(
         try:
             for game in stream_games_or_positions(text):
                 seen += 1
-                if not game.preface and library.holds(game):
+                if not game.preface and (game_id := library.holder(game)):
+                    known.append(game_id)
                     tally.duplicates += 1
                 else:
                     batch.append(game)
@@ -99,10 +106,13 @@ def import_games(
 
     for checked in check(batches()):
         games = [game for game in checked if isinstance(game, CheckedGame)]
-        new = [
-            entry for entry, _notices, bare in games if not (bare and library.complete(bare, entry))
-        ]
-        added = library.add(new, touch)
+        for game in games:
+            if game.bare:
+                library.complete(game.bare, game.entry)
+        added = library.add([(game.entry, game.origin) for game in games], touch, collection)
+        if collection:
+            library.collections.add(collection, known)
+        known.clear()
         tally.notices = [notice for game in games for notice in game.notices]
         tally.mended += sum(bool(game.notices) for game in games)
         tally.problems = [problem for problem in checked if isinstance(problem, str)]

@@ -1,7 +1,7 @@
 """Finding, reading, annotating and deleting stored games."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from knights.library.entry import PreparedGame, fingerprint, make_entry
@@ -9,10 +9,12 @@ from knights.pgn.played import stored_text
 from knights.pgn.replay import mainline
 from knights.pgn.split import PgnError, RawGame, split_games
 from knights.store import Store, listing
+from knights.store.collections import Collections
 from knights.store.listing import EVENTS, EVERYTHING, Listed, Query
 from knights.store.schema import ANALYSIS, UNPLAYED
-from knights.store.texts import Texts
+from knights.store.texts import Origin, Texts
 from knights.text.errors import KnightsError
+from knights.text.language import _
 
 _BATCH = 500  # Games to a transaction, which a move in play may have to wait for.
 
@@ -20,6 +22,7 @@ _BATCH = 500  # Games to a transaction, which a move in play may have to wait fo
 class Library:
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.collections = Collections(store)
         self._texts = Texts(store)
 
     def find(self, query: Query = EVERYTHING) -> list[int]:
@@ -50,10 +53,26 @@ class Library:
         if listed and listed.kind == ANALYSIS:
             self._texts.rewrite({listed.id: columns}, self.next_touch())
         elif listed and _same_moves(original := self.raw(listed.id), game):
+            if columns["event"] == EVENTS.get(listed.kind):
+                columns["event"] = ""  # So that it is still shown in the user's language.
             self._texts.annotate(listed.id, columns, _fingerprint(original))
         else:
             return self._texts.add_analysis(columns)
         return listed.id
+
+    def set_tags(self, game_id: int, tags: Mapping[str, str]) -> None:
+        """Such as the names, event, date or result. An empty value removes a tag."""
+        from knights.pgn.tree import parse_game, tree_text
+
+        game = parse_game(self.raw(game_id), notices=[])
+        if not self._texts.is_settled(game_id):
+            raise KnightsError(_("game {id} is not over yet").format(id=game_id))
+        for name, value in tags.items():
+            if value:
+                game.headers[name] = value
+            else:
+                game.headers.pop(name, None)
+        self.save(tree_text(game), game_id)
 
     def delete(self, ids: Sequence[int]) -> None:
         for start in range(0, len(ids), _BATCH):
@@ -75,14 +94,16 @@ class Library:
 
     # For the importer.
 
-    def holds(self, game: RawGame) -> bool:
+    def holder(self, game: RawGame) -> int | None:
         """A quick look, which finds a game unless it had to be respelled on its way in."""
-        return self._texts.holder(_fingerprint(game)) is not None
+        return self._texts.holder(_fingerprint(game))
 
-    def add(self, entries: Iterable[PreparedGame], touch: int) -> int:
+    def add(
+        self, entries: Iterable[tuple[PreparedGame, Origin]], touch: int, collection: str
+    ) -> int:
         """Stores those that are new, in one transaction, and returns how many they were."""
-        games = [entry._asdict() for entry in entries]
-        return self._texts.add_imported(games, touch) if games else 0
+        games = [(entry._asdict(), origin) for entry, origin in entries]
+        return self._texts.add_imported(games, touch, collection) if games else 0
 
     def complete(self, bare: bytes, entry: PreparedGame) -> bool:
         """Gives an imported game the notes that it was stored without.

@@ -86,6 +86,18 @@ def count_plies(game: RawGame) -> int:
     return len(_PLAIN_MOVE.findall(moves))
 
 
+def bare_moves(game: RawGame) -> list[str] | None:
+    """The words that should be its moves, if a stored game is one line from the usual start."""
+    text = _PLAIN_COMMENT.sub(" ", game.movetext) if "{" in game.movetext else game.movetext
+    words = text.replace(".", " ").split()[:-1]
+    variant = game.tags.get("Variant", STANDARD.pgn)
+    if "FEN" in game.tags or variant != STANDARD.pgn or len(words) > MAX_PLIES:
+        return None
+    if words[:1] != ["1"] or "1" in words[3:]:  # See `_check_number`.
+        return None
+    return [word for word in words if not word.isdigit() and word[0] != "$"]
+
+
 def start_board(game: RawGame) -> chess.Board:
     """The position that the tags set up."""
     name = game.tags.get("Variant", "")

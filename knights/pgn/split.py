@@ -36,6 +36,7 @@ _MOVETEXT = re.compile(
     (?P<result>{_RESULT_END})?""",
     re.VERBOSE,
 )
+_DASH_OF_RESULT = re.compile(r"-(?<=[\d ]-)")
 _CLOSING_COMMENTS = re.compile(
     rf"""(?:\s*+(?:{COMMENT}|;.*+))++(?=\s*+\Z) | (?:\s*+(?:{COMMENT}))++(?=\s*+\[)
     | (?:[ \t]*+(?:{COMMENT}|{ASIDE}))*+""",
@@ -267,6 +268,8 @@ def _name_and_value(tag: re.Match[str]) -> tuple[str, str]:
 def _read_movetext(game: RawGame, text: str, start: int) -> int:
     if not game.tags and (restart := _numbers_restart(text, start)):
         return restart
+    if end := _plain_end(game, text, start):
+        return end
     end, open_variations = start, 0
     while True:
         stretch = _MOVETEXT.match(text, end)
@@ -281,6 +284,29 @@ def _read_movetext(game: RawGame, text: str, start: int) -> int:
         return end
     result = _FINAL_RESULT.search(text, max(start, end - 9), end)
     game.marker = standard_result(result[0]) if result else ""
+    return _past(_CLOSING_COMMENTS, text, end)
+
+
+def _plain_end(game: RawGame, text: str, start: int) -> int | None:
+    """The usual case, found without the patterns: the only result stands before a blank line."""
+    end = text.find("\n\n", start, start + _LOOKAHEAD)
+    result = game.tags.get("Result", "")
+    if (
+        end < 0
+        or result not in RESULTS
+        or not text.endswith((f" {result}", f"\n{result}"), start, end)
+    ):
+        return None
+    moves = text[start : end - len(result)]
+    if (
+        not moves.isascii()
+        or any(sign in moves for sign in '*;("')
+        or "\n%" in moves
+        or moves.rfind("{") > moves.rfind("}")
+        or _DASH_OF_RESULT.search(moves)
+    ):
+        return None
+    game.marker = result
     return _past(_CLOSING_COMMENTS, text, end)
 
 

@@ -58,9 +58,9 @@ def line_text(
     return ("\n" if line_per_move else " ").join(lines).rstrip()
 
 
-def with_tags(tags: Mapping[str, str], movetext: str) -> str:
-    """The seven standard tags in their order, then the others by name, then the movetext."""
-    ordered = ROSTER | dict(sorted(tags.items()))
+def with_tags(tags: Mapping[str, str], movetext: str, *, sort: bool = True) -> str:
+    """The seven standard tags, then the others by name or as given, then the movetext."""
+    ordered = ROSTER | dict(sorted(tags.items()) if sort else tags)
     lines = [_tag_line(name, value) for name, value in ordered.items()]
     return f"{''.join(lines)}\n{movetext}\n\n"
 

@@ -28,7 +28,7 @@ class DamagedError(KnightsError):
 
 
 class Database:
-    """`database`, `transaction` and `failing_as` are for this package alone."""
+    """`database`, `transaction`, `snapshot` and `failing_as` are for this package alone."""
 
     database: sqlite3.Connection
     repairable = False  # Whether `knights games repair` works on this file.
@@ -75,6 +75,19 @@ class Database:
             self._wait_for_locks(self.patience if patience is None else patience)
             self.database.execute("BEGIN IMMEDIATE")
             yield self.database
+
+    @contextmanager
+    def snapshot(self) -> Iterator[sqlite3.Cursor]:
+        """For several reads that must agree. It may be nested. Its rows are plain tuples."""
+        with self.failing_as("read"):
+            cursor = self.database.cursor()
+            cursor.row_factory = None
+            cursor.execute("SAVEPOINT reading")
+            try:
+                yield cursor
+            finally:
+                if self.database.in_transaction:  # An error may have ended it.
+                    cursor.execute("RELEASE reading")
 
     def open(
         self, schemas: Sequence[Schema], *, durable: bool, reading: bool, private: bool

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from knights.store.database import connect, is_damage
 from knights.store.migrations import run_statements
 from knights.store.played import game_from
-from knights.store.schema import GAMES, IMPORTED, PLAYED, UNLISTED, UNPLAYED
+from knights.store.schema import CORE, GAMES, IMPORTED, PLAYED, UNLISTED, UNPLAYED
 from knights.store.texts import is_sound_text
 from knights.text.errors import KnightsError
 from knights.text.language import _, ngettext
@@ -106,7 +106,7 @@ def _opened(copy: Path) -> sqlite3.Connection:
 def _replace_first_page(copy: Path) -> None:
     """It holds the schema. Unless another tool has packed it, a store is laid out as a new one."""
     with closing(connect(":memory:")) as model:
-        GAMES.migrate(model)
+        CORE.migrate(model)
         page = bytearray(model.serialize()[:PAGE_BYTES])
     page[28:32] = bytes(4)  # No page count, so SQLite goes by the file's size.
     with copy.open("r+b") as file:
@@ -138,11 +138,22 @@ class _Salvager:
         self._target.executemany(
             "INSERT OR IGNORE INTO fingerprints SELECT ?, id FROM games WHERE id = ?", fingerprints
         )
+        self._copy_collections()
         # The number of a game that is gone must never be another's.
         self._target.execute("DELETE FROM sqlite_sequence")
         highest = max((0, *ids, *last))
         self._target.execute("INSERT INTO sqlite_sequence VALUES ('games', ?)", (highest,))
         return losses
+
+    def _copy_collections(self) -> None:
+        """The position index is not copied: each game enters the backlog as it is inserted."""
+        if any(self._rows("PRAGMA table_info(collected)")):
+            for order in ("name", "name DESC", "game", "game DESC"):
+                self._target.executemany(
+                    "INSERT OR IGNORE INTO collected SELECT :name, id FROM games"
+                    " WHERE id = :game AND typeof(:name) = 'text'",
+                    self._rows(f"SELECT * FROM collected ORDER BY {order}"),
+                )
 
     def _ids(self) -> Iterator[object]:
         """The table and its index each have them all. From both ends, to get round a bad page."""

@@ -68,4 +68,42 @@ _VARIANTS_AND_ADDED_TIME = Migration(
         ) WHERE {PLAYED}""",
     ),
 )
-GAMES = Schema((Migration(_FIRST_TABLES), _VARIANTS_AND_ADDED_TIME))
+# No statement here reads a game, so a large file opens at once. The indexer does the rest.
+_INDEX_AND_COLLECTIONS = (
+    "ALTER TABLE games ADD COLUMN white_elo INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE games ADD COLUMN black_elo INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE games ADD COLUMN eco TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE games ADD COLUMN opening TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE games ADD COLUMN time_control TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE games ADD COLUMN variant TEXT NOT NULL DEFAULT ''",
+    """CREATE TABLE collected (
+        name TEXT NOT NULL,
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        PRIMARY KEY (name, game)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX collected_by_game ON collected (game)",
+    # The games that are still to be checked and indexed, and where in a file each stood.
+    "CREATE TABLE backlog (game INTEGER PRIMARY KEY, source TEXT, number INTEGER, line INTEGER)",
+    "INSERT INTO backlog (game) SELECT id FROM games",
+    # The position index: see segments.py.
+    "CREATE TABLE recent (game INTEGER PRIMARY KEY, facts BLOB, visits BLOB)",
+    "CREATE TABLE segments (id INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, facts BLOB NOT NULL)",
+    "CREATE TABLE buckets (id INTEGER PRIMARY KEY, visits BLOB NOT NULL)",
+    "CREATE TABLE indexed_names (key INTEGER PRIMARY KEY, name TEXT NOT NULL, words TEXT NOT NULL)",
+    # Whoever writes a game, in the same transaction the index stops counting its old form.
+    """CREATE TRIGGER game_added AFTER INSERT ON games BEGIN
+        INSERT INTO backlog (game) VALUES (new.id);
+    END""",
+    """CREATE TRIGGER game_changed AFTER UPDATE OF length, score, white, black ON games
+    WHEN NOT EXISTS (SELECT 1 FROM backlog WHERE game = new.id) BEGIN
+        INSERT INTO backlog (game) VALUES (new.id);
+        REPLACE INTO recent (game) VALUES (new.id);
+    END""",
+    """CREATE TRIGGER game_deleted AFTER DELETE ON games BEGIN
+        DELETE FROM backlog WHERE game = old.id;
+        REPLACE INTO recent (game) VALUES (old.id);
+    END""",
+)
+# These fit on a file's first page, and hold all but what can be worked out again or collected.
+CORE = Schema((Migration(_FIRST_TABLES), _VARIANTS_AND_ADDED_TIME))
+GAMES = Schema((*CORE.migrations, Migration(_INDEX_AND_COLLECTIONS)))

@@ -98,8 +98,7 @@ class Store(Database):
         from knights.store.played import game_from  # Listing games needs no python-chess.
 
         check_id(game_id)
-        with self.failing_as("read"), self.database:
-            self.database.execute("BEGIN")
+        with self.snapshot():
             row = self.database.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
             query = "SELECT * FROM plies WHERE game = ? ORDER BY number"
             plies = self.database.execute(query, (game_id,)).fetchall()

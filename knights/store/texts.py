@@ -2,13 +2,26 @@
 
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
+from knights.store.collections import collect
 from knights.store.schema import ANALYSIS, IMPORTED, NEXT_TOUCH, PLAYED, UNLISTED
 from knights.store.store import Store, check_id
 
-# A game's fingerprint, pgn, words, event, length, white, black, started and score.
-Columns = Mapping[str, Any]
+Columns = Mapping[str, Any]  # A game's fingerprint, its pgn, and these:
+_LISTED = (
+    "words", "event", "length", "white", "black", "started", "score", "white_elo", "black_elo",
+    "eco", "time_control", "variant",
+)  # fmt: skip
+_listed_values = itemgetter(*_LISTED)
+_INSERT = (
+    f"INSERT INTO games (kind, touched, unfinished, {', '.join(_LISTED)})"
+    f" VALUES (?, ?, 0{', ?' * len(_LISTED)})"
+)
+_UPDATE = f"UPDATE games SET {', '.join(f'{name} = ?' for name in _LISTED)} WHERE id = ?"
+_SETTLED = "terms IS NULL OR (result IS NOT NULL AND NOT unfinished)"  # Play cannot go on.
+Origin = tuple[str, int, int]  # A file's name, the game's number in it, and the line of its moves.
 
 
 class Texts:
@@ -37,18 +50,29 @@ class Texts:
         unknown = "NOT EXISTS (SELECT 1 FROM fingerprints WHERE game = id)"
         return self._values(f"SELECT id FROM games WHERE {PLAYED} AND {unknown}")
 
+    def is_settled(self, game_id: int) -> bool:
+        return bool(self._values(f"SELECT 1 FROM games WHERE id = ? AND ({_SETTLED})", game_id))
+
     def unlisted(self) -> list[int]:
         return self._values("SELECT id FROM games WHERE touched = ?", UNLISTED)
 
-    def add_imported(self, games: Iterable[Columns], touch: int) -> int:
-        """Stores those that are new, and returns how many they were."""
-        added = 0
+    def add_imported(
+        self, games: Iterable[tuple[Columns, Origin]], touch: int, collection: str
+    ) -> int:
+        """Stores those that are new, and returns how many they were. All join the collection."""
+        ids, origins = [], []
         with self._store.transaction() as database:
-            for game in games:
-                if self.holder(game["fingerprint"]) is None:
-                    _insert(database, game, IMPORTED, touch)
-                    added += 1
-        return added
+            select = "SELECT game FROM fingerprints WHERE fingerprint = ?"
+            for game, origin in games:
+                known = database.execute(select, (game["fingerprint"],)).fetchone()
+                ids.append(known[0] if known else _insert(database, game, IMPORTED, touch))
+                if not known:
+                    origins.append((*origin, ids[-1]))
+            update = "UPDATE backlog SET source = ?, number = ?, line = ? WHERE game = ?"
+            database.executemany(update, origins)
+            if collection:
+                collect(database, collection, ids)
+        return len(origins)
 
     def add_analysis(self, game: Columns) -> int:
         """Returns its id, which is an earlier game's if that is the same."""
@@ -57,10 +81,15 @@ class Texts:
             return known or _insert(database, game, ANALYSIS, self.next_touch())
 
     def annotate(self, game_id: int, game: Columns, earlier: bytes) -> None:
-        """New notes on the same moves. `earlier` is the fingerprint of the form they replace."""
+        """New notes or tags on the same moves. `earlier` is the former fingerprint."""
         with self._store.transaction() as database:
             _remember(database, earlier, game_id)
-            _set_text(database, game_id, game)
+            set_text(database, game_id, game)
+            if self.is_settled(game_id):
+                [started] = self._values("SELECT started FROM games WHERE id = ?", game_id)
+                if started[:10] == game["started"]:
+                    game = {**game, "started": started}  # With its time of day.
+                database.execute(_UPDATE, (*_listed_values(game), game_id))
 
     def complete(self, game_id: int, game: Columns, earlier: str) -> bool:
         """Replaces the text and result of an imported game, if its text is still `earlier`."""
@@ -70,7 +99,7 @@ class Texts:
             update = "UPDATE games SET score = ? WHERE id = ? AND kind = ?"
             if not database.execute(update, (game["score"], game_id, IMPORTED)).rowcount:
                 return False
-            _set_text(database, game_id, game)
+            set_text(database, game_id, game)
             return True
 
     def rewrite(self, games: Mapping[int, Columns], touch: int) -> None:
@@ -78,13 +107,9 @@ class Texts:
         with self._store.transaction() as database:
             for game_id, game in games.items():
                 database.execute("DELETE FROM fingerprints WHERE game = ?", (game_id,))
-                database.execute(
-                    "UPDATE games SET words = :words, event = :event, length = :length,"
-                    " white = :white, black = :black, started = :started, score = :score,"
-                    " touched = :touch WHERE id = :id",
-                    {**game, "touch": touch, "id": game_id},
-                )
-                _set_text(database, game_id, game)
+                database.execute(_UPDATE, (*_listed_values(game), game_id))
+                database.execute("UPDATE games SET touched = ? WHERE id = ?", (touch, game_id))
+                set_text(database, game_id, game)
 
     def remember(self, fingerprints: Mapping[int, bytes]) -> None:
         with self._store.transaction() as database:
@@ -107,18 +132,13 @@ def is_sound_text(text: object) -> bool:
 
 
 def _insert(database: sqlite3.Connection, game: Columns, kind: str, touch: int) -> int:
-    game_id = database.execute(
-        "INSERT INTO games (words, event, length, white, black, started, score, kind, touched,"
-        " unfinished) VALUES (:words, :event, :length, :white, :black, :started, :score, :kind,"
-        " :touch, 0)",
-        {**game, "kind": kind, "touch": touch},
-    ).lastrowid
+    game_id = database.execute(_INSERT, (kind, touch, *_listed_values(game))).lastrowid
     assert game_id
-    _set_text(database, game_id, game)
+    set_text(database, game_id, game)
     return game_id
 
 
-def _set_text(database: sqlite3.Connection, game_id: int, game: Columns) -> None:
+def set_text(database: sqlite3.Connection, game_id: int, game: Columns) -> None:
     database.execute("REPLACE INTO texts VALUES (?, ?)", (game_id, game["pgn"]))
     _remember(database, game["fingerprint"], game_id)
 

@@ -1,20 +1,21 @@
 """`knights games`: list, import, export, delete and repair the stored games."""
 
 import sys
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar, cast
 
 import click
 
 from knights.store import Store, listing
-from knights.store.listing import EVENTS, Listed, Query, Show
+from knights.store.collections import Collections, collection_name
+from knights.store.listing import EVENTS, EVERYTHING, Listed, Query, Show
 from knights.store.store import check_id, no_such_game
 from knights.store.texts import Texts
 from knights.text.errors import KnightsError, UsageError
-from knights.text.language import _, pgettext
+from knights.text.language import _, ngettext, pgettext
 from knights.text.printable import printable
 
 if TYPE_CHECKING:
@@ -23,12 +24,47 @@ if TYPE_CHECKING:
 USUAL_LIMIT = 50
 _ROWS_A_WRITE = 500
 
-search_option = click.option(
-    "--search", "-s", default="", help="Words from players, event, date, opening or result."
+_CHECKED_FOR_A_SEARCH = 2_000  # A longer backlog would hold up the answer.
+_ELO = click.IntRange(0, 9999)
+_Command = TypeVar("_Command", bound=Callable[..., None])
+
+player_option = click.option("--player", metavar="NAME", default="", help="This player's games.")
+color_option = click.option(
+    "--color", type=click.Choice(["white", "black"], case_sensitive=False), help="The player's."
 )
-only_option = click.option(
-    "--only", type=click.Choice([show.value for show in Show]), default="all", help="Which games."
+collection_option = click.option(
+    "--collection", metavar="NAME", default="", help="The games of this collection."
 )
+_FILTERS = (
+    click.option(
+        "--search", "-s", default="", help="Words from players, event, date, opening or result."
+    ),
+    click.option(
+        "--only", type=click.Choice([*map(str, Show)]), default="all", help="Which games."
+    ),
+    collection_option,
+    player_option,
+    color_option,
+    click.option("--min-elo", type=_ELO, default=0, help="Of both players."),
+    click.option("--max-elo", type=_ELO, default=0, help="Of both players."),
+    click.option("--since", metavar="DATE", default="", help="Such as 2024 or 2024-03-09."),
+    click.option("--until", metavar="DATE", default="", help="Likewise, and inclusive."),
+    click.option("--result", type=click.Choice(listing.SCORES), help="How it ended."),
+    click.option("--opening", default="", help="ECO codes such as B20-B99, or words of its name."),
+    click.option("--variant", metavar="NAME", help="Such as standard or crazyhouse."),
+)
+
+
+def filter_options(function: _Command) -> _Command:
+    for option in reversed(_FILTERS):
+        function = option(function)
+    return function
+
+
+def side_of(color: str | None, player: str) -> bool | None:
+    if color and not player.strip():
+        raise UsageError(_("--color is the player's colour, so it needs --player"))
+    return color == "white" if color else None
 
 
 @click.group("games", invoke_without_command=True)
@@ -40,17 +76,17 @@ def command(context: click.Context) -> None:
 
 
 @command.command("list")
-@search_option
-@only_option
+@filter_options
 @click.option(
     "--limit",
     type=click.IntRange(0, 10**9),
     help=f"At most this many. [default: {USUAL_LIMIT} on a terminal]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def list_games(search: str, only: str, limit: int | None, as_json: bool) -> None:
+def list_games(limit: int | None, as_json: bool, **filters: Any) -> None:
     """List games, the latest first."""
-    query = Query(search, Show(only))
+    query = _query(**filters)
+    _index_for(query)
     if limit is None and sys.stdout.isatty() and not as_json:
         limit = USUAL_LIMIT
     with closing(Store(reading=True)) as store:
@@ -60,7 +96,7 @@ def list_games(search: str, only: str, limit: int | None, as_json: bool) -> None
         if as_json:
             _print_json(games)
         elif total := listing.count(store, query):
-            _print_table(games)
+            print_table(games)
             if limit is not None and limit < total:
                 message = _("{shown:,} of {total:,} games. Use --search or --limit.")
                 print(message.format(shown=limit, total=total), file=sys.stderr)
@@ -70,17 +106,22 @@ def list_games(search: str, only: str, limit: int | None, as_json: bool) -> None
 
 @command.command("import")
 @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
-@click.option("--quick", is_flag=True, help="Find illegal moves only when a game is opened.")
+@click.option("--quick", is_flag=True, help="List the games now; check and index them later.")
 @click.option("--encoding", metavar="NAME", help="Such as windows-1251. [default: detected]")
-def import_files(files: tuple[str, ...], quick: bool, encoding: str | None) -> None:
+@click.option("--collection", metavar="NAME", help="Also put the games in this collection.")
+def import_files(
+    files: tuple[str, ...], quick: bool, encoding: str | None, collection: str | None
+) -> None:
     """Add the games in these files. Those already stored are skipped.
 
     FILES are PGN, FEN or EPD, compressed or not; - is standard input.
     """
     from knights.files.textfile import check_encoding
+    from ui.cli.importing import finish_indexing, import_file
 
     if encoding is not None:
         check_encoding(encoding)
+    collection = "" if collection is None else collection_name(collection)
     complete = True
     # A power cut may cost the last batch, which importing again brings back.
     with closing(Store(durable=False)) as store:
@@ -88,26 +129,36 @@ def import_files(files: tuple[str, ...], quick: bool, encoding: str | None) -> N
         for name in files:
             try:
                 with click.open_file(name, "rb") as file:
-                    complete &= _import(library, cast(BinaryIO, file), name, quick, encoding)
+                    complete &= import_file(
+                        library,
+                        cast(BinaryIO, file),
+                        _("standard input") if name == "-" else name,
+                        size=0 if name == "-" else Path(name).stat().st_size,
+                        encoding=encoding,
+                        collection=collection,
+                    )
             except (KnightsError, OSError) as error:
                 _complain(f"{name}: {error.strerror}" if isinstance(error, OSError) else str(error))
                 complete = False
+        if not quick:
+            finish_indexing(library)
     if not complete:
         sys.exit(1)
 
 
 @command.command()
 @click.argument("ids", nargs=-1, type=int)
-@search_option
-@only_option
-def export(ids: tuple[int, ...], search: str, only: str) -> None:
+@filter_options
+def export(ids: tuple[int, ...], **filters: Any) -> None:
     """Write these games, or else all, as PGN in UTF-8 to standard output."""
     from knights.library.export import export_games
 
-    if ids and (search or only != "all"):
-        raise UsageError(_("give either game numbers or --search and --only, not both"))
+    query = _query(**filters)
+    if ids and query != EVERYTHING:
+        raise UsageError(_("give either game numbers or a search and filters, not both"))
+    _index_for(query)
     problems: list[str] = []
-    for text in export_games(ids or Query(search, Show(only)), problems.append):
+    for text in export_games(ids or query, problems.append):
         sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()
     for problem in problems:
@@ -122,17 +173,48 @@ def delete(ids: tuple[int, ...]) -> None:
     """Delete these games for good. If one is missing or in play, none is deleted."""
     from knights.store.lock import idle_games
 
-    for game_id in ids:
-        check_id(game_id)
     with closing(Store()) as store:
-        games = {game.id: game for game in listing.describe(store, ids)}
-        for game_id in ids:
-            if game_id not in games:
-                raise no_such_game(game_id)
+        games = _existing(store, ids)
         with idle_games(store, ids):
             _library(store).delete(list(games))
     print(_("Deleted:"))
-    _print_table(games.values())
+    print_table(games.values())
+
+
+@command.command()
+@click.option("--rebuild", is_flag=True, help="Throw the index away and make it anew.")
+def index(rebuild: bool) -> None:
+    """Check and index the games that still wait for it."""
+    from knights.store.backlog import Backlog
+    from ui.cli.importing import finish_indexing
+
+    with closing(Store(durable=False)) as store:
+        if rebuild:
+            Backlog(store).refill()
+        finish_indexing(_library(store))
+    print(_("The games are checked and indexed."))
+
+
+@command.command()
+def collections() -> None:
+    """List the collections, each with its number of games."""
+    with closing(Store(reading=True)) as store:
+        for name in Collections(store).names():
+            print(f"{listing.count(store, Query(collection=name)):>8}  {printable(name)}")
+
+
+@command.command()
+@click.argument("name")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True, type=int)
+@click.option("--remove", is_flag=True, help="Take them out of it. They stay in the library.")
+def collect(name: str, ids: tuple[int, ...], remove: bool) -> None:
+    """Put these games in the collection NAME."""
+    with closing(Store()) as store:
+        games, named = list(_existing(store, ids)), Collections(store)
+        if remove:
+            named.remove(named.existing(name), games)
+        else:
+            named.add(name, games)
 
 
 @command.command()
@@ -143,30 +225,54 @@ def repair() -> None:
     print(*repair_games(), sep="\n")
 
 
-def _import(
-    library: "Library", file: BinaryIO, name: str, quick: bool, encoding: str | None
-) -> bool:
-    """Reports what was read, however it ends. True if every game could be read."""
-    from knights.library.importer import ImportCounts, check_quickly, import_games
-    from protocols.importing import check_in_parallel
-    from ui.cli.progress import progress_bar
-    from ui.wording.library import games_in_words, import_summary
+def _query(
+    search: str,
+    only: str,
+    color: str | None,
+    result: str | None,
+    variant: str | None,
+    **others: Any,
+) -> Query:
+    if variant:
+        from knights.game.variant import variant_named
 
-    name, size = (_("standard input"), 0) if name == "-" else (name, Path(name).stat().st_size)
-    counts, check = ImportCounts(), check_quickly if quick else check_in_parallel
-    try:
-        with progress_bar() as show:
-            for counts in import_games(library, file, name, check, encoding):
-                for problem in (*counts.problems, *counts.notices):
-                    print(printable(problem), file=sys.stderr)
-                show(games_in_words(counts.games), counts.bytes_read, size)
-    finally:
-        if counts.games:
-            print(printable(import_summary(name, counts)))
-    if counts.added and encoding is None and not counts.encoding.startswith("UTF"):
-        advice = _("If names look wrong, delete those games and import them with --encoding.")
-        print(advice, file=sys.stderr)
-    return not counts.unreadable
+        variant = variant_named(variant).name
+    side = side_of(color, others["player"])
+    return Query(
+        search, Show(only), color=side, result=result or "", variant=variant or "", **others
+    )
+
+
+def _index_for(query: Query) -> None:
+    """Opening names, and an older store's ratings, can be found only once games are indexed."""
+    if not (query.text or query.opening or query.variant or query.min_elo or query.max_elo):
+        return
+    from knights.store.backlog import Backlog
+
+    # If the file is locked, read-only or damaged, what follows says as much as matters.
+    with suppress(KnightsError), closing(Store(durable=False, reading=True, patience=0)) as store:
+        if 0 < Backlog(store).size() <= _CHECKED_FOR_A_SEARCH:
+            from ui.cli.importing import finish_indexing
+
+            with suppress(KnightsError):
+                finish_indexing(_library(store))
+        if waiting := Backlog(store).size():
+            message = ngettext(
+                "{count:,} game may be missed until `knights games index` has indexed it.",
+                "{count:,} games may be missed until `knights games index` has indexed them.",
+                waiting,
+            )
+            print(message.format(count=waiting), file=sys.stderr)
+
+
+def _existing(store: Store, ids: tuple[int, ...]) -> dict[int, Listed]:
+    for game_id in ids:
+        check_id(game_id)
+    games = {game.id: game for game in listing.describe(store, ids)}
+    for game_id in ids:
+        if game_id not in games:
+            raise no_such_game(game_id)
+    return games
 
 
 def _library(store: Store) -> "Library":
@@ -183,17 +289,19 @@ def _print_json(games: Iterable[Listed]) -> None:
     import json
 
     print("[", end="")
-    for index, game in enumerate(games):
+    for place, game in enumerate(games):
         fields = {
             "id": game.id, "kind": game.kind, "date": game.date, "white": game.white,
             "black": game.black, "result": game.score, "unfinished": bool(game.unfinished),
             "plies": game.length, "event": game.event or EVENTS.get(game.kind, ""),
+            "white_elo": game.white_elo or None, "black_elo": game.black_elo or None,
+            "eco": game.eco, "opening": game.opening,
         }  # fmt: skip
-        sys.stdout.write(f"{',' if index else ''}\n  {json.dumps(fields)}")
+        sys.stdout.write(f"{',' if place else ''}\n  {json.dumps(fields)}")
     print("\n]")
 
 
-def _print_table(games: Iterable[Listed]) -> None:
+def print_table(games: Iterable[Listed]) -> None:
     line = "{:>6}  {:10}  {:22}  {:22}  {:10}  {:>5}  {}".format
     white, black = pgettext("column", "White"), pgettext("column", "Black")
     print(line(_("ID"), _("Date"), white, black, _("Result"), _("Moves"), _("Event")))

@@ -1,7 +1,15 @@
-"""What the `games` command and the Library page both say."""
+"""What the command line and the window both say of the library."""
+
+from typing import TYPE_CHECKING
 
 from knights.library.importer import ImportCounts
+from knights.library.indexer import IndexProgress
 from knights.text.language import _, ngettext
+
+if TYPE_CHECKING:
+    from knights.library.explorer import Exploration, MoveCount
+
+_MOST_NAMES = 4
 
 
 def games_in_words(count: int) -> str:
@@ -21,8 +29,37 @@ def import_summary(name: str, counts: ImportCounts) -> str:
     )
     remarks = [_("read as {encoding}").format(encoding=counts.encoding)]
     if counts.mended:
-        mended = ngettext(
-            "{count:,} game had a problem", "{count:,} games had a problem", counts.mended
-        )
-        remarks.append(mended.format(count=counts.mended))
+        remarks.append(_mended(counts.mended))
     return f"{summary} ({'; '.join(remarks)})"
+
+
+def index_summary(progress: IndexProgress) -> str:
+    summary = _("{done:,} of {total:,} games checked and indexed").format(
+        done=progress.done, total=progress.total
+    )
+    return f"{summary} ({_mended(progress.mended)})" if progress.mended else summary
+
+
+def unindexed_in_words(count: int) -> str:
+    return ngettext(
+        "{count:,} game is not indexed yet.", "{count:,} games are not indexed yet.", count
+    ).format(count=count)
+
+
+def exploration_in_words(found: "Exploration", player: str) -> str:
+    if player.strip() and not found.players:
+        return _("No player is called {name}.").format(name=player.strip())
+    if not found.games:
+        return _("No game reaches this position.")
+    names = "; ".join(found.players[:_MOST_NAMES]) + ("; …" if found.players[_MOST_NAMES:] else "")
+    return " · ".join(filter(None, (games_in_words(found.games), names)))
+
+
+def score_in_percent(move: "MoveCount", mover: bool) -> str:
+    score = move.score(mover)
+    return "" if score is None else f"{score:.0%}"
+
+
+def _mended(count: int) -> str:
+    message = ngettext("{count:,} game had a problem", "{count:,} games had a problem", count)
+    return message.format(count=count)

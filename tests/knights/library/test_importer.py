@@ -4,7 +4,8 @@ import io
 
 import pytest
 
-from knights.library.importer import check_quickly, import_games
+from knights.library.importer import import_games
+from knights.library.indexer import index_games
 from knights.library.library import Library
 from knights.library.study import Study
 from knights.pgn.replay import mainline
@@ -30,6 +31,9 @@ def take_in(library, text, **options):
 def kept(library, text):
     """The counts and the exported games, once neither the file nor its export adds any more."""
     counts = take_in(library, text)
+    for progress in index_games(library):
+        counts.notices += progress.notices
+        counts.mended += progress.mended
     export = "".join(map(library.text, sorted(library.find())))
     assert take_in(library, text).added == 0
     again = take_in(library, export)
@@ -163,7 +167,7 @@ def test_a_game_stored_without_its_notes_gains_them_and_no_twin(library, bare, f
 
 
 def test_a_quick_imports_illegal_move_becomes_a_comment_when_the_game_is_opened(library):
-    take_in(library, f"{TAGS}1. e4 e4 *", check=check_quickly)
+    take_in(library, f"{TAGS}1. e4 e4 *")
     assert "1. e4 {Unreadable: e4} *" in Study.from_library(library, 1).text()
 
 

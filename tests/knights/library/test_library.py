@@ -47,7 +47,7 @@ def test_the_latest_come_first_and_an_import_keeps_its_order(library):
     take_in(library, SCHOLAR + DRAWN)
     start_game(library.store, "e4")
     assert library.find() == [4, 2, 3, 1]
-    assert [library.find(Query(show=show)) for show in Show][1:] == [[4, 1], [4], [2, 3]]
+    assert [library.find(Query(show=show)) for show in Show][1:] == [[4, 1], [4], [2, 3], []]
     assert library.find(Query(order=Order.LENGTH, descending=False)) == [4, 3, 1, 2]
     assert library.find(Query("ben")) == [4, 1]
     assert library.store.last_played("local") == 4

@@ -30,6 +30,8 @@ def check(text):
     games = list(split_games(text))
     with patch.object(split, "_LOOKAHEAD", 400):
         assert list(split_blocks(text[n : n + 97] for n in range(0, len(text), 97))) == games
+    with patch.object(split, "_plain_end", return_value=None):
+        assert list(split_games(text)) == games
     for game in games:
         try:
             entry = make_entry(game, notices=(notices := []))

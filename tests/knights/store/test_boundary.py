@@ -11,6 +11,8 @@ def test_no_code_outside_the_store_touches_its_connection():
     touching = {
         file.parent
         for file in sources
-        if re.search(r"\w\.(database\.|transaction\(|failing_as\()", file.read_text("utf-8"))
+        if re.search(
+            r"\w\.(database\.|transaction\(|snapshot\(|failing_as\()", file.read_text("utf-8")
+        )
     }
     assert touching == {ROOT / "knights" / "store"}

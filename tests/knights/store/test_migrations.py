@@ -55,7 +55,7 @@ def test_an_old_file_is_backed_up_first_and_as_privately():
     backup = path.with_name("games.sqlite.v1.backup")
     assert dump(backup) == before
     assert backup.stat().st_mode & 0o777 == 0o640
-    assert ask(path, "PRAGMA user_version") == [(2,)]
+    assert ask(path, "PRAGMA user_version") == [(3,)]
 
 
 def test_a_new_file_needs_no_backup():
@@ -139,7 +139,7 @@ def test_further_tables_have_migrations_of_their_own(tmp_path):
     for migrations in ((FIRST,), (FIRST, SECOND), (FIRST, SECOND)):
         Store(path, extension=Schema(migrations, "club")).close()
     assert ask(path, "SELECT * FROM clubs") == [("Rooks", "Ely")]
-    assert ask(tmp_path / "club.sqlite.v2-1.backup", "SELECT * FROM clubs") == [("Rooks",)]
+    assert ask(tmp_path / "club.sqlite.v3-1.backup", "SELECT * FROM clubs") == [("Rooks",)]
     with pytest.raises(KnightsError, match="newer Knights"):
         Store(path, extension=Schema((FIRST,), "club"))
 

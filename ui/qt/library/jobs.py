@@ -19,7 +19,7 @@ from knights.library.repair import repair_games
 from knights.store import Store
 from knights.text.errors import KnightsError
 from knights.text.printable import printable
-from protocols.importing import check_in_parallel
+from protocols.importing import check_in_parallel, index_in_parallel
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import column, icon_button, label, row, set_role
 from ui.wording.library import import_summary
@@ -56,6 +56,9 @@ def _import(
         for counts in import_games(library, file, name, check_in_parallel, encoding):
             problems = (*counts.problems, *counts.notices)
             yield Report(import_summary(name, counts), counts.bytes_read / (size or 1), problems)
+        for progress in index_in_parallel(library):
+            counts.mended += len(progress.notices)
+            yield Report(import_summary(name, counts), 1, progress.notices)
 
 
 def export(ids: list[int], path: Path) -> Generator[Report, None, None]:

@@ -1,0 +1,198 @@
+"""Asks the position index which games reach a position, and what was played there."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from knights.game.position_keys import MOVE_BITS
+from knights.store.backlog import Backlog, Indexed, Waiting, name_key
+from knights.store.collections import Collections
+from knights.store.names import name_words, names_meant
+from knights.store.segments import (
+    BUCKET_BITS,
+    CODE_BITS,
+    FACTS,
+    KEY_SHIFT,
+    PLACE_BITS,
+    PLACES,
+    WORD,
+    Array,
+    checking,
+    unpack,
+)
+from knights.store.store import Store
+
+MOST_REPLAYED = 50  # Games of the backlog that are replayed for an answer, such as one in play.
+# One addition counts four things, in 16 bits each: games, White's wins, Black's wins and draws.
+_BY_OUTCOME = np.array([0, 1 | 1 << 16, 1 | 1 << 32, 1 | 1 << 48, 1], np.uint64)
+
+
+class Scope(NamedTuple):
+    collection: str = ""
+    player: str = ""  # See `names_meant`.
+    color: bool | None = None  # The player's; True is White.
+
+
+@dataclass(slots=True)
+class Outcomes:
+    games: int = 0
+    white: int = 0
+    black: int = 0
+    draws: int = 0
+    rated: int = 0  # Games in which the side to move has a rating.
+    ratings: int = 0  # Their sum.
+
+
+@dataclass
+class Reached:
+    moves: defaultdict[int, Outcomes] = field(default_factory=lambda: defaultdict(Outcomes))
+    ids: list[int] = field(default_factory=list)  # The latest first.
+    players: list[str] = field(default_factory=list)
+    unindexed: int = 0
+
+
+class _Roster:
+    """Some games' facts by their place, ready to be added up."""
+
+    def __init__(self, ids: Array, facts: Array) -> None:
+        self.ids = ids
+        self.counts = _BY_OUTCOME[facts["outcome"]]
+        self.present = self.counts > 0
+        self.names = facts["black"].copy(), facts["white"].copy()  # By colour.
+        self.elos = facts["black_elo"].copy(), facts["white_elo"].copy()
+
+    def of(self, names: Array, color: bool | None, places: Array | slice) -> Array:
+        sides = self.names if color is None else [self.names[color]]
+        found: Array = np.logical_or.reduce([np.isin(side[places], names) for side in sides])
+        return found
+
+
+class PositionIndex:
+    """It keeps what it has read until the file changes. `replay` indexes games of the backlog."""
+
+    def __init__(self, store: Store, replay: Callable[[list[Waiting]], list[Indexed]]) -> None:
+        self._store, self._replay = store, replay
+        self._version: object = None
+        self._segments: dict[int, tuple[int, _Roster]] = {}  # With their stamps.
+
+    def reached(self, key: int, turn: bool, scope: Scope, limit: int) -> Reached:
+        with self._store.snapshot() as cursor, checking(self._store):
+            self._read_changes(cursor)
+            reached = Reached(unindexed=self._unindexed)
+            if scope.player.strip():
+                reached.players = self._players(cursor, scope.player)
+            names = np.array([name_key(name) for name in reached.players], np.int64)
+            members = self._members(cursor, scope.collection) if scope.collection else None
+            latest: list[int] = []
+            for roster, codes, places in self._hits(cursor, key):
+                wanted = roster.present[places]
+                if scope.player.strip():
+                    wanted &= roster.of(names, scope.color, places)
+                if members is not None:
+                    wanted &= members.take(roster.ids[places], mode="clip")
+                if not wanted.all():
+                    codes, places = codes[wanted], places[wanted]
+                if len(places):
+                    _add_up(reached.moves, codes, roster.counts[places], roster.elos[turn][places])
+                    if len(latest) < limit:
+                        ids = np.sort(roster.ids[places])[-limit:].tolist()
+                        (reached.ids if roster is self._recent else latest).extend(ids)
+            reached.ids = sorted(reached.ids + latest, reverse=True)[:limit]
+            return reached
+
+    def _hits(self, cursor: sqlite3.Cursor, key: int) -> Iterator[tuple[_Roster, Array, Array]]:
+        """The moves' codes in order, with the games' places. Later segments come first."""
+        found = np.flatnonzero(self._visits >> MOVE_BITS == key >> MOVE_BITS)
+        if len(found):
+            codes = self._visits[found] & ((1 << CODE_BITS) - 1)
+            order = np.argsort(codes)
+            yield self._recent, codes[order], self._ends.searchsorted(found[order], "right")
+        first = (key << BUCKET_BITS) % 2**64 >> KEY_SHIFT << KEY_SHIFT
+        bounds = np.array([first, first | ((1 << KEY_SHIFT) - 1)], np.uint64)
+        for segment, (_stamp, roster) in self._segments.items():
+            bucket = segment << BUCKET_BITS | key >> (64 - BUCKET_BITS)
+            row = cursor.execute("SELECT visits FROM buckets WHERE id = ?", (bucket,)).fetchone()
+            words = np.frombuffer(row[0] if row else b"", WORD)
+            start, end = words.searchsorted(bounds[0]), words.searchsorted(bounds[1], "right")
+            if start < end:
+                low = (words[start:end] - bounds[0]).view(np.int64)
+                yield roster, low >> PLACE_BITS, low & (PLACES - 1)
+
+    def _read_changes(self, cursor: sqlite3.Cursor) -> None:
+        stamps = cursor.execute("SELECT id, stamp FROM segments ORDER BY id DESC").fetchall()
+        version = cursor.execute("PRAGMA data_version").fetchone(), cursor.connection.total_changes
+        if version == self._version:
+            return
+        self._segments = {each: self._segment(cursor, each, stamp) for each, stamp in stamps}
+        rows = cursor.execute("SELECT * FROM recent").fetchall()
+        overridden = np.array([row[0] for row in rows], np.int64)
+        for segment, (_stamp, roster) in self._segments.items():
+            places = overridden[overridden >> PLACE_BITS == segment] % PLACES
+            roster.present = roster.counts > 0
+            roster.present[places[places < len(roster.ids)]] = False
+        backlog = Backlog(self._store)
+        waiting = backlog.latest(MOST_REPLAYED)
+        rows += [(game.id, game.facts, game.visits) for game in self._replay(waiting)]
+        ids, facts, self._visits, lengths = unpack([row for row in rows if row[1]])
+        self._recent, self._ends = _Roster(ids, facts), lengths.cumsum()
+        self._waiting_names = {name for game in waiting for name in (game.white, game.black)}
+        self._unindexed = backlog.size() - len(waiting)
+        self._meant: dict[str, list[str]] = {}
+        self._collected: dict[str, Array] = {}
+        self._version = version
+
+    def _segment(self, cursor: sqlite3.Cursor, segment: int, stamp: int) -> tuple[int, _Roster]:
+        if segment in self._segments and self._segments[segment][0] == stamp:
+            return self._segments[segment]
+        [stored] = cursor.execute("SELECT facts FROM segments WHERE id = ?", (segment,)).fetchone()
+        facts = np.frombuffer(stored, FACTS)
+        return stamp, _Roster(np.arange(len(facts)) + segment * PLACES, facts)
+
+    def _players(self, cursor: sqlite3.Cursor, typed: str) -> list[str]:
+        if typed not in self._meant:
+            longest = max(name_words(typed), key=len, default="")
+            rows = cursor.execute(
+                "SELECT name FROM indexed_names WHERE instr(words, ?)", (longest,)
+            )
+            names = self._waiting_names.union(name for (name,) in rows)
+            # The table keeps a name after its last game has gone.
+            while (meant := names_meant(typed, names)) and not self._has_games(meant):
+                names.difference_update(meant)
+            self._meant = {typed: meant}
+        return self._meant[typed]
+
+    def _has_games(self, names: Sequence[str]) -> bool:
+        keys = np.array([name_key(name) for name in names], np.int64)
+        rosters = [self._recent, *(roster for _stamp, roster in self._segments.values())]
+        return any((each.of(keys, None, slice(None)) & each.present).any() for each in rosters)
+
+    def _members(self, cursor: sqlite3.Cursor, collection: str) -> Array:
+        """By game id, and false at the end for all later ones."""
+        if collection not in self._collected:
+            name = Collections(self._store).existing(collection)
+            select = "SELECT group_concat(game) FROM collected WHERE name = ?"
+            ids = np.fromstring(cursor.execute(select, (name,)).fetchone()[0], np.int64, sep=",")
+            members = np.zeros(ids.max() + 2, bool)
+            members[ids] = True
+            self._collected = {collection: members}
+        return self._collected[collection]
+
+
+def _add_up(moves: dict[int, Outcomes], codes: Array, counts: Array, elos: Array) -> None:
+    starts = np.concatenate(([0], np.flatnonzero(codes[1:] != codes[:-1]) + 1))
+    sums = (
+        np.add.reduceat(values, starts, dtype=np.uint64).tolist()
+        for values in (counts, elos, elos > 0)
+    )
+    for code, count, ratings, rated in zip(codes[starts].tolist(), *sums, strict=True):
+        outcomes = moves[code]
+        outcomes.games += count & 0xFFFF
+        outcomes.white += count >> 16 & 0xFFFF
+        outcomes.black += count >> 32 & 0xFFFF
+        outcomes.draws += count >> 48
+        outcomes.rated += rated
+        outcomes.ratings += ratings
