@@ -10,6 +10,7 @@ from knights.game import Game
 from knights.game.result import Ending, Result
 from knights.match.fixture import Ground
 from knights.match.settings.config import Adjudication
+from knights.match.settings.conventions import Conventions
 from knights.text.errors import KnightsError
 from knights.text.language import _
 
@@ -17,8 +18,9 @@ from knights.text.language import _
 class Judge:
     """Holds what a match's games share, and gives each a referee."""
 
-    def __init__(self, rules: Adjudication) -> None:
+    def __init__(self, rules: Adjudication, conventions: Conventions | None = None) -> None:
         self._rules = rules
+        self._conventions = conventions or Conventions()
         self._tables = Tables(rules) if rules.syzygy else None
 
     @property
@@ -29,32 +31,49 @@ class Judge:
     def referee(self) -> Callable[[Game], Result | None] | None:
         rules = self._rules
         if rules.draw or rules.resign or rules.max_moves or self._tables:
-            return Referee(rules, self._tables).judge
+            return Referee(rules, self._conventions, self._tables).judge
         return None
 
 
 class Referee:
     """Follows one game, and must see each of its moves once."""
 
-    def __init__(self, rules: Adjudication, tables: "Tables | None" = None) -> None:
+    def __init__(
+        self, rules: Adjudication, conventions: Conventions, tables: "Tables | None"
+    ) -> None:
         self._rules = rules
+        self._conventions = conventions
         self._tables = tables
+        self._plies = 0  # Since the book.
         self._level_plies = 0
+        self._decided_plies = 0
         self._losing_moves = [0, 0]  # by colour
         self._winning_moves = [0, 0]
 
     def judge(self, game: Game) -> Result | None:
-        if self._tables and (result := self._tables.verdict(game.board)):
+        conventions = self._conventions
+        if self._tables and (result := self._by_tables(self._tables, game.board)):
             return result
-        ply = game.plies[-1]
-        score = ply.thought.score if ply.thought and ply.thought.depth > 0 else None
-        if self._is_drawn(game, score):
-            return Result(Ending.ADJUDICATION)
-        if self._is_lost(ply.color, score):
+        ply, score = game.plies[-1], None
+        if ply.thought and (ply.thought.depth > 0 or not conventions.scores_need_depth):
+            score = ply.thought.score
+        drawn, lost = self._is_drawn(game, score), self._is_lost(ply.color, score)
+        if lost and (conventions.resigns_before_drawing or not drawn):
             return Result(Ending.ADJUDICATION, winner=not ply.color)
-        if self._rules.max_moves and len(game.plies) >= 2 * self._rules.max_moves:
+        if drawn:
+            return Result(Ending.ADJUDICATION)
+        self._plies += 1
+        plies = len(game.plies) if conventions.limit_counts_book else self._plies
+        if self._rules.max_moves and plies >= 2 * self._rules.max_moves:
             return Result(Ending.ADJUDICATION, detail=Ground.GAME_LENGTH)
         return None
+
+    def _by_tables(self, tables: "Tables", board: chess.Board) -> Result | None:
+        if board.halfmove_clock and not self._conventions.probes_every_move:
+            return None
+        result = tables.verdict(board)
+        kind = "DRAW" if result and result.winner is None else "WIN_LOSS"
+        return result if self._conventions.tablebase_results in ("BOTH", kind) else None
 
     def _is_drawn(self, game: Game, score: int | None) -> bool:
         rule = self._rules.draw
@@ -64,12 +83,19 @@ class Referee:
             self._level_plies = 0
         level = score is not None and abs(score) <= rule.score
         self._level_plies = self._level_plies + 1 if level else 0
-        return self._level_plies >= 2 * rule.moves and len(game.plies) // 2 >= rule.after
+        if self._level_plies < 2 * rule.moves:
+            return False
+        from_fen = self._conventions.counts_from_fen
+        return (game.board.fullmove_number - 1 if from_fen else len(game.plies) // 2) >= rule.after
 
     def _is_lost(self, mover: chess.Color, score: int | None) -> bool:
         rule = self._rules.resign
         if not rule:
             return False
+        if rule.two_sided and self._conventions.two_sided_by_size:
+            decided = score is not None and abs(score) >= rule.score
+            self._decided_plies = self._decided_plies + 1 if decided else 0
+            return self._decided_plies >= 2 * rule.moves and score is not None and score < 0
         losing, winning = self._losing_moves, self._winning_moves
         losing[mover] = losing[mover] + 1 if score is not None and score <= -rule.score else 0
         winning[mover] = winning[mover] + 1 if score is not None and score >= rule.score else 0

@@ -12,7 +12,7 @@ from typing import TypeVar
 import chess
 
 from knights.files.textfile import read_lines
-from knights.game.variant import STANDARD, Variant, variant_of
+from knights.game.variant import STANDARD, Variant, find_variant, variant_of
 from knights.match.settings.config import MatchConfig
 from knights.pgn.positions import looks_like_position, parse_position
 from knights.pgn.replay import mainline
@@ -30,8 +30,10 @@ POLYGLOT_PLIES = 16
 _RANDOM_LINES = 200_000  # Four plies lead to some 72,000 positions.
 
 _REMARK = re.compile(r"\s*+(?:[#;%]|//|\x1a|\Z)")
-_FEN_COUNTERS = re.compile(r"\A(\s*+(?:\S++\s++){4})\d++(?:\s++\d++)?")
-_POSITION = re.compile(r'\s*+"?(?:[pnbrqkPNBRQK1-8]{1,8}+/){7}[pnbrqkPNBRQK1-8]{1,8}+\s++[wb]\b')
+_FEN_COUNTERS = re.compile(r"\A(\s*+(?:\S++\s++){4}(?:\d\+\d\s++)?+)\d++(?!\+)(?:\s++\d++)?")
+_RANK = r"[pnbrqkPNBRQK1-8~]{1,16}+"  # Crazyhouse marks a promoted piece with a tilde.
+_POCKETS = r"(?:\[[a-zA-Z-]*+\]|/[a-zA-Z]*+)?"
+_POSITION = re.compile(rf'\s*+"?(?:{_RANK}/){{7}}{_RANK}{_POCKETS}\s++[wb]\b')
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,7 @@ class Book:
         self._drops_repeats = config.conventions.drops_repeated_openings
         self._openings: list[Opening] = []
         self._positions: set[bytes] = set()
-        self._unread = _entries(config)
+        self._unread = islice(_entries(config), config.conventions.openings_kept)
         used = MOST_CHECKED if games is None else -(-games // 2)
         for entry in islice(self._unread, max(FEWEST_CHECKED, min(used, MOST_CHECKED))):
             self._add(entry())
@@ -115,6 +117,9 @@ def _entries(config: MatchConfig) -> Iterator[Callable[[], chess.Board]]:
         return (partial(variant.board_class.from_chess960_pos, number) for number in numbers)
     _check_file(path)
     if _is_polyglot(path):
+        if not variant.orthodox:
+            problem = _("A Polyglot book does not hold for {variant}; give an EPD or PGN book.")
+            raise KnightsError(problem.format(variant=_(variant.title)))
         lines = _polyglot_lines(path, plan.plies or POLYGLOT_PLIES, random.Random(seed), variant)
         return (board.copy for board in islice(lines, plan.start - 1, None))
     if any(map(looks_like_position, islice(read_lines(path), 100))):
@@ -136,9 +141,9 @@ def _random_lines(draws: Iterator[int], variant: Variant) -> Iterator[Callable[[
     for _line in range(_RANDOM_LINES):
         board = variant.board()
         for draw in islice(draws, 4):
-            moves = list(board.legal_moves)
-            board.push(moves[draw % len(moves)])
-        if not board.is_checkmate():
+            if moves := list(board.legal_moves):
+                board.push(moves[draw % len(moves)])
+        if not board.is_game_over():
             yield board.copy
 
 
@@ -194,7 +199,9 @@ def _position(path: Path, number: int, line: str, config: MatchConfig) -> chess.
 
 def _line_of_play(game: RawGame, plies: int | None, variant: Variant) -> chess.Board:
     if variant != STANDARD:
-        game.tags["Variant"] = variant.pgn
+        own = find_variant(game.tags.get("Variant", ""))
+        if not own or own.orthodox:  # Else `_playable` says which variant the match needs.
+            game.tags["Variant"] = variant.pgn
     board = mainline(game, plies)
     try:
         return _playable(board, variant)

@@ -7,6 +7,8 @@ from hashlib import blake2b
 
 from knights.game.result import Ending, Result
 
+CUT_SHORT = "at least"  # The `detail` of a loss on time whose move was not waited for.
+
 
 class Ground(StrEnum):
     """The `detail` of an adjudication that did not rest on the engines' scores."""

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from knights.game.timecontrol import SECONDS, UNTIMED, TimeControl
-from knights.game.variant import CHESS960, STANDARD, Variant, variant_named
+from knights.game.variant import chosen_variant
+from knights.match.searches import LABELS
 from knights.match.settings.checks import keys_of, read_table
 from knights.match.settings.config import (
     MAX_ENGINES,
@@ -24,6 +25,8 @@ from knights.match.stats.sprt import Sprt
 from knights.text.errors import UsageError
 from knights.text.language import _
 from knights.text.printable import printable
+
+_COMMENT_NAMES = {"speed": "nps", "time-left": "timeleft", "line": "pv"}
 
 DEFAULT_CLOCK = "10+0.1"
 MOVETIME_MARGIN = 0.1  # Engines search for all of a fixed time, and only then answer.
@@ -47,6 +50,8 @@ class RunOptions:
     echo: bool = False  # Print every line to and from the engines.
     boards: bool = False  # Tell the display how the games in progress stand.
     settings: Mapping[str, Any] = field(default_factory=dict, compare=False)  # For the manifest.
+    log: Path | None = None  # Append every line to and from the engines, and their error output.
+    moves: bool = False  # Each outcome lists its moves.
 
 
 def read_settings(
@@ -72,12 +77,13 @@ def read_settings(
         games=keys.games or (None if keys.sprt else 2),
         rounds=keys.rounds,
         seeds=keys.seeds or 1,
-        variant=_variant(keys),
+        variant=chosen_variant(keys.variant, keys.chess960),
         openings=_openings(keys),
         adjudication=_adjudication(keys),
         sprt=_sprt(keys),
         event=keys.event or MatchConfig.event,
         site=keys.site or MatchConfig.site,
+        comments=_comments(keys),
     )
     _check_whole(config, keys)
     return config, replace(_run_options(keys, resume), settings=settings)
@@ -94,13 +100,13 @@ def _sprt(keys: MatchKeys) -> Sprt | None:
     return Sprt(keys.sprt.elo0, keys.sprt.elo1, keys.alpha, keys.beta, keys.sprt_model)
 
 
-def _variant(keys: MatchKeys) -> Variant:
-    if keys.variant is None:
-        return CHESS960 if keys.chess960 else STANDARD
-    variant = variant_named(keys.variant)
-    if keys.chess960 and variant != CHESS960:
-        raise UsageError(_("Give either --chess960 or --variant, not both."))
-    return variant
+def _comments(keys: MatchKeys) -> tuple[str, ...]:
+    written = keys.comments if isinstance(keys.comments, str) else ",".join(keys.comments or ())
+    words = [_COMMENT_NAMES.get(word, word) for word in written.lower().replace(",", " ").split()]
+    if unknown := [word for word in words if word not in (*LABELS, "all")]:
+        problem = _("comments must be all, or some of {choices}, not {value}.")
+        raise UsageError(problem.format(choices=", ".join(LABELS), value=f"{unknown[0]!r:.80}"))
+    return tuple(key for key in LABELS if key in words or "all" in words)
 
 
 def _check_whole(config: MatchConfig, keys: MatchKeys) -> None:
@@ -153,6 +159,7 @@ def _entrant(settings: Mapping[str, Any], own: Mapping[str, Any], number: int) -
         depth=keys.depth,
         nodes=keys.nodes,
         level=keys.level,
+        rating=keys.rating,
         deadline=keys.deadline,
         ponder=keys.ponder,
         restart=keys.restart,
@@ -191,11 +198,18 @@ def _adjudication(keys: MatchKeys) -> Adjudication:
 
 
 def _run_options(keys: MatchKeys, resume: bool) -> RunOptions:
-    pgn, report = (Path(text) if text else None for text in (keys.pgn, keys.report))
+    pgn, report, log = (Path(text) if text else None for text in (keys.pgn, keys.report, keys.log))
     if resume and not pgn:
         raise UsageError(_("--resume needs --pgn FILE, the file of the match to go on with."))
     if keys.pin and keys.cluster is not None:
         raise UsageError(_("--pin is for this machine's CPUs, and cannot go with --cluster."))
     if pgn and report and pgn.resolve() == report.resolve():
         raise UsageError(_("--pgn and --report name the same file."))
-    return RunOptions(keys.concurrency, keys.pin, keys.cluster, pgn, resume, report)
+    if log and keys.cluster is not None:
+        raise UsageError(_("--log is for games on this machine, and cannot go with --cluster."))
+    others = filter(None, (pgn, report, keys.openings))
+    if log and any(Path(other).resolve() == log.resolve() for other in others):
+        raise UsageError(_("--log needs a file of its own."))
+    return RunOptions(
+        keys.concurrency, keys.pin, keys.cluster, pgn, resume, report, log=log, moves=keys.moves
+    )

@@ -1,5 +1,6 @@
-"""Writes a match game as PGN, in cutechess-cli's form."""
+"""Writes a match game as PGN, in cutechess-cli's form unless the conventions have another."""
 
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from knights.game import Game, Ply
@@ -8,9 +9,55 @@ from knights.game.thought import MATE, MATE_RANGE
 from knights.game.timecontrol import TimeControl
 from knights.match.cutechess.endings import TERMINATIONS, reason_for
 from knights.match.fixture import Played, ScheduledGame, digest_of
+from knights.match.searches import Searches, figures, labelled
 from knights.match.settings.config import MatchConfig
 from knights.pgn.tags import clock_tags, position_tags
 from knights.pgn.write import comment_text, game_text, line_text, with_tags
+
+
+@dataclass(frozen=True, slots=True)
+class EngineOutput:
+    """What the engines said beyond their moves and scores."""
+
+    searches: Searches = field(default_factory=dict)
+    names: tuple[str, ...] = ("", "")  # White's first.
+    authors: tuple[str, ...] = ("", "")
+
+
+@dataclass(frozen=True, slots=True)
+class MatchGame:
+    config: MatchConfig
+    fixture: ScheduledGame
+    game: Game
+    result: Result
+    began: float  # A calendar time.
+    seconds: float
+    output: EngineOutput
+
+    def roster(self) -> dict[str, str]:
+        """The seven standard tags."""
+        config, fixture = self.config, self.fixture
+        return {
+            "Event": config.event,
+            "Site": config.site,
+            "Date": f"{datetime.fromtimestamp(self.began):%Y.%m.%d}",
+            "Round": str(fixture.round),
+            "White": config.entrants[fixture.white].name,
+            "Black": config.entrants[fixture.black].name,
+            "Result": self.result.score,
+        }
+
+    def start_tags(self) -> dict[str, str]:
+        name = getattr(self.config.variant, self.config.conventions.variant_names)
+        return position_tags(self.game.terms, name)
+
+    def time_tags(self) -> dict[str, str]:
+        def spell(control: TimeControl) -> str:
+            return control.pgn() if control.timed else self.config.conventions.untimed_tag
+
+        minutes, rest = divmod(int(self.seconds), 60)
+        duration = f"{minutes // 60:02}:{minutes % 60:02}:{rest:02}"
+        return {"GameDuration": duration} | clock_tags(self.game.terms, spell)
 
 
 def write_up(
@@ -20,74 +67,59 @@ def write_up(
     result: Result,
     began: float,
     seconds: float,
+    output: EngineOutput | None = None,
 ) -> tuple[Played, str]:
     """A finished game's record and PGN. It began at the calendar time `began`."""
-    reason = reason_for(result, with_overrun=config.conventions.states_overrun)
+    whole = MatchGame(config, fixture, game, result, began, seconds, output or EngineOutput())
     sans = [ply.san for ply in game.plies]
-    tags = _tags(config, fixture, game, result, began)
-    digest = digest_of(tags.get("FEN", ""), sans)
-    played = Played(fixture, result.score, result, len(sans), digest)
-    first_ply = game.board.ply() - len(sans)
+    start = whole.start_tags()
+    played = Played(fixture, result.score, result, len(sans), digest_of(start.get("FEN", ""), sans))
+    if config.conventions.pgn_writer:
+        return played, config.conventions.pgn_writer(whole)
+    tags, first_ply = whole.roster() | start, game.board.ply() - len(sans)
     if config.conventions.minimal_pgn:
         return played, game_text(tags, sans, first_ply=first_ply)
-    tags |= _details(config, fixture, game, result, began, seconds)
-    return played, with_tags(
-        tags, f"{_movetext(game.plies, sans, first_ply, reason)} {result.score}"
-    )
+    movetext = f"{_movetext(whole, sans, first_ply)} {result.score}"
+    return played, with_tags(tags | _details(whole), movetext)
 
 
-def _movetext(plies: list[Ply], sans: list[str], first_ply: int, reason: str) -> str:
+def score_and_depth(score: int, depth: int) -> str:
+    if not score:
+        return f"0.00/{depth}"
+    if (moves := MATE - abs(score)) < MATE_RANGE:  # Mates are written in plies.
+        return f"+M{2 * moves - 1}/{depth}" if score > 0 else f"-M{2 * moves}/{depth}"
+    return f"{score / 100:+.2f}/{depth}"
+
+
+def _movetext(whole: MatchGame, sans: list[str], first_ply: int) -> str:
     """A line for each move. Scripts that read the comments expect none to be broken by wrapping."""
+    config, plies = whole.config, whole.game.plies
+    reason = reason_for(whole.result, with_overrun=config.conventions.states_overrun)
     if not plies:
         return comment_text(reason)
-    notes = [f"{{{_comment(ply)}}}" for ply in plies[:-1]]
-    notes.append(comment_text(f"{_comment(plies[-1])}, {reason}"))
+    notes = [_comment(ply) for ply in plies]
+    for index, ply in enumerate(plies if config.comments else ()):
+        if not ply.book:
+            known = figures(ply, whole.output.searches.get(index, ()))
+            parts = [notes[index][1:-1], *labelled(known, config.comments)]
+            notes[index] = comment_text(", ".join(parts))
+    notes[-1] = comment_text(f"{notes[-1][1:-1]}, {reason}")
     return line_text(sans, notes, first_ply, line_per_move=True)
 
 
-def _tags(
-    config: MatchConfig, fixture: ScheduledGame, game: Game, result: Result, began: float
-) -> dict[str, str]:
-    tags = {
-        "Event": config.event,
-        "Site": config.site,
-        "Date": f"{datetime.fromtimestamp(began):%Y.%m.%d}",
-        "Round": str(fixture.round),
-        "White": config.entrants[fixture.white].name,
-        "Black": config.entrants[fixture.black].name,
-        "Result": result.score,
+def _details(whole: MatchGame) -> dict[str, str]:
+    fixture = whole.fixture
+    tags = whole.time_tags() | {
+        "GameStartTime": _moment(whole.began),
+        "GameEndTime": _moment(whole.began + whole.seconds),
+        "PlyCount": str(len(whole.game.plies)),
     }
-    return tags | position_tags(
-        game.terms, getattr(config.variant, config.conventions.variant_names)
-    )
-
-
-def _details(
-    config: MatchConfig,
-    fixture: ScheduledGame,
-    game: Game,
-    result: Result,
-    began: float,
-    seconds: float,
-) -> dict[str, str]:
-    minutes, rest = divmod(int(seconds), 60)
-    tags = {
-        "GameStartTime": _moment(began),
-        "GameEndTime": _moment(began + seconds),
-        "GameDuration": f"{minutes // 60:02}:{minutes % 60:02}:{rest:02}",
-        "PlyCount": str(len(game.plies)),
-    }
-    tags |= clock_tags(game.terms, lambda control: _control(config, control))
-    if result.ending in TERMINATIONS:
-        tags["Termination"] = TERMINATIONS[result.ending]
-    if config.conventions.numbers_games:
+    if whole.result.ending in TERMINATIONS:
+        tags["Termination"] = TERMINATIONS[whole.result.ending]
+    if whole.config.conventions.numbers_games:
         # These make the PGN the match's journal: it says which games are done and how they pair.
         tags |= {"GameNumber": str(fixture.number), "GamePair": str(fixture.pair or "-")}
     return tags
-
-
-def _control(config: MatchConfig, control: TimeControl) -> str:
-    return control.pgn() if control.timed else config.conventions.untimed_tag
 
 
 def _moment(timestamp: float) -> str:
@@ -95,19 +127,14 @@ def _moment(timestamp: float) -> str:
 
 
 def _comment(ply: Ply) -> str:
+    """In its braces."""
     if ply.book:
-        return "book"
+        return "{book}"
     spent, thought = ply.spent, ply.thought
     if spent < 0.001:
         time = "0s"
     else:
         time = f"{spent:.{3 if spent < 0.1 else 2 if spent < 1 else 1 if spent < 10 else 0}f}s"
     if not thought or thought.depth <= 0:
-        return time
-    score = thought.score
-    if not score:
-        return f"0.00/{thought.depth} {time}"
-    if (moves := MATE - abs(score)) < MATE_RANGE:  # Mates are written in plies.
-        mate = f"+M{2 * moves - 1}" if score > 0 else f"-M{2 * moves}"
-        return f"{mate}/{thought.depth} {time}"
-    return f"{score / 100:+.2f}/{thought.depth} {time}"
+        return f"{{{time}}}"
+    return f"{{{score_and_depth(thought.score, thought.depth)} {time}}}"

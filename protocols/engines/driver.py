@@ -84,8 +84,20 @@ class Job:
     draw_offered: bool = False  # The opponent's offer waits to be delivered.
 
 
+@dataclass(frozen=True, slots=True)
+class Handling:
+    """Where another match runner treats a UCI engine otherwise. Times are seconds."""
+
+    new_game_patience: float = 0.0  # Zero for the spec's `patience`.
+    ping_patience: float = 0.0  # Unless zero, it must answer `isready` before each search.
+    whole_move_time: bool = False  # A fixed time per move is told with nothing held back.
+
+
 class Host(typing.Protocol):
     """What a driver needs from the owner of the process."""
+
+    handling: Handling
+    last_request: str
 
     @property
     def name(self) -> str: ...
@@ -118,6 +130,7 @@ class Driver(ABC):
         self._limits = Limits()
         self._timed = (False, False)  # By colour.
         self._prepared = False
+        self._waited = 0.0
         self._move_text = ""  # Its last move, as it wrote it.
 
     @abstractmethod
@@ -214,7 +227,7 @@ class Driver(ABC):
             job.client.engine_started()
 
     def _wait(self, phase: int, seconds: float) -> None:
-        self.phase = phase
+        self.phase, self._waited = phase, seconds
         self._alarm.set_in(seconds)
 
     def _finish_handshake(self, more: str = "") -> bool:
@@ -264,7 +277,7 @@ class Driver(ABC):
             self._host.fail(message.format(name=self._host.name), Ending.STALL)
         else:
             message = _("{name} did not get ready within {seconds} s")
-            seconds = f"{self._spec.patience:g}"
+            seconds = f"{self._spec.patience if self.phase == STARTING else self._waited:g}"
             self._host.fail(message.format(name=self._host.name, seconds=seconds), Ending.STALL)
 
 

@@ -12,7 +12,7 @@ from knights.protocol import Fault
 from knights.text.errors import KnightsError
 from knights.text.language import _
 from knights.text.printable import printable, printable_lines
-from protocols.engines.driver import STARTING, Driver, Job
+from protocols.engines.driver import STARTING, Driver, Handling, Job
 from protocols.engines.guard import GUARD
 from protocols.engines.options import EngineInfo
 from protocols.engines.process import EngineProcess, ProcessEnd
@@ -22,6 +22,7 @@ from protocols.engines.xboard import XBoardDriver
 from protocols.loop import LoopTimers
 
 DIALOGUE_KEPT = 40
+_LONGEST_SHOWN = 1 << 16  # Enough for the `position` of the longest game.
 _UCI_FIRST = 1.0  # How long an unknown engine has to answer `uci` before XBoard is tried as well.
 _SPEAKS_XBOARD = re.compile(
     r"\bfeature .*=|^pong |(illegal|invalid|error|unknown|unrecogni).{0,60}\buci\b", re.IGNORECASE
@@ -49,6 +50,10 @@ class Engine:
         self.spec = spec  # Gains its dialect once that is known.
         self.info: EngineInfo | None = None
         self.tap: Callable[[str], None] | None = None  # Hears "> sent" and "< received" lines.
+        self.error_tap: Callable[[str], None] | None = None  # Hears "! error output".
+        self.heard: deque[str] | None = None  # Gains the lines that are received.
+        self.handling = Handling()
+        self.last_request = ""  # What began its last search in the present job.
         self.driver: Driver | None = None
         self._timers = LoopTimers()
         self._process: EngineProcess | None = None
@@ -185,6 +190,7 @@ class Engine:
 
     def _change_job(self, job: Job | None) -> None:
         last, self._job = self._job, job
+        self.last_request = ""
         if job and not self._independent:
             GUARD.watch(self.obey_guard)
         else:
@@ -196,7 +202,8 @@ class Engine:
         self._used = False
         self._dialogue.clear()
         try:
-            self._process = EngineProcess(self.spec, self._receive, self._ended)
+            on_errors = self._show_errors if self.error_tap else None
+            self._process = EngineProcess(self.spec, self._receive, self._ended, on_errors)
         except OSError as error:
             message = _("{name} cannot start: {reason}")
             reason = error.strerror or error
@@ -236,6 +243,8 @@ class Engine:
         self._dialogue.append(lines)
         if self.tap:
             self._show(lines)
+        if self.heard is not None:
+            self.heard += lines
         if self.spec.dialect is None and self._turns_out_xboard(lines):
             self._switch_to_xboard()
             return
@@ -268,12 +277,17 @@ class Engine:
         for line in _marked(passage):
             self.tap(line)
 
+    def _show_errors(self, lines: list[str]) -> None:
+        assert self.error_tap
+        for line in lines:
+            self.error_tap(f"! {printable(line[:_LONGEST_SHOWN])}")
+
     def _recent_dialogue(self) -> tuple[str, ...]:
         lines = [line for passage in self._dialogue for line in _marked(passage, DIALOGUE_KEPT)]
-        return tuple(lines[-DIALOGUE_KEPT:])
+        return tuple(line[:4000] for line in lines[-DIALOGUE_KEPT:])
 
 
 def _marked(passage: str | list[str], last: int = 0) -> list[str]:
     """Text that was sent, or lines that were received."""
     mark, lines = (">", passage.splitlines()) if isinstance(passage, str) else ("<", passage)
-    return [f"{mark} {printable(line[:4000])}" for line in lines[-last:]]
+    return [f"{mark} {printable(line[:_LONGEST_SHOWN])}" for line in lines[-last:]]

@@ -66,6 +66,7 @@ class EngineInfo:
 
     dialect: Dialect
     name: str = ""
+    author: str = ""
     options: dict[str, Option] = field(default_factory=dict)  # By lower-case name.
     variants: tuple[str, ...] = (STANDARD.name,)  # Those that Knights plays too, by our names.
     limits_nodes: bool = False

@@ -41,10 +41,13 @@ class EngineProcess:
         spec: EngineSpec,
         on_lines: Callable[[list[str]], None],
         on_end: Callable[[ProcessEnd, str], None],
+        on_errors: Callable[[list[str]], None] | None = None,
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._on_lines = on_lines
         self._on_end = on_end
+        self._on_errors = on_errors
+        self._error_tail = b""  # A line of error output that has not ended yet.
         self._terminal = spec.terminal
         self._error_file = spec.error_file
         self._listening = True
@@ -151,6 +154,16 @@ class EngineProcess:
         if self._error_file:
             with open(self._error_file, "ab") as file:
                 file.write(data)
+        if self._on_errors:
+            self._pass_on_errors(data)
+
+    def _pass_on_errors(self, data: bytes) -> None:
+        """No data means that nothing will end the last line."""
+        assert self._on_errors
+        whole, self._error_tail = self._error_tail + data, b""
+        if data and len(whole) < LONGEST_LINE:
+            whole, _, self._error_tail = whole.rpartition(b"\n")
+        self._on_errors(whole.decode("utf-8", "backslashreplace").splitlines())
 
     def _send_rest(self) -> None:
         self._loop.remove_writer(self._input)
@@ -186,6 +199,8 @@ class EngineProcess:
     def _exited(self, status: int) -> None:
         for reader in self._readers:
             reader.read()  # Its last words.
+        if self._error_tail:
+            self._pass_on_errors(b"")
         if status >= 0:
             self._end(ProcessEnd.EXITED, str(status))
         else:

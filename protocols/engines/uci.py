@@ -39,6 +39,12 @@ _COMMANDS = frozenset(
     ("id", "uciok", "readyok", "bestmove", "copyprotection", "registration", "info", "option")
 )
 _OPTION = re.compile(r"option name (.+?) type (\w+)(.*)")
+# Nearly every engine's order of fields. Any other line is read word by word.
+_USUAL_INFO = re.compile(
+    r"info depth (\d{1,4}) (?:seldepth \d++ )?+(?:multipv 1 )?+score cp (-?\d{1,4}) "
+    r"(?:time \d++ )?+nodes (\d{1,20}) (?:(?:nps|time|hashfull|tbhits) \d++ )*+pv ",
+    re.ASCII,
+).match
 _OPTION_FIELD = re.compile(r" (default|min|max|var)(?= |$)")
 
 
@@ -59,6 +65,8 @@ class UciDriver(Driver):
         self._guess = ""  # The reply that the engine expects, and ponders on.
         self._began = 0.0
         self._stop_owed = False
+        self._ping_patience = host.handling.ping_patience
+        self._pinged = False
 
     def start(self) -> None:
         self._send("uci\n")
@@ -75,7 +83,7 @@ class UciDriver(Driver):
         if not words:
             return
         if words[0] not in _COMMANDS:  # The specification says to skip to a known word.
-            words = list(dropwhile(lambda word: word not in _COMMANDS, words)) or [""]
+            words = list(dropwhile(_is_unknown, words)) or [""]
         if words[0] == "bestmove":
             self._best_move(words)
         elif words[0] == "info" and len(words) > 1:
@@ -108,6 +116,8 @@ class UciDriver(Driver):
     def _introduce(self, line: str) -> None:
         if line.startswith("id name "):
             self.info.name = line.removeprefix("id name ")
+        elif line.startswith("id author "):
+            self.info.author = line.removeprefix("id author ")[:200]
         elif option := read_option(line):
             self.info.options[option.name.lower()] = option
         elif line == "uciok" and not self._introduced:
@@ -153,7 +163,7 @@ class UciDriver(Driver):
             text += "ucinewgame\n"
         if text:
             self._send(text + "isready\n")
-            self._wait(PREPARING, self._spec.patience)
+            self._wait(PREPARING, self._host.handling.new_game_patience or self._spec.patience)
 
     def _search(self, job: Job) -> bool:
         game = job.game
@@ -162,7 +172,13 @@ class UciDriver(Driver):
                 self._interrupt()
                 return False
             self._send("ponderhit\n")
+        elif self._ping_patience and not self._pinged:
+            self._pinged = True
+            self._send("isready\n")
+            self._wait(PREPARING, self._ping_patience)
+            return False
         else:
+            self._pinged = False
             self._catch_up(game)
             position = self._position if self._told else self._root
             self._go(job, position, "go", game.board.turn)
@@ -182,7 +198,8 @@ class UciDriver(Driver):
         clock = job.clock
         if clock and self._timed[color]:
             if clock.controls[color].per_move:
-                time = _move_time(safe_move_time(clock, color))
+                whole = self._host.handling.whole_move_time
+                time = _move_time(clock.left(color) if whole else safe_move_time(clock, color))
             elif self._weakened and clock.left(color) > 30 * _WEAKENED_SECONDS:
                 time = _move_time(_WEAKENED_SECONDS)
             else:
@@ -195,12 +212,13 @@ class UciDriver(Driver):
             time = _move_time(self._limits.seconds)
         else:
             time = "" if self._bounds else " infinite"
-        self._send(f"{position}\n{go}{time}{self._bounds}\n")
+        request = self._host.last_request = f"{position}\n{go}{time}{self._bounds}\n"
+        self._send(request)
         self._best_line = ""
         self._began = self._now()
 
     def _note(self, line: str) -> None:
-        if "bound" in line and self._best_line:
+        if "bound" in line and self._best_line and "bound" not in self._best_line:
             return
         if " string " in line:  # The rest of the line is free text.
             line = line.partition(" string ")[0]
@@ -248,6 +266,10 @@ class UciDriver(Driver):
             super()._overdue()
 
 
+def _is_unknown(word: str) -> bool:
+    return word not in _COMMANDS
+
+
 def _rules_offered(options: dict[str, Option]) -> tuple[str, ...]:
     return options["uci_variant"].choices if "uci_variant" in options else ()
 
@@ -280,6 +302,9 @@ def read_option(line: str) -> Option | None:
 
 
 def read_thought(line: str) -> Thought | None:
+    if usual := _USUAL_INFO(line):
+        depth_text, score_text, nodes_text = usual.groups()
+        return Thought(int(score_text), int(depth_text), int(nodes_text), line[usual.end() :])
     head, _, variation = line.partition(" pv ")
     if " score " not in head:  # Fields may come in any order.
         head = line

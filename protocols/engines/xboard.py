@@ -193,7 +193,8 @@ class XBoardDriver(Driver):
             own, other = _centiseconds(clock.left(color)), _centiseconds(clock.left(not color))
             times = f"time {own}\notim {other}\n"
         draw = self._draw_offer(job) if job.draw_offered else ""
-        self._send(f"{draw}{times}{cue}\n")
+        request = self._host.last_request = f"{draw}{times}{cue}\n"
+        self._send(request)
         self._thinking = None
         # Phalanx, given `depth`, forgets the time, so it is told when to move.
         self._hurry = self._depth_command == "depth" and bool(stage or self._limits.seconds)

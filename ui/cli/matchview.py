@@ -100,6 +100,8 @@ class JsonDisplay(Display):
         more: dict[str, Any] = {}
         if outcome.fault:
             more |= {"fault": outcome.fault.message, "fault_report": outcome.fault.report}
+        if self.match.options.moves:
+            more["moves"] = outcome.moves
         if self.match.config.sprt and (test := self.match.summary().sprt):
             more |= {"llr": test.llr, "games_left": test.games_left}
         self._emit(

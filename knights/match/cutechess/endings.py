@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import isnan, nan
 
 from knights.game.result import Ending, Result
-from knights.match.fixture import Ground
+from knights.match.fixture import CUT_SHORT, Ground
 
 _DRAWS = {
     Ending.STALEMATE: "stalemate",
@@ -70,7 +70,7 @@ _WORDS = {
     "disconnect": Ending.DISCONNECTION,
     "abandoned": Ending.DISCONNECTION,
 }
-_OVERRUN = re.compile(r"\((\d{1,12})ms overrun\)")
+_OVERRUN = re.compile(r"\((?:at least )?(\d{1,12})ms overrun\)")
 
 
 def reason_for(result: Result | None, with_overrun: bool = True) -> str:
@@ -88,7 +88,8 @@ def reason_for(result: Result | None, with_overrun: bool = True) -> str:
     if result.detail and result.ending in (Ending.ADJUDICATION, Ending.ILLEGAL_MOVE):
         reason += f": {result.detail}"
     if result.ending is Ending.FLAG and with_overrun and not isnan(result.overrun):
-        reason += f" ({result.overrun * 1000:.0f}ms overrun)"
+        doubt = f"{CUT_SHORT} " if result.detail == CUT_SHORT else ""
+        reason += f" ({doubt}{result.overrun * 1000:.0f}ms overrun)"
     return reason
 
 
@@ -101,7 +102,7 @@ def read_reason(reason: str, score: str) -> Result | None:
         ending = Ending.VARIANT_RULE
     if ending is None:
         return None
-    detail = next((ground for ground in Ground if ground.lower() in lowered), "")
+    detail = next((ground for ground in (*Ground, CUT_SHORT) if ground.lower() in lowered), "")
     late = _OVERRUN.search(reason)
     overrun = int(late[1]) / 1000 if late else nan if ending is Ending.FLAG else 0.0
     return Result(ending, {"1-0": True, "0-1": False}.get(score), detail=detail, overrun=overrun)

@@ -9,6 +9,8 @@ from knights.game.timecontrol import UNTIMED, TimeControl
 from knights.game.variant import STANDARD, Variant
 from knights.match.settings.conventions import Conventions
 from knights.match.stats.sprt import Sprt
+from knights.text.errors import UsageError
+from knights.text.language import _
 
 Format = Literal["round-robin", "gauntlet", "swiss", "knockout", "pyramid"]
 
@@ -38,6 +40,7 @@ class MatchEngine:
     init_lines: tuple[str, ...] = ()
     error_file: str = ""
     patience_scale: float = 1.0  # Multiplies the usual times to start, get ready and move.
+    rating: int | None = None  # To be weakened to.
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,12 @@ class MatchConfig:
     event: str = "Engine match"
     site: str = "?"
     conventions: Conventions = _OURS
+    comments: tuple[str, ...] = ()  # Further figures for each move: keys of `searches.LABELS`.
+
+    def __post_init__(self) -> None:
+        if self.adjudication.syzygy and not self.variant.orthodox:
+            problem = _("Syzygy tablebases do not hold for {variant}.")
+            raise UsageError(problem.format(variant=_(self.variant.title)))
 
     @property
     def makes_openings(self) -> bool:

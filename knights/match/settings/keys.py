@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from knights.game.timecontrol import LONGEST
 from knights.match.settings.checks import Count, PathText, Text, Whole
+from knights.strength import LEAST_RATING, MOST_RATING
 
 MAX_CONCURRENCY = 1024
 
@@ -28,6 +29,7 @@ class SharedKeys(Struct, kw_only=True, rename="kebab"):
     restart: bool = False
     folder: PathText = ""
     level: Annotated[int, Meta(ge=1, le=10)] | None = None
+    rating: Annotated[int, Meta(ge=LEAST_RATING, le=MOST_RATING)] | None = None
     options: dict[str, bool | int | float | str] = {}
     option_bases: dict[str, str] = {}  # By option, the folder of the match file that set it.
 
@@ -88,3 +90,6 @@ class MatchKeys(SharedKeys, kw_only=True):
     cluster: Text | None = None
     pgn: PathText | None = None
     report: PathText | None = None
+    log: PathText | None = None
+    comments: Text | list[Text] | None = None
+    moves: bool = False

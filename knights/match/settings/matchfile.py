@@ -16,7 +16,7 @@ MAX_FILE_BYTES = 2**20
 
 Settings = dict[str, Any]
 
-_PATHS = ("openings", "pgn", "report", "folder")
+_PATHS = ("openings", "pgn", "report", "log", "folder")
 
 
 def read_match_file(path: Path) -> Settings:

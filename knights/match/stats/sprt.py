@@ -9,7 +9,7 @@ from knights.match.stats.sample import Counts, Sample, games_per_result, moments
 from knights.text.errors import UsageError
 from knights.text.language import _
 
-Model = Literal["normalized", "logistic", "cutechess"]
+Model = Literal["normalized", "logistic", "bayesian", "cutechess"]
 
 _MAX_BOUND = 200
 _EMPTY_COUNT = 1e-3  # Stands in for a count of zero, as in fishtest.
@@ -58,10 +58,11 @@ class Sprt:
     def llr(self, counts: Counts) -> float:
         if self.model == "cutechess":
             weights = [count + 0.5 for count in counts]
-            law = _bayes_law
+        elif self.model == "bayesian" and not (counts[0] and counts[-1]):
+            return 0.0
         else:
             weights = [count or _EMPTY_COUNT for count in counts]
-            law = _normalized_law if self.model == "normalized" else _logistic_law
+        law = _LAWS[self.model]
         shares = [weight / sum(weights) for weight in weights]
         laws = zip(weights, law(shares, self.elo0), law(shares, self.elo1), strict=True)
         return sum(weight * log(h1 / h0) for weight, h0, h1 in laws)
@@ -118,12 +119,31 @@ def _normalized_law(shares: list[float], elo: float) -> list[float]:
 
 def _bayes_law(shares: list[float], elo: float) -> list[float]:
     """BayesElo's law of losses, draws and wins, with the bound scaled as cutechess-cli does."""
-    loss, win = shares[0], shares[2]
-    draw_elo = 200 * log10((1 - loss) * (1 - win) / (loss * win))
+    draw_elo = _draw_elo(shares)
     odds = 10 ** (-draw_elo / 400)
     bound = elo * (1 + odds) ** 2 / (4 * odds)
     win, loss = (max(score_of(max(each - draw_elo, -9999)), 1e-12) for each in (bound, -bound))
     return [loss, max(1 - win - loss, 1e-12), win]
+
+
+def _bayes_score_law(shares: list[float], elo: float) -> list[float]:
+    """fastchess's: the logistic law, at the score that BayesElo expects of the bound."""
+    draw_elo = _draw_elo(shares)
+    score = (1 + score_of(elo - draw_elo) - score_of(-elo - draw_elo)) / 2
+    return _tilt(shares, [outcome - score for outcome in outcomes(shares)])
+
+
+def _draw_elo(shares: list[float]) -> float:
+    loss, win = shares[0], shares[2]
+    return 200 * log10((1 - loss) * (1 - win) / (loss * win))
+
+
+_LAWS = {
+    "normalized": _normalized_law,
+    "logistic": _logistic_law,
+    "bayesian": _bayes_score_law,
+    "cutechess": _bayes_law,
+}
 
 
 def _tilt(shares: list[float], gaps: list[float]) -> list[float]:

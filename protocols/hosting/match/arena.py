@@ -1,11 +1,9 @@
 """Where a worker plays its games, one at a time, keeping engines from one to the next."""
 
 import asyncio
-import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from chess import Move
 
@@ -15,17 +13,21 @@ from knights.manager import Manager
 from knights.manager.arbiter import LocalArbiter
 from knights.match.adjudication import Judge
 from knights.match.conduct import ConductWatch
-from knights.match.fixture import ScheduledGame
-from knights.match.write_pgn import write_up
+from knights.match.fixture import CUT_SHORT, ScheduledGame
+from knights.match.searches import move_records
+from knights.match.settings.conventions import Conventions
+from knights.match.write_pgn import EngineOutput, write_up
 from knights.offers import Action
 from knights.offers.policy import ENGINE_IN_MATCH, Answer, Policy
-from knights.protocol import Fault
 from knights.text.errors import KnightsError
 from knights.text.language import _
+from protocols.engines.driver import Handling
 from protocols.engines.engine import Engine, EngineError
 from protocols.engines.options import EngineInfo
-from protocols.engines.seat import EngineSeat
-from protocols.hosting.match.messages import Assignment, EngineFault, Outcome, WorkerConfig
+from protocols.engines.spec import EngineSpec
+from protocols.hosting.match.dialogue import DialogueLog
+from protocols.hosting.match.messages import Assignment, Outcome, WorkerConfig
+from protocols.hosting.match.seats import DebtRelief, ListeningSeat, MatchSeat
 from protocols.loop import LoopTimers
 
 ENGINES_KEPT = 4  # Idle engines keep their hash tables, so a large field cannot all stay.
@@ -33,35 +35,6 @@ MOST_REPLAYS = 3  # An overloaded machine looks stopped again and again.
 _LOOK_FOR_STOPS = 1.0
 
 _DEAF_TO_DRAWS: Policy = {**ENGINE_IN_MATCH, Action.DRAW: Answer.DECLINE}
-
-
-class MatchSeat(EngineSeat):
-    """It hears of the end itself: an observer would be called on every ply."""
-
-    grace = 0.2  # Long enough to measure a late move's overrun.
-
-    def __init__(
-        self, engine: Engine, policy: Policy, ended: "asyncio.Future[Result]", live: bool
-    ) -> None:
-        super().__init__(engine, policy, live=live)
-        self.fault: Fault | None = None
-        self._ended = ended
-
-    def engine_failed(self, fault: Fault) -> None:
-        self.fault = self.fault or fault
-        super().engine_failed(fault)
-
-    def on_end(self, result: Result) -> None:
-        if result.ending is Ending.FLAG and result.culprit == self.color and not self.fault:
-            if result.overrun < self.grace:
-                problem = _("{name} overran its time by {milliseconds:.0f} ms")
-            else:
-                problem = _("{name} had not moved after its flag fell")
-            message = problem.format(name=self.engine.name, milliseconds=result.overrun * 1000)
-            self.fault = self.engine.fault(message, Ending.FLAG)
-        super().on_end(result)
-        if not self._ended.done():
-            self._ended.set_result(result)
 
 
 class Arena:
@@ -74,17 +47,17 @@ class Arena:
         self._timers = LoopTimers()
         self._engines: dict[int, Engine] = {}  # By entrant, the longest idle first.
         self._conduct = _conduct_watch(config)
-        self._opened = time.monotonic()
+        self._log = DialogueLog(config.log, config.echo)
 
     def configure(self, config: WorkerConfig) -> None:
         """The same engines, now with their names."""
         self._config = config
         self._conduct = _conduct_watch(config)
         for entrant, engine in self._engines.items():
-            engine.spec = config.specs[entrant]
+            engine.spec = self._patient(config.specs[entrant])
 
     async def inspect(self) -> list[EngineInfo]:
-        self._judge = Judge(self._config.match.adjudication)
+        self._judge = Judge(self._config.match.adjudication, self._config.match.conventions)
         infos: list[EngineInfo] = []
         entrants = range(len(self._config.specs))
         for first in entrants[::ENGINES_KEPT]:
@@ -103,7 +76,8 @@ class Arena:
 
     async def _attempt(self, assignment: Assignment, replays: int) -> Outcome | None:
         match, fixture, opening = self._config.match, assignment.fixture, assignment.opening
-        self._judge = self._judge or Judge(match.adjudication)
+        self._judge = self._judge or Judge(match.adjudication, match.conventions)
+        self._log.game = fixture.number
         engines = [await self._engine(entrant) for entrant in (fixture.white, fixture.black)]
         if not all(engine.driver for engine in engines):
             await asyncio.gather(*map(_start, engines))
@@ -111,9 +85,11 @@ class Arena:
         game = Game(Terms(opening.fen, match.variant, *clocks), map(Move.from_uci, opening.moves))
         policy = ENGINE_IN_MATCH if match.conventions.hears_draw_offers else _DEAF_TO_DRAWS
         ended: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        white, black = (MatchSeat(engine, policy, ended, self._config.boards) for engine in engines)
+        white, black = (self._seat(engine, policy, ended) for engine in engines)
         arbiter = LocalArbiter(referee=self._judge.referee(), forfeits=True)
         manager = Manager(game, white, black, self._timers, arbiter=arbiter)
+        if match.conventions.forgives_debt and any(clock.margin for clock in clocks):
+            manager.watch(DebtRelief(manager))
         self._on_game(fixture, manager)
         began, started, stops = time.time(), time.monotonic(), self._timers.stops
         manager.start()
@@ -126,37 +102,58 @@ class Arena:
             if ended.done():
                 break
         result, seconds = ended.result(), time.monotonic() - started
-        if self._judge.damage:
-            raise self._judge.damage
-        if match.conventions.forfeit_needs_mating_material:
-            result = _unless_unable_to_mate(game, result)
-        played, pgn = write_up(match, fixture, game, result, began, seconds)
-        fault = None if result.culprit is None else (white if result.culprit else black).fault
-        report = _fault_report(fixture, game, fault) if fault else None
-        breaches = self._conduct.breaches(fixture, game, seconds)
-        return Outcome(played, pgn, game.board.fen(), seconds, report, breaches, replays, disturbed)
+        if failure := self._judge.damage or self._log.failure:
+            raise failure
+        culprit = None if result.culprit is None else white if result.culprit else black
+        if culprit and result.ending is Ending.FLAG and culprit.was_cut_short(result):
+            result = replace(result, detail=CUT_SHORT)
+        result, output = _by_convention(game, result, match.conventions), _output(white, black)
+        return Outcome(
+            *write_up(match, fixture, game, result, began, seconds, output),
+            game.board.fen(),
+            seconds,
+            culprit.fault_report(fixture) if culprit else None,
+            self._conduct.breaches(fixture, game, output.searches, seconds),
+            replays,
+            disturbed,
+            moves=move_records(game, output.searches) if self._config.moves else (),
+        )
+
+    def _seat(self, engine: Engine, policy: Policy, ended: "asyncio.Future[Result]") -> MatchSeat:
+        config = self._config
+        quotes = config.moves or config.match.comments or config.match.conventions.copied_lines
+        listens = engine.spec.dialect == "uci" and (quotes or self._conduct.wants_next_game)
+        return (ListeningSeat if listens else MatchSeat)(engine, policy, ended, config.boards)
 
     async def close(self) -> None:
         await asyncio.gather(*(engine.closed() for engine in self._engines.values()))
+        self._log.close()
 
     async def _engine(self, entrant: int) -> Engine:
-        engine = self._engines.pop(entrant, None) or Engine(
-            self._config.specs[entrant], independent=True
-        )
+        engine = self._engines.pop(entrant, None) or self._new_engine(entrant)
         self._engines[entrant] = engine
-        if self._config.echo:
-            engine.tap = partial(self._echo, f"{engine.spec.label}({entrant})")
         if len(self._engines) > ENGINES_KEPT:
             await self._engines.pop(next(iter(self._engines))).closed()
         return engine
 
-    def _echo(self, engine: str, line: str) -> None:
-        elapsed = (time.monotonic() - self._opened) * 1000
-        os.write(1, f"{elapsed:.0f} {line[0]}{engine}:{line[1:]}\n".encode())
+    def _new_engine(self, entrant: int) -> Engine:
+        spec, rules = self._config.specs[entrant], self._config.match.conventions
+        engine = Engine(self._patient(spec), independent=True)
+        engine.handling = Handling(
+            rules.new_game_patience, rules.ping_patience, rules.whole_move_time
+        )
+        self._log.follow(engine, entrant)
+        return engine
+
+    def _patient(self, spec: EngineSpec) -> EngineSpec:
+        return replace(
+            spec, patience=self._config.match.conventions.start_patience or spec.patience
+        )
 
 
 def _conduct_watch(config: WorkerConfig) -> ConductWatch:
-    return ConductWatch([place for place, spec in enumerate(config.specs) if spec.dialect == "uci"])
+    uci = [place for place, spec in enumerate(config.specs) if spec.dialect == "uci"]
+    return ConductWatch(config.match, uci)
 
 
 async def _start(engine: Engine) -> None:
@@ -172,11 +169,14 @@ async def _start(engine: Engine) -> None:
             ) from error
 
 
-def _unless_unable_to_mate(game: Game, result: Result) -> Result:
-    """No forfeit gives the game to a side that could not mate."""
+def _by_convention(game: Game, result: Result, conventions: Conventions) -> Result:
+    """Runners differ on a forfeit against a side that could not mate."""
+    if result.ending is Ending.FLAG and conventions.flag_always_loses:
+        return replace(result, winner=not result.culprit)
     forfeit = result.ending in (Ending.DISCONNECTION, Ending.STALL, Ending.ILLEGAL_MOVE)
     if (
         forfeit
+        and conventions.forfeit_needs_mating_material
         and result.winner is not None
         and game.board.has_insufficient_material(result.winner)
     ):
@@ -184,16 +184,10 @@ def _unless_unable_to_mate(game: Game, result: Result) -> Result:
     return result
 
 
-def _fault_report(fixture: ScheduledGame, game: Game, fault: Fault) -> EngineFault:
-    message = fault.message.partition("\n")[0]
-    sections = {
-        "Position": game.board.fen(),
-        "Started from": game.terms.fen,
-        "Moves": " ".join(ply.move.uci() for ply in game.plies),
-        "Error output": "".join(f"\n  {line}" for line in fault.error_output.splitlines()),
-        "Last dialogue": "".join(f"\n  {line}" for line in fault.dialogue),
-    }
-    lines = [
-        f"{title}: {text or 'none'}".replace(": \n", ":\n", 1) for title, text in sections.items()
-    ]
-    return EngineFault(message, "\n".join([f"Game {fixture.number}: {message}", *lines, "", ""]))
+def _output(white: MatchSeat, black: MatchSeat) -> EngineOutput:
+    infos = [seat.engine.info for seat in (white, black)]
+    return EngineOutput(
+        white.searches | black.searches,
+        tuple(info.name if info else "" for info in infos),
+        tuple(info.author if info else "" for info in infos),
+    )

@@ -9,9 +9,10 @@ from pathlib import Path
 import chess
 
 from knights.match.settings.config import MatchConfig, MatchEngine
+from knights.strength import FULL_STRENGTH
 from knights.text.errors import KnightsError
 from protocols.engines.options import EngineInfo
-from protocols.engines.spec import FULL_STRENGTH, EngineSpec, Limits
+from protocols.engines.spec import EngineSpec, Limits
 
 _NO_PATH = re.compile(r"-?\d+|true|false", re.IGNORECASE)  # Even if a folder has that name.
 
@@ -23,10 +24,14 @@ def spec_of(entrant: MatchEngine, skip_bad_options: bool) -> EngineSpec:
         spec,
         command=(*spec.command, *entrant.arguments),
         name=entrant.name or spec.name,
-        options={name: _option_value(entrant, spec, name) for name in entrant.options},
+        options={
+            **spec.options,
+            **{name: _option_value(entrant, spec, name) for name in entrant.options},
+        },
         skip_bad_options=skip_bad_options,
         limits=Limits(entrant.depth or 0, entrant.nodes or 0),
         level=entrant.level or FULL_STRENGTH,
+        rating=entrant.rating,
         ponder=entrant.ponder,
         reuse=not entrant.restart,
         greeting=entrant.init_lines,
@@ -51,7 +56,7 @@ def line_up(
     for entrant, spec, info, name in zip(config.entrants, specs, infos, names, strict=True):
         if problem := info.problem_with(config.variant, spec.limits, name=name):
             raise KnightsError(problem)
-        for warning in info.warnings:
+        for warning in info.warnings if config.conventions.tells_of_bad_options else ():
             warn(warning)
         entrants.append(replace(entrant, name=name))
         ready.append(replace(spec, name=name, dialect=info.dialect))

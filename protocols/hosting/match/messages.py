@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from knights.match.book import Opening
-from knights.match.conduct import Breach
 from knights.match.fixture import Played, ScheduledGame
 from knights.match.live import LiveGame
+from knights.match.misconduct import Breach
+from knights.match.searches import MoveRecord
 from knights.match.settings.config import MatchConfig
 from protocols.engines.options import EngineInfo
 from protocols.engines.spec import EngineSpec
@@ -23,6 +24,8 @@ class WorkerConfig:
     echo: bool = False  # Print every line to and from the engines.
     paths: Sequence[Path] = ()  # The engines' files and folders, which every machine must have.
     boards: bool = False  # Report how the game stands, several times a second.
+    log: Path | None = None  # Append every line to and from the engines.
+    moves: bool = False  # Outcomes list their moves.
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class Outcome:
     breaches: tuple[Breach, ...] = ()
     replays: int = 0  # How often it was begun again because Knights had been stopped.
     disturbed: bool = False  # Knights was stopped in this last attempt too.
+    moves: tuple[MoveRecord, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from knights.match.fixture import EndKind, Played, ScheduledGame
 from knights.match.heading import setup_lines
 from knights.match.journal import Journal
 from knights.match.live import LiveGame
+from knights.match.misconduct import Breach
 from knights.match.options import RunOptions
 from knights.match.plan import Plan
 from knights.match.recall import origin_of
@@ -65,6 +66,10 @@ class Display:
 
     def on_notice(self, text: str) -> None:
         """Something that the user should know, which does not stop the match."""
+
+    def on_breach(self, breach: Breach, text: str) -> None:
+        """An engine broke its protocol in a way that it had not before."""
+        self.on_notice(text)
 
     def on_end(self, summary: Summary) -> None:
         """Follows `on_begin` however the match ends."""
@@ -128,7 +133,17 @@ class Match:
             check_report_path(options.report)
         with self._interruption.allowed():
             pool = resources.enter_context(closing(self._open_pool(resources)))
-            pool.inspect(WorkerConfig(config, specs, options.echo, paths, options.boards))
+            pool.inspect(
+                WorkerConfig(
+                    config,
+                    specs,
+                    options.echo,
+                    paths,
+                    options.boards,
+                    log=options.log,
+                    moves=options.moves,
+                )
+            )
             if options.pgn:
                 journal = Journal(options.pgn, options.resume)
                 self._journal = resources.enter_context(closing(journal))
@@ -142,7 +157,17 @@ class Match:
         self.tally = Tally([entrant.name for entrant in self.config.entrants])
         if self._journal:
             self._begin_journal(self._journal, specs)
-        pool.configure(WorkerConfig(self.config, specs, options.echo, paths, options.boards))
+        pool.configure(
+            WorkerConfig(
+                self.config,
+                specs,
+                options.echo,
+                paths,
+                options.boards,
+                log=options.log,
+                moves=options.moves,
+            )
+        )
         return pool, book
 
     def _line_up(
@@ -240,6 +265,7 @@ class Match:
         self._count(outcome.played)
         self._check_stopping()
         self._display.on_game(outcome)
+        self._tell_breaches(outcome)
         for warning in self._warnings(outcome):
             self._display.on_notice(warning)
         if outcome.fault:
@@ -258,12 +284,16 @@ class Match:
             yield _(
                 "Knights was stopped during game {number}, so that game was played again."
             ).format(number=number)
+
+    def _tell_breaches(self, outcome: Outcome) -> None:
+        number = outcome.played.fixture.number
         for breach in outcome.breaches:
             if (breach.entrant, breach.kind) not in self._warned:
                 self._warned.add((breach.entrant, breach.kind))
-                yield _("{engine}, in game {number}: {breach}. This is said only once.").format(
+                text = _("{engine}, in game {number}: {breach}. This is said only once.").format(
                     engine=self.tally.names[breach.entrant], number=number, breach=breach.text
                 )
+                self._display.on_breach(breach, text)
 
     def _count(self, played: Played) -> None:
         self.plan.record(played)

@@ -14,7 +14,7 @@ from knights.game.thought import Thought
 from knights.game.timecontrol import SECONDS, TimeControl
 from knights.game.variant import CHESS960
 from protocols.engines import cecp, editing, uci
-from protocols.engines.driver import Client, Job
+from protocols.engines.driver import Client, Handling, Job
 from protocols.engines.spec import EngineSpec, Limits
 from protocols.engines.uci import UciDriver
 from protocols.engines.xboard import XBoardDriver
@@ -33,6 +33,8 @@ class Bench(Client):
     """Plays host and client to one driver."""
 
     name = "mine"
+
+    handling = Handling()
 
     def __init__(self, kind, *handshake, terms=None, moves="", limits=None, **spec):
         self.timers, self.text, self.heard = FakeTimers(), "", []
