@@ -207,7 +207,7 @@ def _run_options(keys: MatchKeys, resume: bool) -> RunOptions:
         raise UsageError(_("--pgn and --report name the same file."))
     if log and keys.cluster is not None:
         raise UsageError(_("--log is for games on this machine, and cannot go with --cluster."))
-    others = filter(None, (pgn, report, keys.openings))
+    others = [text for text in (keys.pgn, keys.report, keys.openings) if text]
     if log and any(Path(other).resolve() == log.resolve() for other in others):
         raise UsageError(_("--log needs a file of its own."))
     return RunOptions(

@@ -30,12 +30,13 @@ _SPEAKS_XBOARD = re.compile(
 
 
 class EngineError(KnightsError):
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: Fault, engine: str = "") -> None:
         super().__init__(fault.message)
         self.fault = fault
+        self.engine = engine  # Its name.
 
-    def __reduce__(self) -> tuple[type["EngineError"], tuple[Fault]]:
-        return EngineError, (self.fault,)
+    def __reduce__(self) -> tuple[type["EngineError"], tuple[Fault, str]]:
+        return EngineError, (self.fault, self.engine)
 
 
 class Engine:
@@ -183,7 +184,7 @@ class Engine:
         self._discard(politely=False)
         started, self._started = self._started, None
         if started:
-            started.set_exception(EngineError(fault))
+            started.set_exception(EngineError(fault, self.name))
         if self._job:
             self._job.wanted = False
             self._job.client.engine_failed(fault)

@@ -25,7 +25,7 @@ _IN_JSON = {
     "stderrFile": "stderr", "initStrings": "initstr", "whitepov": "whitepov", "ponder": "ponder",
     "restart": "restart", "timeoutScaleFactor": "tscale",
 }  # fmt: skip
-_ENDLESS_PERIOD = re.compile(r"\A(?:inf|0*)/")  # cutechess-cli reads these as sudden death.
+_ENDLESS_PERIOD = re.compile(r"\A(?:inf|infinite|0*)/")  # These mean sudden death.
 _MINUTES_AND_SECONDS = re.compile(r"(\d{1,6}(?:\.\d+)?):(\d{1,9}(?:\.\d+)?)")
 
 
@@ -120,9 +120,12 @@ def _gather(words: Sequence[str]) -> dict[str, Any]:
 def _clock(given: EngineWords, place: str) -> TimeControl:
     if (given.tc is None) == (given.st is None):
         raise UsageError(f"{place} needs either tc= or st=; tc=inf plays without a clock.")
-    written = f"{given.st:.3f}/move" if given.st else _in_our_notation(given.tc or "")
-    clock = TimeControl.parse(written, SECONDS)
-    return replace(clock, margin=given.timemargin / 1000, first_increment=True)
+    return read_clock(given.tc or "", given.st, given.timemargin)
+
+
+def read_clock(tc: str, st: float | None, timemargin: int) -> TimeControl:
+    clock = TimeControl.parse(f"{st:.3f}/move" if st else _in_our_notation(tc), SECONDS)
+    return replace(clock, margin=timemargin / 1000, first_increment=True)
 
 
 def _in_our_notation(tc: str) -> str:

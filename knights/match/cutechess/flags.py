@@ -1,21 +1,20 @@
 """Reads cutechess-cli's command line, with its meanings and its defaults."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
-from knights.game.variant import VARIANTS, Variant
 from knights.match.cutechess.engines import read_engine
 from knights.match.cutechess.order import CutechessOrder
 from knights.match.cutechess.ranking import read_columns
+from knights.match.cutechess.syntax import Flags, read_variant, read_words, split_flags
 from knights.match.cutechess.twister import twister
 from knights.match.options import RunOptions
-from knights.match.settings.checks import Count, PathText, Shape, Text, Whole, keys_of, read_table
+from knights.match.settings.checks import Count, PathText, Text, Whole, keys_of, read_table
 from knights.match.settings.config import (
     MAX_ENGINES,
     Adjudication,
@@ -99,12 +98,10 @@ class SprtWords(Struct):
     beta: Annotated[float, Meta(ge=0, le=1)]
 
 
-_BARE = ("-tbignore50", "-noswap", "-reverse", "-recover", "-debug")
+_BARE = ("-tbignore50", "-noswap", "-reverse", "-recover")
 _ONE_VALUE = keys_of(SingleFlags)
-_SEVERAL = ("-engine", "-each", "-draw", "-resign", "-sprt", "-openings", "-pgnout")
-_FLAG = re.compile(r"-[^\d.]")
-
-Flags = dict[str, list[str]]
+_OPTIONAL = ("-repeat", "-debug")
+_SEVERAL = ("-each", "-draw", "-resign", "-sprt", "-openings", "-pgnout")
 
 
 @dataclass(frozen=True)
@@ -117,7 +114,11 @@ class Output:
 
 
 def read_flags(arguments: Sequence[str]) -> tuple[MatchConfig, RunOptions, Output]:
-    engines, flags = _split(arguments)
+    engines, flags = split_flags(arguments, _BARE, _ONE_VALUE, _SEVERAL, _OPTIONAL)
+    if flags.get("-repeat") == []:
+        flags["-repeat"] = ["2"]
+    if flags.get("-debug", []) not in ([], ["all"]):
+        raise UsageError("-debug takes no value.")
     if not 2 <= len(engines) <= MAX_ENGINES:
         raise UsageError(f"A match needs -engine 2 to {MAX_ENGINES} times.")
     entrants = [
@@ -131,21 +132,21 @@ def read_flags(arguments: Sequence[str]) -> tuple[MatchConfig, RunOptions, Outpu
     pgn_path, epd_path = _output_file(pgn), _output_file(given.epdout)
     if set(manner) - {"min", "fi"}:
         raise UsageError(f"-pgnout takes FILE [min] [fi], not {' '.join(manner)}.")
-    book = _words(flags, "-openings", OpeningWords)
+    book = read_words(flags, "-openings", OpeningWords)
     order = CutechessOrder(
         given.repeat,
         book.policy if book else "default",
         swap="-noswap" not in flags,
         reverse="-reverse" in flags,
     )
-    test = _words(flags, "-sprt", SprtWords)
+    test = read_words(flags, "-sprt", SprtWords)
     config = MatchConfig(
         tuple(entrants),
         given.tournament,
         games=given.games,
         rounds=given.rounds,
         seeds=min(given.seeds or 1, len(entrants) - 1),
-        variant=_variant(given.variant),
+        variant=read_variant(given.variant),
         openings=_openings(book, given.srand),
         adjudication=_adjudication(flags, given),
         sprt=Sprt(test.elo0, test.elo1, test.alpha, test.beta, "cutechess") if test else None,
@@ -164,58 +165,11 @@ def read_flags(arguments: Sequence[str]) -> tuple[MatchConfig, RunOptions, Outpu
     return config, RunOptions(given.concurrency, echo="-debug" in flags), output
 
 
-def _split(arguments: Sequence[str]) -> tuple[list[list[str]], Flags]:
-    """The words after each `-engine`, and after each of the other flags."""
-    engines: list[list[str]] = []
-    flags: Flags = {}
-    words: list[str] | None = None
-    for argument in arguments:
-        if not _FLAG.match(argument):
-            if words is None:
-                raise UsageError(f"{argument!r} follows no flag.")
-            words.append(argument)
-        elif argument not in _BARE + _ONE_VALUE + _SEVERAL:
-            raise UsageError(f"Knights does not have the flag {argument}.")
-        elif argument == "-engine":
-            engines.append(words := [])
-        elif argument in flags:
-            raise UsageError(f"{argument} is given twice.")
-        else:
-            words = flags[argument] = []
-    if flags.get("-repeat") == []:
-        flags["-repeat"] = ["2"]
-    if flags.get("-debug") == ["all"]:
-        flags["-debug"] = []
-    for flag, words in flags.items():
-        if bool(words) == (flag in _BARE) or (flag in _ONE_VALUE and len(words) > 1):
-            wanted = "no value" if flag in _BARE else "one value" if words else "a value"
-            raise UsageError(f"{flag} takes {wanted}.")
-    return engines, flags
-
-
-def _words(flags: Flags, flag: str, shape: type[Shape]) -> Shape | None:
-    """The KEY=VALUE words after a flag."""
-    if flag not in flags:
-        return None
-    values = dict(word.partition("=")[::2] for word in flags[flag])
-    for field in structs.fields(shape):
-        if field.required and field.name not in values:
-            raise UsageError(f"{flag} needs {field.name}=.")
-    return read_table(shape, values, flag)
-
-
 def _output_file(word: str) -> Path | None:
     """`file=NAME` is fastchess's spelling. cutechess-cli would make a file called just that."""
     if word == "file=":
         raise UsageError("file= needs a file's name.")
     return Path(word.removeprefix("file=")) if word else None
-
-
-def _variant(name: str) -> Variant:
-    known = {variant.xboard.replace("normal", "standard"): variant for variant in VARIANTS}
-    if name.lower() not in known:
-        raise UsageError(f"-variant must be one of {', '.join(known)}, not {name!r:.80}.")
-    return known[name.lower()]
 
 
 def _openings(book: OpeningWords | None, seed: int | None) -> Openings:
@@ -226,9 +180,9 @@ def _openings(book: OpeningWords | None, seed: int | None) -> Openings:
 
 def _adjudication(flags: Flags, given: SingleFlags) -> Adjudication:
     draw, resign = None, None
-    if (level := _words(flags, "-draw", DrawWords)) and level.movenumber:
+    if (level := read_words(flags, "-draw", DrawWords)) and level.movenumber:
         draw = DrawRule(level.movenumber, level.movecount, level.score)
-    if (lost := _words(flags, "-resign", ResignWords)) and lost.movecount:
+    if (lost := read_words(flags, "-resign", ResignWords)) and lost.movecount:
         resign = ResignRule(lost.movecount, lost.score, lost.twosided)
     return Adjudication(
         draw,

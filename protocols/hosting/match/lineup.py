@@ -11,6 +11,7 @@ import chess
 from knights.match.settings.config import MatchConfig, MatchEngine
 from knights.strength import FULL_STRENGTH
 from knights.text.errors import KnightsError
+from protocols.engines.handicap import shortfall
 from protocols.engines.options import EngineInfo
 from protocols.engines.spec import EngineSpec, Limits
 
@@ -58,6 +59,8 @@ def line_up(
             raise KnightsError(problem)
         for warning in info.warnings if config.conventions.tells_of_bad_options else ():
             warn(warning)
+        if note := shortfall(spec):
+            warn(note)
         entrants.append(replace(entrant, name=name))
         ready.append(replace(spec, name=name, dialect=info.dialect))
     return replace(config, entrants=tuple(entrants)), ready

@@ -1,0 +1,1 @@
+"""fastchess's command line, schedule, output and PGN."""
