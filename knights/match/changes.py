@@ -7,12 +7,12 @@ from typing import Any
 import msgspec
 
 from knights.match.manifest import EngineRecord, Extent, Manifest
+from knights.strength import FULL_STRENGTH
 from knights.text.language import _
 
 Values = dict[str, Any]  # By the names that a user knows them by. None is not set.
 
-_CAN_GROW = ("round-robin", "gauntlet")
-_FULL_STRENGTH = (None, 10)
+CAN_GROW = ("round-robin", "gauntlet")
 # These change by themselves with one of the settings beside them, and are then not named.
 _FOLLOWS = {
     "margin": ("clock",),
@@ -33,7 +33,7 @@ def forbidden_changes(saved: Manifest, now: Manifest) -> list[str]:
     changed = _differences(_match_values(saved), _match_values(now))
     lines = []
     if games := changed.pop("games", None):
-        if saved.format not in _CAN_GROW:
+        if saved.format not in CAN_GROW:
             lines += [_line("games", *games), _("Only a round robin or a gauntlet can grow.")]
         elif (now.games or inf) < (saved.games or inf):
             lines += [_line("games", *games), _("A match can be lengthened, but not shortened.")]
@@ -41,7 +41,7 @@ def forbidden_changes(saved: Manifest, now: Manifest) -> list[str]:
     field = _line("engines", len(saved.engines), len(now.engines))
     if len(now.engines) < len(saved.engines):
         return [*lines, field, _("An engine can join a match, but not leave it.")]
-    if len(now.engines) > len(saved.engines) and saved.format not in _CAN_GROW:
+    if len(now.engines) > len(saved.engines) and saved.format not in CAN_GROW:
         lines += [field, _("Only a round robin or a gauntlet can grow.")]
     return list(dict.fromkeys([*lines, *_engine_lines(saved, now)]))
 
@@ -60,7 +60,7 @@ def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:
             yield _line(key if is_shared else f"engine {number} {key}", *values)
     if saved.levels != now.levels:
         for engine in saved.engines:
-            if engine.level not in _FULL_STRENGTH:
+            if engine.level not in (None, FULL_STRENGTH):
                 yield _(
                     "{engine} played at level {level} of another version of Knights, which had "
                     "another strength. Finish the match with that version, or begin it anew."

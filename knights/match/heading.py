@@ -5,7 +5,7 @@ from knights.match.settings.config import MatchConfig, MatchEngine
 from knights.match.stats.wording import games_text
 from knights.text.language import N_, _, ngettext
 
-_FORMATS = {
+FORMATS = {
     "round-robin": N_("Round robin"),
     "gauntlet": N_("Gauntlet"),
     "swiss": N_("Swiss"),
@@ -16,7 +16,7 @@ _FORMATS = {
 
 def setup_lines(config: MatchConfig, total: int | None) -> list[str]:
     """What was understood."""
-    kind = _("Match") if len(config.entrants) == 2 else _(_FORMATS[config.format])
+    kind = _("Match") if len(config.entrants) == 2 else _(FORMATS[config.format])
     if config.variant != STANDARD:
         kind = _("{format} of {variant}").format(format=kind, variant=_(config.variant.title))
     length = _("until the SPRT decides") if total is None else games_text(total)

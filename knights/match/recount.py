@@ -38,7 +38,7 @@ def recount(
     history = History([])
     for path in paths:
         games = read_history(_games(path, encoding), history.names)
-        _check(path, games)
+        check_players(path, games)
         if history.games:
             history.extend(games)
         else:
@@ -99,7 +99,7 @@ def _when(history: History) -> Iterator[str]:
         yield _("Played from {first} to {last}").format(first=days[0], last=days[-1])
 
 
-def _check(path: Path, history: History) -> None:
+def check_players(path: Path, history: History) -> None:
     if len(history.names) > MAX_PLAYERS:
         raise KnightsError(
             _("{path} has more players than the limit of {limit:,}.").format(

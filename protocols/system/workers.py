@@ -53,6 +53,10 @@ class Worker:
         self.tell(None)
         self.connection.close()
 
+    def kill(self) -> None:
+        """For one with nothing to save. It is still to be buried."""
+        self._process.kill()
+
     def bury(self) -> str:
         self._process.join(_EXIT_PATIENCE)
         self._process.kill()
@@ -102,7 +106,7 @@ def map_in_workers(
             answers[busy.pop(worker)] = answer
 
     # Forking a program that runs Qt or holds an SQLite connection is not safe.
-    with closing(WorkerPool(partial(_answer_each, function), "spawn")) as pool:
+    with closing(WorkerPool(partial(answer_each, function), "spawn")) as pool:
         for number, item in enumerate(items):
             while len(busy) == size or (number - due > 2 * size and due not in answers):
                 collect()
@@ -119,7 +123,8 @@ def map_in_workers(
             due += 1
 
 
-def _answer_each(function: Callable[[Any], object], connection: Connection) -> None:
+def answer_each(function: Callable[[Any], object], connection: Connection) -> None:
+    """With `function` bound, a `Service`."""
     with suppress(EOFError, ConnectionError):
         while (item := connection.recv()) is not None:
             try:

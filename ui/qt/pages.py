@@ -50,5 +50,6 @@ def entries() -> dict[str, PageEntry]:
         "friend": PageEntry(tr("Friend"), "friend", "FriendPage"),
         "analysis": PageEntry(tr("Analysis"), "analysis", "AnalysisPage"),
         "library": PageEntry(tr("Library"), "library", "LibraryPage"),
+        "matches": PageEntry(tr("Matches"), "trophy", "MatchesPage"),
         "settings": PageEntry(tr("Settings"), "settings", "SettingsPage"),
     }

@@ -1,0 +1,1 @@
+"""The Matches page: engine matches and tournaments, set up, watched and resumed."""
