@@ -104,23 +104,26 @@ class Race:
 
 
 def compare(title, race, options):
-    commands = {"knights": race.knights()}
+    """Each peer is set against Knights run the same way: both by default, or both pinned."""
+    commands = {("knights", "default"): race.knights()}
     if options.cutechess:
-        commands["cutechess-cli"] = race.cutechess(options.cutechess)
+        commands["cutechess-cli", "default"] = race.cutechess(options.cutechess)
     if options.fastchess and race.protocol == "uci":
-        commands["fastchess"] = race.fastchess(options.fastchess)
-    runs = {name: [] for name in commands}
+        commands["fastchess", "default"] = race.fastchess(options.fastchess)
+        commands["knights", "pinned"] = [*race.knights(), "--pin"]
+        commands["fastchess", "pinned"] = [*race.fastchess(options.fastchess), "-use-affinity"]
+    runs = {key: [] for key in commands if key[1] in options.ways}
     for _ in range(options.runs):
-        for name, command in commands.items():
-            runs[name].append(race.run(command))
-    times = {name: median(seconds for seconds, _ in results) for name, results in runs.items()}
+        for key, results in runs.items():
+            results.append(race.run(commands[key]))
+    times = {key: median(seconds for seconds, _ in results) for key, results in runs.items()}
     print(f"{title}, concurrency {race.concurrency}, {race.games} games")
-    for name, seconds in times.items():
-        plies = runs[name][0][1]
-        ratio = "" if name == "knights" else f"  knights is {seconds / times['knights']:.2f}x"
+    for (name, way), seconds in times.items():
+        plies = runs[name, way][0][1]
+        ratio = "" if name == "knights" else f"  knights is {seconds / times['knights', way]:.2f}x"
         print(
-            f"  {name:14}{race.games / seconds:7.1f} games/s {seconds / plies * 1e6:7.1f} µs/ply"
-            f" {plies:8} plies{ratio}",
+            f"  {name:14}{way:8}{race.games / seconds:7.1f} games/s"
+            f" {seconds / plies * 1e6:7.1f} µs/ply {plies:8} plies{ratio}",
             flush=True,
         )
 
@@ -144,6 +147,7 @@ def main():
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--concurrency", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--protocols", nargs="*", default=["uci", "xboard"])
+    parser.add_argument("--ways", nargs="+", default=["default", "pinned"])
     parser.add_argument("--memory", action="store_true", help="measure memory instead")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

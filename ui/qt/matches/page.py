@@ -25,7 +25,7 @@ _REFRESH_MS = 200
 class MatchesPage(Page):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.form, self.view = MatchForm(shell.settings.engine or "builtin"), MatchView()
+        self.form, self.view = MatchForm(shell.settings.opponent or "builtin"), MatchView()
         self.question = OfferBar()
         self.view.questions.addWidget(self.question)
         self._stack = QStackedLayout(self)
