@@ -1,6 +1,7 @@
 """A match's settings in words, for the top of its output and its report."""
 
 from knights.game.variant import STANDARD
+from knights.match.adjudication_words import adjudication_line
 from knights.match.settings.config import MatchConfig, MatchEngine
 from knights.match.stats.wording import games_text
 from knights.text.language import N_, _, ngettext
@@ -24,7 +25,7 @@ def setup_lines(config: MatchConfig, total: int | None) -> list[str]:
     lines += [f"  {entrant.name}: {_limits(entrant)}" for entrant in config.entrants]
     if config.openings.path or config.makes_openings:
         lines.append(_openings(config))
-    return lines
+    return [*lines, adjudication_line(config.adjudication)]
 
 
 def _openings(config: MatchConfig) -> str:

@@ -80,6 +80,7 @@ class MatchGames(TextTable):
 
     picked = pyqtSignal()
     opened = pyqtSignal()
+    _refilling = True  # Qt also reports a selection when the model is first set.
 
     def __init__(self) -> None:
         super().__init__(tr("Games"))
@@ -87,7 +88,6 @@ class MatchGames(TextTable):
         self.finished: list[GameRow] = []
         self.chosen: int | None = None  # A game's number.
         self._places: dict[int, int] = {}  # In `finished`, by number.
-        self._refilling = False
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.doubleClicked.connect(self.opened)
         self._refill()
