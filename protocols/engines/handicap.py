@@ -16,13 +16,13 @@ from protocols.engines.spec import BUILTIN, MAIA, EngineSpec, title_of
 
 # Raise LEVELS in knights/match/manifest.py when a release changes these.
 # Each row runs from LEAST_RATING to MOST_RATING in equal steps: the levels 1 to 9.
-_ERRORS = (500, 330, 230, 160, 120, 90, 70, 50, 50)  # Centipawns.
-_LAPSES = (0.95, 0.80, 0.65, 0.50, 0.35, 0.22, 0.12, 0.06, 0.02)
+_ERRORS = (380, 290, 225, 175, 130, 100, 75, 60, 50)  # Centipawns.
+_LAPSES = (0.86, 0.75, 0.63, 0.52, 0.38, 0.26, 0.15, 0.08, 0.03)
 # A ply is worth more to one engine than to another. One that is not listed gets GNU Chess's.
 _DEPTHS = {
-    BUILTIN: (1, 1, 1, 2, 2, 3, 4, 0, 0),
-    "gnuchess": (1, 1, 1, 2, 2, 3, 4, 5, 7),
-    "stockfish": (1, 1, 1, 1, 2, 3, 4, 6, 8),
+    BUILTIN: (1, 1, 1, 2, 2, 3, 3, 4, 4),
+    "gnuchess": (1, 1, 1, 1, 2, 2, 3, 4, 6),
+    "stockfish": (1, 1, 1, 1, 2, 4, 5, 6, 8),
 }
 _REACH = {BUILTIN: 1900, MAIA: 1450}
 
