@@ -33,15 +33,23 @@ def added_engines() -> list[AddedEngine]:
     path = engines_file()
     if not path.exists():
         return []
-    import msgspec.toml
+    import tomllib
+
+    import msgspec
 
     from knights.files.textfile import read_text
 
     try:
-        saved = msgspec.toml.decode(read_text(path, MAX_BYTES), type=_EnginesFile)
+        table = tomllib.loads(read_text(path, MAX_BYTES))
+        saved = msgspec.convert(table, _EnginesFile)
         if saved.version != VERSION:
             message = _("it has version {found}, and this Knights reads version {known}")
             raise ValueError(message.format(found=saved.version, known=VERSION))
+        for written, read in zip(
+            [table, *table.get("engine", ())], [saved, *saved.engine], strict=True
+        ):
+            if unknown := written.keys() - vars(read).keys():  # The next save would drop them.
+                raise ValueError(_("{key} is not a key of it").format(key=repr(min(unknown))))
     except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as error:
         message = _("Cannot read {path}: {cause}. Correct or delete the file.")
         raise KnightsError(message.format(path=path, cause=error)) from error

@@ -24,7 +24,7 @@ def seat_name(spec: EngineSpec) -> str:
     return f"{title} ({spec.aim})" if spec.aim and not shortfall(spec) else title
 
 
-class OpponentSeat(EngineSeat):
+class SparringSeat(EngineSeat):
     """Set these before the game starts."""
 
     book = ""  # As `book_move` takes it.

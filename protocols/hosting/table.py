@@ -14,7 +14,7 @@ from knights.store.lock import GameLock, LockingRecorder, free_game
 from knights.text.errors import KnightsError
 from protocols.engines.engine import Engine
 from protocols.engines.openings import check_book
-from protocols.engines.opponent import OpponentSeat, seat_name
+from protocols.engines.opponent import SparringSeat, seat_name
 from protocols.hosting.setup import Setup
 from protocols.local import LocalProtocol
 from protocols.loop import LoopTimers
@@ -77,7 +77,7 @@ class Table(Observer):
         """`on_game` is handed each Manager, the first and each rematch's, before it starts."""
         self._on_game = on_game
         for seat in self.manager.seats:
-            if isinstance(seat, OpponentSeat):
+            if isinstance(seat, SparringSeat):
                 seat.book = self.setup.book
                 if len(self.engines) == 2:
                     seat.pace = self.pace
@@ -120,7 +120,7 @@ class Table(Observer):
             name = "Player" if self.engines else COLOR_NAMES[color].capitalize()
             return LocalProtocol(name, {**ACCEPT_ALL, **self.setup.answers})
         policy = {**ENGINE, **self.setup.answers}
-        return OpponentSeat(engine, policy, name=seat_name(engine.spec), live=True)
+        return SparringSeat(engine, policy, name=seat_name(engine.spec), live=True)
 
     def _clear(self) -> None:
         self.manager.close()

@@ -10,6 +10,7 @@ from knights.text.errors import UsageError
 from knights.text.language import _
 from knights.text.printable import printable
 from ui.cli.assignment import read_assignment
+from ui.cli.enginecheck import check
 
 if TYPE_CHECKING:
     from protocols.engines.options import Option
@@ -83,6 +84,9 @@ def remove(name: str) -> None:
     else:
         name = remove_engine(name).name
     print(printable(_("Removed {name}.").format(name=name)))
+
+
+command.add_command(check)
 
 
 def _add_maia(folder: str, url: str) -> None:

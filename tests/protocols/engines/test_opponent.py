@@ -115,7 +115,7 @@ def test_a_damaged_book_is_refused_or_gives_a_legal_move(tmp_path_factory, entry
 
 
 def test_a_file_that_is_no_book_is_refused(tmp_path):
-    (tmp_path / "games.pgn").write_text('[Event "Club night"]\n\n1. e4 e5 *')
+    (tmp_path / "games.pgn").write_text('[Event "Club night"]\n\n1. e4 e5 *' * 4)
     for name, cause in (("games.pgn", "not a Polyglot book"), ("gone.bin", "Cannot read")):
         with pytest.raises(KnightsError, match=cause):
             check_book(str(tmp_path / name))
