@@ -60,11 +60,11 @@ def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:
             yield _line(key if is_shared else f"engine {number} {key}", *values)
     if saved.levels != now.levels:
         for engine in saved.engines:
-            if engine.level not in (None, FULL_STRENGTH):
+            if engine.rating or engine.level not in (None, FULL_STRENGTH):
                 yield _(
-                    "{engine} played at level {level} of another version of Knights, which had "
+                    "{engine} was weakened by another version of Knights, and would now play at "
                     "another strength. Finish the match with that version, or begin it anew."
-                ).format(engine=engine.name, level=engine.level)
+                ).format(engine=engine.name)
 
 
 def _engine_changes(saved: EngineRecord, now: EngineRecord) -> dict[str, tuple[Any, Any]]:

@@ -51,6 +51,8 @@ def _limits(entrant: MatchEngine) -> str:
         parts.append(ngettext("{count:,} node", "{count:,} nodes", nodes).format(count=nodes))
     if entrant.level:
         parts.append(_("level {level}").format(level=entrant.level))
+    if entrant.rating:
+        parts.append(_("rating {rating}").format(rating=entrant.rating))
     if entrant.ponder:
         parts.append(_("pondering"))
     return ", ".join(parts + [f"{name}={value}" for name, value in entrant.options.items()])

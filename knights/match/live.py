@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Search(Struct):
+class BestLine(Struct):
     """An engine's latest word on its best line."""
 
     ply: int  # How many of the game's moves had been played.
@@ -16,7 +16,7 @@ class Search(Struct):
 class LiveSide(Struct):
     name: str
     clock: float | None  # Seconds left.
-    search: Search | None
+    search: BestLine | None
 
 
 class LiveGame(Struct):

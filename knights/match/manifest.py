@@ -18,7 +18,7 @@ from knights.text.language import _
 
 VERSION = 2
 MAX_BYTES = 2**24
-LEVELS = 2  # Raised by each release that changes how a level weakens an engine.
+LEVELS = 2  # Raised by each release that changes how a level or a rating weakens an engine.
 
 Identity = dict[str, str]  # An engine's program, arguments and options. A file is its checksum.
 
@@ -34,6 +34,7 @@ class EngineRecord(Struct):
     deadline: float | None
     ponder: bool
     restart: bool
+    rating: int | None = None
 
 
 class BookRecord(Struct):
@@ -158,6 +159,7 @@ def _record(entrant: MatchEngine, identity: Identity) -> EngineRecord:
         entrant.deadline,
         entrant.ponder,
         entrant.restart,
+        entrant.rating,
     )
 
 

@@ -105,5 +105,5 @@ def test_games_at_a_released_level_are_not_mixed_with_new_ones(folder):
     edit_manifest(folder, level=3)
     file = folder / "match.toml"
     file.write_bytes(file.read_bytes().replace(b'name = "new"', b'name = "new"\nlevel = 3'))
-    with pytest.raises(KnightsError, match="new played at level 3 of another version"):
+    with pytest.raises(KnightsError, match="new was weakened by another version"):
         resume(folder)

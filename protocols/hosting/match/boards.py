@@ -9,7 +9,7 @@ from chess import BLACK, WHITE, Color
 from knights.game.thought import Thought
 from knights.manager import Manager
 from knights.match.fixture import ScheduledGame
-from knights.match.live import LiveGame, LiveSide, Search
+from knights.match.live import BestLine, LiveGame, LiveSide
 from knights.protocol import Observer
 from protocols.hosting.match.messages import BoardReport
 
@@ -47,6 +47,6 @@ class BoardReporter(Observer):
         left, search = self._manager.clock.left(color), None
         if color in self._thoughts:
             ply, thought = self._thoughts[color]
-            search = Search(ply, thought.score, thought.depth, thought.nodes, thought.variation)
+            search = BestLine(ply, thought.score, thought.depth, thought.nodes, thought.variation)
         name = self._manager.seats[color].name
         return LiveSide(name, round(left, 3) if isfinite(left) else None, search)

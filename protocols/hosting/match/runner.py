@@ -133,17 +133,7 @@ class Match:
             check_report_path(options.report)
         with self._interruption.allowed():
             pool = resources.enter_context(closing(self._open_pool(resources)))
-            pool.inspect(
-                WorkerConfig(
-                    config,
-                    specs,
-                    options.echo,
-                    paths,
-                    options.boards,
-                    log=options.log,
-                    moves=options.moves,
-                )
-            )
+            pool.inspect(self._worker_config(specs, paths))
             if options.pgn:
                 journal = Journal(options.pgn, options.resume)
                 self._journal = resources.enter_context(closing(journal))
@@ -157,18 +147,14 @@ class Match:
         self.tally = Tally([entrant.name for entrant in self.config.entrants])
         if self._journal:
             self._begin_journal(self._journal, specs)
-        pool.configure(
-            WorkerConfig(
-                self.config,
-                specs,
-                options.echo,
-                paths,
-                options.boards,
-                log=options.log,
-                moves=options.moves,
-            )
-        )
+        pool.configure(self._worker_config(specs, paths))
         return pool, book
+
+    def _worker_config(self, specs: list[EngineSpec], paths: list[Path]) -> WorkerConfig:
+        run = self.options
+        return WorkerConfig(
+            self.config, specs, run.echo, paths, run.boards, log=run.log, moves=run.moves
+        )
 
     def _line_up(
         self, config: MatchConfig, specs: list[EngineSpec], infos: list[EngineInfo]

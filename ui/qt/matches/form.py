@@ -12,7 +12,7 @@ from knights.game.variant import VARIANTS
 from knights.match.heading import FORMATS
 from knights.match.options import DEFAULT_CLOCK
 from knights.match.settings.config import MAX_ENGINES
-from knights.strength import FULL_STRENGTH
+from knights.strength import RATINGS
 from protocols import system
 from ui.qt.engine_box import EngineBox
 from ui.qt.translation import sentence, tr
@@ -60,15 +60,15 @@ class EntrantRow(QFrame):
         super().__init__()
         self.engine = EngineBox(engine)
         self.engine.setAccessibleName(tr("Engine"))
-        levels = {n: tr("Level {level}").format(level=n) for n in range(FULL_STRENGTH - 1, 0, -1)}
-        self.level = choice_box({FULL_STRENGTH: tr("Full strength"), **levels})
-        self.level.setAccessibleName(tr("Strength"))
+        ratings = {each: tr("About {rating}").format(rating=each) for each in RATINGS[::-5]}
+        self.rating = choice_box({0: tr("Full strength"), **ratings})
+        self.rating.setAccessibleName(tr("Strength"))
         self.options = QLineEdit()
         self.options.setPlaceholderText("Hash=64; Threads=1")
         self.options.setAccessibleName(tr("Engine options"))
         set_tip(self.options, tr("Engine options"))
         self.remove = icon_button("close", tr("Remove this engine"), lambda: remove(self))
-        layout = row(self.engine, self.level, self.options, self.remove)
+        layout = row(self.engine, self.rating, self.options, self.remove)
         for place, stretch in enumerate((3, 2, 3)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
@@ -76,8 +76,8 @@ class EntrantRow(QFrame):
     def flags(self, number: int) -> list[str]:
         options = filter(None, map(str.strip, self.options.text().split(";")))
         settings = [f"option.{option}" for option in options]
-        if (level := self.level.currentData()) != FULL_STRENGTH:
-            settings.append(f"level={level}")
+        if rating := self.rating.currentData():
+            settings.append(f"rating={rating}")
         return [f"--set={number}.{setting}" for setting in settings]
 
 

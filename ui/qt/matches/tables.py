@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PyQt6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent
+from PyQt6.QtGui import QKeyEvent, QResizeEvent
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
 from knights.match.follow import GameRow
@@ -15,6 +15,8 @@ from knights.text.printable import printable
 from ui.qt.translation import tr
 from ui.wording.game import score_in_print
 
+_PADDING = 28
+_ENDING_NEEDS = 70  # Letters of width, below which that column gives way to the names.
 _ROOT = QModelIndex()
 _DISPLAY = Qt.ItemDataRole.DisplayRole
 
@@ -57,6 +59,7 @@ class TextTable(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setShowGrid(False)
         self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Two builds differ at the end.
         self.setTabKeyNavigation(False)
         columns, rows = self.horizontalHeader(), self.verticalHeader()
         assert columns is not None and rows is not None
@@ -72,7 +75,8 @@ class TextTable(QTableView):
         self.rows.show(rows[0], len(rows) - 1, lambda place: rows[place + 1])
         metrics = self.fontMetrics()
         for place, cells in enumerate(zip(*rows, strict=True)):
-            self.setColumnWidth(place, metrics.horizontalAdvance(max(cells, key=len)[:24]) + 22)
+            widest = max(metrics.horizontalAdvance(cell[:24]) for cell in cells)
+            self.setColumnWidth(place, widest + _PADDING)
 
 
 class MatchGames(TextTable):
@@ -129,6 +133,11 @@ class MatchGames(TextTable):
         else:
             super().keyPressEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        letters = self.width() / self.fontMetrics().horizontalAdvance("x")
+        self.setColumnHidden(4, letters < _ENDING_NEEDS)
+        super().resizeEvent(event)
+
     def _chosen_row(self) -> int | None:
         if self.chosen in self._places:
             return len(self.live) + len(self.finished) - 1 - self._places[self.chosen]
@@ -160,6 +169,6 @@ class MatchGames(TextTable):
         self.columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for column, widest in ((0, f"{max(count, 10)}"), (3, max(tr("Result"), "½–½", key=len))):
             self.columns.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
-            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 22)
+            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + _PADDING)
         self.updateGeometries()
         bar.setValue(scrolled)
