@@ -24,6 +24,12 @@ PIECE_KEYS = [[_numbers(f"piece {color} {kind}") for kind in range(7)] for color
 CASTLING_KEYS = _numbers("castling")  # By the rook's square.
 EN_PASSANT_KEYS = _numbers("en passant")
 [WHITE_KEY] = _numbers("white to move", 1)
+_KEYS_BY_LETTER = {
+    letter: PIECE_KEYS[letter.isupper()][chess.PIECE_SYMBOLS.index(letter.lower())]
+    for letter in "pnbrqkPNBRQK"
+}
+_SPREAD = str.maketrans({"/": "", **{str(run): " " * run for run in range(1, 9)}})
+_CORNERS = {"K": chess.H1, "Q": chess.A1, "k": chess.H8, "q": chess.A8}
 
 
 def position_key(board: chess.Board) -> int:
@@ -46,6 +52,18 @@ def position_key(board: chess.Board) -> int:
     elif isinstance(board, chess.variant.ThreeCheckBoard):
         state += f" {board.remaining_checks}"
     return key ^ _state_key(state)
+
+
+def epd_key(epd: str) -> int:
+    """The key of what `Board.epd` wrote in standard chess. Setting up a board is far slower."""
+    men, turn, rights, passed = epd.split()
+    key = WHITE_KEY if turn == "w" else 0
+    for square, letter in enumerate(men.translate(_SPREAD)):
+        if letter != " ":
+            key ^= _KEYS_BY_LETTER[letter][square ^ 56]  # EPD begins on the eighth rank.
+    for right in rights.strip("-"):
+        key ^= CASTLING_KEYS[_CORNERS[right]]
+    return key if passed == "-" else key ^ EN_PASSANT_KEYS[chess.parse_square(passed)]
 
 
 def move_code(move: chess.Move) -> int:

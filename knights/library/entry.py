@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from knights.game.variant import STANDARD, find_variant
-from knights.pgn.replay import count_plies, is_plain, mainline, standard_tags, start_board
+from knights.pgn.replay import mainline, plain_length, standard_tags, start_board
 from knights.pgn.split import RESULT, RESULTS, PgnError, RawGame
 from knights.pgn.write import ROSTER, with_tags, wrap
 from knights.store.listing import iso_date
@@ -92,9 +92,9 @@ def bare_fingerprint(game: RawGame) -> bytes | None:
 def _moves(game: RawGame, quick: bool, notices: list[str] | None) -> tuple[int, str]:
     """The length of the main line, and the movetext to store."""
     quick = quick and bool(game.tags)  # Without tags, only its moves show that it is a game.
-    if is_plain(game):
+    if (length := plain_length(game)) is not None:
         with suppress(PgnError):  # The tree below names the problem, or mends it.
-            length = count_plies(game) if quick else len(mainline(game).move_stack)
+            length = length if quick else len(mainline(game).move_stack)
             return length, wrap(game.movetext.split())
     from knights.pgn.tree import parse_game, tree_movetext
 
@@ -108,7 +108,8 @@ def fingerprint(tags: Mapping[str, str], movetext: str) -> bytes:
     Other comments or tags make another game: nobody's notes are dropped as a duplicate.
     """
     pairs = map('="'.join, sorted({**ROSTER, **tags}.items()))
-    text = printable('"]'.join(pairs)) + "".join(movetext.split())
+    head = '"]'.join(pairs)
+    text = (head if head.isprintable() else printable(head)) + "".join(movetext.split())
     return hashlib.blake2b(text.encode(), digest_size=16).digest()
 
 

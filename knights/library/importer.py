@@ -18,6 +18,7 @@ from knights.text.errors import KnightsError
 from knights.text.language import _
 
 _BATCH_GAMES = 200
+_LARGE_BATCH_GAMES = 800  # Once the first games are in view.
 _BATCH_CHARACTERS = 500_000
 
 
@@ -81,6 +82,7 @@ def import_games(
     tally, text = ImportCounts(), TextFile(file, source, encoding)
     collection = collection and collection_name(collection)
     known: list[int] = []  # Stored already, and still to join the collection.
+    library.store.expect_bulk()
     library.fingerprint_played_games()
     touch = library.next_touch()
     faults: list[KnightsError] = []
@@ -91,13 +93,16 @@ def import_games(
         try:
             for game in stream_games_or_positions(text):
                 seen += 1
-                if not game.preface and (game_id := library.holder(game)):
+                # Looking first pays in a file that is stored already. A FEN may be respelled.
+                look = seen <= _BATCH_GAMES or tally.duplicates > tally.added or "FEN" in game.tags
+                if look and not game.preface and (game_id := library.holder(game)):
                     known.append(game_id)
                     tally.duplicates += 1
                 else:
                     batch.append(game)
                     characters += len(game.movetext)
-                if seen % _BATCH_GAMES == 0 or characters > _BATCH_CHARACTERS:
+                size = _BATCH_GAMES if seen < _LARGE_BATCH_GAMES else _LARGE_BATCH_GAMES
+                if seen % size == 0 or characters > _BATCH_CHARACTERS:
                     yield batch
                     batch, characters = [], 0
         except KnightsError as error:

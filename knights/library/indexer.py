@@ -11,10 +11,8 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-import chess
-
 from knights.game.opening_names import DEEPEST, NamedOpening, named_lines
-from knights.game.position_keys import MOVE_BITS, position_key, visits_of
+from knights.game.position_keys import MOVE_BITS, epd_key, visits_of
 from knights.game.quick_san import quick_visits
 from knights.game.variant import STANDARD, variant_named
 from knights.library.entry import details, make_entry
@@ -55,6 +53,7 @@ def index_games(
     """Goes through the backlog once, and yields after each batch. Stop at any time."""
     from knights.store.segments import fold  # NumPy, which the workers do without.
 
+    library.store.expect_bulk()
     backlog = Backlog(library.store)
     sent: deque[list[Waiting]] = deque()
 
@@ -152,6 +151,4 @@ def _opening(visits: list[int]) -> NamedOpening | None:
 
 @cache
 def _openings() -> dict[int, NamedOpening]:
-    return {
-        position_key(chess.Board(line.epd)) >> MOVE_BITS: line.opening for line in named_lines()
-    }
+    return {epd_key(line.epd) >> MOVE_BITS: line.opening for line in named_lines()}

@@ -10,7 +10,15 @@ import chess
 from knights.game.variant import STANDARD, find_variant, variant_of
 from knights.pgn.move_input import ENGLISH, GERMAN, MoveProblem, find_move, standard_spelling
 from knights.pgn.positions import parse_position
-from knights.pgn.split import ASIDE, COMMENT, MAX_VARIATION_DEPTH, RESULT, PgnError, RawGame
+from knights.pgn.split import (
+    ASIDE,
+    COMMENT,
+    MAX_GAME_CHARACTERS,
+    MAX_VARIATION_DEPTH,
+    RESULT,
+    PgnError,
+    RawGame,
+)
 from knights.pgn.write import move_number
 from knights.text.errors import KnightsError
 from knights.text.language import _
@@ -72,18 +80,33 @@ class Step(Enum):
     CLOSE = auto()
 
 
-def is_plain(game: RawGame) -> bool:
-    """Whether the movetext is spelled as the standard says, so that it can be kept as it is."""
+def plain_length(game: RawGame) -> int | None:
+    """The plies of the main line, without replaying it, if the movetext can be kept as it is.
+
+    That is so if it is spelled as the standard says.
+    """
+    if game.preface or game.faults:
+        return None
+    if "{" not in game.movetext:  # Word by word is quicker, as the same words come again.
+        *words, last = game.movetext.replace(".", ". ").replace("\n", " ").split(" ")
+        plies = sum(map(_plies_in, words))
+        if plies >= 0 and last == game.result:
+            return plies
     plain = _PLAIN.fullmatch(game.movetext)
-    return plain is not None and plain[1] == game.result and not (game.preface or game.faults)
-
-
-def count_plies(game: RawGame) -> int:
-    """The length of a plain game's main line, without replaying it."""
+    if plain is None or plain[1] != game.result:
+        return None
     moves, removed = _PLAIN_COMMENT.sub(" ", game.movetext), 1
     while removed and "(" in moves:
         moves, removed = _INNERMOST_VARIATION.subn(" ", moves)
     return len(_PLAIN_MOVE.findall(moves))
+
+
+@lru_cache(maxsize=2**14)
+def _plies_in(word: str) -> int:
+    """For anything but a plain move or number, less than any game's other words make up for."""
+    if "(" in word or ")" in word or not _PLAIN.fullmatch(f"{word} *"):
+        return -MAX_GAME_CHARACTERS
+    return len(_PLAIN_MOVE.findall(word))
 
 
 def bare_moves(game: RawGame) -> list[str] | None:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 
 from knights.files.textfile import TextFile, tidy
@@ -105,6 +106,9 @@ class RawGame:
     added_tags: tuple[str, ...] = ()
     """The names of tags that hold what PGN has no place for, such as a tag's second value."""
 
+    def __reduce__(self) -> tuple[type["RawGame"], tuple[object, ...]]:
+        return RawGame, _FIELDS(self)  # Quicker than the default, on the way to a worker.
+
     @property
     def result(self) -> str:
         """One of RESULTS: from the tag, or from the movetext where the tag does not say."""
@@ -123,6 +127,9 @@ class RawGame:
             name = next(free for free in numbered if free not in self.tags)
         self.tags[name] = value
         self.added_tags += (name,)
+
+
+_FIELDS = attrgetter(*(field.name for field in fields(RawGame)))
 
 
 def read_games(path: Path, encoding: str | None = None) -> Iterator[RawGame]:

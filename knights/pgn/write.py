@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 
 from knights.text.printable import printable
@@ -78,6 +79,7 @@ def wrap(words: Iterable[str]) -> str:
     return "\n".join(_LINE.findall(" ".join(words)))
 
 
+@lru_cache(maxsize=2048)  # Neighbouring games share most of theirs.
 def _tag_line(name: str, value: str) -> str:
     if not (name.isalnum() and name.isascii()):
         name = _NOT_IN_NAME.sub("_", name)

@@ -61,6 +61,14 @@ class Database:
             if self.database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise self.damaged()
 
+    def expect_bulk(self) -> None:
+        """Keeps the pages that a long import writes again and again in memory, and in the log."""
+        with self.failing_as("read"):
+            self.database.execute("PRAGMA temp_store = MEMORY")  # For each trigger's own journal.
+            self.database.execute("PRAGMA cache_size = -16000")  # KiB
+            self.database.execute("PRAGMA wal_autocheckpoint = 16000")  # Pages
+            self.database.execute("PRAGMA journal_size_limit = 80000000")  # Bytes
+
     def damaged(self) -> DamagedError:
         if self.repairable:
             message = _("{path} is damaged. Run `knights games repair` to keep all that is sound.")

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -65,7 +65,7 @@ class _Roster:
         self.names = facts["black"].copy(), facts["white"].copy()  # By colour.
         self.elos = facts["black_elo"].copy(), facts["white_elo"].copy()
 
-    def of(self, names: Array, color: bool | None, places: Array | slice) -> Array:
+    def of(self, names: Array, color: bool | None, places: Array) -> Array:
         sides = self.names if color is None else [self.names[color]]
         found: Array = np.logical_or.reduce([np.isin(side[places], names) for side in sides])
         return found
@@ -160,15 +160,17 @@ class PositionIndex:
             )
             names = self._waiting_names.union(name for (name,) in rows)
             # The table keeps a name after its last game has gone.
-            while (meant := names_meant(typed, names)) and not self._has_games(meant):
-                names.difference_update(meant)
-            self._meant = {typed: meant}
+            self._meant = {typed: names_meant(typed, self._with_games(names, typed))}
         return self._meant[typed]
 
-    def _has_games(self, names: Sequence[str]) -> bool:
-        keys = np.array([name_key(name) for name in names], np.int64)
-        rosters = [self._recent, *(roster for _stamp, roster in self._segments.values())]
-        return any((each.of(keys, None, slice(None)) & each.present).any() for each in rosters)
+    def _with_games(self, names: set[str], typed: str) -> list[str]:
+        words = set(name_words(typed))
+        named = {name_key(name): name for name in names if words.issubset(name_words(name))}
+        keys, found = np.array(list(named), np.int64), set[int]()
+        for roster in (self._recent, *(roster for _stamp, roster in self._segments.values())):
+            for side in roster.names:
+                found.update(side[np.isin(side, keys) & roster.present].tolist())
+        return [named[key] for key in found]
 
     def _members(self, cursor: sqlite3.Cursor, collection: str) -> Array:
         """By game id, and false at the end for all later ones."""

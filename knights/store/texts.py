@@ -1,7 +1,7 @@
 """Games that are kept as PGN, and the fingerprints by which a game is known again."""
 
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -16,10 +16,11 @@ _LISTED = (
 )  # fmt: skip
 _listed_values = itemgetter(*_LISTED)
 _INSERT = (
-    f"INSERT INTO games (kind, touched, unfinished, {', '.join(_LISTED)})"
-    f" VALUES (?, ?, 0{', ?' * len(_LISTED)})"
+    f"INSERT INTO games (id, kind, touched, unfinished, {', '.join(_LISTED)})"
+    f" VALUES (?, ?, ?, 0{', ?' * len(_LISTED)})"
 )
 _UPDATE = f"UPDATE games SET {', '.join(f'{name} = ?' for name in _LISTED)} WHERE id = ?"
+_NEXT_ID = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'games'"
 _SETTLED = "terms IS NULL OR (result IS NOT NULL AND NOT unfinished)"  # Play cannot go on.
 Origin = tuple[str, int, int]  # A file's name, the game's number in it, and the line of its moves.
 
@@ -57,28 +58,34 @@ class Texts:
         return self._values("SELECT id FROM games WHERE touched = ?", UNLISTED)
 
     def add_imported(
-        self, games: Iterable[tuple[Columns, Origin]], touch: int, collection: str
+        self, games: Sequence[tuple[Columns, Origin]], touch: int, collection: str
     ) -> int:
         """Stores those that are new, and returns how many they were. All join the collection."""
-        ids, origins = [], []
         with self._store.transaction() as database:
-            select = "SELECT game FROM fingerprints WHERE fingerprint = ?"
+            marks = [game["fingerprint"] for game, _origin in games]
+            select = (
+                f"SELECT * FROM fingerprints WHERE fingerprint IN ({','.join('?' * len(marks))})"
+            )
+            ids = dict(database.execute(select, marks).fetchall())
+            [first] = self._values(_NEXT_ID)
+            new: list[tuple[int, Columns, Origin]] = []
             for game, origin in games:
-                known = database.execute(select, (game["fingerprint"],)).fetchone()
-                ids.append(known[0] if known else _insert(database, game, IMPORTED, touch))
-                if not known:
-                    origins.append((*origin, ids[-1]))
-            update = "UPDATE backlog SET source = ?, number = ?, line = ? WHERE game = ?"
-            database.executemany(update, origins)
+                if game["fingerprint"] not in ids:
+                    ids[game["fingerprint"]] = first + len(new)
+                    new.append((first + len(new), game, origin))
+            _insert(database, new, IMPORTED, touch)
             if collection:
-                collect(database, collection, ids)
-        return len(origins)
+                collect(database, collection, ids.values())
+        return len(new)
 
     def add_analysis(self, game: Columns) -> int:
         """Returns its id, which is an earlier game's if that is the same."""
         with self._store.transaction() as database:
-            known = self.holder(game["fingerprint"])
-            return known or _insert(database, game, ANALYSIS, self.next_touch())
+            if known := self.holder(game["fingerprint"]):
+                return known
+            game_id: int = self._values(_NEXT_ID)[0]
+            _insert(database, [(game_id, game, ("", 0, 0))], ANALYSIS, self.next_touch())
+            return game_id
 
     def annotate(self, game_id: int, game: Columns, earlier: bytes) -> None:
         """New notes or tags on the same moves. `earlier` is the former fingerprint."""
@@ -131,11 +138,17 @@ def is_sound_text(text: object) -> bool:
     return isinstance(text, str) and text[:1] == "[" and text[-1] == "\n" and "\0\0" not in text
 
 
-def _insert(database: sqlite3.Connection, game: Columns, kind: str, touch: int) -> int:
-    game_id = database.execute(_INSERT, (kind, touch, *_listed_values(game))).lastrowid
-    assert game_id
-    set_text(database, game_id, game)
-    return game_id
+def _insert(
+    database: sqlite3.Connection, games: list[tuple[int, Columns, Origin]], kind: str, touch: int
+) -> None:
+    rows = [(each, kind, touch, *_listed_values(game)) for each, game, _origin in games]
+    database.executemany(_INSERT, rows)
+    texts = [(each, game["pgn"]) for each, game, _origin in games]
+    database.executemany("INSERT INTO texts VALUES (?, ?)", texts)
+    marks = [(game["fingerprint"], each) for each, game, _origin in games]
+    database.executemany("INSERT INTO fingerprints VALUES (?, ?)", marks)
+    origins = [(each, *origin) for each, _game, origin in games]
+    database.executemany("REPLACE INTO backlog VALUES (?, ?, ?, ?)", origins)
 
 
 def set_text(database: sqlite3.Connection, game_id: int, game: Columns) -> None:

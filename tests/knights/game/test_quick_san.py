@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knights.game.position_keys import coded_move, move_code, position_key, visits_of
+from knights.game.position_keys import coded_move, epd_key, move_code, position_key, visits_of
 from knights.game.quick_san import quick_visits
 from knights.game.variant import VARIANTS
 
@@ -36,6 +36,9 @@ def slow_visits(sans):
 def test_it_reads_every_legal_game(seed):
     board = chess.Board()
     assert quick_visits(wander(board, random.Random(seed), 160)) == visits_of(board)
+    while board.move_stack:
+        board.pop()
+        assert epd_key(board.epd()) == position_key(board)
 
 
 @pytest.mark.parametrize("seed", range(12))

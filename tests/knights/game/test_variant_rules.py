@@ -22,7 +22,7 @@ from knights.offers import Action
 from knights.pgn.move_input import looks_like_move, read_move
 from knights.pgn.played import played_text
 from knights.pgn.positions import parse_position
-from knights.pgn.replay import count_plies, is_plain, mainline
+from knights.pgn.replay import mainline, plain_length
 from knights.pgn.split import split_games
 from knights.pgn.tree import parse_game
 from tests.doubles.seats import Scene
@@ -110,7 +110,7 @@ def test_a_game_survives_a_round_trip_through_pgn(variant, from_a_position):
     (raw,) = split_games(played_text(game, {"White": "Ann", "Black": "Bob"}))
     for board in (mainline(raw), parse_game(raw).end().board()):
         assert (type(board), board.fen()) == (type(game.board), game.board.fen())
-    assert is_plain(raw) and count_plies(raw) == len(game.plies)
+    assert plain_length(raw) == len(game.plies)
     assert raw.result == (game.result.score if game.result else "*")
 
 
