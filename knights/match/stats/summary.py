@@ -59,6 +59,7 @@ class TimeLosses:
     losses: int
     mean_overrun_ms: float | None
     worst_overrun_ms: int | None
+    at_least: bool = False  # Some moves were not waited for, so the overruns were longer.
 
 
 @dataclass
@@ -116,7 +117,9 @@ def summarise(tally: Tally, sprt: Sprt | None = None, anchor: Anchor | None = No
     for (player, kind), count in sorted(tally.forfeits.items()):
         forfeits.setdefault(names[player], {})[kind] = count
     time_losses = [
-        TimeLosses(names[player], late.losses, late.total_ms / late.measured, late.worst_ms)
+        TimeLosses(
+            names[player], late.losses, late.total_ms / late.measured, late.worst_ms, late.cut_short
+        )
         if late.measured
         else TimeLosses(names[player], late.losses, None, None)
         for player, late in sorted(tally.lateness.items())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import isnan
 
-from knights.match.fixture import EndKind, Played
+from knights.match.fixture import CUT_SHORT, EndKind, Played
 from knights.match.stats.sample import Sample
 from knights.tournament.estimates import Evidence
 
@@ -33,6 +33,7 @@ class Lateness:
     measured: int = 0
     total_ms: int = 0
     worst_ms: int = 0
+    cut_short: bool = False  # We stopped waiting for a move, so these are lower bounds.
 
 
 class Tally:
@@ -137,6 +138,7 @@ class Tally:
             if played.end and not isnan(played.end.overrun):
                 overrun = round(played.end.overrun * 1000)
                 late.measured += 1
+                late.cut_short |= played.end.detail == CUT_SHORT
                 late.total_ms += overrun
                 late.worst_ms = max(late.worst_ms, overrun)
 

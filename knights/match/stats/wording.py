@@ -203,6 +203,11 @@ def _by_kind(counts: Mapping[EndKind, int]) -> str:
 def _time_losses(late: TimeLosses) -> str:
     if late.worst_overrun_ms is None:
         line = _("Time losses of {name}: {count:,}, overrun n/a")
+    elif late.at_least:
+        line = _(
+            "Time losses of {name}: {count:,}, overrun at least {mean:.0f} ms on average, "
+            "at least {worst} at worst"
+        )
     else:
         line = _(
             "Time losses of {name}: {count:,}, overrun {mean:.0f} ms on average, {worst} at worst"
