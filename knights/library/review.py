@@ -8,6 +8,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import takewhile
 
 import chess
 import chess.pgn
@@ -21,7 +22,7 @@ from knights.pgn.tree import commands, prose
 BETTER_LINE_PLIES = 8
 REVIEW_TAGS = ("ReviewEngine", "WhiteAccuracy", "BlackAccuracy")
 _FIRST_MOVE_EDGE = 20
-_MOVE_NAGS = frozenset(range(1, 7))
+MOVE_NAGS = frozenset(range(1, 7))
 
 
 class MoveVerdict(Enum):
@@ -133,6 +134,15 @@ def annotate(game: chess.pgn.Game, thoughts: Sequence[Thought], engine: str) -> 
     return review
 
 
+def better_line(node: chess.pgn.ChildNode, before: chess.Board) -> list[chess.Move]:
+    """The variation that a review, ours or lichess's, put beside this move. It may have none."""
+    notes = " ".join(node.comments)
+    for other in node.parent.variations:
+        if other.move and any(_remark(each, before, other.move) in notes for each in MoveVerdict):
+            return [other.move, *takewhile(bool, other.mainline_moves())][:BETTER_LINE_PLIES]
+    return []
+
+
 def _consistent_scores(
     nodes: list[chess.pgn.ChildNode],
     boards: list[chess.Board],
@@ -167,7 +177,7 @@ def _write_score(node: chess.pgn.GameNode, score: PovScore | None) -> None:
 def _write_verdict(
     node: chess.pgn.ChildNode, before: chess.Board, verdict: MoveVerdict, line: list[chess.Move]
 ) -> None:
-    if not node.nags & _MOVE_NAGS:
+    if not node.nags & MOVE_NAGS:
         node.nags.add(verdict.nag)
     if line and not node.parent.has_variation(line[0]):
         node.parent.add_line(line[:BETTER_LINE_PLIES])

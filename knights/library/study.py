@@ -1,20 +1,26 @@
 """A game open for analysis: the tree, the place in it, and the edits that can be made."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from datetime import date
 
 import chess
 import chess.pgn
 from chess.pgn import Arrow, ChildNode, GameNode
 
+from knights.game import Terms
+from knights.library.details import checked_details, forced_result
 from knights.library.library import Library
-from knights.library.review import REVIEW_TAGS
+from knights.library.review import MOVE_NAGS, REVIEW_TAGS
 from knights.pgn.split import MAX_VARIATION_DEPTH, split_games
+from knights.pgn.tags import position_tags
 from knights.pgn.tree import commands, parse_game, prose, tree_text
+from knights.pgn.write import ROSTER
 from knights.text.errors import KnightsError
 from knights.text.language import _
 
 UNDO_STEPS = 50
+PLACE = "Knights"
 
 
 class Study:
@@ -25,17 +31,40 @@ class Study:
         self.node: GameNode = self.game
         self.board = self.game.board()
         self._earlier: deque[tuple[str, list[int]]] = deque(maxlen=UNDO_STEPS)
+        self._entering = False  # The result was given first, as on a scoresheet; the moves follow.
+
+    @classmethod
+    def at(cls, board: chess.Board) -> "Study":
+        """A new analysis of this position, with the moves that led to it."""
+        game = chess.pgn.Game()
+        game.headers.update(position_tags(Terms.of(board.root())))
+        study = cls(game)
+        study.go(game.add_line(board.move_stack))
+        return study
 
     @classmethod
     def from_library(cls, library: Library, game_id: int) -> "Study":
         return cls(parse_game(library.raw(game_id), notices=[]), game_id)
 
+    @property
+    def has_players(self) -> bool:
+        return self.game.headers["White"] != "?" or self.game.headers["Black"] != "?"
+
     def text(self) -> str:
         return tree_text(self.game)
 
     def save(self, library: Library) -> None:
+        self.game.headers.update(self.missing_details())
         self.stored_as = library.save(self.text(), self.stored_as)
         self.unsaved = False
+
+    def missing_details(self) -> dict[str, str]:
+        """A new analysis was made here and today. That cannot be said of anybody's game."""
+        tags = self.game.headers
+        if self.stored_as or self.has_players:
+            return {}
+        here_and_now = {"Site": PLACE, "Date": f"{date.today():%Y.%m.%d}"}
+        return {name: value for name, value in here_and_now.items() if tags[name] == ROSTER[name]}
 
     # Moving about.
 
@@ -50,6 +79,16 @@ class Study:
                 break
             node = following
         self.go(node)
+
+    def find(self, board: chess.Board) -> None:
+        """Goes to where the main line first has this position, if it does."""
+        here = self.game.board()
+        for node in (self.game, *self.game.mainline()):
+            if node.move is not None:
+                here.push(node.move)
+            if here.occupied == board.occupied and here.epd() == board.epd():
+                self.go(node)
+                return
 
     def switch_line(self, places: int) -> None:
         """To another move from the same position, at the nearest point where there is a choice."""
@@ -76,6 +115,8 @@ class Study:
             twins = (twin for twin in node.parent.variations[1:] if twin.move == node.move)
             node = next(twins, None) or node.parent.add_variation(node.move)
         self.go(node.variation(move) if node.has_variation(move) else node.add_variation(move))
+        if (self.has_players or self._entering) and not any(self.board.legal_moves):
+            self.game.headers["Result"] = forced_result(self.game) or self.game.headers["Result"]
         return True
 
     def delete(self) -> None:
@@ -97,12 +138,37 @@ class Study:
 
     @property
     def comment(self) -> str:
-        return prose(" ".join(self.node.comments))
+        """PGN keeps no line breaks, so each line is a comment of its own there."""
+        return "\n".join(filter(None, map(prose, self.node.comments)))
 
     def set_comment(self, text: str) -> None:
         """Replaces the words. Clocks, scores and arrows stay."""
         self.checkpoint()
-        self.node.comments = list(filter(None, [commands(self.node.comments), text.strip()]))
+        lines = map(str.strip, text.splitlines())
+        self.node.comments = list(filter(None, [commands(self.node.comments), *lines]))
+
+    def toggle_mark(self, nag: int) -> None:
+        """A move has at most one of `!`, `?`, `!!`, `??`, `!?` and `?!`."""
+        if isinstance(node := self.node, ChildNode):
+            self.checkpoint()
+            node.nags = (node.nags - MOVE_NAGS) | ({nag} - node.nags)
+
+    def set_details(self, typed: Mapping[str, str]) -> None:
+        """Tags as a person typed them. Raises `UsageError`, and then changes nothing."""
+        tags, headers = checked_details(typed, self.game), self.game.headers
+        self.checkpoint()
+        if "Date" in self.missing_details():  # The form offered today's.
+            headers["Date"] = self.missing_details()["Date"]
+        if tags.get("Result", headers["Result"]) != headers["Result"]:
+            self._entering = not self.game.variations
+            headers.pop("Termination", None)
+        for name, value in tags.items():
+            if value:
+                headers[name] = value
+            else:
+                headers.pop(name, None)
+        if headers["Result"] == "*":
+            headers["Result"] = forced_result(self.game) or "*"
 
     def set_arrows(self, arrows: Iterable[Arrow]) -> None:
         self.checkpoint()
@@ -125,11 +191,13 @@ class Study:
             self.unsaved = True
 
     def _ends_finished_game(self, node: ChildNode) -> bool:
-        return node.is_end() and self.game.headers["Result"] != "*" and node.is_mainline()
+        finished = self.game.headers["Result"] != "*" and not self._entering
+        return finished and node.is_end() and node.is_mainline()
 
     def _forget_outcome(self) -> None:
         """Another main line is another game, which did not end as this one did."""
-        self.game.headers["Result"] = "*"
+        if not self._entering:
+            self.game.headers["Result"] = "*"
         for name in ("Termination", "PlyCount", *REVIEW_TAGS):
             self.game.headers.pop(name, None)
 

@@ -13,17 +13,21 @@ from protocols.engines.spec import BUILTIN, EngineSpec
 _STAND_INS = ("stockfish", "fairy-stockfish")  # Strongest first. The bundled engine plays all.
 
 
+class UnplayedVariantError(KnightsError):
+    """The engine works, but not for this game."""
+
+
 async def engine_for(settings: Settings, variant: Variant, name: str = "") -> EngineSpec:
     """The analysis engine if it plays the variant, and otherwise the best that does.
 
-    An engine given by `name` is never replaced: `KnightsError` says that it does not play it.
+    An engine given by `name` is never replaced: that raises `UnplayedVariantError`.
     """
     spec = engine_from_settings(settings, name, for_analysis=True)
     if variant is STANDARD or (await describe(spec)).plays(variant):
         return spec
     if name:
         message = _("{engine} does not play {variant}; leave out --engine to have one chosen")
-        raise KnightsError(message.format(engine=spec.label, variant=_(variant.title)))
+        raise UnplayedVariantError(message.format(engine=spec.label, variant=_(variant.title)))
     for other in filter(installed().__contains__, _STAND_INS):
         with suppress(KnightsError):
             spec = engine_from_settings(settings, other, for_analysis=True)

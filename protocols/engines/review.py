@@ -7,9 +7,12 @@ from typing import Self
 
 import chess.pgn
 
+from knights.files.settings import Settings
 from knights.game.thought import Thought
+from knights.game.variant import variant_of
 from knights.library.review import Review, annotate, positions
 from protocols.engines.analysis import analyse
+from protocols.engines.choice import engine_for
 from protocols.engines.engine import Engine
 from protocols.engines.spec import EngineSpec, Limits
 from protocols.system import usable_cpus
@@ -19,12 +22,20 @@ MAX_ENGINES = 4
 
 
 class Reviewer:
-    """Use with `async with`. It shares each game's positions among copies of one engine."""
+    """Use with `async with`. It shares each game's positions among copies of one engine.
 
-    def __init__(self, spec: EngineSpec, limits: Limits = USUAL_LIMITS) -> None:
-        self._engines = [Engine(spec) for _ in range(min(len(usable_cpus()), MAX_ENGINES))]
-        self._limits = limits
-        self.name = spec.label
+    Without an `engine` by name, each variant gets one that plays it.
+    """
+
+    def __init__(
+        self, settings: Settings, engine: str = "", limits: Limits = USUAL_LIMITS, spare: int = 0
+    ) -> None:
+        """`spare` processors are left to other work."""
+        self.name = ""  # Of the engine that was asked last.
+        self._settings, self._named, self._limits = settings, engine, limits
+        self._copies = max(1, min(len(usable_cpus()) - spare, MAX_ENGINES))
+        self._engines: list[Engine] = []
+        self._spec: EngineSpec | None = None
 
     async def __aenter__(self) -> Self:
         return self
@@ -32,6 +43,10 @@ class Reviewer:
     async def __aexit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Ends the engines. They start again when they are needed."""
         await asyncio.gather(*(engine.closed() for engine in self._engines))
 
     async def review(
@@ -55,6 +70,10 @@ class Reviewer:
                 if on_progress:
                     on_progress(len(thoughts), len(boards))
 
+        spec = await engine_for(self._settings, variant_of(boards[0]), self._named)
+        if spec != self._spec:
+            await self.close()
+            self._engines, self._spec = [Engine(spec) for _ in range(self._copies)], spec
         self.name = (await self._engines[0].start()).name
         workers = [asyncio.ensure_future(work(engine)) for engine in self._engines]
         try:

@@ -50,6 +50,7 @@ def entries() -> dict[str, PageEntry]:
         "friend": PageEntry(tr("Friend"), "friend", "FriendPage"),
         "analysis": PageEntry(tr("Analysis"), "analysis", "AnalysisPage"),
         "library": PageEntry(tr("Library"), "library", "LibraryPage"),
+        "train": PageEntry(pgettext("a page", "Train"), "target", "TrainPage"),
         "matches": PageEntry(tr("Matches"), "trophy", "MatchesPage"),
         "settings": PageEntry(tr("Settings"), "settings", "SettingsPage"),
     }

@@ -38,8 +38,17 @@ class Shell(Protocol):
     def analyse(self, game: Game, review: bool = False, below: chess.Color = chess.WHITE) -> None:
         """Opens a game that was played or watched here, with `below` at the bottom."""
 
-    def analyse_stored(self, game_id: int, review: bool = False) -> None:
-        """Opens a game of the library."""
+    def analyse_stored(self, game_id: int, review: bool = False, plies: int = 0) -> None:
+        """Opens a game of the library, after so many `plies`."""
+
+    def prepare_against(self, name: str, color: chess.Color, board: chess.Board) -> None:
+        """Opens this line, with the explorer set to that player's games with that colour."""
+
+    def review_games(self, ids: list[int]) -> None:
+        """Reviews games of the library in the background."""
+
+    def show_player(self, name: str) -> None:
+        """Opens that player's page."""
 
     def analyse_text(self, text: str) -> None:
         """Opens a game in PGN, or a position."""

@@ -137,10 +137,25 @@ class MainWindow(QWidget):
 
         self.open(AnalysisPage).open_game(game, review, below)
 
-    def analyse_stored(self, game_id: int, review: bool = False) -> None:
+    def analyse_stored(self, game_id: int, review: bool = False, plies: int = 0) -> None:
         from ui.qt.analysis.page import AnalysisPage
 
-        self.open(AnalysisPage).open_stored(game_id, review)
+        self.open(AnalysisPage).open_stored(game_id, review, plies)
+
+    def prepare_against(self, name: str, color: chess.Color, board: chess.Board) -> None:
+        from ui.qt.analysis.page import AnalysisPage
+
+        self.open(AnalysisPage).prepare_against(name, color, board)
+
+    def review_games(self, ids: list[int]) -> None:
+        from ui.qt.train.page import TrainPage
+
+        self.open(TrainPage).review_games(ids)
+
+    def show_player(self, name: str) -> None:
+        from ui.qt.train.page import TrainPage
+
+        self.open(TrainPage).show_player(name)
 
     def analyse_text(self, text: str) -> None:
         from ui.qt.analysis.page import AnalysisPage

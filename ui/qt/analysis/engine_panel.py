@@ -9,10 +9,11 @@ from PyQt6.QtGui import QColor, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
 from knights.game.thought import Thought, score_text, white_score
+from knights.game.variant import variant_of
 from knights.text.errors import KnightsError
 from protocols.engines.analysis import analyse
+from protocols.engines.choice import engine_for
 from protocols.engines.engine import Engine
-from protocols.engines.saved import engine_from_settings
 from protocols.engines.spec import EngineSpec, Limits
 from ui.qt.shell import Shell
 from ui.qt.theme import colors
@@ -143,7 +144,7 @@ class EnginePanel(QWidget):
 
     async def _think(self, board: chess.Board) -> None:
         try:
-            spec = engine_from_settings(self._shell.settings, for_analysis=True)
+            spec = await engine_for(self._shell.settings, variant_of(board))
             if self.engine is None or spec != self._spec:
                 if self.engine:
                     self.engine.close()

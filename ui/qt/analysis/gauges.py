@@ -1,7 +1,7 @@
 """The evaluation bar beside the board, and the graph of a reviewed game."""
 
 import chess
-from PyQt6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation, pyqtSignal
+from PyQt6.QtCore import QEasingCurve, QPointF, QRectF, QSize, Qt, QVariantAnimation, pyqtSignal
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
 from PyQt6.QtWidgets import QWidget
 
@@ -91,9 +91,13 @@ class EvaluationGraph(QWidget):
         super().__init__()
         self._review = Review([0, 0], [])
         self._current: int | None = None
-        self.setFixedHeight(68)
+        self.setMinimumHeight(52)
+        self.setMaximumHeight(120)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName(tr("Evaluation graph"))
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 64)
 
     def show_review(self, review: Review) -> None:
         self._review = review

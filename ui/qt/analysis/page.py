@@ -5,8 +5,10 @@ from functools import cached_property
 from itertools import islice
 
 import chess
+from chess.pgn import ChildNode, GameNode
 from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QHideEvent, QShowEvent
+from PyQt6.QtWidgets import QStackedLayout, QWidget
 
 from knights.game import Game
 from knights.library.library import Library
@@ -19,12 +21,13 @@ from knights.store import Store
 from knights.store.database import PATIENCE
 from knights.text.errors import BusyError, KnightsError
 from protocols.engines.review import Reviewer
-from protocols.engines.saved import engine_from_settings
+from ui.qt.analysis.retry import RetryScreen
 from ui.qt.analysis.view import StudyView
+from ui.qt.editor.screen import PositionEditor
 from ui.qt.pages import Page
 from ui.qt.shell import Shell
 from ui.qt.translation import tr
-from ui.qt.widgets import row, set_tip
+from ui.qt.widgets import set_tip
 from ui.wording.guard import why_no_engines
 
 AUTOSAVE_MS = 800
@@ -36,7 +39,8 @@ class AnalysisPage(Page):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.view = view = StudyView(shell)
-        self.setLayout(row(view))
+        self._screens = QStackedLayout(self)
+        self._screens.addWidget(view)
         self.setFocusProxy(view)
         self._review: asyncio.Task[None] | None = None
         self._reviewed_moves: list[chess.Move] = []
@@ -45,14 +49,16 @@ class AnalysisPage(Page):
         self._autosave.timeout.connect(self.save)
 
         view.edited.connect(self._edited)
-        view.save_button.clicked.connect(self.save)
+        view.save_button.clicked.connect(self._save_all)
         view.reviewing.asked.connect(self.review)
         view.reviewing.cancelled.connect(self._stop_review)
+        view.retry_asked.connect(self._retry)
         shell.guard_changed.connect(self._follow_state)
         set_tip(view.save_button, tr("Keep this in the library (Ctrl+S)"))
         view.offer(tr("Review the game"), "Ctrl+R", self.review)
-        view.offer(tr("Save in the library"), "Ctrl+S", self.save)
+        view.offer(tr("Save in the library"), "Ctrl+S", self._save_all)
         view.offer(tr("New analysis"), "Ctrl+N", lambda: self._open(Study()))
+        view.offer(tr("Set up a position"), "Ctrl+P", self._set_up)
         view.menu.addSeparator()
         view.menu.addAction(tr("Copy the position (FEN)\tCtrl+Shift+C"), shell.copy_fen)
         view.menu.addAction(tr("Copy the game (PGN)\tCtrl+C"), shell.copy_pgn)
@@ -64,9 +70,32 @@ class AnalysisPage(Page):
     def library(self) -> Library:
         return Library(Store(patience=0))  # An import must not freeze the window.
 
-    def open_stored(self, game_id: int, review: bool = False) -> None:
+    @cached_property
+    def editor(self) -> PositionEditor:
+        editor = PositionEditor()
+        editor.accepted.connect(lambda board: self._open(Study.at(board)))
+        editor.cancelled.connect(lambda: self._show_screen(self.view))
+        self._screens.addWidget(editor)
+        return editor
+
+    @cached_property
+    def retrying(self) -> RetryScreen:
+        screen = RetryScreen(self.shell)
+        screen.left.connect(self._end_retry)
+        self._screens.addWidget(screen)
+        return screen
+
+    def open_stored(self, game_id: int, review: bool = False, plies: int = 0) -> None:
         self._leave()
-        self._open(Study.from_library(self.library, game_id), review)
+        study = Study.from_library(self.library, game_id)
+        study.step(plies)
+        self._open(study, review)
+
+    def prepare_against(self, name: str, color: chess.Color, board: chess.Board) -> None:
+        """Opens this line, with the explorer set to that player's games with that colour."""
+        self._open(Study.at(board))
+        self.view.board.set_orientation(not color)
+        self.view.show_explorer()
 
     def open_game(self, game: Game, review: bool = False, below: chess.Color = chess.WHITE) -> None:
         if game.id and any(self.library.describe([game.id])):  # It may have been deleted.
@@ -104,6 +133,11 @@ class AnalysisPage(Page):
         except BusyError:
             self._autosave.start(AUTOSAVE_MS)
 
+    def _save_all(self) -> None:
+        self.view.keep_comment()
+        self.save()
+        self.view.show_tree()  # It may have gained its date and place.
+
     def _save_now(self) -> None:
         study = self.view.study
         self._autosave.stop()
@@ -139,15 +173,45 @@ class AnalysisPage(Page):
         self._leave()
         self._stop_review()
         self.view.show_study(study)
-        self._follow_state()
+        self._show_screen(self.view)
         if review and not self.view.review:
             self.review()
+
+    def _open_explored(self, game_id: int) -> None:
+        board, below = self.view.study.board, self.view.board.state.orientation
+        self._leave()
+        study = Study.from_library(self.library, game_id)
+        study.find(board)
+        self._open(study)
+        self.view.board.set_orientation(below)
+
+    def _set_up(self) -> None:
+        self.view.keep_comment()
+        self.editor.edit(self.view.study.board, self.view.board.state.orientation)
+        self._show_screen(self.editor)
+
+    def _retry(self, faults: list[ChildNode]) -> None:
+        self._stop_review()
+        self._show_screen(self.retrying)
+        self.retrying.begin(faults)
+
+    def _end_retry(self, node: GameNode) -> None:
+        self.view.go(node)
+        self._show_screen(self.view)
+
+    def _show_screen(self, screen: QWidget) -> None:
+        if screen is not self._screens.currentWidget():
+            self._screens.setCurrentWidget(screen)
+            self.setFocusProxy(screen)
+            screen.setFocus()
+        self._follow_state()
 
     def _leave(self) -> None:
         """Raises if work cannot be saved, so that it stays on the screen."""
         self.view.keep_comment()
         study = self.view.study
         worth_keeping = study.stored_as or study.game.variations or study.comment
+        worth_keeping = worth_keeping or study.has_players
         if self._autosave.isActive() or (study.unsaved and worth_keeping):
             is_new = not study.stored_as
             self.library.store.patience = PATIENCE  # There is no later moment for this study.
@@ -169,9 +233,7 @@ class AnalysisPage(Page):
 
     async def _run_review(self, study: Study) -> None:
         try:
-            async with Reviewer(
-                engine_from_settings(self.shell.settings, for_analysis=True)
-            ) as reviewer:
+            async with Reviewer(self.shell.settings) as reviewer:
                 boards = positions(study.game)
                 thoughts = await reviewer.consider(boards, self.view.reviewing.show_progress)
             self.view.keep_comment()
@@ -201,13 +263,16 @@ class AnalysisPage(Page):
     def _follow_state(self) -> None:
         view, refusal = self.view, why_no_engines()
         view.setEnabled(not refusal)
+        if refusal and isinstance(screen := self._screens.currentWidget(), RetryScreen):
+            screen.leave()
         if refusal:
             self._stop_review()
             view.engine.hold(refusal)
         elif self._review:
             view.engine.hold(tr("Busy with the review"))
         else:
-            view.engine.hold("" if self.isVisible() else tr("Paused"))
+            in_view = self.isVisible() and self._screens.currentWidget() is view
+            view.engine.hold("" if in_view else tr("Paused"))
         saved = view.study.stored_as is not None and not view.study.unsaved
         view.save_button.setText(tr("Saved") if saved else tr("Save"))
         view.save_button.set_icon("check" if saved else "adjourn")

@@ -5,15 +5,20 @@ from functools import partial
 
 import chess
 from chess.pgn import Arrow, ChildNode, GameNode
-from PyQt6.QtCore import pyqtSignal
-from PyQt6.QtWidgets import QLineEdit, QMenu, QWidget
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QTextCursor
+from PyQt6.QtWidgets import QMenu, QStackedWidget, QTabWidget, QWidget
 
 from knights.game import Ply
 from knights.game.variant import variant_of
-from knights.library.review import MoveVerdict, Review, recorded_score
+from knights.library.details import shown_details
+from knights.library.review import MoveVerdict, Review, better_line, recorded_score
 from knights.library.study import Study
+from knights.text.errors import UsageError
+from ui.qt.analysis.details import DetailsForm
 from ui.qt.analysis.engine_panel import EnginePanel
 from ui.qt.analysis.gauges import EvaluationBar
+from ui.qt.analysis.notes import CommentBox, MarkBar
 from ui.qt.analysis.review_panel import ReviewPanel
 from ui.qt.analysis.tree_view import TreeView
 from ui.qt.board.area import BoardArea
@@ -25,6 +30,7 @@ from ui.qt.game.opening import OpeningLabel
 from ui.qt.shell import Shell
 from ui.qt.translation import key_names, tr
 from ui.qt.widgets import (
+    STRETCH,
     Button,
     ElidedLabel,
     add_shortcut,
@@ -34,20 +40,22 @@ from ui.qt.widgets import (
     icon_button,
     row,
     rule,
+    set_tip,
+    splitter,
 )
 from ui.wording.moves import ply_in_words
-
-LONGEST_COMMENT = 30_000
 
 
 class StudyView(QWidget):
     edited = pyqtSignal()
+    retry_asked = pyqtSignal(list)  # the faulty moves
 
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.shell = shell
         self.study = Study()
         self.review: Review | None = None
+        self._missed: chess.Move | None = None
 
         self.board = BoardWidget()
         self.bar = EvaluationBar()
@@ -59,20 +67,27 @@ class StudyView(QWidget):
         self.navigation = Navigation(self, self.step)
         self.reviewing = ReviewPanel()
         self.entry = MoveEntry(self.board)
-        self.comment = QLineEdit()
-        self.comment.setMaxLength(LONGEST_COMMENT)
-        self.comment.setPlaceholderText(tr("Comment"))
-        self.comment.setAccessibleName(tr("Comment on this move"))
+        self.comment = CommentBox()
+        self.marks = MarkBar(self)
+        self.retry = Button(tr("Find a better move"), "hint", on_click=self._retry)
+        set_tip(self.retry, tr("Play the faulty moves again (Ctrl+B)"))
+        self.tabs = QTabWidget()
+        self.details = DetailsForm()
+        self.details_button = icon_button("edit", tr("Game details (Ctrl+I)"), self._ask_details)
+        self._panels = QStackedWidget()
+        self._panels.addWidget(self._panel())
+        self._panels.addWidget(self.details)
         self.menu = QMenu(self)
-        self.setLayout(row(BoardArea(self.board, self._panel(), self.bar)))
+        self.setLayout(row(BoardArea(self.board, self._panels, self.bar)))
         self.setFocusProxy(self.board)
         self._connect()
 
     def show_study(self, study: Study) -> None:
         self.study = study
         self.board.cancel()
+        self._panels.setCurrentIndex(0)
         # A position on its own is a problem for the side to move.
-        self.board.set_orientation(chess.WHITE if study.game.variations else study.board.turn)
+        self.board.set_orientation(chess.WHITE if study.game.variations else study.game.turn())
         self.show_tree()
 
     def offer(self, text: str, keys: str, action: Callable[[], object]) -> None:
@@ -88,9 +103,11 @@ class StudyView(QWidget):
 
     def keep_comment(self) -> None:
         """Takes what is typed in the box, before anything else moves or saves the study."""
-        if self.comment.isModified():
-            self.comment.setModified(False)
-            self._edit(lambda study: study.set_comment(self.comment.text()))
+        if (text := self.comment.take_change()) is not None:
+            self._edit(lambda study: study.set_comment(text))
+
+    def show_explorer(self) -> None:
+        self.tabs.setCurrentIndex(1)
 
     def show_tree(self) -> None:
         game, tags = self.study.game, self.study.game.headers
@@ -100,12 +117,13 @@ class StudyView(QWidget):
         if not named:
             names = {chess.WHITE: tr("White"), chess.BLACK: tr("Black")}
         self.title.setText(" – ".join(names.values()) if named else tr("Analysis"))
-        details = (tags["Event"], tags["Date"].replace(".??", "").replace(".", "-"))
-        self.subtitle.setText(" · ".join(part for part in details if part.strip("?")))
+        details = map(shown_details(tags).get, ("Event", "Site", "Date"))
+        self.subtitle.setText(" · ".join(filter(None, details)))
         self.subtitle.setVisible(bool(self.subtitle.text()))
         self.tree.show_game(game)
         self.reviewing.show_review(self.review, names)
         self.reviewing.start.setEnabled(bool(game.variations))
+        self.retry.setVisible(bool(self._faults()))
         self._show_position()
 
     def _connect(self) -> None:
@@ -119,18 +137,69 @@ class StudyView(QWidget):
         self.tree.menu_asked.connect(self.menu.popup)
         self.reviewing.graph.chosen.connect(self._go_along_main_line)
         self.reviewing.fault_asked.connect(self._go_to_fault)
-        self.comment.editingFinished.connect(self.keep_comment)
-        self.comment.returnPressed.connect(self.board.setFocus)
+        self.comment.left.connect(self.keep_comment)
+        self.comment.escaped.connect(self.board.setFocus)
+        self.marks.chosen.connect(lambda nag: self._edit(lambda study: study.toggle_mark(nag)))
+        self.details.accepted.connect(self._set_details)
+        self.details.cancelled.connect(self._close_details)
+        add_shortcut(self, "Ctrl+B", self._retry)
         add_shortcut(self, "Ctrl+F", self.board.flip)
         add_shortcut(self, "Ctrl+E", self.engine.switch.toggle)
         add_shortcut(self, "Alt+Up", partial(self._switch_line, -1))
         self.offer(tr("Next variation"), "Alt+Down", partial(self._switch_line, 1))
         self.offer(tr("Play the engine's move"), "Ctrl+Return", self.engine.play_line)
-        self.offer(tr("Comment on this move"), "Ctrl+M", self.comment.setFocus)
+        self.offer(tr("Comment on this move"), "Ctrl+M", self._write_comment)
+        self.offer(tr("Game details"), "Ctrl+I", self._ask_details)
         self.offer(tr("Promote this variation"), "Ctrl+Up", partial(self._edit, Study.promote))
         self.offer(tr("Delete from this move"), "Del", partial(self._edit, Study.delete))
         self.offer(tr("Undo the last change"), "Ctrl+Z", partial(self._edit, Study.undo))
         self.menu.addSeparator()
+
+    def _write_comment(self) -> None:
+        self.tabs.setCurrentIndex(0)
+        self.comment.setFocus()
+        self.comment.moveCursor(QTextCursor.MoveOperation.End)
+
+    def _toggle_explorer(self) -> None:
+        self.tabs.setCurrentIndex(1 - self.tabs.currentIndex())
+
+    def _follow_tab(self) -> None:
+        """Notes take what they need, and the explorer the larger share."""
+        self._split.setSizes([4000, 6000] if self.tabs.currentIndex() else [10_000, 1])
+
+    def _ask_details(self) -> None:
+        self.keep_comment()
+        today = {"Date": date} if (date := self.study.missing_details().get("Date")) else {}
+        self.details.edit(shown_details({**self.study.game.headers, **today}))
+        self._panels.setCurrentWidget(self.details)
+        self.details.setFocus()
+
+    def _set_details(self, typed: dict[str, str]) -> None:
+        try:
+            if typed:
+                self._edit(lambda study: study.set_details(typed))
+        except UsageError as error:
+            self.details.refuse(error)
+        else:
+            self._close_details()
+
+    def _close_details(self) -> None:
+        self._panels.setCurrentIndex(0)
+        self.board.setFocus()
+
+    def _faults(self) -> list[ChildNode]:
+        """From the current move if it is one, and then that side's; else of the side below."""
+        faults = [move for move in self.review.moves if move.verdict] if self.review else []
+        for place, fault in enumerate(faults):
+            if fault.node is self.study.node:
+                return [move.node for move in faults[place:] if move.color == fault.color]
+        below = [move for move in faults if move.color == self.board.state.orientation]
+        return [move.node for move in below or faults]
+
+    def _retry(self) -> None:
+        self.keep_comment()
+        if faults := self._faults():
+            self.retry_asked.emit(faults)
 
     def _travel(self, move_about: Callable[[], None]) -> None:
         self.keep_comment()
@@ -174,8 +243,9 @@ class StudyView(QWidget):
         self.navigation.allow(back=node.parent is not None, forward=bool(node.variations))
         self.opening.show_position(board, tr(variant_of(board).title))
         self.reviewing.graph.mark(len(board.move_stack) if node.is_mainline() else None)
-        self.comment.setText(self.study.comment)
-        self.comment.setCursorPosition(0)
+        self.comment.show_comment(self.study.comment)
+        self.marks.show_node(node)
+        self._missed = self._missed_move()
         self.engine.show_position(board)
         self._show_opinion()
 
@@ -186,7 +256,18 @@ class StudyView(QWidget):
         if score is not None or not self.engine.running:  # Else the engine is about to say.
             self.bar.show_score(score)
         best = self.engine.lines[0].first if self.engine.lines else None
-        self.board.set_shapes([Shape(best.from_square, best.to_square, "blue")] if best else [])
+        arrows = ((self._missed, "green"), (best, "blue"))
+        self.board.set_shapes(
+            Shape(move.from_square, move.to_square, color) for move, color in arrows if move
+        )
+
+    def _missed_move(self) -> chess.Move | None:
+        node = self.study.node
+        if not (self.review and isinstance(node, ChildNode)):
+            return None
+        before = self.study.board.copy(stack=1)
+        before.pop()
+        return next(iter(better_line(node, before)), None)
 
     def _announce(self) -> None:
         node = self.study.node
@@ -205,9 +286,26 @@ class StudyView(QWidget):
             self.opening, rule(), self.engine, rule(), self.tree, rule(), tools, spacing=4
         )
         inside.setStretchFactor(self.tree, 1)
-        heading = row(column(self.title, self.subtitle, spacing=1), self.save_button)
+        heading = row(
+            column(self.title, self.subtitle, spacing=1),
+            self.details_button,
+            self.save_button,
+            spacing=2,
+        )
         heading.setStretch(0, 1)
         heading.setContentsMargins(4, 0, 0, 0)
-        layout = column(heading, card(inside, 8), self.reviewing, row(self.entry, self.comment))
+        notes = column(
+            self.reviewing, row(self.marks, STRETCH, self.retry), self.comment, spacing=4
+        )
+        notes.setContentsMargins(0, 6, 0, 0)
+        notes.setStretchFactor(self.comment, 1)
+        self.tabs.addTab(frame(notes), tr("Notes"))
+        self.tabs.setCornerWidget(frame(row(self.entry)), Qt.Corner.TopRightCorner)
+        self.entry.setFixedWidth(11 * self.fontMetrics().height())
+        self._split = splitter(card(inside, 8), self.tabs, vertical=True)
+        self._split.setHandleWidth(6)
+        self._split.setSizes([10_000, 1])
+        self.tabs.currentChanged.connect(self._follow_tab)
+        layout = column(heading, self._split, spacing=6)
         layout.setStretch(1, 1)
         return frame(layout)

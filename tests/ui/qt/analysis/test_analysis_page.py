@@ -66,7 +66,7 @@ def test_comments_and_arrows_are_saved_with_the_game(page, library):
     page.open_stored(1)
     keys("Right", "Ctrl+M")
     type_text("<b>Best</b> by test")
-    keys("Return")
+    keys("Esc")
     drag(page.view.board, "g1", "f3", RIGHT)
     until(lambda: "{[%cal Gg1f3]} {<b>Best</b> by test}" in library.text(1))
     assert "<b>Best</b> by test" in page.view.tree.toPlainText()
@@ -133,7 +133,7 @@ def test_one_click_reviews_and_the_review_stays_with_the_game(page, window, libr
     until(panel.graph.isVisible)
     press(panel.counts[chess.BLACK, MoveVerdict.BLUNDER])
     assert view.study.node.san() == "Nf6"
-    assert view.comment.text().startswith("Blunder.")
+    assert view.comment.toPlainText().startswith("Blunder.")
     assert "Nf6??" in view.tree.toPlainText()
     QTest.mouseClick(panel.graph, LEFT, NO_KEY, panel.graph.point(2).toPoint())
     assert view.study.node.san() == "e5"

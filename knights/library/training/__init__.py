@@ -1,0 +1,1 @@
+"""Training: exercises from mistakes, puzzles and repertoires, and when each is due again."""
