@@ -35,6 +35,8 @@ def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:
     match = [*duel, "--games", games, "--openings", "book.epd", "--pgn", "games.pgn"]
     yield "match: instant engines", f"{games:,} games", timed(*match)
     yield "match: resume a finished match", f"{games:,} games", timed(*match, "--resume")
+    seconds = timed("match", "--pgn", "games.pgn", "--resume", "--games", games + 2)
+    yield "match: lengthen by two games", f"{games:,} games", seconds
 
     flags = [f"-engine cmd=./{program.name} arg={seed} name=e{seed}" for seed in (0, 1)]
     flags.append(f"-each proto=uci tc=10+0.1 -games {games} -repeat -maxmoves 65")
