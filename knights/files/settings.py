@@ -29,6 +29,7 @@ class Settings:
     width: int = 1280
     height: int = 720
     maximized: bool = False
+    panel_width: int = 0  # beside the board; 0 leaves it to the window
 
     players: str = "engine"
     opponent: str = "builtin"
@@ -60,6 +61,7 @@ CHOICES = {
 RANGES = {
     "width": range(16_385),
     "height": range(16_385),
+    "panel_width": range(16_385),
     "level": range(1, 11),
     "analysis_lines": range(1, 11),
     "fics_port": range(1, 65536),

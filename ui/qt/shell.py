@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 import chess
 from PyQt6.QtCore import pyqtBoundSignal
@@ -65,7 +65,10 @@ class Shell(Protocol):
         """They hold for this run even if they cannot be saved."""
 
     def notify(self, text: str, error: bool = False) -> None:
-        """A short message in the window's corner."""
+        """A short message at the window's foot."""
+
+    def set_waiting(self, view: QWidget, waiting: bool) -> None:
+        """While a view waits for the person, its page's tab has a badge, seen from other pages."""
 
     def announce(self, words: str) -> None:
         """For screen readers alone."""
@@ -89,6 +92,13 @@ class Shell(Protocol):
         """Closes without asking."""
 
 
+def shell_around(widget: QWidget) -> Shell | None:
+    """The window that holds `widget`, once one does."""
+    window = widget.window()
+    return cast(Shell, window) if hasattr(window, "settings") else None
+
+
 def settings_around(widget: QWidget) -> Settings:
-    """The settings of the window that holds `widget`; the defaults until one does."""
-    return getattr(widget.window(), "settings", None) or Settings()
+    """The defaults until a window holds `widget`."""
+    shell = shell_around(widget)
+    return shell.settings if shell else Settings()

@@ -5,12 +5,13 @@ from pathlib import Path
 from string import Template
 from typing import cast
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QColor, QPalette, QStyleHints
 from PyQt6.QtWidgets import QApplication
 
 ART = Path(__file__).parent / "art"
 SMALLEST_FONT = 10  # points
+SCALES = ((2400, 1300, 1.5), (1800, 960, 1.3), (1500, 840, 1.15))  # from this width and height
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Colors:
     warning: str
     bad: str
     bad_wash: str
+    tray: str  # behind loose pieces: light enough for the black ones
 
 
 LIGHT = Colors(
@@ -37,12 +39,14 @@ LIGHT = Colors(
     text="#2f2d2a", muted="#6b6761", faint="#b3aea7",
     accent="#1c6bba", on_accent="#ffffff", wash="#dbe9f7",
     good="#44761a", good_wash="#dcebc9", warning="#a86400", bad="#bf3030", bad_wash="#f7dcda",
+    tray="#d9d3ca",
 )  # fmt: skip
 DARK = Colors(
     window="#171614", card="#252320", raised="#312e2a", line="#413d38",
     text="#e0ddd8", muted="#a09b93", faint="#625d57",
     accent="#62aaf0", on_accent="#0e1a26", wash="#27394b",
     good="#93c45c", good_wash="#334222", warning="#e5a43c", bad="#f07f76", bad_wash="#502724",
+    tray="#8f887e",
 )  # fmt: skip
 
 # Light square, dark square, and the last move's mark, which lets them show through.
@@ -66,21 +70,36 @@ def colors() -> Colors:
     return DARK if application().property("theme") == "dark" else LIGHT
 
 
-def apply_theme(theme: str) -> None:
+def scale() -> float:
+    """How much larger than usual text is at present."""
+    return float(application().property("scale") or 1)
+
+
+def scale_for(window: QSize) -> float:
+    """In a few steps, for each change restyles every widget."""
+    fitting = (
+        each for width, height, each in SCALES if window.expandedTo(QSize(width, height)) == window
+    )
+    return next(fitting, 1.0)
+
+
+def apply_theme(theme: str, text_scale: float = 1) -> None:
     """`theme` is "light", "dark" or "system"."""
     app = application()
     if theme == "system":
         theme = "dark" if style_hints().colorScheme() == Qt.ColorScheme.Dark else "light"
-    if app.property("theme") == theme:
+    if (app.property("theme"), scale()) == (theme, text_scale):
         return
+    font = app.font()
     if app.property("theme") is None:
         app.setStyle("Fusion")
-        font = app.font()
-        font.setPointSizeF(max(font.pointSizeF(), SMALLEST_FONT))
-        app.setFont(font)
+        app.setProperty("points", max(font.pointSizeF(), SMALLEST_FONT))
+    font.setPointSizeF(app.property("points") * text_scale)
+    app.setFont(font)
     app.setProperty("theme", theme)
+    app.setProperty("scale", text_scale)
     app.setPalette(_palette(colors()))
-    app.setStyleSheet(_style_sheet(colors(), app.font().pointSizeF()))
+    app.setStyleSheet(_style_sheet(colors(), font.pointSizeF()))
 
 
 def _palette(shades: Colors) -> QPalette:

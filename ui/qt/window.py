@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import chess
+from PyQt6 import sip
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import (
     QClipboard,
@@ -29,6 +30,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
+from ui.qt.rail import Rail
 from knights.files import settings
 from knights.files.folders import log_folder
 from knights.game import Game
@@ -37,7 +39,7 @@ from protocols.engines.guard import GUARD
 from ui.qt import sounds
 from ui.qt.pages import Page, entries
 from ui.qt.tab_order import move_focus
-from ui.qt.theme import ART, apply_theme, style_hints
+from ui.qt.theme import ART, apply_theme, scale_for, style_hints
 from ui.qt.toast import Toast
 from ui.qt.translation import key_names, sentence, tr, translate_qt
 from ui.qt.widgets import STRETCH, Tile, add_shortcut, column, frame, row, set_tip
@@ -45,7 +47,6 @@ from ui.wording.language import SYSTEM, speak
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Page)
-RAIL_WIDTH = 78
 
 
 class MainWindow(QWidget):
@@ -58,7 +59,7 @@ class MainWindow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.pages: dict[str, Page] = {}
-        self.tabs: dict[str, Tile] = {}
+        self._waiting: set[QWidget] = set()
         self.sounds = sounds.Sounds(self)
         self._sounds_asked = False
         self._quitting = False
@@ -71,18 +72,22 @@ class MainWindow(QWidget):
         except KnightsError as error:
             self.settings, trouble = settings.Settings(), error
         translate_qt(speak(self.settings.language))
+        self.resize(self.settings.width, self.settings.height)
         self._follow_theme()
         style_hints().colorSchemeChanged.connect(self._follow_theme)
 
         GUARD.watch(self._follow_guard)
 
         self._stack = QStackedWidget()
-        self.setLayout(row(self._rail(), self._stack, spacing=0))
-        self.toast = Toast(self)
+        rail = Rail(self._visit, self.show_help)
+        self.tabs = rail.tabs
+        self.toast = Toast(self._stack)
+        self.setLayout(row(rail, self.toast.host, spacing=0))
         self.setWindowTitle("Knights")
         self.setWindowIcon(QIcon(str(ART / "knights.svg")))
         self.setAcceptDrops(True)
-        self._recall_size()
+        if self.settings.maximized:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         add_shortcut(self, "Ctrl+Q", self.close)
         add_shortcut(self, "Ctrl+V", lambda: self.paste(clipboard().text()))
         add_shortcut(self, "Ctrl+C", self._copy_selection_or_game)
@@ -119,6 +124,7 @@ class MainWindow(QWidget):
         for name, tab in self.tabs.items():
             tab.setChecked(self.pages.get(name) is page)
         page.setFocus()
+        self._show_badges()
 
     # Each imports its page when it is called, so that no page slows the launch.
 
@@ -177,6 +183,11 @@ class MainWindow(QWidget):
 
         self.open(SettingsPage).engines.show_engine(engine)
 
+    def show_help(self) -> None:
+        from ui.qt.help import HelpDialog
+
+        (self.findChild(HelpDialog) or HelpDialog(self)).show()
+
     # Services.
 
     def change_settings(self, **changes: Any) -> None:
@@ -195,6 +206,11 @@ class MainWindow(QWidget):
     def notify(self, text: str, error: bool = False) -> None:
         self.toast.say(text, error)
         self.announce(text)
+
+    def set_waiting(self, view: QWidget, waiting: bool) -> None:
+        if waiting != (view in self._waiting):
+            self._waiting ^= {view}
+            self._show_badges()
 
     def announce(self, words: str) -> None:
         """For screen readers, which speak a change in the description of what has the focus."""
@@ -274,7 +290,7 @@ class MainWindow(QWidget):
         return move_focus(self, next)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        self.toast.place()
+        self._follow_theme()
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         for page in self.pages.values():
@@ -287,33 +303,22 @@ class MainWindow(QWidget):
         self.change_settings(width=size.width(), height=size.height(), maximized=self.isMaximized())
         self.closed.emit()
 
-    def _recall_size(self) -> None:
-        self.resize(self.settings.width, self.settings.height)
-        if self.settings.maximized:
-            self.setWindowState(Qt.WindowState.WindowMaximized)
+    def _visit(self, name: str) -> None:
+        self.toast.hide()  # It spoke of the page that is left.
+        self.open_page(name)
 
-    def _rail(self) -> QWidget:
-        for number, (name, entry) in enumerate(entries().items(), 1):
-            keys = f"Ctrl+{number}"
-            visit = partial(self.open_page, name)
-            tab = self.tabs[name] = Tile(entry.title, entry.icon, visit)
-            tab.setCheckable(True)
-            tab.setFixedHeight(58)
-            set_tip(tab, f"{entry.title} ({key_names(keys)})")
-            add_shortcut(self, keys, visit)
-        *upper, last = self.tabs.values()
-        layout = column(*upper, STRETCH, last, spacing=4)
-        layout.setContentsMargins(6, 20, 6, 20)
-        rail = frame(layout, "rail")
-        widest = max(tab.fontMetrics().horizontalAdvance(tab.text()) for tab in self.tabs.values())
-        rail.setFixedWidth(max(RAIL_WIDTH, widest + 18))
-        return rail
+    def _show_badges(self) -> None:
+        for name, page in self.pages.items():
+            waits = any(
+                not sip.isdeleted(view) and page.isAncestorOf(view) for view in self._waiting
+            )
+            self.tabs[name].set_badge(waits and page is not self._stack.currentWidget())
 
     def _follow_guard(self) -> None:
         self.guard_changed.emit()
 
     def _follow_theme(self) -> None:
-        apply_theme(self.settings.theme)
+        apply_theme(self.settings.theme, scale_for(self.size()))
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

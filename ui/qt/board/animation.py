@@ -12,6 +12,7 @@ Pieces = Mapping[chess.Square, chess.Piece]
 class Motion:
     slides: dict[chess.Square, chess.Square] = field(default_factory=dict)  # target: origin
     fading: dict[chess.Square, chess.Piece] = field(default_factory=dict)
+    exploding: bool = False
     progress: float = 0.0
 
 

@@ -4,6 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import chess
+from chess.variant import SuicideBoard
+
+from ui.qt.board.pockets import IN_SLOT, move_between, pocket_counts
+
+PROMOTIONS = (chess.QUEEN, chess.KNIGHT, chess.ROOK, chess.BISHOP)
 
 
 @dataclass(frozen=True)
@@ -16,8 +21,15 @@ class Choices:
     def on_turn(self) -> bool:
         return self.position.turn in self.movable
 
+    def piece_on(self, square: chess.Square) -> chess.Piece | None:
+        """Or in that slot."""
+        if square in IN_SLOT:
+            return IN_SLOT[square] if pocket_counts(self.position).get(square) else None
+        return self.position.piece_at(square)
+
     def can_lift(self, square: chess.Square) -> bool:
-        color = self.position.color_at(square)
+        piece = self.piece_on(square)
+        color = piece.color if piece else None
         if self.on_turn:
             return color == self.position.turn
         return self.premoves and color in self.movable
@@ -28,15 +40,20 @@ class Choices:
         if not self.on_turn:
             return self._premove_targets(origin)
         return frozenset(
-            target for target in chess.SQUARES if self.legal(chess.Move(origin, target))
+            target for target in chess.SQUARES if self.legal(move_between(origin, target))
         )
 
-    def promotes(self, origin: chess.Square, target: chess.Square) -> bool:
-        is_pawn = self.position.piece_type_at(origin) == chess.PAWN
-        return is_pawn and chess.square_rank(target) in (0, 7)
+    def promotions(self, origin: chess.Square, target: chess.Square) -> tuple[chess.PieceType, ...]:
+        """What the piece may become there, if anything."""
+        is_pawn = origin not in IN_SLOT and self.position.piece_type_at(origin) == chess.PAWN
+        if not is_pawn or chess.square_rank(target) not in (0, 7):
+            return ()
+        return (*PROMOTIONS, chess.KING) if isinstance(self.position, SuicideBoard) else PROMOTIONS
 
     def legal(self, move: chess.Move) -> chess.Move | None:
         """The move as the game spells it (a king may castle onto its rook), if it is legal."""
+        if move.drop:
+            return move if self.position.is_legal(move) else None
         try:
             return self.position.find_move(move.from_square, move.to_square, move.promotion)
         except chess.IllegalMoveError:
@@ -44,6 +61,9 @@ class Choices:
 
     def _premove_targets(self, origin: chess.Square) -> frozenset[chess.Square]:
         """Wherever the piece could go if the other pieces stood as it needs them to."""
+        if origin in IN_SLOT:
+            is_pawn = IN_SLOT[origin].piece_type == chess.PAWN
+            return frozenset(chess.SQUARES[8:56] if is_pawn else chess.SQUARES)
         color = not self.position.turn
         alone = chess.Board.empty()
         alone.turn = color

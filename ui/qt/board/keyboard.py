@@ -7,9 +7,10 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QWidget
 
+from ui.qt.board.pockets import IN_SLOT
 from knights.text.language import N_
 from ui.qt.board.shapes import color_for
-from ui.qt.board.state import PROMOTIONS, Shape
+from ui.qt.board.state import Shape
 from ui.qt.translation import tr
 from ui.wording.moves import piece_in_words, typed_piece
 
@@ -28,7 +29,14 @@ _PROMOTE_TO = {
     chess.ROOK: N_("promote to a rook"),
     chess.BISHOP: N_("promote to a bishop"),
     chess.KNIGHT: N_("promote to a knight"),
+    chess.KING: N_("promote to a king"),
 }
+
+
+def begins_move(event: QKeyEvent) -> bool:
+    """Windows reports AltGr, with which many keyboards type "@", as Ctrl and Alt."""
+    control = Qt.KeyboardModifier.ControlModifier in event.modifiers()
+    return event.text() == "@" or (event.text().isalnum() and not control)
 
 
 class Keyboard:
@@ -44,18 +52,18 @@ class Keyboard:
         """Whether the key meant something to the board."""
         board, state = self._board, self._board.state
         key, text = event.key(), event.text()
-        if state.promotion and (piece := typed_piece(text)) and piece.piece_type in PROMOTIONS:
+        piece = typed_piece(text)
+        if state.promotion and piece and piece.piece_type in state.promotion.kinds:
             board.promote(piece.piece_type)
         elif key == Qt.Key.Key_Escape:
             return board.cancel() or self.leave()
         elif key in _CHOOSE:
             self._choose()
         elif key in _STEPS and state.cursor is not None:
-            column, row = board.grid.place(state.cursor)
-            self.go(board.grid.square(column + _STEPS[key][0], row + _STEPS[key][1]))
-        elif key == Qt.Key.Key_Period and state.cursor is not None:
+            self.go(board.grid.beside(state.cursor, *_STEPS[key]))
+        elif key == Qt.Key.Key_Period and state.cursor is not None and state.cursor not in IN_SLOT:
             self._draw(state.cursor, color_for(event.modifiers()))
-        elif text.isalnum() and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        elif begins_move(event):
             board.typed.emit(text)
         else:
             return False
@@ -85,8 +93,7 @@ class Keyboard:
         state = self._board.state
         offered = state.promotion.choices() if state.promotion else {}
         for square, widget in enumerate(self.squares):
-            piece = state.pieces.get(square)
-            words = [chess.square_name(square), piece_in_words(piece) if piece else tr("empty")]
+            words = self._contents(square)
             if square in offered:
                 words = [tr(_PROMOTE_TO[offered[square]])]
             elif square == state.selected:
@@ -94,13 +101,22 @@ class Keyboard:
             elif square in state.targets:
                 words.append(tr("possible move"))
             widget.setAccessibleName(", ".join(words))
+            widget.setVisible(square not in IN_SLOT or bool(state.pockets))
             widget.setGeometry(self._board.grid.rect(square).toRect())
 
+    def _contents(self, square: chess.Square) -> list[str]:
+        state = self._board.state
+        if square in IN_SLOT:
+            count = tr("{count} in the pocket").format(count=state.pockets.get(square, 0))
+            return [piece_in_words(IN_SLOT[square]), count]
+        piece = state.pieces.get(square)
+        words = [chess.square_name(square), piece_in_words(piece) if piece else tr("empty")]
+        return [*words, tr("goal square")] if state.marks.goal >> square & 1 else words
+
     def _make_squares(self) -> None:
-        for _square in chess.SQUARES:
+        for _square in (*chess.SQUARES, *IN_SLOT):
             widget = QWidget(self._board)
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-            widget.show()
             self.squares.append(widget)
 
     def _choose(self) -> None:

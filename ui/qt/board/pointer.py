@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QMouseEvent
 
+from ui.qt.board.pockets import IN_SLOT
 from ui.qt.board.shapes import color_for
 from ui.qt.board.state import Shape
 
@@ -29,7 +30,9 @@ class Pointer:
             self._was_selected = state.selected == square
             board.touch(square)
             self._pressed_at = event.position() if state.selected == square else None
-        elif event.button() == Qt.MouseButton.RightButton and not board.cancel():
+        elif event.button() == Qt.MouseButton.RightButton and not (
+            board.cancel() or square in IN_SLOT
+        ):
             state.sketch = Shape(square, square, color_for(event.modifiers()))
             board.update()
 
@@ -54,7 +57,7 @@ class Pointer:
             if each is not None and (state.targets or state.promotion):
                 board.redraw(board.grid.rect(each))
         state.hover = square
-        if state.sketch and square is not None:
+        if state.sketch and square is not None and square not in IN_SLOT:
             state.sketch = state.sketch._replace(target=square)
             board.update()
         inviting = square is not None and (
@@ -69,7 +72,7 @@ class Pointer:
         square = board.grid.square_at(event.position())
         if event.button() == Qt.MouseButton.RightButton and state.sketch:
             sketch, state.sketch = state.sketch, None
-            if square is not None:
+            if square is not None and square not in IN_SLOT:
                 board.toggle_shape(sketch._replace(target=square))
         elif event.button() == Qt.MouseButton.LeftButton and self._pressed_at is not None:
             self._pressed_at = state.dragged_to = None

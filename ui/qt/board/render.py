@@ -2,8 +2,9 @@
 
 import chess
 from PyQt6.QtCore import QPointF, QRectF, Qt
-from PyQt6.QtGui import QBrush, QColor, QPainter, QPainterPath, QRadialGradient
+from PyQt6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QRadialGradient
 
+from ui.qt.board.render_variants import paint_checks, paint_explosion, paint_goal, paint_pockets
 from ui.qt.board.animation import Motion
 from ui.qt.board.geometry import Geometry
 from ui.qt.board.pieces import piece_pixmap
@@ -38,20 +39,31 @@ class Renderer:
         self._marks(last_move)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.painter.setPen(Qt.PenStyle.NoPen)
+        state, marks = self.state, self.state.marks
+        if marks.goal:
+            paint_goal(self.painter, self.geometry, marks.goal)
+        if marks.explosion is not None:
+            progress = motion.progress if motion.exploding else 1
+            paint_explosion(self.painter, self.geometry, marks.explosion, progress)
         self._check()
         self._targets()
+        self._pieces(motion)
         if coordinates and self.geometry.cell >= SMALLEST_LABELLED:
             self._coordinates(shades)
-        self._pieces(motion)
-        state = self.state
+        for king, suffered in marks.checks.items():
+            paint_checks(self.painter, self.geometry.rect(king), suffered)
+        if state.pockets:
+            chosen = PREMOVE if state.premoving else SELECTED
+            paint_pockets(self.painter, self.geometry, state, chosen)
         for shape in (*state.shapes, *state.drawn, *([state.sketch] if state.sketch else [])):
             paint_shape(self.painter, self.geometry, shape)
         if state.promotion:
             self._promotion(state.promotion)
         self._cursor()
         self._round_corners()
-        if state.dragged_to is not None and state.selected is not None:
-            self._piece(state.pieces[state.selected], self.geometry.around(state.dragged_to))
+        held = None if state.selected is None else state.piece_on(state.selected)
+        if held and state.dragged_to is not None:
+            self._piece(held, self.geometry.around(state.dragged_to))
 
     def _fill(self, square: chess.Square | None, brush: QColor | QBrush) -> None:
         if square is not None and square in self.rects:
@@ -61,8 +73,8 @@ class Renderer:
         state = self.state
         for move, color in ((state.last_move, last_move), (state.premove or state.sent, PREMOVE)):
             if move:
-                self._fill(move.from_square, color)
-                self._fill(move.to_square, color)
+                for square in {move.from_square, move.to_square}:  # A drop has one.
+                    self._fill(square, color)
         self._fill(state.selected, PREMOVE if state.premoving else SELECTED)
         if state.hover in state.targets:
             self._fill(state.hover, PREMOVE if state.premoving else HOVER)
@@ -86,22 +98,27 @@ class Renderer:
             self.painter.fillPath(_outside(mark, rect) if occupied else mark, color)
 
     def _coordinates(self, shades: list[QColor]) -> None:
-        painter, align = self.painter, Qt.AlignmentFlag
-        font = painter.font()
-        font.setPixelSize(max(8, round(self.geometry.cell * 0.14)))
+        """Over the pieces, with a rim in the square's colour, for a rook's foot fills a corner."""
+        font = self.painter.font()
+        font.setPixelSize(max(9, round(self.geometry.cell * 0.15)))
         font.setBold(True)
-        painter.setFont(font)
+        metrics = QFontMetricsF(font)
         for square, rect in self.rects.items():
             column, row = self.geometry.place(square)
             if row < 7 and column < 7:
                 continue
             file, rank = chess.square_name(square)[0], chess.square_name(square)[1]
-            inner = rect.adjusted(4, 2, -4, -2)
-            painter.setPen(shades[0] if _is_dark(square) else shades[1].darker(115))
+            text = QPainterPath()
             if row == 7:
-                painter.drawText(inner, align.AlignLeft | align.AlignBottom, file)
+                text.addText(rect.left() + 3, rect.bottom() - metrics.descent() - 1, font, file)
             if column == 7:
-                painter.drawText(inner, align.AlignRight | align.AlignTop, rank)
+                left = rect.right() - metrics.horizontalAdvance(rank) - 3
+                text.addText(left, rect.top() + metrics.ascent() + 1, font, rank)
+            dark = _is_dark(square)
+            if square in self.state.pieces:
+                rim = QPen(shades[dark], 2.5, join=Qt.PenJoinStyle.RoundJoin)
+                self.painter.strokePath(text, rim)
+            self.painter.fillPath(text, shades[0].lighter(108) if dark else shades[1].darker(135))
 
     def _pieces(self, motion: Motion) -> None:
         state = self.state

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import chess
 from PyQt6.QtCore import QPointF
 
-PROMOTIONS = (chess.QUEEN, chess.KNIGHT, chess.ROOK, chess.BISHOP)
+from ui.qt.board.marks import VariantMarks
+from ui.qt.board.pockets import IN_SLOT
 
 
 class Shape(NamedTuple):
@@ -23,11 +24,12 @@ class Promotion(NamedTuple):
     origin: chess.Square
     target: chess.Square
     color: chess.Color
+    kinds: tuple[chess.PieceType, ...]
 
     def choices(self) -> dict[chess.Square, chess.PieceType]:
         """The pieces stand in a column, from the last rank towards the centre."""
         step = -8 if self.color == chess.WHITE else 8
-        return {self.target + step * place: kind for place, kind in enumerate(PROMOTIONS)}
+        return {self.target + step * place: kind for place, kind in enumerate(self.kinds)}
 
 
 @dataclass
@@ -36,8 +38,10 @@ class BoardState:
     orientation: chess.Color = chess.WHITE
     last_move: chess.Move | None = None
     check: chess.Square | None = None
+    pockets: dict[int, int] = field(default_factory=dict)  # how many pieces, by slot
+    marks: VariantMarks = field(default_factory=VariantMarks)
 
-    selected: chess.Square | None = None
+    selected: chess.Square | None = None  # or a slot
     targets: frozenset[chess.Square] = frozenset()
     hover: chess.Square | None = None
     cursor: chess.Square | None = None  # the keyboard's place
@@ -50,3 +54,7 @@ class BoardState:
     shapes: list[Shape] = field(default_factory=list)  # the program's
     drawn: list[Shape] = field(default_factory=list)  # the person's
     sketch: Shape | None = None  # the one being drawn
+
+    def piece_on(self, square: chess.Square) -> chess.Piece | None:
+        """Or in that slot."""
+        return IN_SLOT[square] if self.pockets.get(square) else self.pieces.get(square)

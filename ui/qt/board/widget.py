@@ -5,11 +5,14 @@ from collections.abc import Collection, Iterable
 import chess
 from PyQt6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QTimer, QVariantAnimation, pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QApplication, QWidget
 
+from ui.qt.board.marks import VariantMarks
+from ui.qt.board.pockets import IN_SLOT, move_between, pocket_counts
+from ui.qt.board.render_variants import BLAST
 from ui.qt.board.animation import Motion, plan
-from ui.qt.board.choices import Choices
-from ui.qt.board.geometry import Geometry
+from ui.qt.board.choices import PROMOTIONS, Choices
+from ui.qt.board.geometry import WITH_POCKETS, Geometry
 from ui.qt.board.keyboard import Keyboard
 from ui.qt.board.pointer import Pointer
 from ui.qt.board.render import Renderer
@@ -19,6 +22,7 @@ from ui.qt.shell import settings_around
 from ui.qt.translation import tr
 
 SLIDE_MS = 180
+EXPLOSION_MS = 420
 WHEEL_NOTCH = 120
 
 
@@ -27,6 +31,7 @@ class BoardWidget(QWidget):
     typed = pyqtSignal(str)
     stepped = pyqtSignal(int)
     flipped = pyqtSignal()
+    reshaped = pyqtSignal()  # `squares_across` has changed.
     drawn_changed = pyqtSignal()
 
     def __init__(self) -> None:
@@ -42,7 +47,6 @@ class BoardWidget(QWidget):
         self._slide = QVariantAnimation(self)
         self._slide.setStartValue(0.0)
         self._slide.setEndValue(1.0)
-        self._slide.setDuration(SLIDE_MS)
         self._slide.setEasingCurve(QEasingCurve.Type.InOutQuad)
         self._slide.valueChanged.connect(self._advance)
         # A premove waits until whoever showed the position has finished announcing it.
@@ -61,8 +65,13 @@ class BoardWidget(QWidget):
 
     @property
     def grid(self) -> Geometry:
-        side = min(self.width(), self.height())
-        return Geometry.fitting(side, self.devicePixelRatioF(), self.state.orientation)
+        state, ratio = self.state, self.devicePixelRatioF()
+        return Geometry.fitting(self.size(), ratio, state.orientation, bool(state.pockets))
+
+    @property
+    def squares_across(self) -> float:
+        """Pockets need room beside the board."""
+        return WITH_POCKETS if self.state.pockets else 8
 
     @property
     def drawn(self) -> list[Shape]:
@@ -72,20 +81,24 @@ class BoardWidget(QWidget):
 
     def show_position(self, board: chess.Board, movable: Collection[chess.Color] = ()) -> None:
         """`movable` are the person's colours: the side to move moves, and the other premoves."""
-        state, before = self.state, self.choices.position
+        state, before = self.state, self.choices
         self.choices = Choices(board.copy(stack=False), movable, settings_around(self).premoves)
-        pieces = board.piece_map()
+        pieces, advanced = board.piece_map(), board.ply() - before.position.ply()
+        self._show_pockets(pocket_counts(board))
+        state.marks = VariantMarks.of(board)
         if pieces != state.pieces:
-            self._animate(plan(state.pieces, pieces))
+            motion = plan(state.pieces, pieces)
+            motion.exploding = advanced == 1 and state.marks.explosion is not None
+            self._animate(motion)
             state.pieces, state.drawn, state.promotion = pieces, [], None
-        if not movable or board.ply() - before.ply() not in (0, 1):
+        if not movable or advanced not in (0, 1):
             state.premove = state.promotion = None
         state.sent = None
         state.last_move = board.peek() if board.move_stack else None
         state.check = board.king(board.turn) if board.is_check() else None
         # A piece picked up during the opponent's turn stays in the hand.
         held = state.selected
-        keeps = held is not None and before.piece_at(held) == pieces.get(held)
+        keeps = held is not None and before.piece_on(held) == state.piece_on(held)
         self.select(held if keeps else None)
         if state.premove and self.choices.on_turn:
             self._premove_due.start()
@@ -141,11 +154,14 @@ class BoardWidget(QWidget):
 
     def attempt(self, origin: chess.Square, target: chess.Square) -> None:
         state = self.state
-        if self.choices.promotes(origin, target):
-            state.promotion = Promotion(origin, target, state.pieces[origin].color)
-            self.select(None)
+        kinds = self.choices.promotions(origin, target)
+        if not kinds:
+            self.play(move_between(origin, target))
+        elif kinds == PROMOTIONS and self._queens():
+            self.play(chess.Move(origin, target, chess.QUEEN))
         else:
-            self.play(chess.Move(origin, target))
+            state.promotion = Promotion(origin, target, state.pieces[origin].color, kinds)
+            self.select(None)
 
     def promote(self, kind: chess.PieceType | None) -> None:
         promotion, self.state.promotion = self.state.promotion, None
@@ -172,6 +188,18 @@ class BoardWidget(QWidget):
     def toggle_shape(self, shape: Shape) -> None:
         self.set_drawn(toggled(self.state.drawn, shape))
         self.drawn_changed.emit()
+
+    def _queens(self) -> bool:
+        """Whether to promote without asking. Ctrl asks all the same."""
+        asks = Qt.KeyboardModifier.ControlModifier in QApplication.keyboardModifiers()
+        return settings_around(self).auto_queen and not asks
+
+    def _show_pockets(self, pockets: dict[int, int]) -> None:
+        had, self.state.pockets = self.state.pockets, pockets
+        if bool(had) != bool(pockets):
+            if self.state.cursor in IN_SLOT:
+                self.keyboard.leave()
+            self.reshaped.emit()
 
     def _reselects(self, square: chess.Square) -> bool:
         """Whether a click on one's own piece picks it up, though it is a premove's target."""
@@ -201,6 +229,7 @@ class BoardWidget(QWidget):
         self._slide.stop()
         self.motion = Motion()
         if settings_around(self).animation and self.isVisible():
+            self._slide.setDuration(EXPLOSION_MS if motion.exploding else SLIDE_MS)
             self._slide.start()
             self.motion = motion
 
@@ -210,6 +239,8 @@ class BoardWidget(QWidget):
             self.redraw(grid.rect(origin).united(grid.rect(target)))
         for square in motion.fading:
             self.redraw(grid.rect(square))
+        if motion.exploding and self.state.marks.explosion is not None:
+            self.redraw(grid.around(grid.center(self.state.marks.explosion), BLAST))
         motion.progress = progress
         if progress >= 1:
             self.motion = Motion()

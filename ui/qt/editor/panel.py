@@ -7,7 +7,8 @@ from PyQt6.QtCore import QSize
 from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
-from knights.game.variant import variant_of
+from ui.qt.editor.palette import Palette
+from knights.game.variant import VARIANTS, variant_named, variant_of
 from knights.pgn.positions import parse_position
 from knights.text.errors import KnightsError
 from ui.qt.board.pieces import piece_pixmap
@@ -18,6 +19,7 @@ from ui.qt.widgets import (
     Button,
     Segmented,
     card,
+    choice_box,
     column,
     field,
     frame,
@@ -29,8 +31,7 @@ from ui.qt.widgets import (
 )  # fmt: skip
 from ui.wording.moves import piece_in_words
 
-TOOL_SIZE = 36
-LONGEST_FEN = 120
+LONGEST_FEN = 160
 
 
 class EditorPanel(QWidget):
@@ -40,7 +41,8 @@ class EditorPanel(QWidget):
         super().__init__()
         self._board = board
         self.position = chess.Board()
-        self.tools = self._tools()
+        self.variant = choice_box({each.name: tr(each.title) for each in VARIANTS})
+        self.tools = Palette(board)
         self.turn = Segmented({chess.WHITE: tr("White"), chess.BLACK: tr("Black")}, "")
         self.castling = {
             "K": QCheckBox(tr("White O-O")),
@@ -62,9 +64,9 @@ class EditorPanel(QWidget):
             rights.addWidget(box, *divmod(index, 2))
             box.clicked.connect(self._edit_rights)
         fields = column(
-            field(tr("Pick a piece, then its squares"), self.tools),
+            field(tr("Drag a piece, or pick it and then its squares"), self.tools),
             row(self.reset, self.clear),
-            field(tr("Side to move"), self.turn),
+            row(field(tr("Side to move"), self.turn), field(tr("Variant"), self.variant)),
             field(tr("Castling"), frame(rights)),
             field(tr("FEN"), self.fen),
             STRETCH,
@@ -76,6 +78,7 @@ class EditorPanel(QWidget):
         layout = column(title, scrolling(frame(fields)), self.problem, buttons, spacing=14)
         self.setLayout(row(card(layout, 20)))
         board.edited.connect(self._edit_pieces)
+        self.variant.activated.connect(self._edit_variant)
         self.turn.chosen.connect(self._edit_rights)
         self.fen.textEdited.connect(self._edit_fen)
 
@@ -90,31 +93,18 @@ class EditorPanel(QWidget):
     def _start_over(self) -> None:
         self.load(variant_of(self.position).board())
 
-    def _tools(self) -> Segmented:
-        letters = [HAND, *"KQRBNP", RUBBER, *"kqrbnp"]
-        tools = Segmented(dict.fromkeys(letters, ""), "", columns=7)
-        set_role(tools, "palette")  # Light in both themes, or the black pieces would vanish.
-        for letter, button in tools.buttons.items():
-            set_role(button, "piece")
-            button.setFixedHeight(TOOL_SIZE + 10)
-            if letter in (HAND, RUBBER):
-                name = tr("Move pieces") if letter == HAND else tr("Remove pieces")
-                button.set_icon("hand" if letter == HAND else "trash")
-            else:
-                name = piece_in_words(chess.Piece.from_symbol(letter))
-                button.setIcon(QIcon(piece_pixmap(letter, TOOL_SIZE, self.devicePixelRatioF())))
-                button.setIconSize(QSize(TOOL_SIZE, TOOL_SIZE))
-            button.setAccessibleName(name)
-            set_tip(button, sentence(name))
-        tools.chosen.connect(self._pick)
-        return tools
+    def _edit_variant(self) -> None:
+        """A start position gives way to the other variant's; any other stays as it is."""
+        old, variant = self.position, variant_named(self.variant.currentData())
+        position = variant.board()
+        if old.board_fen() != variant_of(old).board().board_fen():
+            position.set_piece_map(old.piece_map())
+            position.turn, position.castling_rights = old.turn, old.castling_rights
+            position.castling_rights = position.clean_castling_rights()
+        self.load(position)
 
-    def _pick(self, tool: str) -> None:
-        self._board.tool = tool
-        self._board.select(None)
-
-    def _edit_pieces(self, pieces: Mapping[chess.Square, chess.Piece]) -> None:
-        self.position.set_piece_map(pieces)
+    def _edit_pieces(self, position: chess.Board) -> None:
+        self.position = position
         self._edit_rights()
 
     def _edit_rights(self) -> None:
@@ -133,6 +123,7 @@ class EditorPanel(QWidget):
     def _adopt(self, position: chess.Board) -> None:
         self.position = position
         self.turn.set_value(position.turn)
+        self.variant.setCurrentIndex(self.variant.findData(variant_of(position).name))
         possible = position.copy()
         possible.set_castling_fen("KQkq")
         for letter, box in self.castling.items():

@@ -12,7 +12,7 @@ from ui.qt.widgets import add_shortcut, row
 
 
 class PositionEditor(QWidget):
-    accepted = pyqtSignal(object)  # a legal position, of the variant that `edit` was given
+    accepted = pyqtSignal(object)  # a legal position; its board tells the variant
     cancelled = pyqtSignal()
 
     def __init__(self) -> None:

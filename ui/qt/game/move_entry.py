@@ -1,5 +1,8 @@
 """The box for typed moves. A letter typed on the board lands here."""
 
+from contextlib import suppress
+
+import chess
 from PyQt6.QtCore import QEvent, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QLineEdit
@@ -58,7 +61,7 @@ class MoveEntry(QLineEdit):
         if not text:
             return
         if not choices.on_turn:
-            self._complain(tr("It is not your move"), keep=True)
+            self._premove(text)
             return
         try:
             move = read_typed_move(choices.position, text)
@@ -68,6 +71,18 @@ class MoveEntry(QLineEdit):
             return
         self._finish()
         self._board.play(move)
+
+    def _premove(self, text: str) -> None:
+        """What would be legal if the opponent passed. Anything else waits in the box."""
+        choices = self._board.choices
+        passed = choices.position.copy()
+        passed.push(chess.Move.null())
+        if choices.movable and choices.premoves:
+            with suppress(KnightsError):
+                self._board.play(read_typed_move(passed, text))
+                self._finish()
+                return
+        self._complain(tr("It is not your move"), keep=True)
 
     def _finish(self) -> None:
         self.reset()

@@ -5,6 +5,7 @@ from typing import Any
 
 from PyQt6.QtCore import (
     QAbstractTableModel,
+    QEvent,
     QItemSelectionModel,
     QModelIndex,
     QSize,
@@ -77,10 +78,9 @@ class MoveList(QTableView):
         assert columns is not None and rows is not None
         columns.hide()
         rows.hide()
-        rows.setDefaultSectionSize(self.fontMetrics().height() + 13)
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         columns.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-        columns.resizeSection(0, self.fontMetrics().horizontalAdvance("0000") + 18)
+        self._fit_font()
         self.clicked.connect(self._choose)
 
     def show_plies(self, plies: Sequence[Ply], first_ply: int, current: int) -> None:
@@ -104,6 +104,17 @@ class MoveList(QTableView):
         super().updateGeometries()
         if self._moves.plies:
             self.scrollTo(self._moves.index_of(max(1, self._current)))
+
+    def changeEvent(self, event: QEvent | None) -> None:
+        super().changeEvent(event)
+        if event and event.type() == QEvent.Type.FontChange:
+            self._fit_font()
+
+    def _fit_font(self) -> None:
+        columns, rows = self.horizontalHeader(), self.verticalHeader()
+        assert columns is not None and rows is not None
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 12)
+        columns.resizeSection(0, self.fontMetrics().horizontalAdvance("0000") + 18)
 
     def _choose(self, index: QModelIndex) -> None:
         if count := self._moves.count_at(index):

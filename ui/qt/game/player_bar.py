@@ -4,14 +4,14 @@ import math
 from collections.abc import Mapping
 
 import chess
-from PyQt6.QtCore import QRectF, Qt, QTimer
+from PyQt6.QtCore import QRectF, QSize, Qt, QTimer
 from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PyQt6.QtWidgets import QLabel, QWidget
+from PyQt6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from knights.game.clock import Clock
 from knights.manager import Manager
 from ui.qt.game.material import Material
-from ui.qt.theme import colors
+from ui.qt.theme import colors, scale
 from ui.qt.translation import tr
 from ui.qt.widgets import STRETCH, ElidedLabel, column, row, set_role
 from ui.wording.game import clock_face, player_name
@@ -88,13 +88,19 @@ class PlayerBar(QWidget):
         layout = row(self._disc, words, self.clock)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self.setFixedHeight(50)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        """The same with or without a clock and material, so that nothing jumps."""
+        return QSize(0, round(50 * scale()))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def show_player(self, manager: Manager | None, color: chess.Color, shown: chess.Board) -> None:
         name = player_name(manager.seats[color]) if manager else ""
         self.name.setText(self.names.get(name, name))
         self.material.show_position(shown, color)
-        self.material.setVisible(bool(self.material.surplus))
         self.clock.follow(manager.clock if manager else None, color)
         self._disc.color = color
         self._disc.on_move = bool(

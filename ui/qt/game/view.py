@@ -8,6 +8,7 @@ from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QApplication, QMenu, QWidget
 
+from ui.qt.board.keyboard import begins_move
 from knights.game import Ply
 from knights.game.result import Result
 from knights.manager import Manager
@@ -147,7 +148,7 @@ class GameView(QWidget, Observer):
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         """A move can be typed even when a button has the focus."""
         assert event
-        event.setAccepted(event.text().isalnum() and self.board.keyboard.press(event))
+        event.setAccepted(begins_move(event) and self.board.keyboard.press(event))
 
     # What the Manager announces.
 

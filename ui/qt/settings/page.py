@@ -119,26 +119,3 @@ class SettingsPage(Page):
 
     def _change(self, setting: str, value: object) -> None:
         self.shell.change_settings(**{setting: value})
-
-
-def _keys() -> QWidget:
-    keys = {
-        tr("e4, Nf3, Enter"): tr("Type a move"),
-        tr("Space, then arrows"): tr("Walk the squares; Space picks and places"),
-        "← → ↑ ↓": tr("Step through the game"),
-        key_names("Alt+Y, Alt+N"): tr("Accept or decline an offer"),
-        key_names("Ctrl+N, Ctrl+H, Ctrl+F"): tr("New game, hint, flip the board"),
-        key_names("Ctrl+Z, Ctrl+Y, Ctrl+P"): tr("Undo, redo, pause"),
-        key_names("Ctrl+D, Ctrl+R, Ctrl+J"): tr("Draw, resign, adjourn"),
-        key_names("Ctrl+C, Ctrl+Shift+C"): tr("Copy the game or the position"),
-        key_names("Ctrl+V"): tr("Paste a game or a position"),
-        " … ".join(map(key_names, ("Ctrl+1", "Ctrl+6"))): tr("Go to a page"),
-    }
-    grid = QGridLayout()
-    grid.setHorizontalSpacing(18)
-    grid.setVerticalSpacing(5)
-    grid.setColumnStretch(1, 1)
-    for line, (key, meaning) in enumerate(keys.items()):
-        grid.addWidget(label(key, "muted"), line, 0)
-        grid.addWidget(label(meaning, wrap=True), line, 1)
-    return card(column(label(tr("Keyboard"), "heading"), grid, STRETCH), 18)
