@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from knights.files.folders import config_folder
+from knights.strength import FULL_STRENGTH, LEAST_RATING, MOST_RATING, rating_of_level
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import N_, _
 
@@ -34,7 +35,10 @@ class Settings:
     players: str = "engine"
     opponent: str = "builtin"
     second_engine: str = "builtin"
-    level: int = 3
+    rating: int = 750  # 0 is full strength.
+    second_rating: int = 750
+    book: str = ""  # A Polyglot file, or "none". Empty: the usual openings.
+    natural_pace: bool = True
     color: str = "white"
     clock: str = "none"
     variant: str = "standard"
@@ -62,10 +66,10 @@ RANGES = {
     "width": range(16_385),
     "height": range(16_385),
     "panel_width": range(16_385),
-    "level": range(1, 11),
     "analysis_lines": range(1, 11),
     "fics_port": range(1, 65536),
 }
+_SUCCESSORS = {"chess960": ("variant",), "level": ("rating", "second_rating")}
 _WRONG_KIND = {
     str: N_("{key} must be text in quotes, not {value}"),
     int: N_("{key} must be a whole number, not {value}"),
@@ -112,8 +116,10 @@ def _edited(text: str, old: Settings, new: Settings) -> str:
     import tomlkit
 
     document = tomlkit.parse(text)
-    if new.variant != old.variant:
-        document.pop("chess960", None)  # It would contradict the variant.
+    for released, keys in _SUCCESSORS.items():
+        if released in document and any(getattr(old, key) != getattr(new, key) for key in keys):
+            del document[released]  # It would contradict them.
+            document.update({key: getattr(new, key) for key in keys})
     with suppress(ValueError):
         _update(document, vars(old), vars(new))
         if _parse(edited := tomlkit.dumps(document)) == new:
@@ -159,10 +165,20 @@ def _parse(text: str) -> Settings:
         message = _("it has version {found}, and this Knights reads version {known}")
         raise ValueError(message.format(found=version, known=VERSION))
     options = _engine_options(table.pop("engine_options", {}))
-    if _of_kind("chess960", table.pop("chess960", False), bool):
-        table.setdefault("variant", "chess960")
+    table = _from_released_keys(table)
     values = {key: _checked(key, value) for key, value in table.items()}
     return Settings(**values, engine_options=options)
+
+
+def _from_released_keys(table: dict[str, Any]) -> dict[str, Any]:
+    """`chess960` and `level` count where the keys that took their place are missing."""
+    implied: dict[str, Any] = {}
+    if _of_kind("chess960", table.pop("chess960", False), bool):
+        implied["variant"] = "chess960"
+    if "level" in table:
+        level = _within("level", _of_kind("level", table.pop("level"), int), 1, FULL_STRENGTH)
+        implied |= dict.fromkeys(_SUCCESSORS["level"], rating_of_level(level) or 0)
+    return implied | table
 
 
 def _toml(text: str) -> dict[str, Any]:
@@ -179,8 +195,6 @@ def _toml(text: str) -> dict[str, Any]:
 
 
 def _checked(key: str, value: Any) -> Any:
-    from msgspec import Meta
-
     usual = vars(Settings())
     if key not in usual:
         message = _("{key} is not a setting; the settings are {known}")
@@ -190,16 +204,23 @@ def _checked(key: str, value: Any) -> Any:
         from knights.game.variant import variant_named
 
         return variant_named(value).name
+    if key in _SUCCESSORS["level"] and value:
+        return _within(key, value, LEAST_RATING, MOST_RATING)
     if key in RANGES:
-        low, high = RANGES[key][0], RANGES[key][-1]
-        message = _("{key} must be from {low} to {high}, not {value}")
-        problem = message.format(key=key, low=low, high=high, value=value)
-        return _convert(value, Annotated[int, Meta(ge=low, le=high)], problem)
+        return _within(key, value, RANGES[key][0], RANGES[key][-1])
     if key in CHOICES:
         message = _("{key} must be one of {choices}, not {value}")
         problem = message.format(key=key, choices=", ".join(CHOICES[key]), value=repr(value))
         return _convert(value.strip().lower(), Literal[CHOICES[key]], problem)
     return value
+
+
+def _within(key: str, value: int, low: int, high: int) -> Any:
+    from msgspec import Meta
+
+    message = _("{key} must be from {low} to {high}, not {value}")
+    problem = message.format(key=key, low=low, high=high, value=value)
+    return _convert(value, Annotated[int, Meta(ge=low, le=high)], problem)
 
 
 def _engine_options(table: Any) -> dict[str, dict[str, str]]:

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Coroutine
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,7 +29,6 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from ui.qt.rail import Rail
 from knights.files import settings
 from knights.files.folders import log_folder
 from knights.game import Game
@@ -38,11 +36,12 @@ from knights.text.errors import KnightsError
 from protocols.engines.guard import GUARD
 from ui.qt import sounds
 from ui.qt.pages import Page, entries
+from ui.qt.rail import Rail
 from ui.qt.tab_order import move_focus
 from ui.qt.theme import ART, apply_theme, scale_for, style_hints
 from ui.qt.toast import Toast
-from ui.qt.translation import key_names, sentence, tr, translate_qt
-from ui.qt.widgets import STRETCH, Tile, add_shortcut, column, frame, row, set_tip
+from ui.qt.translation import sentence, tr, translate_qt
+from ui.qt.widgets import add_shortcut, row
 from ui.wording.language import SYSTEM, speak
 
 T = TypeVar("T")

@@ -5,13 +5,32 @@ from enum import Enum
 
 from chess import STARTING_FEN, Color, Move
 
-from knights.game.result import Result
+from knights.game.result import Ending, Result
 from knights.game.variant import STANDARD, Variant
 from knights.protocol import Protocol
 from knights.text.language import N_, _
 
 # What a person who gave no name is stored as.
 _UNNAMED = (N_("White"), N_("Black"), N_("Player"))
+_YOURS = {  # Lost, and won.
+    Ending.CHECKMATE: (N_("You lost by checkmate"), N_("You won by checkmate")),
+    Ending.FLAG: (N_("You lost on time"), N_("You won on time")),
+    Ending.RESIGNATION: (N_("You resigned"), N_("You won by resignation")),
+    Ending.EXPLOSION: (N_("You lost: your king exploded"), N_("You won by blowing up the king")),
+    Ending.THREE_CHECKS: (N_("You lost by three checks"), N_("You won by three checks")),
+    Ending.RACE: (N_("You lost the race"), N_("You won the race")),
+    Ending.NO_PIECES_LEFT: (
+        N_("You lost: your opponent has no pieces left"),
+        N_("You won by losing all your pieces"),
+    ),
+    Ending.STALEMATE: (N_("You lost: your opponent has no move"), N_("You won by having no move")),
+    Ending.ADJUDICATION: (N_("You lost by adjudication"), N_("You won by adjudication")),
+}
+# Their sentence leaves out the cause. For the others, a server's words would only repeat it.
+_WITH_DETAIL = frozenset(
+    (Ending.ADJUDICATION, Ending.ILLEGAL_MOVE, Ending.FALSE_CLAIM, Ending.DISCONNECTION,
+     Ending.STALL, Ending.ABORTED, Ending.ADJOURNED, Ending.VARIANT_RULE)
+)  # fmt: skip
 
 
 def side(color: Color) -> str:
@@ -35,6 +54,22 @@ def start_in_words(variant: Variant, fen: str) -> str:
 
 def result_in_words(result: Result) -> str:
     return _(result.sentence)
+
+
+def outcome_in_words(result: Result, you: Color | None) -> str:
+    """As the player of that colour would put it. None is somebody who plays both, or neither."""
+    if you is None or result.winner is None:
+        return result_in_words(result)
+    won = result.winner == you
+    if result.ending in _YOURS:
+        return _(_YOURS[result.ending][won])
+    words = _("You won. {how}") if won else _("You lost. {how}")
+    return words.format(how=result_in_words(result))
+
+
+def detail_in_words(result: Result) -> str:
+    """What the result's sentence leaves unsaid, if anything."""
+    return result.detail if result.ending in _WITH_DETAIL else ""
 
 
 def reason_in_words(reason: str) -> str:

@@ -1,6 +1,7 @@
 """What an offer asks, and what became of it."""
 
 from knights.offers import Action, Offer, State
+from knights.offers.reasons import Cause
 from knights.text.language import N_, _, ngettext
 from ui.wording.game import player_name, reason_in_words
 
@@ -78,6 +79,56 @@ _STATES = {
         State.LAPSED: N_("Rematch lapsed"),
     },
 }
+_WAITING = {
+    Action.UNDO: N_("You asked for a takeback"),
+    Action.REDO: N_("You asked to redo"),
+    Action.DRAW: N_("You offered a draw"),
+    Action.PAUSE: N_("You asked to pause"),
+    Action.RESUME: N_("You asked to resume"),
+    Action.ADJOURN: N_("You asked to adjourn"),
+    Action.ABORT: N_("You asked to abort the game"),
+    Action.RESIGN: N_("You are resigning"),
+    Action.REMATCH: N_("You offered a rematch"),
+}
+_REFUSED = {
+    Action.UNDO: N_("Your takeback was declined"),
+    Action.DRAW: N_("Your draw offer was declined"),
+    Action.REMATCH: N_("Your opponent does not want a rematch"),
+}
+_SELF_EVIDENT = (Cause.MOVE_PLAYED, Cause.ENGINE_PLAYS_ON)
+_OVERTAKEN = (
+    Cause.HAPPENED, Cause.GAME_ENDED, Cause.GAME_CLOSED, Cause.REPLACED, Cause.COUNTERED
+)  # fmt: skip
+
+
+def waiting_in_words(offer: Offer) -> str:
+    """For whoever made it. An engine hears of a draw offer with the next move."""
+    if offer.action is Action.DRAW and offer.sender and not offer.answered:
+        asks_engine = any(not (seat.local or seat.networked) for seat in offer.waiting_for)
+        if asks_engine and offer.sender.color == offer.sender.manager.game.board.turn:
+            return _("You offered a draw. Make your move")
+    return _(_WAITING[offer.action])
+
+
+def news_in_words(offer: Offer) -> str:
+    """How it ended; "" where the game shows that, or the person has just done it themselves."""
+    if offer.state is State.ACCEPTED:
+        taken_back = ngettext("Move taken back", "Moves taken back", offer.plies)
+        return taken_back if offer.action is Action.UNDO else ""
+    if offer.reason in _OVERTAKEN:
+        return ""
+    if not offer.from_application:
+        return _("The offer was withdrawn") if offer.state is State.WITHDRAWN else ""
+    if offer.state is State.WITHDRAWN:
+        return ""
+    if offer.state is State.LAPSED and offer.reason is Cause.MOVE_PLAYED:
+        return _("Your request no longer stands, for the game has moved on")
+    if offer.state is State.LAPSED:
+        return offer_in_words(offer)
+    words = _(_REFUSED.get(offer.action, N_("Your request was declined")))
+    if offer.reason and offer.reason not in _SELF_EVIDENT:
+        return f"{words}: {reason_in_words(offer.reason)}"
+    return words
 
 
 def offer_in_words(offer: Offer) -> str:

@@ -26,7 +26,7 @@ def playing_online():
 
 @pytest.fixture
 def play(window):
-    window.change_settings(level=1, analysis_engine=BUILTIN)
+    window.change_settings(rating=250, natural_pace=False, analysis_engine=BUILTIN)
     return window.open_page("play")
 
 

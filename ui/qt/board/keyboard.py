@@ -7,8 +7,8 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QWidget
 
-from ui.qt.board.pockets import IN_SLOT
 from knights.text.language import N_
+from ui.qt.board.pockets import IN_SLOT
 from ui.qt.board.shapes import color_for
 from ui.qt.board.state import Shape
 from ui.qt.translation import tr

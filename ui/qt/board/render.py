@@ -4,10 +4,10 @@ import chess
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QRadialGradient
 
-from ui.qt.board.render_variants import paint_checks, paint_explosion, paint_goal, paint_pockets
 from ui.qt.board.animation import Motion
 from ui.qt.board.geometry import Geometry
 from ui.qt.board.pieces import piece_pixmap
+from ui.qt.board.render_variants import paint_checks, paint_explosion, paint_goal, paint_pockets
 from ui.qt.board.shapes import paint_shape
 from ui.qt.board.state import BoardState, Promotion
 from ui.qt.theme import BOARDS, colors

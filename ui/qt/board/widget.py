@@ -7,15 +7,15 @@ from PyQt6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QTimer, QVariantAnima
 from PyQt6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PyQt6.QtWidgets import QApplication, QWidget
 
-from ui.qt.board.marks import VariantMarks
-from ui.qt.board.pockets import IN_SLOT, move_between, pocket_counts
-from ui.qt.board.render_variants import BLAST
 from ui.qt.board.animation import Motion, plan
 from ui.qt.board.choices import PROMOTIONS, Choices
 from ui.qt.board.geometry import WITH_POCKETS, Geometry
 from ui.qt.board.keyboard import Keyboard
+from ui.qt.board.marks import VariantMarks
+from ui.qt.board.pockets import IN_SLOT, move_between, pocket_counts
 from ui.qt.board.pointer import Pointer
 from ui.qt.board.render import Renderer
+from ui.qt.board.render_variants import BLAST
 from ui.qt.board.shapes import toggled
 from ui.qt.board.state import BoardState, Promotion, Shape
 from ui.qt.shell import settings_around

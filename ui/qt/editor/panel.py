@@ -1,18 +1,15 @@
 """The position editor's panel: pieces to place, the side to move, castling and the FEN."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import chess
-from PyQt6.QtCore import QSize
-from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
-from ui.qt.editor.palette import Palette
 from knights.game.variant import VARIANTS, variant_named, variant_of
 from knights.pgn.positions import parse_position
 from knights.text.errors import KnightsError
-from ui.qt.board.pieces import piece_pixmap
-from ui.qt.editor.board import HAND, RUBBER, EditorBoard
+from ui.qt.editor.board import EditorBoard
+from ui.qt.editor.palette import Palette
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
     STRETCH,
@@ -26,10 +23,7 @@ from ui.qt.widgets import (
     label,
     row,
     scrolling,
-    set_role,
-    set_tip,
 )  # fmt: skip
-from ui.wording.moves import piece_in_words
 
 LONGEST_FEN = 160
 

@@ -8,7 +8,7 @@ from knights.manager import Manager
 from knights.offers import Offer
 from ui.qt.translation import tr
 from ui.qt.widgets import STRETCH, Button, add_shortcut, column, label, row, set_role, set_tip
-from ui.wording.offers import offer_in_words, state_in_words
+from ui.wording.offers import offer_in_words, waiting_in_words
 
 Choice = tuple[str, Callable[[], object]]
 YES_KEYS, NO_KEYS = "Alt+Y", "Alt+N"
@@ -45,7 +45,10 @@ class OfferBar(QWidget):
 
     def show_offers(self, manager: Manager | None) -> None:
         pending = manager.offers if manager else ()
-        wanted = {(offer, offer.asks_application, offer.answered): offer for offer in pending}
+        wanted = {
+            (offer, offer.asks_application, offer.answered, waiting_in_words(offer)): offer
+            for offer in pending
+        }
         in_play = manager and not manager.game.result
         for key in list(self.questions):
             if key not in wanted and not (key == "confirmation" and in_play):
@@ -93,4 +96,4 @@ def _question_for(offer: Offer) -> Question:
     if not offer.from_application:
         return Question(offer_in_words(offer), None, None)
     withdraw = (tr("Withdraw"), offer.withdraw) if offer.can_be_withdrawn else None
-    return Question(state_in_words(offer), None, withdraw)
+    return Question(waiting_in_words(offer), None, withdraw)

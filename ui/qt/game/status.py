@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable
 
-from PyQt6.QtCore import Qt
+import chess
+from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QPlainTextEdit, QWidget
 
 from knights.game.result import Ending
@@ -11,7 +12,7 @@ from knights.manager import Manager
 from knights.offers import Action
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, column, label, row, set_role
-from ui.wording.game import result_in_words, score_in_print, turn_in_words
+from ui.wording.game import outcome_in_words, score_in_print, turn_in_words
 
 LONGEST_NOTE = 160
 READING_TIME = 4.0
@@ -38,6 +39,9 @@ class StatusPanel(QWidget):
         self.setLayout(column(words, self.fault, self.buttons, margin=4))
         for each in (self.headline, self.note):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stale = QTimer(self)
+        self._stale.setSingleShot(True)
+        self._stale.timeout.connect(lambda: self.say(""))
         self.say("")
         self.show_fault("")
 
@@ -47,6 +51,7 @@ class StatusPanel(QWidget):
 
     def say(self, note: str, role: str = "muted", speaker: object = None) -> None:
         self._speaker = speaker
+        self._stale.stop()
         self.note.setText(note[:LONGEST_NOTE])
         self.note.setVisible(bool(note))
         set_role(self.note, role)
@@ -59,7 +64,10 @@ class StatusPanel(QWidget):
 
     def drop_old_note(self) -> None:
         """A premove must not wipe out an answer that nobody has had time to read."""
-        if time.monotonic() - self._said > READING_TIME:
+        unread = READING_TIME - (time.monotonic() - self._said)
+        if unread > 0 and self.note.text():
+            self._stale.start(round(1000 * unread))
+        else:
             self.say("")
 
     def show_game(self, manager: Manager | None) -> None:
@@ -75,15 +83,19 @@ class StatusPanel(QWidget):
             button.setVisible(bool(manager and result and manager.game.plies))
 
 
+def own_color(manager: Manager) -> chess.Color | None:
+    """None unless exactly one side is played by the person at this machine."""
+    colors = [seat.color for seat in manager.seats if seat.local]
+    return colors[0] if len(colors) == 1 else None
+
+
 def _headline(manager: Manager) -> str:
     if result := manager.game.result:
-        words = result_in_words(result)
+        words = outcome_in_words(result, own_color(manager))
         return f"{score_in_print(result.score)}  {words}" if result.played_out else words
     if manager.closed:
         return tr("Game interrupted")
     if manager.paused:
         return tr("Paused")
     turn = manager.game.board.turn
-    if manager.seats[turn].local and not manager.seats[not turn].local:
-        return tr("Your move")
-    return turn_in_words(turn)
+    return tr("Your move") if own_color(manager) == turn else turn_in_words(turn)

@@ -8,29 +8,31 @@ from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QApplication, QMenu, QWidget
 
-from ui.qt.board.keyboard import begins_move
 from knights.game import Ply
 from knights.game.result import Result
 from knights.manager import Manager
-from knights.offers import Action, Offer, State
+from knights.offers import Action, Offer
 from knights.protocol import Fault, Observer
 from protocols.local import LocalProtocol
 from ui.qt.board.area import BoardArea
+from ui.qt.board.keyboard import begins_move
 from ui.qt.board.widget import BoardWidget
-from ui.qt.game.action_bar import ActionBar
+from ui.qt.game.action_bar import KEYS, ActionBar
 from ui.qt.game.move_entry import MoveEntry
 from ui.qt.game.move_list import MoveList
 from ui.qt.game.navigation import Navigation
 from ui.qt.game.offer_bar import OfferBar
 from ui.qt.game.opening import OpeningLabel
 from ui.qt.game.player_bar import PlayerBar
-from ui.qt.game.status import StatusPanel
+from ui.qt.game.status import StatusPanel, own_color
 from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import add_shortcut, card, column, frame, icon_button, row, rule
-from ui.wording.game import refusal_in_words, result_in_words, start_in_words
+from ui.wording.game import detail_in_words, outcome_in_words, refusal_in_words, start_in_words
 from ui.wording.moves import ply_in_words
-from ui.wording.offers import offer_in_words
+from ui.wording.offers import news_in_words, offer_in_words
+
+PAUSED = object()  # The speaker of a note that holds until play goes on.
 
 
 class GameView(QWidget, Observer):
@@ -51,9 +53,9 @@ class GameView(QWidget, Observer):
         self.navigation = Navigation(self, self.step)
         self.status = StatusPanel(self.ask, self._analyse)
         self.offers = OfferBar()
-        self.action_bar = ActionBar(self.ask)
         self.entry = MoveEntry(self.board)
         self.menu = QMenu(self)
+        self.action_bar = ActionBar(self.ask, self.menu)
         self.footer = row(self.entry)  # for a page's own buttons
         self._panels = column()
         self.setLayout(row(BoardArea(self.board, self._panel())))
@@ -66,6 +68,8 @@ class GameView(QWidget, Observer):
         self.moves.chosen.connect(self.look_at)
         shell.settings_changed.connect(self.refresh)
         add_shortcut(self, "Ctrl+F", self.board.flip)
+        for keys in set(KEYS.values()):
+            add_shortcut(self, keys, partial(self._press, keys))
         self.refresh()
 
     def show_game(self, manager: Manager, seats: Sequence[LocalProtocol] = ()) -> None:
@@ -141,7 +145,8 @@ class GameView(QWidget, Observer):
         self.status.show_game(manager)
         self.offers.show_offers(manager)
         self.action_bar.show_actions(manager)
-        self.entry.setEnabled(bool(self._seats))
+        self.entry.setVisible(bool(self._seats))
+        self.shell.set_waiting(self, _waits_for_person(manager))
         self._show_players()
         self.changed.emit()
 
@@ -155,8 +160,7 @@ class GameView(QWidget, Observer):
     def on_move(self, ply: Ply) -> None:
         if self._seats:  # A player must see the move; a spectator may go on looking back.
             self._looking_at = None
-        if ply.color in self._seats or not self._seats:
-            self.status.drop_old_note()
+        self.status.drop_old_note()
         self.refresh()
         self.shell.announce(ply_in_words(ply))
         if self._seats or self.isVisible():
@@ -170,6 +174,7 @@ class GameView(QWidget, Observer):
     def on_pause(self, paused: bool) -> None:
         if not paused:
             self.status.show_fault("")
+            self.status.retract(PAUSED)
         self.refresh()
 
     def on_clock(self) -> None:
@@ -185,16 +190,19 @@ class GameView(QWidget, Observer):
             self._call_back(offer_in_words(offer))
 
     def on_offer_ended(self, offer: Offer) -> None:
-        self._tell(offer_in_words(offer), "good" if offer.state is State.ACCEPTED else "muted")
+        if news := news_in_words(offer):
+            self._tell(news)
+        else:
+            self.refresh()
 
     def on_end(self, result: Result) -> None:
-        if result.detail:
-            self.status.say(result.detail)
+        words = outcome_in_words(result, own_color(self.manager) if self.manager else None)
+        self.status.say(detail_in_words(result))
         self.refresh()
-        self.shell.announce(result_in_words(result))
+        self.shell.announce(words)
         self.shell.play_sound("end")
         if self._seats:
-            self._call_back(result_in_words(result))
+            self._call_back(words)
 
     def on_fault(self, fault: Fault) -> None:
         self.status.say("")
@@ -202,7 +210,13 @@ class GameView(QWidget, Observer):
         self.shell.announce(fault.message)
 
     def on_refusal(self, move: chess.Move, reason: str) -> None:
-        self._tell(refusal_in_words(move, reason), "muted")
+        self._tell(refusal_in_words(move, reason))
+
+    def _press(self, keys: str) -> None:
+        for action in (action for action in KEYS if KEYS[action] == keys):
+            if self.manager and not self.manager.why_not(action):
+                self.ask(action)
+                return
 
     def _call_back(self, words: str) -> None:
         """Reaches a player who is on another page, or in another program."""
@@ -210,8 +224,8 @@ class GameView(QWidget, Observer):
         if not self.isVisible():
             self.shell.notify(words)
 
-    def _tell(self, words: str, role: str) -> None:
-        self.status.say(words, role)
+    def _tell(self, words: str) -> None:
+        self.status.say(words)
         self.refresh()
         self.shell.announce(words)
 
@@ -263,6 +277,16 @@ class GameView(QWidget, Observer):
         layout = column(self.top, card(inside, 8), self._panels, self.bottom, self.footer)
         layout.setStretch(1, 1)
         return frame(layout)
+
+
+def _waits_for_person(manager: Manager | None) -> bool:
+    """A game that has not begun waits for nobody: the window opens on one."""
+    if not manager or manager.closed or (color := own_color(manager)) is None:
+        return False
+    game = manager.game
+    begun = bool(game.plies) or manager.seats[not color].networked
+    to_move = begun and game.board.turn == color and not (game.result or manager.paused)
+    return to_move or any(offer.asks_application for offer in manager.offers)
 
 
 def _terms_in_words(manager: Manager) -> str:

@@ -16,9 +16,12 @@ def usual_setup(settings: Settings, position: chess.Board) -> Setup:
     terms = Terms.of(position, clock, clock)
     if settings.players == "people":
         return Setup(terms=terms)
-    engine = engine_from_settings(settings, settings.opponent, level=settings.level)
+    engine = engine_from_settings(settings, settings.opponent, rating=settings.rating or None)
     if settings.players == "engines":
-        second = engine_from_settings(settings, settings.second_engine, level=settings.level)
-        return Setup(engine, second, terms)
+        second = engine_from_settings(
+            settings, settings.second_engine, rating=settings.second_rating or None
+        )
+        return Setup(engine, second, terms, book=settings.book)
     color = random.choice(("white", "black")) if settings.color == "random" else settings.color
-    return Setup(None, engine, terms) if color == "white" else Setup(engine, None, terms)
+    white, black = (None, engine) if color == "white" else (engine, None)
+    return Setup(white, black, terms, book=settings.book)

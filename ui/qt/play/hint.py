@@ -5,6 +5,7 @@ import asyncio
 import chess
 from PyQt6.QtCore import QObject
 
+from knights.game.variant import variant_of
 from knights.text.errors import KnightsError
 from protocols.engines.engine import Engine
 from protocols.engines.spec import Limits
@@ -51,12 +52,13 @@ class Hint(QObject):
 
     async def _find(self, board: chess.Board) -> None:
         from protocols.engines.analysis import analyse
-        from protocols.engines.saved import engine_from_settings
+        from protocols.engines.choice import engine_for
 
         view = self._view
-        engine = Engine(engine_from_settings(view.shell.settings, for_analysis=True))
+        engine = None
         view.status.say(tr("Hint: thinking…"), speaker=self)
         try:
+            engine = Engine(await engine_for(view.shell.settings, variant_of(board)))
             best, *_others = await analyse(engine, board, THINKING)
             moves = best.moves(board)[:1]
             words = tr("Hint: the engine has none")
@@ -69,4 +71,5 @@ class Hint(QObject):
             view.status.retract(self)
             view.shell.report(error)
         finally:
-            await engine.closed()
+            if engine:
+                await engine.closed()

@@ -20,7 +20,7 @@ from knights.text.language import pgettext
 from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
 from protocols.local import LocalProtocol
-from ui.qt.game.view import GameView
+from ui.qt.game.view import PAUSED, GameView
 from ui.qt.pages import Page
 from ui.qt.play.console import Console
 from ui.qt.play.defaults import usual_setup
@@ -70,7 +70,7 @@ class PlayPage(Page):
         self._screens.addWidget(view)
         self.setFocusProxy(view)
         add_shortcut(self, "Ctrl+N", self.offer_new_game)
-        add_shortcut(view, "Ctrl+E", self.console_button.click)
+        add_shortcut(self.console_button, "Ctrl+E", self.console_button.click)
 
     @property
     def store(self) -> Store:
@@ -98,7 +98,7 @@ class PlayPage(Page):
                 return
             self._leave_table()
         self._sit_at(Table.resume(self.store, game_id))
-        self.view.status.say(tr("The game is as you left it."))
+        self.view.status.say(tr("The game is as you left it."), speaker=PAUSED)
 
     def offer_new_game(self, position: chess.Board | None = None) -> None:
         """The game in progress pauses meanwhile, so that no flag falls unseen."""
@@ -187,7 +187,7 @@ class PlayPage(Page):
         self._leave_table()
         self.table, self._paused_for_form = table, False
         self._listen(table)
-        table.pace = WATCHING_PACE
+        table.pace, table.natural_pace = WATCHING_PACE, self.shell.settings.natural_pace
         table.start(self._show_game)
         self.view.refresh()  # A game that starts paused does so unannounced.
 
@@ -211,6 +211,9 @@ class PlayPage(Page):
             people[0].name = self.shell.settings.name
         self.view.show_game(manager, people)
         self.thinking.follow(manager)
+        self.hint.button.setVisible(bool(people))
+        self.console_button.setVisible(len(people) < 2)
+        self.console_button.setChecked(self.console_button.isChecked() and len(people) < 2)
         self._show(self.view)
 
     def _back_to_game(self) -> None:

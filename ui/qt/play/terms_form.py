@@ -1,18 +1,20 @@
 """The new-game panel: who plays, how strongly, with which clock and from where."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any
 
 from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtWidgets import QLineEdit, QSlider, QWidget
+from PyQt6.QtGui import QShowEvent
+from PyQt6.QtWidgets import QLineEdit, QWidget
 
 from knights.files.settings import Settings
 from knights.game.timecontrol import MINUTES, TimeControl
 from knights.game.variant import VARIANTS, Variant, variant_named
 from knights.text.errors import KnightsError
 from knights.text.language import pgettext
-from protocols.engines.spec import FULL_STRENGTH
-from ui.qt.engine_box import EngineBox
+from protocols.engines.discovery import playing
+from ui.qt.play.strength import OpponentFields
 from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
@@ -23,7 +25,6 @@ from ui.qt.widgets import (
     column,
     field,
     frame,
-    icon_button,
     label,
     row,
     scrolling,
@@ -55,9 +56,8 @@ class TermsForm(QWidget):
             CUSTOM: pgettext("clock", "Custom"),
         }
         self.players = Segmented(players, tr("Players"))
-        self.engine = EngineBox(settings.opponent)
-        self.second_engine = EngineBox(settings.second_engine)
-        self.level = QSlider(Qt.Orientation.Horizontal)
+        self.opponent = OpponentFields(shell, settings.opponent, settings.rating)
+        self.second = OpponentFields(shell, settings.second_engine, settings.second_rating)
         self.color = Segmented(sides, "")
         self.clock = Segmented(clocks, "", columns=4)
         self.custom_clock = QLineEdit()
@@ -68,12 +68,9 @@ class TermsForm(QWidget):
         self.start = Button(pgettext("a game", "Start"), role="primary", on_click=start)
         self.back = Button(tr("Cancel"), on_click=back)
 
-        self._engine_caption = label(role="caption")
-        self._level_caption = label(role="caption")
+        self._asking: asyncio.Task[None] | None = None
         self._clock_note = label(role="caption", wrap=True)
-        self.level.setRange(1, FULL_STRENGTH)
-        self.level.setPageStep(1)
-        self.level.setAccessibleName(tr("Level"))
+        self.second.set_caption(tr("Black"))
         self.custom_clock.setMaxLength(80)
         self.custom_clock.setAccessibleName(tr("Custom clock"))
         self.custom_clock.setPlaceholderText("7+5    5d2    40/90+30, 30+30")
@@ -83,7 +80,6 @@ class TermsForm(QWidget):
             choice.chosen.connect(self.refresh)
         self.clock.chosen.connect(lambda clock: clock == CUSTOM and self.custom_clock.setFocus())
         shell.guard_changed.connect(self.refresh)
-        self.level.valueChanged.connect(self.refresh)
         self.custom_clock.textChanged.connect(self.refresh)
         self.custom_clock.returnPressed.connect(self.start.click)
         self.refresh()
@@ -92,9 +88,10 @@ class TermsForm(QWidget):
         """As changes to the settings."""
         return {
             "players": self.players.value,
-            "opponent": self.engine.engine,
-            "second_engine": self.second_engine.engine,
-            "level": self.level.value(),
+            "opponent": self.opponent.box.engine,
+            "rating": self.opponent.rating,
+            "second_engine": self.second.box.engine,
+            "second_rating": self.second.rating,
             "color": self.color.value,
             "clock": self._clock_text(),
             "variant": self.chosen_variant.name,
@@ -110,25 +107,27 @@ class TermsForm(QWidget):
         self.rule.setText(tr(variant.rule))
         self.set_up.setText(tr("Edit the position…") if set_up else tr("Set up…"))
         self.refresh()
+        self._ask_engines()
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        """Engines may have been added meanwhile."""
+        self._ask_engines()
+
+    def _ask_engines(self) -> None:
+        if self._asking:
+            self._asking.cancel()
+        self._asking = self._shell.spawn(self._offer_engines(self.chosen_variant))
+
+    async def _offer_engines(self, variant: Variant) -> None:
+        engines = await playing(variant)
+        for fields in (self.opponent, self.second):
+            fields.box.offer_only(engines)
 
     def complain(self, problem: str) -> None:
         self.problem.setText(sentence(problem))
         self.problem.setVisible(bool(problem))
 
     def _lay_out(self) -> None:
-        self.options = icon_button(
-            "settings",
-            tr("Engine options"),
-            lambda: self._shell.show_engine_options(self.engine.engine),
-        )
-        first = frame(column(self._engine_caption, self.engine, spacing=4))
-        self._second = field(tr("Black"), self.second_engine)
-        engines = row(first, self._second, self.options)
-        engines.setStretch(0, 1)
-        engines.setStretch(1, 1)
-        engines.setAlignment(self.options, Qt.AlignmentFlag.AlignBottom)
-        level = column(self._level_caption, self.level, spacing=4)
-        self._engine_terms = frame(column(engines, level, spacing=14))
         self._color = field(tr("You play"), self.color)
         clock = field(tr("Clock, in minutes + seconds a move"), self.clock)
         variant = row(field(tr("Variant"), self.variant), self.set_up)
@@ -137,24 +136,23 @@ class TermsForm(QWidget):
         terms = column(
             self.players,
             column(variant, self.rule, spacing=4),
-            self._engine_terms,
+            row(self.opponent, self.second, spacing=12),
             self._color,
             column(clock, self.custom_clock, self._clock_note, spacing=6),
             STRETCH,
-            spacing=14,
+            spacing=12,
         )
         buttons = row(self.back, self.start)
         buttons.setStretch(0, 1)
         buttons.setStretch(1, 2)
         title = label(tr("New game"), "title")
         layout = column(
-            title, scrolling(frame(terms)), self.problem, buttons, spacing=14, margin=20
+            title, scrolling(frame(terms)), self.problem, buttons, spacing=10, margin=18
         )
         self.setLayout(row(frame(layout, "card")))
 
     def _recall(self, settings: Settings) -> None:
         self.players.set_value(settings.players)
-        self.level.setValue(settings.level)
         self.color.set_value(settings.color)
         self.variant.setCurrentIndex(self.variant.findData(settings.variant))
         if settings.clock in ("none", *PRESETS):
@@ -168,16 +166,12 @@ class TermsForm(QWidget):
 
     def refresh(self) -> None:
         players = self.players.value
-        self._engine_terms.setVisible(players != "people")
-        self._second.setVisible(players == "engines")
+        self.opponent.setVisible(players != "people")
+        self.opponent.set_caption(tr("White") if players == "engines" else tr("Engine"))
+        self.second.setVisible(players == "engines")
+        for fields in (self.opponent, self.second):
+            fields.options.setVisible(players == "engine")
         self._color.setVisible(players == "engine")
-        self._engine_caption.setText(tr("White") if players == "engines" else tr("Engine"))
-        self.engine.setAccessibleName(self._engine_caption.text())
-        level = self.level.value()
-        words = (
-            tr("Level {level}: full strength") if level == FULL_STRENGTH else tr("Level {level}")
-        )
-        self._level_caption.setText(words.format(level=level))
         refusal = "" if players == "people" else why_no_engines()
         self.complain(refusal)
         self.start.setEnabled(self._read_clock() and not refusal)

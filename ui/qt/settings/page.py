@@ -1,22 +1,26 @@
-"""Appearance, behaviour, engine options and the list of keys."""
+"""Appearance, behaviour, and engines."""
 
 from functools import partial
 
 import chess
 from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
 from ui.qt.board.widget import BoardWidget
 from ui.qt.pages import Page
 from ui.qt.settings import desktop_entry
-from ui.qt.settings.engines import EngineSettings
+from ui.qt.settings.engines import EngineManager
+from ui.qt.settings.playing import EngineUses
 from ui.qt.shell import Shell
-from ui.qt.translation import key_names, tr
+from ui.qt.theme import scale
+from ui.qt.translation import tr
 from ui.qt.widgets import (
     STRETCH,
     Button,
     Segmented,
     card,
+    choice_box,
     column,
     field,
     frame,
@@ -26,8 +30,8 @@ from ui.qt.widgets import (
 )
 from ui.wording.language import LANGUAGES, SYSTEM
 
-WIDEST = 1160
-PREVIEW = 168
+WIDEST = 1200
+PREVIEW = 144
 
 
 class SettingsPage(Page):
@@ -46,6 +50,8 @@ class SettingsPage(Page):
             "coordinates": self._switch("coordinates", tr("Coordinates")),
             "animation": self._switch("animation", tr("Animate moves")),
             "premoves": self._switch("premoves", tr("Premoves")),
+            "auto_queen": self._switch("auto_queen", tr("Auto-queen")),
+            "natural_pace": self._switch("natural_pace", tr("Opponents take time")),
             "sound": self._switch("sound", tr("Sounds")),
         }
         self.name = QLineEdit(shell.settings.name)
@@ -56,45 +62,47 @@ class SettingsPage(Page):
         )
         self.language = self._languages()
         self.add_to_menu = Button(tr("Add to the desktop's menu"), on_click=self._add_to_menu)
-        self.engines = EngineSettings(shell)
+        self.engines = EngineManager(shell)
 
-        left = column(self._appearance(), _keys(), spacing=16)
+        self.uses = EngineUses(shell)
+        self.engines.changed.connect(self.uses.refresh)
+
+        left = column(self._appearance(), self._playing(), spacing=16)
         left.setStretch(1, 1)
-        halves = row(left, card(column(self.engines), 18), spacing=16)
+        halves = row(left, card(column(self.engines), 18), spacing=16, margin=20)
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
-        credit = tr(
-            "Pieces by Colin M. L. Burnett. Opening names from Open Chess Naming, "
-            "by Club d'Escacs Figueres (CC BY 4.0)."
+        self._content = frame(halves)
+        self.setLayout(row(scrolling(frame(row(self._content)))))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self._content.setMaximumWidth(round(WIDEST * scale()))
+
+    def _playing(self) -> QWidget:
+        switches = QGridLayout()
+        for index, name in enumerate(("premoves", "auto_queen", "sound", "natural_pace")):
+            switches.addWidget(self.switches[name], *divmod(index, 2))
+        title = label(tr("Playing"), "heading")
+        return card(
+            column(title, field(tr("Your name"), self.name), switches, self.uses, STRETCH), 18
         )
-        content = frame(column(halves, label(credit, "caption", wrap=True), spacing=10, margin=20))
-        content.setMaximumWidth(WIDEST + 40)
-        self.setLayout(row(scrolling(frame(row(content)))))
 
     def _appearance(self) -> QWidget:
         preview = BoardWidget()
         preview.show_position(chess.Board())
         preview.setFixedSize(PREVIEW, PREVIEW)
         preview.setEnabled(False)
-        switches = QGridLayout()
-        for index, switch in enumerate(self.switches.values()):
-            switches.addWidget(switch, *divmod(index, 2))
+        switches = column(self.switches["coordinates"], self.switches["animation"], spacing=2)
         choices = column(field(tr("Theme"), self.theme), field(tr("Board"), self.board), switches)
-        last = row(field(tr("Your name"), self.name), spacing=18)
+        last = row(field(tr("Language"), self.language), spacing=12)
+        last.setStretch(0, 1)
         if desktop_entry.SUPPORTED:
             last.addWidget(self.add_to_menu, alignment=Qt.AlignmentFlag.AlignBottom)
-        layout = column(
-            label(tr("Appearance"), "heading"),
-            row(choices, preview, spacing=18),
-            field(tr("Language"), self.language),
-            last,
-        )
+        layout = column(label(tr("Appearance"), "heading"), row(choices, preview, spacing=18), last)
         return card(layout, 18)
 
     def _languages(self) -> QComboBox:
-        box = QComboBox()
-        for code, name in {SYSTEM: tr("As the system"), **LANGUAGES}.items():
-            box.addItem(name, code)
+        box = choice_box({SYSTEM: tr("As the system"), **LANGUAGES})
         box.setCurrentIndex(box.findData(self.shell.settings.language))
         box.activated.connect(self._change_language)
         return box

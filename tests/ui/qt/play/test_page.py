@@ -36,7 +36,7 @@ FAULTY = shlex.join([sys.executable, str(Path(__file__).parents[3] / "doubles/fa
 
 @pytest.fixture
 def page(window):
-    window.change_settings(level=1, analysis_engine="builtin")
+    window.change_settings(rating=250, natural_pace=False, analysis_engine="builtin")
     return window.open_page("play")
 
 
