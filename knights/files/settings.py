@@ -43,8 +43,6 @@ class Settings:
     clock: str = "none"
     variant: str = "standard"
 
-    book: str = ""  # A Polyglot file, or "none". Empty: the usual openings.
-
     analysis_engine: str = ""
     analysis_lines: int = 3
 

@@ -5,11 +5,12 @@ import time
 from contextlib import contextmanager
 
 import chess
-from PyQt6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PyQt6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PyQt6.QtGui import QKeySequence
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QApplication
+from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from ui.qt.board.pockets import SLOT_OF
 from ui.qt.loop import QtLoop
 from ui.qt.window import MainWindow
 
@@ -63,6 +64,9 @@ def finish(coroutine):
 
 
 def point(board, square):
+    """`square` is a name such as "e4", or the letter of a piece in its pocket."""
+    if len(square) == 1:
+        return board.grid.center(SLOT_OF[chess.Piece.from_symbol(square)]).toPoint()
     return board.grid.center(chess.parse_square(square)).toPoint()
 
 
@@ -98,3 +102,21 @@ def choose(box, value):
     assert box.isVisible() and index >= 0
     box.setCurrentIndex(index)
     box.activated.emit(index)
+
+
+def pick(menu, text):
+    """Opens the menu and clicks the entry."""
+    menu.popup(QPoint(200, 200))
+    shown = {each.text().split("\t")[0]: each for each in menu.actions() if each.isVisible()}
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(shown[text]).center())
+    menu.parent().activateWindow()
+    QTest.qWaitForWindowActive(menu.parent().window())
+
+
+def browse_to(window, path):
+    """Answers the file dialog that is open."""
+    (dialog,) = (each for each in window.findChildren(QFileDialog) if each.isVisible())
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
+    window.activateWindow()
+    QTest.qWaitForWindowActive(window)

@@ -8,7 +8,7 @@ from knights.text.errors import KnightsError
 
 CLEAN = 'name = "Zoë Müller"\ntheme = "dark"\nlevel = 7\n[engine_options.stockfish]\nHash = "64"\n'
 WANTED = Settings(
-    name="Zoë Müller", theme="dark", level=7, engine_options={"stockfish": {"Hash": "64"}}
+    name="Zoë Müller", theme="dark", rating=1750, engine_options={"stockfish": {"Hash": "64"}}
 )
 
 
@@ -65,14 +65,14 @@ def test_a_mistake_is_named_and_the_file_is_never_overwritten(text, cause):
     with pytest.raises(KnightsError, match=cause):
         settings.load()
     with pytest.raises(KnightsError):
-        settings.save(level=2)
+        settings.save(rating=500)
     assert settings_file().read_text() == text
 
 
 def test_two_copies_keep_each_others_changes():
     settings.save(theme="dark")
-    settings.save(level=9)
-    assert settings.load() == Settings(theme="dark", level=9)
+    settings.save(rating=2250)
+    assert settings.load() == Settings(theme="dark", rating=2250)
     assert "version = 1" in settings_file().read_text()
 
 
@@ -84,7 +84,7 @@ def test_saving_changes_only_what_changed():
     write(before.replace("\n", "\r\n"))
     settings_file().chmod(0o640)
     options = {"stockfish": {"Hash": "64", "Threads": "4"}}
-    settings.save(level=8, theme="dark", sound=True, language="de", engine_options=options)
+    settings.save(rating=2000, theme="dark", sound=True, language="de", engine_options=options)
     after = (
         "# Mine\nlevel = 8  # for now\ntheme = ' Dark '\nlanguage = \"de\"\n\n"
         '[engine_options.stockfish]\n# Plenty\nHash = 64\nThreads = "4"\n'
@@ -106,10 +106,10 @@ def test_saving_changes_only_what_changed():
 def test_options_can_be_saved_however_their_tables_are_written(options):
     write(options)
     wanted = {"stockfish": {"Hash": "64", "Threads": "2"}, "lc0": {"Backend": "blas"}}
-    settings.save(engine_options=wanted, level=5)
-    assert settings.load() == Settings(engine_options=wanted, level=5)
+    settings.save(engine_options=wanted, rating=1250)
+    assert settings.load() == Settings(engine_options=wanted, rating=1250)
     settings.save(engine_options={})
-    assert settings.load() == Settings(level=5)
+    assert settings.load() == Settings(rating=1250)
 
 
 def test_a_value_that_could_not_be_loaded_is_not_saved():
@@ -123,14 +123,14 @@ def test_a_linked_file_stays_linked(tmp_path):
     kept.write_text("")
     settings_file().parent.mkdir(parents=True)
     settings_file().symlink_to(kept)
-    settings.save(level=9)
+    settings.save(rating=2250)
     assert "level = 9" in kept.read_text()
 
 
 def test_a_folder_that_cannot_be_made_is_named(home):
     (home / "config").write_text("in the way")
     with pytest.raises(KnightsError, match="Cannot save the settings"):
-        settings.save(level=2)
+        settings.save(rating=500)
 
 
 words = st.text(st.characters(codec="utf-8", exclude_characters="\ufeff"), max_size=12)
@@ -140,3 +140,25 @@ words = st.text(st.characters(codec="utf-8", exclude_characters="\ufeff"), max_s
 def test_any_text_survives_saving(name, options):
     settings.save(name=name, engine_options=options)
     assert settings.load() == Settings(name=name, engine_options=options)
+
+
+def test_the_keys_level_and_chess960_count_until_their_successors_are_saved():
+    path = settings.settings_file()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("level = 10\nchess960 = true\n")
+    assert settings.load() == Settings(rating=0, second_rating=0, variant="chess960")
+    settings.save(rating=750, variant="standard")
+    assert settings.load() == Settings(second_rating=0)
+    assert "level" not in path.read_text() and "chess960" not in path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [('variant = "shogi"', "does not play 'shogi'"), ("rating = 3", "from 250 to 2250")],
+)
+def test_an_unknown_variant_or_rating_is_named(line, cause):
+    path = settings.settings_file()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(line)
+    with pytest.raises(KnightsError, match=cause):
+        settings.load()

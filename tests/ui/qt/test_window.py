@@ -3,20 +3,25 @@ import signal
 import subprocess
 import sys
 import wave
+from importlib.metadata import version
 
 import chess
 import pytest
-from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PyQt6 import sip
+from PyQt6.QtCore import QMimeData, QPoint, QPointF, QRect, Qt, QUrl
 from PyQt6.QtGui import QDropEvent
-from PyQt6.QtWidgets import QAbstractButton, QApplication
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
 
 from knights.files.settings import settings_file
+from knights.game.variant import ATOMIC
 from knights.store import Store
 from knights.text.errors import KnightsError
 from tests.doubles.window import (
     LEFT,
     NO_KEY,
     drag,
+    finish,
     keys,
     running_loop,
     shown_window,
@@ -24,6 +29,8 @@ from tests.doubles.window import (
     until,
 )
 from ui.qt import pages, sounds, theme
+from ui.qt.board.area import BoardArea
+from ui.qt.game.opening import OpeningLabel
 from ui.qt.window import clipboard
 
 GAME = '[White "Anna"]\n[Black "Ben"]\n\n1. e4 e5 2. Nf3 *\n'
@@ -58,7 +65,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(window, screen):
         assert control.accessibleName() or (isinstance(control, QAbstractButton) and control.text())
 
 
-def test_the_focus_stays_near_a_button_that_disables_itself(window):
+def test_the_focus_stays_near_a_button_that_hides_itself(window):
     window.change_settings(players="people")
     view = window.open_page("play").view
     drag(view.board, "e2", "e4")
@@ -190,3 +197,87 @@ raise SystemExit(run_window_on(PlayPage, lambda page: QTimer.singleShot(0, lambd
     store = Store()
     assert store.load(store.unfinished("local")[0]).game.plies[0].san == "e4"
     store.close()
+
+
+@pytest.mark.parametrize("error", [False, True])
+@pytest.mark.parametrize("words", ["Saved", "A long story. " * 30])
+def test_a_notice_covers_no_control_and_goes_with_its_page(window, words, error):
+    page = window.open_page("play")
+    window.notify(words, error)
+    QTest.qWait(1)
+    notice = QRect(window.toast.mapTo(window, QPoint()), window.toast.size())
+    assert window.rect().contains(notice)
+    for control in page.findChildren(QWidget):
+        if control.isVisible() and control.focusPolicy() != Qt.FocusPolicy.NoFocus:
+            assert not notice.intersects(QRect(control.mapTo(window, QPoint()), control.size()))
+    keys("Ctrl+1")
+    assert not window.toast.isVisible()
+
+
+def test_text_grows_with_the_window_and_shrinks_again(window):
+    view = window.open_page("play").view
+    texts = (view.status.headline, view.moves, view.top.name, view.entry, window.tabs["play"])
+
+    def sizes(width, height):
+        window.resize(width, height)
+        QTest.qWait(1)
+        return [each.font().pointSizeF() for each in texts]
+
+    usual = sizes(1366, 768)
+    assert sizes(1920, 1080) == pytest.approx([1.3 * size for size in usual], abs=0.6)
+    assert sizes(1366, 768) == usual
+
+
+def test_the_splitter_is_dragged_remembered_and_reset(loop):
+    with shown_window() as window:
+        view = window.open_page("play").view
+        usual, splitter = view.board.width(), view.findChild(BoardArea).splitter
+        QTest.mousePress(splitter, LEFT)
+        QTest.mouseMove(splitter, QPoint(-200, 50))
+        QTest.mouseRelease(splitter, LEFT)
+        smaller = view.board.width()
+        assert smaller < usual - 100
+    with shown_window() as window:
+        view = window.open_page("play").view
+        QTest.qWait(1)
+        assert view.board.width() == smaller
+        QTest.mouseDClick(view.findChild(BoardArea).splitter, LEFT)
+        assert view.board.width() == usual
+
+
+def test_help_has_the_keys_the_variants_and_the_version(window):
+    window.open_page("play")
+    keys("F1")
+    (dialog,) = window.findChildren(QDialog)
+    texts = [each.text() for each in dialog.findChildren(QLabel)]
+    assert dialog.isVisible() and not dialog.isModal()
+    assert {"Type a move", ATOMIC.rule, version("knights")} <= set(texts)
+
+
+def test_a_second_application_in_one_process_is_translated_too():
+    program = """
+from PyQt6 import sip
+from PyQt6.QtCore import QCoreApplication
+from ui.qt.translation import translate_qt
+
+for language in ("de", "es"):
+    app = QCoreApplication([])
+    translate_qt(language)
+    print(app.translate("QPlatformTheme", "Cancel"))
+    sip.delete(app)
+"""
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    said = subprocess.check_output([sys.executable, "-c", program], text=True, env=environment)
+    assert said.split() == ["Abbrechen", "Cancelar"]
+
+
+def test_a_label_that_goes_while_the_names_load_is_left_alone(loop, caplog):
+    label, board = OpeningLabel(), chess.Board()
+    board.push_san("e4")
+    label.show_position(board)
+    sip.delete(label)
+    survivor = OpeningLabel()
+    survivor.show_position(board)
+    until(survivor.text)
+    finish(loop.run_in_executor(None, int))
+    assert not caplog.records

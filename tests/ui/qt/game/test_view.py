@@ -1,18 +1,19 @@
 import chess
 import pytest
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QLabel
 
 from knights.game import Game, Terms
 from knights.game.result import Ending
 from knights.game.timecontrol import TimeControl
+from knights.game.variant import VARIANTS, variant_named
 from knights.manager import Manager
 from knights.offers import Action
 from knights.protocol import Fault, Protocol
 from protocols.local import LocalProtocol
 from tests.doubles.timers import FakeTimers
-from tests.doubles.window import LEFT, drag, keys, press, type_text, until
+from tests.doubles.window import LEFT, click, drag, keys, point, press, type_text, until
 from ui.qt.game.view import GameView
 
 
@@ -94,20 +95,28 @@ def test_a_long_game_keeps_its_last_move_in_view(view):
     assert view.moves.viewport().rect().contains(view.moves.visualRect(last).center())
 
 
-@pytest.mark.parametrize("ending", ["accepted", "declined", "withdrawn", "lapsed"])
-def test_an_action_shows_that_it_is_pending_and_then_how_it_ended(view, ending):
+@pytest.mark.parametrize(
+    ("ending", "news"),
+    [
+        ("accepted", "Moves taken back"),
+        ("declined", "Your takeback was declined"),
+        ("withdrawn", ""),
+        ("lapsed", "Your request no longer stands, for the game has moved on"),
+    ],
+)
+def test_an_action_shows_that_it_is_pending_and_then_how_it_ended(view, ending, news):
     manager = seat(view, "e4 e5")
     undo = view.action_bar.buttons[Action.UNDO]
     press(undo)
     (offer,) = manager.offers
-    assert undo.isChecked() and "pending" in question(view).text.text()
+    assert undo.isChecked() and question(view).text.text() == "You asked for a takeback"
     {
         "accepted": lambda: offer.accept(*offer.waiting_for),
         "declined": lambda: offer.decline(*offer.waiting_for),
         "withdrawn": lambda: press(question(view).no),
         "lapsed": lambda: drag(view.board, "g1", "f3"),
     }[ending]()
-    assert view.status.note.text().startswith(f"Undo {ending}")
+    assert view.status.note.text() == news
     assert not undo.isChecked() and not view.offers.isVisible()
 
 
@@ -116,25 +125,52 @@ def test_an_opponents_offer_is_answered_by_key(view):
     manager.offer(Action.DRAW, manager.seats[chess.BLACK])
     assert view.board.accessibleDescription() == "Rival offers a draw"
     keys("Alt+N")
-    assert view.status.note.text() == "Draw declined"
+    assert not manager.offers and not view.status.note.isVisible()
     manager.offer(Action.DRAW, manager.seats[chess.BLACK])
     keys("Alt+Y")
     assert view.status.headline.text() == "½–½  Draw by agreement"
 
 
-def test_a_premove_leaves_the_answer_to_an_offer_in_view(view):
+def test_an_answer_outlasts_a_premove_and_then_goes(view, monkeypatch):
+    monkeypatch.setattr("ui.qt.game.status.READING_TIME", 1.0)
     manager = seat(view, "e4")
     keys("Ctrl+D")
     drag(view.board, "g1", "f3")
     play(manager, "e5")
     until(lambda: sans(manager) == "e4 e5 Nf3")
-    assert view.status.note.text().startswith("Draw declined")
+    assert view.status.note.text() == "Your draw offer was declined"
+    until(lambda: not view.status.note.isVisible())
 
 
-def test_an_impossible_action_says_why(view):
-    seat(view)
-    undo = view.action_bar.buttons[Action.UNDO]
-    assert not undo.isEnabled() and undo.toolTip() == "There is no move to take back"
+def offered(view):
+    bar = view.action_bar
+    buttons = [action for action, button in bar.buttons.items() if button.isVisible()]
+    return buttons, [action for action, item in bar.items.items() if item.isVisible()]
+
+
+def test_only_the_actions_that_apply_are_shown_and_few_as_buttons(view):
+    manager = seat(view)
+    assert offered(view) == (["draw", "resign"], ["pause", "adjourn", "abort"])
+    play(manager, "e4 e5")
+    assert offered(view)[0] == ["undo", "draw", "resign"]
+    manager.offer(Action.RESIGN)
+    assert offered(view) == ([], ["undo"])
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("e4 f6 d4 g5 Qh5#", "1–0  You won by checkmate"),
+        ("f3 e5 g4 Qh4#", "0–1  You lost by checkmate"),
+    ],
+)
+def test_the_result_is_said_once_and_as_a_player_would(view, line, words):
+    *before, mate = line.split()
+    manager = seat(view, " ".join(before))
+    manager.offer(Action.PAUSE)
+    play(manager, mate)
+    assert view.status.headline.text() == words
+    assert not view.status.note.isVisible() and not view.shell.toast.isVisible()
 
 
 def test_resigning_asks_once_without_a_dialog(view):
@@ -145,6 +181,7 @@ def test_resigning_asks_once_without_a_dialog(view):
     press(view.action_bar.buttons[Action.RESIGN])
     press(question(view).yes)
     assert manager.game.result.ending is Ending.RESIGNATION
+    assert view.status.headline.text() == "0–1  You resigned" and not view.status.note.isVisible()
     assert view.status.rematch.isVisible() and view.status.review.isVisible()
 
 
@@ -158,14 +195,14 @@ def test_clocks_tick_only_while_they_run_and_follow_a_flip(view):
     keys("Ctrl+F")
     assert (view.top.name.text(), view.top.clock.text()) == ("Me", "0:07.4")
     manager.timers.advance(10)
-    assert view.status.headline.text() == "0–1  White loses on time"
+    assert view.status.headline.text() == "0–1  You lost on time"
     assert not view.top.clock._tick.isActive()
 
 
 def test_material_and_the_opening_follow_the_position_shown(view):
     seat(view, "e4 d5 exd5")
     assert (view.bottom.material.surplus, view.bottom.material.lead) == ({chess.PAWN: 1}, 1)
-    until(lambda: "Scandinavian" in view.opening.text())
+    until(lambda: view.opening.text() == "B01 Scandinavian Defense")
     keys("Up")
     assert view.bottom.material.lead == 0 and view.opening.text() == "Standard · no clock"
 
@@ -196,10 +233,125 @@ def test_other_peoples_text_stays_text_and_widens_nothing(view):
 
 def test_a_move_typed_too_early_does_not_follow_into_the_next_game(view):
     seat(view, "e4")
-    type_text("Nf3")
+    type_text("exd5")
     keys("Return")
-    assert view.entry.text() == "Nf3"
+    assert view.entry.text() == "exd5"
     manager = seat(view)
     type_text("d4")
     keys("Return")
     assert sans(manager) == "d4"
+
+
+def variant(name, fen=None):
+    return Terms.of(variant_named(name).board(fen))
+
+
+BOTH_HAVE_A_PAWN = "e4 d5 exd5 Qxd5"
+
+
+def test_a_piece_is_dropped_with_the_mouse_and_undo_puts_it_back(view):
+    manager = seat(view, BOTH_HAVE_A_PAWN, variant("crazyhouse"))
+    for origin, target in (("P", "e8"), ("p", "e4"), ("N", "e4"), ("P", "e4")):
+        drag(view.board, origin, target)
+    assert sans(manager) == BOTH_HAVE_A_PAWN + " @e4"
+    assert sum(view.board.state.pockets.values()) == 1
+    offer = manager.offer(Action.UNDO)
+    offer.accept(*offer.waiting_for)
+    click(view.board, "P")
+    click(view.board, "c4")
+    assert sans(manager) == BOTH_HAVE_A_PAWN + " @c4"
+
+
+@pytest.mark.parametrize("text", ["@e4", "P@e4", "p@e4"])
+def test_a_drop_is_typed(view, text):
+    manager = seat(view, BOTH_HAVE_A_PAWN, variant("crazyhouse"))
+    type_text(text)
+    keys("Return")
+    assert sans(manager).endswith("@e4")
+
+
+def test_the_keyboard_walks_into_the_pocket(view):
+    manager = seat(view, BOTH_HAVE_A_PAWN, variant("crazyhouse"))
+    keys("Space", "Down", *["Right"] * 4)
+    assert QApplication.focusWidget().accessibleName() == "white pawn, 1 in the pocket"
+    keys(*["Up"] * 9)
+    assert QApplication.focusWidget().accessibleName() == "black pawn, 1 in the pocket"
+    keys(*["Down"] * 9, "Space", "Left", "Up", "Up", "Space")
+    assert sans(manager).endswith("@h3")
+
+
+@pytest.mark.parametrize("how", ["dragged", "typed"])
+@pytest.mark.parametrize(("reply", "played"), [("Nf6", "Nf6 @d5"), ("Qd5", "Qd5")])
+def test_a_drop_is_premoved_unless_its_square_is_taken(view, how, reply, played):
+    manager = seat(view, "e4 d5 exd5 e6 dxe6 @d4 exf7+ Kxf7 a3", variant("crazyhouse"))
+    if how == "dragged":
+        drag(view.board, "P", "d5")
+    else:
+        type_text("P@d5")
+        keys("Return")
+    play(manager, reply)
+    until(lambda: not view.board.state.premove)
+    assert sans(manager).endswith(played)
+
+
+def test_a_capture_with_the_mouse_explodes_and_leaves_a_scorch(view):
+    manager = seat(view, "Nf3 a6 Ne5 a5", variant("atomic"))
+    beside = point(view.board, "f7")
+    drag(view.board, "e5", "f7")
+    assert manager.game.result.ending is Ending.EXPLOSION
+    assert view.status.headline.text() == "1–0  You won by blowing up the king"
+    assert view.board.motion.exploding and chess.E8 in view.board.motion.fading
+    until(lambda: not view.board.motion.exploding)
+    scorched = view.board.grab().toImage().pixelColor(beside + QPoint(20, 0))
+    assert scorched.red() - scorched.blue() > 100
+    keys("Left")
+    assert view.board.state.marks.explosion is None
+
+
+def test_checks_are_counted_on_the_board_and_by_the_name(view):
+    seat(view, "e4 e5 Bc4 a6 Bxf7+ Kxf7", variant("three-check"))
+    assert view.board.state.marks.checks == {chess.E1: 0, chess.F7: 1}
+    assert (view.bottom.material.tally, view.top.material.tally) == (
+        "Checks: 1 of 3",
+        "Checks: 0 of 3",
+    )
+
+
+@pytest.mark.parametrize(("name", "goal", "other"), [("koth", "e4", "g4"), ("racing", "c8", "c6")])
+def test_goal_squares_stand_out(view, name, goal, other):
+    seat(view, terms=variant(name))
+    picture = view.board.grab().toImage()
+    assert picture.pixelColor(point(view.board, goal)) != picture.pixelColor(
+        point(view.board, other)
+    )
+
+
+def test_a_pawn_becomes_a_king_in_antichess_even_with_auto_queen(view):
+    view.shell.change_settings(auto_queen=True)
+    manager = seat(view, terms=variant("antichess", "8/P7/8/8/8/8/8/7n w - - 0 1"))
+    drag(view.board, "a7", "a8")
+    click(view.board, "a4")
+    assert sans(manager) == "a8=K"
+
+
+def test_auto_queen_asks_only_with_ctrl(view):
+    view.shell.change_settings(auto_queen=True)
+    manager = seat(view, terms=Terms("8/PP6/8/8/7k/8/8/K7 w - - 0 1"))
+    drag(view.board, "a7", "a8")
+    play(manager, "Kg4")
+    drag(view.board, "b7", "b8", keys=Qt.KeyboardModifier.ControlModifier)
+    type_text("n")
+    assert sans(manager) == "a8=Q Kg4 b8=N"
+
+
+@pytest.mark.parametrize("name", [each.name for each in VARIANTS])
+def test_nobody_starts_ahead_in_material(view, name):
+    seat(view, terms=variant(name))
+    assert not view.top.material.surplus and not view.bottom.material.surplus
+
+
+def test_material_counts_pockets_and_in_antichess_only_the_pieces_left(view):
+    seat(view, "e4 d5 exd5", variant("crazyhouse"))
+    assert view.bottom.material.lead == 2
+    seat(view, "e4 d5 exd5", variant("antichess"))
+    assert (view.top.material.tally, view.bottom.material.lead) == ("15 pieces left", 0)

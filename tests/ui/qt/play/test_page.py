@@ -12,8 +12,13 @@ from PyQt6.QtTest import QTest
 
 from knights.files import settings
 from knights.game.result import Ending
+from knights.game.variant import VARIANTS, variant_of
 from knights.offers import Action
+from knights.offers.policy import Answer
 from knights.store import Store
+from protocols.engines.manage import add_engine
+from protocols.engines.spec import EngineSpec
+from protocols.hosting.setup import Setup
 from tests.doubles.locked_store import locked_store
 from tests.doubles.window import (
     LEFT,
@@ -21,7 +26,9 @@ from tests.doubles.window import (
     choose,
     click,
     drag,
+    finish,
     keys,
+    pick,
     point,
     press,
     shown_window,
@@ -60,7 +67,7 @@ def new_game(page, *choices, engine=None, variant=None):
     if variant:
         choose(form.variant, variant)
     if engine:
-        form.engine.setFocus()
+        form.opponent.box.setFocus()
         keys("Ctrl+A")
         type_text(engine)
     press(form.start)
@@ -69,15 +76,16 @@ def new_game(page, *choices, engine=None, variant=None):
 
 
 def test_play_builtin_take_a_move_back_and_accept_its_draw_offer(page, tmp_path):
-    play(page, "e2", "e4")
-    play(page, "g1", "f3")
+    play(page, "g1", "f3")  # Moves that are legal whatever it replies.
+    play(page, "f3", "g1")
     press(page.view.action_bar.buttons[Action.UNDO])
-    assert len(plies(page)) == 2 and page.view.status.note.text() == "Undo accepted"
-    assert page.view.board.state.pieces[chess.G1] == chess.Piece.from_symbol("N")
+    assert len(plies(page)) == 2 and page.view.status.note.text() == "Moves taken back"
+    assert page.view.board.state.pieces[chess.F3] == chess.Piece.from_symbol("N")
     play(page, "b1", "c3")
 
-    # builtin never offers first, so here it is made to.
+    # Its offer follows its move, and out of any book, this engine makes one each time.
     script = tmp_path / "peaceable.py"
+    page.shell.change_settings(book="none")
     script.write_text(
         "import subprocess, sys\n"
         "engine = subprocess.Popen([sys.executable, '-m', 'knights.builtin'], stdout=-1, text=1)\n"
@@ -96,12 +104,8 @@ def test_play_builtin_take_a_move_back_and_accept_its_draw_offer(page, tmp_path)
 def test_a_draw_offer_gets_a_visible_answer(page):
     drag(page.view.board, "e2", "e3")
     press(page.view.action_bar.buttons[Action.DRAW])
-    until(lambda: len(plies(page)) == 2 or page.view.manager.game.result)
-    if page.view.manager.offers:  # It was thinking, and answers with its next move.
-        drag(page.view.board, "g1", "e2")
     until(lambda: not page.view.manager.offers)
-    answer = "accepted" if page.view.manager.game.result else "declined"
-    assert page.view.status.note.text().startswith(f"Draw {answer}")
+    assert page.view.status.note.text() == "Your draw offer was declined"
 
 
 def test_a_premove_answers_the_engine_at_once(page):
@@ -141,14 +145,14 @@ def test_the_panel_remembers_its_terms_for_the_next_launch(loop):
     with shown_window() as window:
         page = window.open_page("play")
         press(page.new_button)
-        page.new_game.form.level.setFocus()
+        page.new_game.form.opponent.slider.setFocus()
         keys("Left")
         new_game(page, ("clock", "3+2"), variant="chess960")
     with shown_window() as window:
         page = window.open_page("play")
         terms = page.view.manager.game.terms
         assert terms.variant.shuffled and page.view.bottom.clock.text() == "3:00"
-        assert page.view.top.name.text() == "builtin (level 2)"
+        assert page.view.top.name.text() == "Knights (700)"
 
 
 def test_playing_black_turns_the_board_and_a_rematch_turns_it_back(page):
@@ -199,6 +203,7 @@ def test_an_engine_that_cannot_start_costs_neither_the_game_nor_the_settings(pag
 
 
 def test_after_a_crash_the_cause_shows_and_the_game_goes_on(page, tmp_path):
+    page.shell.change_settings(book="none")
     new_game(page, engine=f"uci:{FAULTY} uci crash search {tmp_path / 'once'}")
     drag(page.view.board, "e2", "e4")
     fault = page.view.status.fault
@@ -254,9 +259,7 @@ def test_play_from_here_starts_at_the_position_shown(page):
     play(page, "e2", "e4")
     keys("Left")
     shown = page.fen()
-    page.view.menu.popup(QPoint(200, 200))
-    (action,) = [each for each in page.view.menu.actions() if each.text() == "Play from here"]
-    QTest.mouseClick(page.view.menu, LEFT, pos=page.view.menu.actionGeometry(action).center())
+    pick(page.view.menu, "Play from here")
     press(page.new_game.form.players.buttons["people"])
     new_game(page)
     assert page.view.manager.game.terms.fen == shown
@@ -274,6 +277,8 @@ def test_a_hint_is_an_arrow_and_words(page, window):
 
 
 def test_the_console_shows_what_was_said_before_it_opened(page):
+    page.shell.change_settings(book="none")
+    new_game(page)
     play(page, "e2", "e4")
     press(page.console_button)
     until(lambda: "> usermove e2e4" in page.console.toPlainText())
@@ -287,13 +292,15 @@ def test_the_console_shows_what_was_said_before_it_opened(page):
 def test_a_spectator_sees_thinking_and_can_pause_undo_and_adjourn(page):
     new_game(page, ("players", "engines"))
     until(lambda: all(line.text() for line in page.thinking.lines.values()))
-    buttons = page.view.action_bar.buttons
-    assert not buttons[Action.RESIGN].isEnabled() and not buttons[Action.DRAW].isEnabled()
-    keys("Ctrl+P")
+    buttons, items = page.view.action_bar.buttons, page.view.action_bar.items
+    assert [action for action, button in buttons.items() if button.isVisible()] == [Action.PAUSE]
+    assert not any(each.isVisible() for each in (items[Action.DRAW], items[Action.RESIGN]))
+    assert not page.view.entry.isVisible() and not page.hint.button.isVisible()
+    press(buttons[Action.PAUSE])
     count = len(plies(page))
-    press(buttons[Action.UNDO])
+    pick(page.view.menu, "Undo")
     assert len(plies(page)) == count - 1
-    press(buttons[Action.ADJOURN])
+    pick(page.view.menu, "Adjourn")
     stored = page.table.id
     assert page.store.unfinished("local") == [stored]
     press(page.take_up)
@@ -324,8 +331,8 @@ def test_a_premove_outlasts_a_reply_that_waits_for_a_locked_store(page):
     assert plies(page)[2].san == "Ng1"
 
 
-def test_each_action_has_a_button(page):
-    assert {*page.view.action_bar.buttons, Action.REMATCH} == set(Action)
+def test_each_action_can_be_reached(page):
+    assert {*page.view.action_bar.items, Action.RESUME, Action.REMATCH} == set(Action)
     keys("Ctrl+R", "Alt+Y")
     assert page.view.status.rematch.isVisible()
 
@@ -341,3 +348,92 @@ def test_a_move_that_waits_for_the_store_is_kept_when_the_window_closes(loop):
         threading.Timer(0.5, other_program.close).start()
     with closing(Store()) as store:
         assert [ply.san for ply in store.load(1).game.plies] == ["e4", "e5"]
+
+
+def test_a_variant_is_explained_played_and_remembered(loop):
+    with shown_window() as window:
+        window.change_settings(natural_pace=False)
+        page = window.open_page("play")
+        keys("Ctrl+N")
+        for variant in VARIANTS:
+            choose(page.new_game.form.variant, variant.name)
+            assert page.new_game.form.rule.text() == variant.rule
+            assert variant_of(page.new_game.board.choices.position) is variant
+        new_game(page, variant="crazyhouse")
+    with shown_window() as window:
+        page = window.open_page("play")
+        assert page.view.board.state.pockets
+        play(page, "e2", "e4")
+
+
+def test_only_engines_that_play_the_variant_are_offered(page):
+    finish(add_engine(f"uci:{FAULTY} uci none never", "Plain"))
+    keys("Ctrl+N")
+    form = page.new_game.form
+    choose(form.opponent.box, "Plain")
+    choose(form.variant, "horde")
+    until(lambda: form.opponent.box.findData("Plain") < 0)
+    assert (form.opponent.box.currentText(), form.opponent.box.engine) == ("Knights", "builtin")
+    choose(form.variant, "standard")
+    until(lambda: form.opponent.box.findData("Plain") >= 0)
+
+
+def test_each_side_of_a_watched_game_has_its_own_strength(page):
+    keys("Ctrl+N")
+    form = page.new_game.form
+    press(form.players.buttons["engines"])
+    form.second.slider.setFocus()
+    keys("PgUp")
+    assert form.second.strength.text() == "Rating: about 1000"
+    new_game(page)
+    assert [page.table.engines[color].spec.aim for color in chess.COLORS] == [250, 1000]
+
+
+def test_play_from_here_and_the_editor_keep_the_variant(page):
+    new_game(page, ("players", "people"), variant="crazyhouse")
+    for move in ("e2e4", "d7d5", "e4d5"):
+        drag(page.view.board, move[:2], move[2:])
+    pick(page.view.menu, "Play from here")
+    press(page.new_game.form.set_up)
+    editor = page.new_game.editor
+    drag(editor.board, "b8", "n")
+    press(editor.panel.done)
+    new_game(page)
+    assert page.fen() == "r1bqkbnr/ppp1pppp/8/3P4/8/8/PPPP1PPP/RNBQKBNR[Pn] b KQkq - 0 2"
+
+
+def test_the_editor_takes_a_drag_from_its_palette_and_cancel_drops_the_changes(page):
+    keys("Ctrl+N")
+    press(page.new_game.form.set_up)
+    board, panel = page.new_game.editor.board, page.new_game.editor.panel
+    queen = panel.tools.buttons["q"]
+    over_e5 = queen.mapFromGlobal(board.mapToGlobal(point(board, "e5")))
+    QTest.mousePress(queen, LEFT)
+    QTest.mouseMove(queen, over_e5)
+    QTest.mouseRelease(queen, LEFT, NO_KEY, over_e5)
+    assert board.state.pieces[chess.E5].symbol() == "q" and panel.tools.value == "hand"
+    choose(panel.variant, "atomic")
+    assert variant_of(panel.position).name == "atomic" and panel.position.piece_at(chess.E5)
+    press(panel.cancel)
+    assert page.new_game.form.isVisible() and page.fen() == chess.STARTING_FEN
+
+
+def test_a_relayed_draw_offer_asks_for_the_move(page):
+    engine = EngineSpec.parse("builtin")
+    page.start(Setup(black=engine, answers={Action.DRAW: Answer.RELAY}))
+    keys("Ctrl+D")
+    (question,) = page.view.offers.questions.values()
+    assert question.text.text() == "You offered a draw. Make your move"
+
+
+def test_a_badge_says_that_it_is_your_move_on_another_page(page, window):
+    window.open_page("library")
+    assert not window.tabs["play"].badge
+    window.open_page("play")
+    drag(page.view.board, "e2", "e4")
+    window.open_page("library")
+    assert not window.tabs["play"].badge
+    until(lambda: window.tabs["play"].badge)
+    assert len(plies(page)) == 2
+    keys("Ctrl+1")
+    assert not window.tabs["play"].badge
