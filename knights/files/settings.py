@@ -67,7 +67,7 @@ RANGES = {
     "analysis_lines": range(1, 11),
     "fics_port": range(1, 65536),
 }
-_SUCCESSORS = {"chess960": ("variant",), "level": ("rating", "second_rating")}
+_RATINGS = ("rating", "second_rating")
 _WRONG_KIND = {
     str: N_("{key} must be text in quotes, not {value}"),
     int: N_("{key} must be a whole number, not {value}"),
@@ -114,10 +114,6 @@ def _edited(text: str, old: Settings, new: Settings) -> str:
     import tomlkit
 
     document = tomlkit.parse(text)
-    for released, keys in _SUCCESSORS.items():
-        if released in document and any(getattr(old, key) != getattr(new, key) for key in keys):
-            del document[released]  # It would contradict them.
-            document.update({key: getattr(new, key) for key in keys})
     with suppress(ValueError):
         _update(document, vars(old), vars(new))
         if _parse(edited := tomlkit.dumps(document)) == new:
@@ -175,7 +171,7 @@ def _from_released_keys(table: dict[str, Any]) -> dict[str, Any]:
         implied["variant"] = "chess960"
     if "level" in table:
         level = _within("level", _of_kind("level", table.pop("level"), int), 1, FULL_STRENGTH)
-        implied |= dict.fromkeys(_SUCCESSORS["level"], rating_of_level(level) or 0)
+        implied |= dict.fromkeys(_RATINGS, rating_of_level(level) or 0)
     return implied | table
 
 
@@ -202,7 +198,7 @@ def _checked(key: str, value: Any) -> Any:
         from knights.game.variant import variant_named
 
         return variant_named(value).name
-    if key in _SUCCESSORS["level"] and value:
+    if key in _RATINGS and value:
         return _within(key, value, LEAST_RATING, MOST_RATING)
     if key in RANGES:
         return _within(key, value, RANGES[key][0], RANGES[key][-1])

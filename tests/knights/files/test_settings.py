@@ -8,7 +8,11 @@ from knights.text.errors import KnightsError
 
 CLEAN = 'name = "Zoë Müller"\ntheme = "dark"\nlevel = 7\n[engine_options.stockfish]\nHash = "64"\n'
 WANTED = Settings(
-    name="Zoë Müller", theme="dark", rating=1750, engine_options={"stockfish": {"Hash": "64"}}
+    name="Zoë Müller",
+    theme="dark",
+    rating=1750,
+    second_rating=1750,
+    engine_options={"stockfish": {"Hash": "64"}},
 )
 
 
@@ -78,7 +82,7 @@ def test_two_copies_keep_each_others_changes():
 
 def test_saving_changes_only_what_changed():
     before = (
-        "# Mine\nlevel = 7  # for now\ntheme = ' Dark '\n\n"
+        "# Mine\nrating = 1750  # for now\ntheme = ' Dark '\n\n"
         "[engine_options.stockfish]\n# Plenty\nHash = 64\nThreads = 2\nPonder = true\n"
     )
     write(before.replace("\n", "\r\n"))
@@ -86,7 +90,7 @@ def test_saving_changes_only_what_changed():
     options = {"stockfish": {"Hash": "64", "Threads": "4"}}
     settings.save(rating=2000, theme="dark", sound=True, language="de", engine_options=options)
     after = (
-        "# Mine\nlevel = 8  # for now\ntheme = ' Dark '\nlanguage = \"de\"\n\n"
+        "# Mine\nrating = 2000  # for now\ntheme = ' Dark '\nlanguage = \"de\"\n\n"
         '[engine_options.stockfish]\n# Plenty\nHash = 64\nThreads = "4"\n'
     )
     assert settings_file().read_bytes().decode() == after.replace("\n", "\r\n")
@@ -124,7 +128,7 @@ def test_a_linked_file_stays_linked(tmp_path):
     settings_file().parent.mkdir(parents=True)
     settings_file().symlink_to(kept)
     settings.save(rating=2250)
-    assert "level = 9" in kept.read_text()
+    assert "rating = 2250" in kept.read_text()
 
 
 def test_a_folder_that_cannot_be_made_is_named(home):
@@ -149,7 +153,6 @@ def test_the_keys_level_and_chess960_count_until_their_successors_are_saved():
     assert settings.load() == Settings(rating=0, second_rating=0, variant="chess960")
     settings.save(rating=750, variant="standard")
     assert settings.load() == Settings(second_rating=0)
-    assert "level" not in path.read_text() and "chess960" not in path.read_text()
 
 
 @pytest.mark.parametrize(

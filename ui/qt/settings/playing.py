@@ -6,7 +6,9 @@ from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QSpinBox, QWidget
 
 from knights.files.settings import RANGES
+from knights.text.errors import KnightsError
 from knights.text.language import pgettext
+from protocols.engines.openings import NO_BOOK, check_book
 from ui.qt.browse import browse_for_file
 from ui.qt.engine_box import EngineBox
 from ui.qt.shell import Shell
@@ -39,7 +41,7 @@ class EngineUses(QWidget):
         settings = self._shell.settings
         self.analysis_engine.set_engine(settings.analysis_engine)
         self.lines.setValue(settings.analysis_lines)
-        books = {"": tr("The usual openings"), "none": pgettext("book", "None")}
+        books = {"": tr("The usual openings"), NO_BOOK: pgettext("book", "None")}
         books.setdefault(settings.book, Path(settings.book).name)
         self.book.clear()
         for book, title in books.items():
@@ -60,5 +62,10 @@ class EngineUses(QWidget):
         browse_for_file(self, tr("Choose an opening book"), self._use_book, kinds)
 
     def _use_book(self, path: str) -> None:
-        self._shell.change_settings(book=path)
-        self.refresh()
+        try:
+            check_book(path)
+        except KnightsError as error:
+            self._shell.report(error)
+        else:
+            self._shell.change_settings(book=path)
+            self.refresh()

@@ -1,6 +1,8 @@
+import itertools
+
 import chess
 import pytest
-from PyQt6.QtCore import QPoint, Qt
+from PyQt6.QtCore import QPoint, QSize, Qt
 from PyQt6.QtGui import QColor
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
@@ -198,6 +200,19 @@ def test_castling_slides_two_pieces_and_a_capture_fades_one():
 
 @pytest.mark.parametrize("ratio", [1, 1.25, 1.5, 2])
 def test_squares_are_whole_device_pixels(ratio):
-    grid = Geometry.fitting(683, ratio, chess.BLACK)
+    grid = Geometry.fitting(QSize(683, 683), ratio, chess.BLACK, pockets=False)
     assert grid.cell * ratio == pytest.approx(round(grid.cell * ratio))
     assert all(grid.square_at(grid.center(square)) == square for square in chess.SQUARES)
+
+
+def test_a_coordinate_shows_over_the_piece_that_stands_on_it(board):
+    def corner(fen):
+        """The pixels of the file's letter on a1 that have the letter's own colour."""
+        show(board, fen=fen)
+        until(lambda: not (board.motion.slides or board.motion.fading))
+        picture, ink = board.grab().toImage(), QColor(BOARDS["walnut"][0]).lighter(108)
+        places = itertools.product(range(16), range(460, 480))
+        return {place for place in places if picture.pixelColor(*place) == ink}
+
+    bare = corner("4k3/8/8/8/8/8/8/4K3 w - - 0 1")
+    assert bare and bare <= corner("4k3/8/8/8/8/8/8/r3K3 w - - 0 1")

@@ -283,7 +283,7 @@ def test_the_keyboard_walks_into_the_pocket(view):
 @pytest.mark.parametrize("how", ["dragged", "typed"])
 @pytest.mark.parametrize(("reply", "played"), [("Nf6", "Nf6 @d5"), ("Qd5", "Qd5")])
 def test_a_drop_is_premoved_unless_its_square_is_taken(view, how, reply, played):
-    manager = seat(view, "e4 d5 exd5 e6 dxe6 @d4 exf7+ Kxf7 a3", variant("crazyhouse"))
+    manager = seat(view, "e4 d5 exd5 e6 dxe6", variant("crazyhouse"))
     if how == "dragged":
         drag(view.board, "P", "d5")
     else:

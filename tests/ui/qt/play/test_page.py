@@ -58,6 +58,11 @@ def play(page, origin, target):
     until(lambda: len(plies(page)) == count + 2)
 
 
+def leave_moves_to_the_engine(page):
+    """In the next game, neither a book nor a handicap moves in its place."""
+    page.shell.change_settings(book="none", rating=0, second_rating=0)
+
+
 def new_game(page, *choices, engine=None, variant=None):
     if page.view.isVisible():
         keys("Ctrl+N")
@@ -83,9 +88,9 @@ def test_play_builtin_take_a_move_back_and_accept_its_draw_offer(page, tmp_path)
     assert page.view.board.state.pieces[chess.F3] == chess.Piece.from_symbol("N")
     play(page, "b1", "c3")
 
-    # Its offer follows its move, and out of any book, this engine makes one each time.
+    # This one offers a draw with each move.
     script = tmp_path / "peaceable.py"
-    page.shell.change_settings(book="none")
+    leave_moves_to_the_engine(page)
     script.write_text(
         "import subprocess, sys\n"
         "engine = subprocess.Popen([sys.executable, '-m', 'knights.builtin'], stdout=-1, text=1)\n"
@@ -203,7 +208,7 @@ def test_an_engine_that_cannot_start_costs_neither_the_game_nor_the_settings(pag
 
 
 def test_after_a_crash_the_cause_shows_and_the_game_goes_on(page, tmp_path):
-    page.shell.change_settings(book="none")
+    leave_moves_to_the_engine(page)
     new_game(page, engine=f"uci:{FAULTY} uci crash search {tmp_path / 'once'}")
     drag(page.view.board, "e2", "e4")
     fault = page.view.status.fault
@@ -277,7 +282,7 @@ def test_a_hint_is_an_arrow_and_words(page, window):
 
 
 def test_the_console_shows_what_was_said_before_it_opened(page):
-    page.shell.change_settings(book="none")
+    leave_moves_to_the_engine(page)
     new_game(page)
     play(page, "e2", "e4")
     press(page.console_button)
@@ -290,6 +295,7 @@ def test_the_console_shows_what_was_said_before_it_opened(page):
 
 
 def test_a_spectator_sees_thinking_and_can_pause_undo_and_adjourn(page):
+    leave_moves_to_the_engine(page)
     new_game(page, ("players", "engines"))
     until(lambda: all(line.text() for line in page.thinking.lines.values()))
     buttons, items = page.view.action_bar.buttons, page.view.action_bar.items
