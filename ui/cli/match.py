@@ -9,6 +9,8 @@ from typing import Any
 import click
 from click import option
 
+from knights.text.errors import UsageError
+from knights.text.language import _
 from ui.cli.matchflags import given, report_flags, sprt_flags, with_flags
 
 
@@ -96,7 +98,9 @@ def command(
     if engines and engines[0].lower().endswith(".toml") and not _is_command_line(engines[0]):
         settings, engines = read_match_file(Path(engines[0])), engines[1:]
     typed = given(**flags) | ({"pin": False} if flags["pin"] is False else {})
-    if resume and flags["pgn"] and not settings:
+    if resume and not settings:
+        if not flags["pgn"]:
+            raise UsageError(_("--resume needs --pgn FILE, the file of the match to go on with."))
         from ui.cli.matchresume import resumed_settings
 
         pgn = Path(flags["pgn"]).expanduser()
