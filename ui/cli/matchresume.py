@@ -35,13 +35,8 @@ def resumed_settings(
         places = list(range(len(engines)))
     else:
         places = _places(manifest, settings["engine"], engines, names, assignments)
-    if manifest.openings.checksum and "openings" not in {*settings, *flags}:
-        raise UsageError(
-            _(
-                "{path} was begun by an earlier Knights, which did not note where its book is. "
-                "Add --openings FILE this once."
-            ).format(path=pgn)
-        )
+    if not manifest.origin:
+        _check_version_1(pgn, manifest, settings["engine"], flags)
     tables = settings["engine"]
     for index, (place, command) in enumerate(zip(places, engines, strict=True)):
         if place == len(tables):
@@ -58,6 +53,24 @@ def resumed_settings(
     if "cluster" in flags:
         settings = {key: settings[key] for key in settings if key not in ("pin", "concurrency")}
     return settings, (), () if engines else names
+
+
+def _check_version_1(
+    pgn: Path, manifest: Manifest, tables: list[Settings], flags: Mapping[str, Any]
+) -> None:
+    needs = []
+    if manifest.openings.checksum and "openings" not in flags:
+        needs.append(_("Add --openings FILE, with the same book."))
+    for table in tables:
+        try:
+            _spec(table["command"], table)
+        except KnightsError:
+            need = _("To find {engine}, repeat its first command with --resume, in its folder.")
+            needs.append(need.format(engine=table["command"]))
+            break
+    if needs:
+        cause = _("{path} was begun by an earlier Knights, which noted less. This once:")
+        raise UsageError("\n  ".join([cause.format(path=pgn), *needs]))
 
 
 def _is_whole_field(
@@ -105,7 +118,11 @@ def _places(
 
 def _program(command: str, table: Settings) -> list[str]:
     try:
-        words = EngineSpec.parse(command, table.get("folder") or "", table.get("base", "")).command
+        words = _spec(command, table).command
     except KnightsError:
         return [command]
     return [os.path.realpath(word) if os.path.isabs(word) else word for word in words]
+
+
+def _spec(command: str, table: Settings) -> EngineSpec:
+    return EngineSpec.parse(command, table.get("folder") or "", table.get("base", ""))

@@ -148,5 +148,9 @@ def test_a_released_match_asks_for_its_book_once(tmp_path, match):
     pgn = folder / "half.pgn"
     with pytest.raises(KnightsError, match="Add --openings FILE"):
         match("--resume", pgn=pgn)
+    (folder / "shuffler.sh").rename(folder / "aside")
+    with pytest.raises(KnightsError, match=r"To find uci:\./shuffler"):
+        match("--resume", "--openings", folder / "book.epd", pgn=pgn)
+    (folder / "aside").rename(folder / "shuffler.sh")
     assert match("--resume", "--openings", folder / "book.epd", pgn=pgn)["games"] == 8
     assert match("--resume", "--games", 10, pgn=pgn)["games"] == 10
