@@ -25,8 +25,8 @@ from knights.store.store import search_words
 from knights.text.errors import KnightsError
 
 BATCH_GAMES = 250
-FOLD_WHILE_BUSY = 8192  # Recent games of one segment. Each folding writes the whole segment.
-FOLD_AT_REST = 64  # Each answer reads all recent games.
+FOLD_WHILE_BUSY = 8192  # Games between two foldings. Each folding writes the whole segment.
+FOLD_AT_REST = 64  # Recent games of one segment. Each answer looks through them all.
 
 Replayer = Callable[[Iterable[list[Waiting]]], Iterator[list[Indexed]]]
 
@@ -51,8 +51,6 @@ def index_games(
     library: Library, replay: Replayer = index_here
 ) -> Generator[IndexProgress, None, None]:
     """Goes through the backlog once, and yields after each batch. Stop at any time."""
-    from knights.store.segments import fold  # NumPy, which the workers do without.
-
     library.store.expect_bulk()
     backlog = Backlog(library.store)
     sent: deque[list[Waiting]] = deque()
@@ -68,12 +66,12 @@ def index_games(
     for results in replay(batches()):
         settled = backlog.settle(sent.popleft(), results)
         if done // FOLD_WHILE_BUSY < (done + len(results)) // FOLD_WHILE_BUSY:
-            fold(library.store, FOLD_AT_REST)
+            _fold(library)
         done += len(results)
         mended += sum(bool(game.notices) for game in settled)
         notices = [notice for game in settled for notice in game.notices]
         yield IndexProgress(done, max(done, total), notices, mended)
-    fold(library.store, FOLD_AT_REST)
+    _fold(library)
 
 
 def catch_up(library: Library) -> None:
@@ -92,6 +90,13 @@ def with_texts(library: Library, games: list[Waiting]) -> list[Waiting]:
             return None
 
     return [game if game.text else game._replace(text=text(game)) for game in games]
+
+
+def _fold(library: Library) -> None:
+    if Backlog(library.store).recent() >= FOLD_AT_REST:
+        from knights.store.segments import fold  # NumPy, which workers and few games do without.
+
+        fold(library.store, FOLD_AT_REST)
 
 
 def _index(game: Waiting, named: bool) -> Indexed:

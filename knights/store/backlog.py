@@ -54,6 +54,11 @@ class Backlog:
         with self._store.failing_as("read"):
             return int(self._store.database.execute("SELECT count(*) FROM backlog").fetchone()[0])
 
+    def recent(self) -> int:
+        """How many games are indexed or withdrawn, but not yet sorted into a segment."""
+        with self._store.failing_as("read"):
+            return int(self._store.database.execute("SELECT count(*) FROM recent").fetchone()[0])
+
     def after(self, game_id: int, limit: int) -> list[Waiting]:
         return self._waiting("WHERE game > ? ORDER BY game LIMIT ?", game_id, limit)
 

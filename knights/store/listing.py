@@ -133,6 +133,12 @@ def count(store: Store, query: Query = EVERYTHING) -> int:
         return int(store.database.execute(select, words).fetchone()[0])
 
 
+def highest_id(store: Store) -> int:
+    """A quick bound on the number of games."""
+    with store.failing_as("read"):
+        return int(store.database.execute("SELECT max(id) FROM games").fetchone()[0] or 0)
+
+
 def describe(store: Store, ids: Sequence[int]) -> Iterator[Listed]:
     """In the order given, without those that have been deleted meanwhile."""
     for start in range(0, len(ids), _PAGE):

@@ -19,7 +19,7 @@ from knights.library.repair import repair_games
 from knights.store import Store
 from knights.text.errors import KnightsError
 from knights.text.printable import printable
-from protocols.importing import check_in_parallel, index_in_parallel
+from protocols.importing import check_in_parallel
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import column, icon_button, label, row, set_role
 from ui.wording.library import import_summary
@@ -27,6 +27,7 @@ from ui.wording.library import import_summary
 PROBLEMS_SHOWN = 1_000
 LINES_IN_VIEW = 5
 _STEP = 500
+_COLLECTED_A_STEP = 10_000
 _SCALE = 1_000
 
 
@@ -39,9 +40,9 @@ class Report(NamedTuple):
 Job = Callable[[], Generator[Report, None, None]]
 
 
-def import_file(path: Path, encoding: str | None) -> Generator[Report, None, None]:
+def import_file(path: Path, encoding: str | None, collection: str) -> Generator[Report, None, None]:
     with path.open("rb") as file:
-        yield from _import(file, path.name, path.stat().st_size, encoding)
+        yield from _import(file, path.name, path.stat().st_size, encoding, collection)
 
 
 def import_text(text: str) -> Generator[Report, None, None]:
@@ -50,15 +51,12 @@ def import_text(text: str) -> Generator[Report, None, None]:
 
 
 def _import(
-    file: BinaryIO, name: str, size: int, encoding: str | None
+    file: BinaryIO, name: str, size: int, encoding: str | None, collection: str = ""
 ) -> Generator[Report, None, None]:
     with _own_library() as library:
-        for counts in import_games(library, file, name, check_in_parallel, encoding):
+        for counts in import_games(library, file, name, check_in_parallel, encoding, collection):
             problems = (*counts.problems, *counts.notices)
             yield Report(import_summary(name, counts), counts.bytes_read / (size or 1), problems)
-        for progress in index_in_parallel(library):
-            counts.mended += len(progress.notices)
-            yield Report(import_summary(name, counts), 1, progress.notices)
 
 
 def export(ids: list[int], path: Path) -> Generator[Report, None, None]:
@@ -82,6 +80,16 @@ def delete(ids: list[int]) -> Generator[Report, None, None]:
             library.delete(ids[start : start + _STEP])
             done = min(start + _STEP, len(ids))
             yield Report(tr("{count:,} deleted").format(count=done), done / len(ids))
+
+
+def collect(name: str, ids: list[int], remove: bool = False) -> Generator[Report, None, None]:
+    words = tr("{name}: {count:,} removed") if remove else tr("{name}: {count:,} added")
+    with _own_library() as library:
+        change = library.collections.remove if remove else library.collections.add
+        for start in range(0, len(ids), _COLLECTED_A_STEP):
+            change(name, ids[start : start + _COLLECTED_A_STEP])
+            done = min(start + _COLLECTED_A_STEP, len(ids))
+            yield Report(words.format(name=name, count=done), done / len(ids))
 
 
 def repair() -> Generator[Report, None, None]:
@@ -113,7 +121,7 @@ class JobStrip(QFrame):
         self.words.setMinimumWidth(1)  # A long file name must not widen the window.
         self.progress = QProgressBar()
         self.progress.setRange(0, _SCALE)
-        self.progress.setFixedWidth(220)
+        self.progress.setFixedWidth(120)
         self.progress.setAccessibleName(tr("Progress"))
         self.dismiss = icon_button("close", tr("Stop, or dismiss"), self._dismiss)
         self.problems = QPlainTextEdit()
@@ -147,6 +155,15 @@ class JobStrip(QFrame):
             self.busy -= 1
             self.progress.setVisible(self.busy > 0)
             self.advanced.emit()
+
+    def tell(self, words: str, problems: Sequence[str]) -> None:
+        """Problems that were found outside any job. `words` heads them, if nothing else does."""
+        if self.isHidden():
+            self.words.setText(words)
+            self.problems.clear()
+            self.progress.hide()
+            self.show()
+        self._log(problems)
 
     async def stop(self) -> None:
         self._stopping.set()

@@ -15,7 +15,11 @@ from ui.qt.translation import tr
 from ui.wording.game import score_in_print
 
 Role = Qt.ItemDataRole
-COLUMNS = (Order.WHITE, Order.BLACK, Order.RESULT, Order.LENGTH, Order.DATE, Order.EVENT)
+COLUMNS = (
+    Order.WHITE, Order.WHITE_ELO, Order.BLACK, Order.BLACK_ELO, Order.RESULT, Order.LENGTH,
+    Order.DATE, Order.ECO, Order.EVENT,
+)  # fmt: skip
+_STRONG = (Order.WHITE, Order.BLACK, Order.RESULT)
 _ROOT = QModelIndex()
 _READ_AHEAD = 60
 _MOST_KEPT = 5_000
@@ -35,10 +39,13 @@ class GamesModel(QAbstractTableModel):
         self._read: dict[int, Listed | None] = {}
         self._titles = (
             pgettext("column", "White"),
+            tr("Elo"),
             pgettext("column", "Black"),
+            tr("Elo"),
             tr("Result"),
             tr("Moves"),
             tr("Date"),
+            tr("ECO"),
             tr("Event"),
         )
 
@@ -74,16 +81,19 @@ class GamesModel(QAbstractTableModel):
         return self._titles[section] if shown else None
 
     def data(self, index: QModelIndex, role: int = Role.DisplayRole) -> Any:
-        if role not in (Role.DisplayRole, Role.ForegroundRole):
+        if role not in (Role.DisplayRole, Role.ForegroundRole, Role.ToolTipRole):
             return None
         game, column = self.game(index.row()), index.column()
         if game is None:
             return None
         if role == Role.DisplayRole:
-            result, moves = result_text(game), str(game.moves)
-            return printable(
-                (game.white, game.black, result, moves, game.date, game.occasion)[column]
-            )
+            cells = (
+                game.white, game.white_elo or "", game.black, game.black_elo or "",
+                result_text(game), game.moves, game.date, game.eco, game.occasion,
+            )  # fmt: skip
+            return printable(str(cells[column]))
+        if role == Role.ToolTipRole:
+            return game.opening if COLUMNS[column] is Order.ECO else None
         if COLUMNS[column] is Order.RESULT and game.unfinished:
             return QColor(colors().accent)
-        return QColor(colors().muted) if column > COLUMNS.index(Order.RESULT) else None
+        return QColor(colors().muted) if COLUMNS[column] not in _STRONG else None

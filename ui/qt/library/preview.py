@@ -2,27 +2,38 @@
 
 import chess
 from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QFrame
 
+from knights.game.variant import STANDARD, find_variant
 from knights.store.listing import Listed
 from knights.text.language import ngettext
 from ui.qt.board.widget import BoardWidget
 from ui.qt.game.opening import OpeningLabel
 from ui.qt.library.model import result_text
 from ui.qt.translation import tr
-from ui.qt.widgets import STRETCH, Button, ElidedLabel, column, frame, label, row, set_role
+from ui.qt.widgets import (
+    STRETCH,
+    Button,
+    ElidedLabel,
+    column,
+    frame,
+    icon_button,
+    label,
+    row,
+    set_role,
+)
 
-BOARD_SIDE = 272
-MARGIN = 14
+LEAST_BOARD = 150
+MARGIN = 12
 
 
 class Preview(QFrame):
     def __init__(self) -> None:
         super().__init__()
         set_role(self, "card")
-        self.setFixedWidth(BOARD_SIDE + 2 * MARGIN)
         self.board = BoardWidget()
-        self.board.setFixedSize(BOARD_SIDE, BOARD_SIDE)
+        self.board.setMinimumSize(LEAST_BOARD, LEAST_BOARD)
         self.board.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.board.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.white, self.black = ElidedLabel(role="heading"), ElidedLabel(role="heading")
@@ -33,22 +44,29 @@ class Preview(QFrame):
         self.resume = Button(tr("Resume"), "resume", "primary")
         self.analyse = Button(tr("Analyse"), "search")
         self.review = Button(tr("Review"), "analysis")
-        self.copy = Button(tr("Copy PGN"), "copy")
-        self.delete = Button(tr("Delete"), "trash")
+        self.copy = icon_button("copy", tr("Copy PGN"))
+        self.more = icon_button("more", tr("More for the selected games"))
+        self.delete = icon_button("trash", tr("Delete"))
         self.confirm = Button(tr("Delete"), "trash", "danger")
         self.keep = Button(tr("Keep"))
         self.question = label(wrap=True)
         self._actions = frame(
-            column(self.resume, row(self.analyse, self.review), row(self.copy, self.delete))
-        )
-        self._asking = frame(column(self.question, row(self.confirm, self.keep)))
-        words = column(self.white, self.black, self.details, self.opening, self.note, spacing=4)
-        self.setLayout(
             column(
-                self.board, words, STRETCH, self._actions, self._asking, spacing=12, margin=MARGIN
+                self.resume,
+                row(self.analyse, self.review),
+                row(self.copy, self.delete, self.more),
+                spacing=6,
             )
         )
+        self._asking = frame(column(self.question, row(self.confirm, self.keep)))
+        words = column(self.white, self.black, self.details, self.opening, self.note, spacing=2)
+        layout = column(self.board, words, STRETCH, self._actions, self._asking, margin=MARGIN)
+        layout.setStretchFactor(self.board, 1_000)
+        self.setLayout(layout)
         self.ask("")
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.board.setMaximumHeight(max(self.width() - 2 * MARGIN, LEAST_BOARD))
 
     def show_game(self, game: Listed | None, board: chess.Board, chosen: int) -> None:
         """`chosen` counts the selected games, of which this is the current one."""
@@ -56,7 +74,10 @@ class Preview(QFrame):
         self.opening.show_position(board)
         self.white.setText(game.white if game else "")
         self.black.setText(game.black if game else "")
-        details = (result_text(game), game.date, game.occasion) if game else ()
+        details: tuple[str, ...] = (result_text(game), game.date, game.occasion) if game else ()
+        variant = find_variant(game.variant) if game else None
+        if variant and variant is not STANDARD:
+            details = (tr(variant.title), *details)
         self.details.setText(" · ".join(filter(None, details)))
         unfinished = bool(game and game.unfinished)
         resumable = bool(game and unfinished and game.kind == "local")
@@ -66,6 +87,7 @@ class Preview(QFrame):
                 "{count:,} game is selected.", "{count:,} games are selected.", chosen
             ).format(count=chosen)
         self.note.setText(note)
+        self.note.setVisible(bool(note))
         self.resume.setVisible(resumable)
         self.review.setEnabled(bool(game and game.length))
         self._actions.setEnabled(game is not None)

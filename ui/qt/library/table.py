@@ -1,7 +1,7 @@
 """The list of games: its columns, its sorting, and a selection that outlives a refresh."""
 
-from PyQt6.QtCore import QItemSelection, QItemSelectionModel, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PyQt6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, Qt, pyqtSignal
+from PyQt6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
 from knights.library.library import Library
@@ -10,14 +10,22 @@ from ui.qt.library.model import COLUMNS, GamesModel
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 
-# In a narrow window these give way to the names: each is hidden below this many letters' width.
-_NEEDS_WIDTH = {Order.EVENT: 75, Order.LENGTH: 65, Order.DATE: 55}
+# In a narrow window these give way to the names, the first ones first.
+_SPARED = (
+    [Order.EVENT],
+    [Order.LENGTH],
+    [Order.DATE],
+    [Order.ECO],
+    [Order.WHITE_ELO, Order.BLACK_ELO],
+)
+_LEAST_NAME = "Nepomniachtchi"
 
 
 class GamesTable(QTableView):
     picked = pyqtSignal()
     opened = pyqtSignal()
     sorted = pyqtSignal()
+    menu_wanted = pyqtSignal(QPoint)
     typed = pyqtSignal(str)
 
     def __init__(self, library: Library) -> None:
@@ -69,6 +77,7 @@ class GamesTable(QTableView):
                 viewport.update()
             return
         self.games.show_games(ids)
+        self._fit_columns()
         if current is not None and current in ids:
             self.selectRow(ids.index(current))
             if ids.index(current) == row:
@@ -95,36 +104,65 @@ class GamesTable(QTableView):
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        letters = self.width() / self.fontMetrics().horizontalAdvance("x")
-        for order, needed in _NEEDS_WIDTH.items():
-            self.setColumnHidden(COLUMNS.index(order), letters < needed)
+        self._fit_columns()
         super().resizeEvent(event)
+
+    def changeEvent(self, event: QEvent | None) -> None:
+        super().changeEvent(event)
+        if event and event.type() == QEvent.Type.FontChange:
+            self._fit_columns()
+
+    def contextMenuEvent(self, event: QContextMenuEvent | None) -> None:
+        if event and self.current():
+            place = event.globalPos()
+            if event.reason() is QContextMenuEvent.Reason.Keyboard and (view := self.viewport()):
+                place = view.mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
+            self.menu_wanted.emit(place)
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         super().paintEvent(event)
         if not self.games.ids and (viewport := self.viewport()):
             with QPainter(viewport) as painter:
                 painter.setPen(QColor(colors().muted))
-                painter.drawText(viewport.rect(), Qt.AlignmentFlag.AlignCenter, self._if_empty)
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(viewport.rect(), flags, self._if_empty)
+
+    def _fit_columns(self) -> None:
+        columns, rows, metrics = self.horizontalHeader(), self.verticalHeader(), self.fontMetrics()
+        assert columns is not None and rows is not None
+        if rows.defaultSectionSize() != metrics.height() + 16:
+            rows.setDefaultSectionSize(metrics.height() + 16)
+        first = (self.games.game(row) for row in range(min(len(self.games.ids), 50)))
+        unfinished = any(game and game.unfinished for game in first)
+        samples = {
+            Order.WHITE_ELO: "0000",
+            Order.BLACK_ELO: "0000",
+            Order.RESULT: tr("Unfinished") if unfinished else "½–½",
+            Order.LENGTH: "000",
+            Order.DATE: "0000-00-00",
+            Order.ECO: "D00",
+        }
+        widths = dict.fromkeys(COLUMNS, metrics.horizontalAdvance(_LEAST_NAME))
+        for order, sample in samples.items():
+            place = COLUMNS.index(order)
+            title = self.games.headerData(place, Qt.Orientation.Horizontal)
+            widths[order] = max(map(metrics.horizontalAdvance, (sample, title))) + 20
+            columns.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
+            columns.resizeSection(place, widths[order])
+        for spared in _SPARED:
+            hidden = sum(widths.values()) > self.width() - 14  # Less a scroll bar.
+            for order in spared:
+                self.setColumnHidden(COLUMNS.index(order), hidden)
+                widths[order] *= not hidden
 
     def _set_up_headers(self) -> None:
         columns, rows = self.horizontalHeader(), self.verticalHeader()
         assert columns is not None and rows is not None
         rows.hide()
-        rows.setDefaultSectionSize(self.fontMetrics().height() + 16)
         columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         # With the table's selection, each repaint would ask every row whether a column is selected.
         columns.setSelectionModel(QItemSelectionModel(self.games, columns))
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        widest = {
-            Order.RESULT: tr("Unfinished"),
-            Order.LENGTH: tr("Moves"),
-            Order.DATE: "0000-00-00",
-        }
-        for order, text in widest.items():
-            columns.setSectionResizeMode(COLUMNS.index(order), QHeaderView.ResizeMode.Fixed)
-            width = self.fontMetrics().horizontalAdvance(text) + 32
-            columns.resizeSection(COLUMNS.index(order), width)
         columns.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         columns.setSortIndicatorShown(True)
         columns.setSortIndicatorClearable(True)

@@ -3,18 +3,20 @@ from contextlib import closing
 
 import pytest
 from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PyQt6.QtGui import QDragEnterEvent, QDropEvent
+from PyQt6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PyQt6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMenu
 
+from knights.game.variant import VARIANTS
 from knights.library.library import Library
 from knights.pgn.split import read_games
+from knights.pgn.write import game_text
 from knights.store import Store
-from knights.store.listing import Show
 from protocols.hosting.table import Setup, Table
 from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered, play, take_in
 from tests.doubles.stores import root_page, wipe
 from tests.doubles.window import LEFT, NO_KEY, keys, press, type_text, until
+from ui.qt.library import page as page_module
 
 
 @pytest.fixture
@@ -44,6 +46,24 @@ def choose_file(page, path):
     box = dialog.findChild(QLineEdit, "fileNameEdit")
     box.setText(str(path))
     QTest.keyClick(box, Qt.Key.Key_Return)
+
+
+def trigger(menu, text):
+    [action] = [action for action in menu.actions() if action.text() == text]
+    menu.close()
+    action.trigger()
+
+
+def from_the_context_menu(page, text):
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
+    QApplication.sendEvent(page.table, event)
+    [menu] = filter(QMenu.isVisible, page.findChildren(QMenu))
+    trigger(menu, text)
+
+
+def show_group(page, title):
+    page.groups.setCurrentText(title)
+    page.groups.activated.emit(page.groups.currentIndex())
 
 
 def test_typing_searches_and_return_opens_the_game(page, window):
@@ -76,19 +96,18 @@ def test_a_dropped_file_is_imported_and_its_bad_game_named(page, window, tmp_pat
 
 def test_a_chosen_encoding_holds_for_one_import(page, window, tmp_path):
     (path := tmp_path / "in.pgn.gz").write_bytes(gzip.compress(b'[White "\xe8"]\n\n1. e4 *'))
-    page.encoding.setCurrentText("Central European")
+    trigger(page.encoding, "Central European")
     drop(window, path)
     until(lambda: page.count.text() == "3 games")
     assert whites(page)[0] == "č"
     assert "read as windows-1250" in page.strip.words.text()
-    assert page.encoding.currentIndex() == 0
+    assert page.encoding.take() is None
 
 
 def test_a_game_that_was_kept_in_part_is_named(page):
     page.open_text(DRAWN + '[White "Nobody"]\n\n1. e4 e4 *')
     until(lambda: page.count.text() == "3 games")
-    assert "1 game had a problem" in page.strip.words.text()
-    assert "1... e4 is not a legal move" in page.strip.problems.toPlainText()
+    until(lambda: "1... e4 is not a legal move" in page.strip.problems.toPlainText())
 
 
 def test_damage_is_offered_a_repair(window):
@@ -117,15 +136,21 @@ def test_an_import_can_be_stopped(page, tmp_path):
     assert 2 < len(page.library.find()) < 60_000
 
 
-def test_the_buttons_import_and_export_what_is_listed(page, tmp_path):
+def test_the_buttons_import_and_export_the_selection(page, tmp_path):
     (path := tmp_path / "in.pgn").write_text(numbered(3))
     press(page.import_button)
     choose_file(page, path)
     until(lambda: page.count.text() == "5 games")
     QTest.keyClicks(page.search, "player")
+    page.table.selectRow(1)
+    press(page.export_button)
+    choose_file(page, tmp_path / "one")
+    until(lambda: "1 exported" in page.strip.words.text())
+    assert [game.tags["White"] for game in read_games(tmp_path / "one.pgn")] == ["Player 1"]
+    page.table.selectAll()
     press(page.export_button)
     choose_file(page, tmp_path / "out")
-    until(lambda: "exported" in page.strip.words.text())
+    until(lambda: "3 exported" in page.strip.words.text())
     exported = [game.tags["White"] for game in read_games(tmp_path / "out.pgn")]
     assert exported == ["Player 0", "Player 1", "Player 2"]
 
@@ -155,9 +180,52 @@ def test_an_unfinished_game_resumes(page, window):
     table.start(lambda manager: None)
     play(table.manager, "e4 c5")
     table.close()
-    press(page.kinds.buttons[Show.UNFINISHED])
-    assert page.table.games.index(0, 2).data() == "Unfinished"
+    show_group(page, "Unfinished")
+    assert page.table.games.index(0, 4).data() == "Unfinished"
     press(page.preview.resume)
     view = window.pages["play"].view
     until(lambda: view.manager and len(view.manager.game.plies) == 2)
     assert view.isVisible()
+
+
+def test_games_join_and_leave_a_collection(page):
+    from_the_context_menu(page, "Add to a collection…")
+    dialog = page.findChild(QInputDialog)
+    dialog.setTextValue("R&D")
+    dialog.accept()
+    until(lambda: page.groups.collections == ["R&D"])
+    show_group(page, "R&D")
+    assert whites(page) == ["Müller, Zoë"]
+    from_the_context_menu(page, "Remove from R&&D")
+    until(lambda: page.count.text() == "2 games")
+    assert page.groups.currentText() == "All games"
+
+
+@pytest.mark.parametrize("at_once", [5_000, 0], ids=["small", "large"])
+def test_filters_narrow_the_list_until_they_are_closed(page, monkeypatch, at_once):
+    monkeypatch.setattr(page_module, "SEARCHED_AT_ONCE", at_once)
+    from_the_context_menu(page, "Games of Müller, Zoë")
+    page.filters.color.setCurrentText("As Black")
+    until(lambda: whites(page) == ["Adams, Ann"])
+    page.filters.since.setText("20")
+    until(lambda: not whites(page))
+    press(page.filter_button)
+    until(lambda: len(whites(page)) == 2)
+
+
+def test_the_opening_that_is_shown_can_be_searched_and_has_its_code(page):
+    page.open_text('[White "Leko"]\n[WhiteElo "2700"]\n\n1. e4 c5 *')
+    page.search.setText("leko sicilian")
+    until(lambda: whites(page) == ["Leko"])
+    cells = [page.table.games.index(0, column).data() for column in (1, 7)]
+    assert cells == ["2700", "B20"]
+
+
+@pytest.mark.parametrize("variant", VARIANTS[1:], ids=lambda variant: variant.name)
+def test_a_variant_game_is_previewed_by_its_own_rules(page, variant):
+    board = variant.board()
+    sans = [board.san_and_push(max(board.legal_moves, key=board.is_capture)) for _ in range(12)]
+    page.open_text(game_text({"Variant": variant.pgn}, sans))
+    until(lambda: page.count.text() == "3 games")
+    assert page.fen() == board.fen()
+    assert page.preview.details.text().startswith(variant.title)
