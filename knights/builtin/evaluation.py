@@ -1,7 +1,7 @@
 """What a quiet position is worth, in centipawns for the side to move."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 import chess
@@ -12,6 +12,7 @@ _TEMPO = 10
 _BISHOP_PAIR = 35
 _PASSED = (0, 5, 10, 20, 40, 70, 115, 0)  # By rank.
 _KING_AT_HOME = (20, 35, 15, -10, 0, 0, 40, 25)  # By file, on the back rank.
+_MOST_KEPT = 10_000
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -23,17 +24,17 @@ class _Memo(dict[_Key, int]):
         self._compute = compute
 
     def __missing__(self, key: _Key) -> int:
+        if len(self) >= _MOST_KEPT:
+            self.clear()
         value = self[key] = self._compute(key)
         return value
 
 
 class Evaluation:
-    """For one search. The stage of the game is taken from its root, so that terms can be kept."""
+    """For one stage of the game, so that terms can be kept."""
 
-    def __init__(self, root: chess.Board) -> None:
-        minors = (root.knights | root.bishops).bit_count()
-        force = minors + 2 * root.rooks.bit_count() + 4 * root.queens.bit_count()
-        self._ending = min(1.0, max(0.0, (20 - force) / 14))  # 0 in the middlegame, 1 in an ending.
+    def __init__(self, ending: float) -> None:
+        self._ending = ending  # 0 in the middlegame, 1 in an ending.
         self._white, self._black = (
             [_Memo(partial(self._placement, color, kind)) for kind in (KNIGHT, BISHOP, QUEEN)]
             for color in (WHITE, BLACK)
@@ -113,6 +114,16 @@ class Evaluation:
         pawns = _from_own_side(pawns, color)
         shelter = 12 * (pawns & near).bit_count() + 7 * (pawns & near << 8).bit_count()
         return self._placement(color, KING, king) + round(shelter * (1 - self._ending))
+
+
+_evaluation_at = lru_cache(maxsize=1)(Evaluation)  # The next move's search meets the same terms.
+
+
+def evaluation_for(root: chess.Board) -> Evaluation:
+    """A search takes the stage of the game from its root."""
+    minors = (root.knights | root.bishops).bit_count()
+    force = minors + 2 * root.rooks.bit_count() + 4 * root.queens.bit_count()
+    return _evaluation_at(min(1.0, max(0.0, (20 - force) / 14)))
 
 
 def _with_few_pawns(board: chess.Board, score: int) -> int:

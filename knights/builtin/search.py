@@ -7,7 +7,7 @@ from typing import NamedTuple
 import chess
 from chess import PAWN, QUEEN, Move
 
-from knights.builtin.evaluation import VALUES, Evaluation
+from knights.builtin.evaluation import VALUES, evaluation_for
 from knights.builtin.levels import Level
 
 MATE = 30_000  # Less the plies to it.
@@ -46,7 +46,7 @@ class Search:
         self._board = board.copy(stack=False)
         self._level = level
         self._look_up = look_up
-        self._evaluate = Evaluation(board)
+        self._evaluate = evaluation_for(board)
         self._known: dict[Hashable, _Known] = {}
         self._killers: list[Move | None] = [None] * (_MAX_PLY + 1)
         self._history = [[0] * 64 for _ in chess.SQUARES]
