@@ -187,9 +187,9 @@ def window() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PyQt6.QtCore import QTimer
     from PyQt6.QtWidgets import QApplication
-    from ui.qt.library.explorer import ExplorerPanel
 
     from tests.doubles.window import keys, running_loop, shown_window, until
+    from ui.qt.library.explorer import ExplorerPanel
 
     app, ticks, timer = QApplication([]), [], QTimer()
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))

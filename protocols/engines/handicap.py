@@ -16,8 +16,8 @@ from protocols.engines.spec import BUILTIN, MAIA, EngineSpec, title_of
 
 # Raise LEVELS in knights/match/manifest.py when a release changes these.
 # Each row runs from LEAST_RATING to MOST_RATING in equal steps: the levels 1 to 9.
-_ERRORS = (380, 290, 225, 175, 130, 100, 75, 60, 50)  # Centipawns.
-_LAPSES = (0.86, 0.75, 0.63, 0.52, 0.38, 0.26, 0.15, 0.08, 0.03)
+_ERRORS = (450, 300, 225, 175, 130, 100, 75, 60, 50)  # Centipawns.
+_LAPSES = (0.92, 0.77, 0.63, 0.52, 0.38, 0.26, 0.15, 0.08, 0.03)
 # A ply is worth more to one engine than to another. One that is not listed gets GNU Chess's.
 _DEPTHS = {
     BUILTIN: (1, 1, 1, 2, 2, 3, 3, 4, 4),
@@ -42,16 +42,16 @@ class Handicap:
             return None
         step = (spec.aim - LEAST_RATING) / (MOST_RATING - LEAST_RATING) * (len(_ERRORS) - 1)
         step = min(max(step, 0), len(_ERRORS) - 1)
-        family = next((name for name in _DEPTHS if spec.program.startswith(name)), "gnuchess")
+        family = next((name for name in _DEPTHS if name in spec.program.lower()), "gnuchess")
         error = round(_between(_ERRORS, step))
         return cls(_DEPTHS[family][round(step)], _between(_LAPSES, step), error)
 
     def lapse(self, board: chess.Board, chance: random.Random) -> tuple[chess.Move, Thought] | None:
         """The move to play in place of the engine's, if this is one of its careless moments."""
-        if chance.random() >= self.lapses:
+        # Against a bare king they are rarer, or only the strongest would ever mate.
+        defended = board.occupied_co[not board.turn] & ~board.kings
+        if chance.random() >= (self.lapses if defended else self.lapses**5):
             return None
-        if not board.occupied_co[not board.turn] & ~board.kings:
-            return None  # It would never mate a bare king.
         return glance(board, error=self.error, chance=chance)
 
 

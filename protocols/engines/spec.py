@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from knights.files.folders import data_folder
-from knights.strength import FULL_STRENGTH as FULL_STRENGTH
-from knights.strength import rating_of_level
+from knights.strength import FULL_STRENGTH, rating_of_level
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
 from protocols import system

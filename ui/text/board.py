@@ -23,7 +23,7 @@ from ui.wording.game import (
     turn_in_words,
 )
 from ui.wording.moves import is_typed_move, last_move_numbered, read_typed_move
-from ui.wording.offers import offer_in_words
+from ui.wording.offers import offer_in_words, waiting_in_words
 
 _ACTIONS = {action.value: action for action in Action}
 
@@ -138,17 +138,10 @@ class TextBoard(Observer):
                 seat.play(move)
 
     def _offer(self, action: Action) -> None:
-        manager = self.manager
-        manager.offer(action)
-        draws = [offer for offer in manager.offers if offer.action is Action.DRAW]
-        asked = [seat for offer in draws for seat in offer.waiting_for]
-        to_move = manager.seats[manager.game.board.turn]
-        if (
-            action is Action.DRAW
-            and to_move.local
-            and any(isinstance(s, EngineSeat) for s in asked)
-        ):
-            say(_("Make your move: the engine answers with its own."))
+        self.manager.offer(action)
+        for offer in self.manager.offers:
+            if offer.action is action and any(isinstance(s, EngineSeat) for s in offer.waiting_for):
+                say(f"{waiting_in_words(offer)}.")
 
     def _answer(self, accepted: bool) -> None:
         offers = [offer for offer in self.manager.offers if offer.asks_application]

@@ -10,7 +10,7 @@ from knights.builtin.maia.network import Network
 
 # Ratings on Knights' scale, and the temperature at which the nearest network plays so.
 _RATINGS = (250, 500, 750, 1000, 1250, 1450)
-_TEMPERATURES = (2.7, 1.9, 1.4, 1.0, 0.45, 0.1)
+_TEMPERATURES = (2.4, 1.7, 1.25, 0.95, 0.6, 0.1)
 _WINNING_LEAD = 400
 
 

@@ -53,8 +53,9 @@ def test_no_lapse_misses_a_mate_in_one():
     assert set(map(board.san, lapses(1, board))) == {"Ra8#"}
 
 
-def test_it_has_no_lapses_against_a_bare_king():
-    assert lapses(1, chess.Board("8/8/4k3/8/8/8/8/R3K3 w - - 0 1")) == []
+def test_lapses_are_rare_against_a_bare_king():
+    bare, defended = (chess.Board(f"8/8/4k{pawn}/8/8/8/8/R3K3 w - -") for pawn in ("3", "p2"))
+    assert len(lapses(4, bare)) < 5 < len(lapses(4, defended))
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.name)

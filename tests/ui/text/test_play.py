@@ -212,3 +212,20 @@ def test_broken_settings_are_named_and_the_game_goes_ahead():
     settings.settings_file().write_text("theme = dark\n")
     done = script("e4\n", "play", "--text", "--level", "1")
     assert "settings.toml" in done.stderr and "1... " in done.stdout
+
+
+def test_a_rating_names_the_opponent_and_one_out_of_reach_is_not_claimed():
+    assert "Black: Knights (1234)," in script("", "play", "--text", "--rating", "1234").stdout
+    beyond = script("", "play", "--text", "--rating", "2250")
+    assert "Black: Knights," in beyond.stdout and "not 2250" in beyond.stderr
+    assert script("", "play", "--text", "--rating", "900", "--level", "2").returncode == 2
+
+
+def test_a_draw_that_the_engine_answers_itself_asks_for_a_move():
+    assert "Make your move" in script("draw\n", "play", "--text", "--answer", "draw=relay").stdout
+
+
+def test_a_piece_is_dropped_by_typing():
+    fen = "k7/8/1K6/8/8/8/8/8[R] w - - 0 1"
+    done = script("R@h8\n", "play", "--text", "--variant", "crazyhouse", "--fen", fen)
+    assert "R@h8#" in done.stdout and "1-0" in done.stdout
