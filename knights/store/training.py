@@ -23,7 +23,7 @@ _FIRST_TABLES = (
     )""",
     "INSERT INTO decks (id, kind, name, source, white) VALUES (1, 'mistakes', '', '', 1)",
     """CREATE TABLE cards (
-        id INTEGER PRIMARY KEY,
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
         deck INTEGER NOT NULL REFERENCES decks ON DELETE CASCADE,
         position INTEGER NOT NULL,  -- a 64-bit hash
         exercise TEXT NOT NULL,     -- JSON of Exercise

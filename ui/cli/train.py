@@ -107,6 +107,7 @@ def me(store: TrainingStore, name: tuple[str, ...], disown: bool) -> None:
     from knights.library.library import Library
     from knights.library.player import games_of
     from knights.store import Store
+    from knights.store.listing import player_names
     from ui.wording.training import games_counted
 
     you = _you(store)
@@ -117,7 +118,11 @@ def me(store: TrainingStore, name: tuple[str, ...], disown: bool) -> None:
     with closing(Store()) as games:
         library = Library(games)
         for own in you.names:
-            print(printable(f"{own}: {games_counted(len(games_of(library, [own])))}"))
+            count = len(games_of(library, [own]))
+            print(printable(f"{own}: {games_counted(count)}"))
+            if not count and (similar := player_names(games, own)[:5]):
+                hint = _("The whole name must match. The library has: {names}")
+                print(printable("  " + hint.format(names="; ".join(similar))))
         total = games_counted(len(you.games(library)))
         print(_("Yours in all, with those played here: {games}").format(games=total))
 

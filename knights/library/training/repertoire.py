@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from knights.library.library import Library
 from knights.library.training.exercise import Exercise, position_hash
 from knights.library.training.reading import BoundedText, DeckImport, deck_name, deck_source
-from knights.pgn.replay import mainline
+from knights.pgn.replay import Step, start_board, steps
 from knights.pgn.source import stream_games_or_positions
-from knights.pgn.split import PgnError
+from knights.pgn.split import PgnError, RawGame
 from knights.pgn.tree import parse_game, prose
 from knights.store.training import DeckKind, TrainingStore
 from knights.text.errors import KnightsError
@@ -99,23 +99,28 @@ def departures(library: Library, games: Iterable[int], lines: Mapping[int, str])
     found: dict[tuple[int, chess.Move], Departure] = {}
     for game_id in games:
         with suppress(KnightsError):  # It has been deleted meanwhile, or cannot be read.
-            if left := _departure(mainline(library.raw(game_id), DEEPEST, notices=[]), lines):
+            if left := _departure(library.raw(game_id), lines):
                 key = position_hash(left.board), left.played
                 found.setdefault(key, left).games.append(game_id)
     return sorted(found.values(), key=lambda each: -len(each.games))
 
 
-def _departure(end: chess.Board, lines: Mapping[int, str]) -> Departure | None:
-    board, moves = end.root(), end.move_stack
-    last, prepared = None, ""  # The last ply at which the game was in the repertoire.
-    for ply in range(len(moves) + 1):
-        if (known := lines.get(position_hash(board))) is not None:
-            last, prepared = ply, known
-        if ply == len(moves) or (last is not None and ply - last >= _DETOUR):
-            break
-        board.push(moves[ply])
-    if last is None or last == len(moves) or not prepared:
+def _departure(game: RawGame, lines: Mapping[int, str]) -> Departure | None:
+    """Most games leave early, so their moves are read only as far as is needed."""
+    board, depth = start_board(game), 0
+    prepared = lines.get(position_hash(board))
+    last = 0  # The last ply at which the game was in the repertoire.
+    for step, _text in steps(game, board, notices=[]):
+        depth += (step is Step.OPEN) - (step is Step.CLOSE)
+        if step is Step.MOVE and not depth:
+            ply = len(board.move_stack)
+            if (known := lines.get(position_hash(board))) is not None:
+                last, prepared = ply, known
+            elif ply > DEEPEST or (prepared is not None and ply - last >= _DETOUR):
+                break
+    if not prepared or last == len(board.move_stack):
         return None
+    played = board.move_stack[last]
     while len(board.move_stack) > last:
         board.pop()
-    return Departure(board, moves[last], [*map(chess.Move.from_uci, prepared.split())])
+    return Departure(board, played, [*map(chess.Move.from_uci, prepared.split())])

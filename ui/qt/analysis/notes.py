@@ -4,7 +4,7 @@ from functools import partial
 
 from chess import pgn
 from PyQt6.QtCore import QEvent, QSize, Qt, pyqtSignal
-from PyQt6.QtGui import QFocusEvent, QKeyEvent
+from PyQt6.QtGui import QFocusEvent, QKeyEvent, QTextCursor
 from PyQt6.QtWidgets import QPlainTextEdit, QWidget
 
 from ui.qt.translation import key_names, tr
@@ -28,7 +28,10 @@ class CommentBox(QPlainTextEdit):
 
     def show_comment(self, text: str) -> None:
         self._shown = text
-        self.setPlainText(text)
+        if text != self.toPlainText():  # Saving must not move the cursor.
+            self.setPlainText(text)
+            if self.hasFocus():
+                self.moveCursor(QTextCursor.MoveOperation.End)
 
     def take_change(self) -> str | None:
         """The text, once, if it has been edited."""

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import chess
+from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from knights.library.study import Study
@@ -24,6 +25,8 @@ from ui.qt.translation import tr
 from ui.qt.widgets import Button, add_shortcut, choice_box, column, frame, icon_button, label, row
 from ui.wording import training as words
 from ui.wording.guard import why_no_engines
+
+LOOK_FOR_DUE_MS = 30_000
 
 
 class PracticeView(QWidget):
@@ -56,6 +59,9 @@ class PracticeView(QWidget):
         self.drill.answered.connect(self._show_decks)
         self.reviews.reviewed.connect(self.collect_mistakes)
         shell.guard_changed.connect(self.ask_next)
+        looking = QTimer(self)
+        looking.timeout.connect(self._look_for_due)
+        looking.start(LOOK_FOR_DUE_MS)
         add_shortcut(self, "Ctrl+R", self.review_mine.click)
         add_shortcut(self, "Ctrl+O", self.importing.click)
 
@@ -121,6 +127,10 @@ class PracticeView(QWidget):
     async def _run_job(self, job: Job, made: list[int | None]) -> None:
         await self.jobs.run(job)
         self.choose_deck(next(filter(None, made), self._deck))
+
+    def _look_for_due(self) -> None:
+        if self.isVisible() and not self.drill.attempt:
+            self.ask_next()
 
     def _review_mine(self) -> None:
         self._shell.spawn(self.reviews.add(None))
