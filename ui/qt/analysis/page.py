@@ -53,6 +53,7 @@ class AnalysisPage(Page):
         view.reviewing.asked.connect(self.review)
         view.reviewing.cancelled.connect(self._stop_review)
         view.retry_asked.connect(self._retry)
+        view.explorer.game_chosen.connect(self._open_explored)
         shell.guard_changed.connect(self._follow_state)
         set_tip(view.save_button, tr("Keep this in the library (Ctrl+S)"))
         view.offer(tr("Review the game"), "Ctrl+R", self.review)
@@ -95,6 +96,7 @@ class AnalysisPage(Page):
         """Opens this line, with the explorer set to that player's games with that colour."""
         self._open(Study.at(board))
         self.view.board.set_orientation(not color)
+        self.view.explorer.set_player(name, color)
         self.view.show_explorer()
 
     def open_game(self, game: Game, review: bool = False, below: chess.Color = chess.WHITE) -> None:
@@ -160,6 +162,7 @@ class AnalysisPage(Page):
         self._stop_review()
         await self.view.engine.shut_down()
         self._leave()
+        await self.view.explorer.shut_down()
 
     def showEvent(self, event: QShowEvent | None) -> None:
         self._follow_state()

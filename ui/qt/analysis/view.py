@@ -27,6 +27,7 @@ from ui.qt.board.widget import BoardWidget
 from ui.qt.game.move_entry import MoveEntry
 from ui.qt.game.navigation import Navigation
 from ui.qt.game.opening import OpeningLabel
+from ui.qt.library.explorer import ExplorerPanel
 from ui.qt.shell import Shell
 from ui.qt.translation import key_names, tr
 from ui.qt.widgets import (
@@ -40,6 +41,7 @@ from ui.qt.widgets import (
     icon_button,
     row,
     rule,
+    scrolling,
     set_tip,
     splitter,
 )
@@ -71,6 +73,7 @@ class StudyView(QWidget):
         self.marks = MarkBar(self)
         self.retry = Button(tr("Find a better move"), "hint", on_click=self._retry)
         set_tip(self.retry, tr("Play the faulty moves again (Ctrl+B)"))
+        self.explorer = ExplorerPanel(shell)
         self.tabs = QTabWidget()
         self.details = DetailsForm()
         self.details_button = icon_button("edit", tr("Game details (Ctrl+I)"), self._ask_details)
@@ -140,6 +143,7 @@ class StudyView(QWidget):
         self.comment.left.connect(self.keep_comment)
         self.comment.escaped.connect(self.board.setFocus)
         self.marks.chosen.connect(lambda nag: self._edit(lambda study: study.toggle_mark(nag)))
+        self.explorer.move_chosen.connect(self._play)
         self.details.accepted.connect(self._set_details)
         self.details.cancelled.connect(self._close_details)
         add_shortcut(self, "Ctrl+B", self._retry)
@@ -150,6 +154,7 @@ class StudyView(QWidget):
         self.offer(tr("Play the engine's move"), "Ctrl+Return", self.engine.play_line)
         self.offer(tr("Comment on this move"), "Ctrl+M", self._write_comment)
         self.offer(tr("Game details"), "Ctrl+I", self._ask_details)
+        self.offer(tr("Explorer"), "Ctrl+L", self._toggle_explorer)
         self.offer(tr("Promote this variation"), "Ctrl+Up", partial(self._edit, Study.promote))
         self.offer(tr("Delete from this move"), "Del", partial(self._edit, Study.delete))
         self.offer(tr("Undo the last change"), "Ctrl+Z", partial(self._edit, Study.undo))
@@ -165,7 +170,7 @@ class StudyView(QWidget):
 
     def _follow_tab(self) -> None:
         """Notes take what they need, and the explorer the larger share."""
-        self._split.setSizes([4000, 6000] if self.tabs.currentIndex() else [10_000, 1])
+        self._split.setSizes([3500, 6500] if self.tabs.currentIndex() else [10_000, 1])
 
     def _ask_details(self) -> None:
         self.keep_comment()
@@ -245,6 +250,7 @@ class StudyView(QWidget):
         self.reviewing.graph.mark(len(board.move_stack) if node.is_mainline() else None)
         self.comment.show_comment(self.study.comment)
         self.marks.show_node(node)
+        self.explorer.show_position(board)
         self._missed = self._missed_move()
         self.engine.show_position(board)
         self._show_opinion()
@@ -299,7 +305,10 @@ class StudyView(QWidget):
         )
         notes.setContentsMargins(0, 6, 0, 0)
         notes.setStretchFactor(self.comment, 1)
+        exploring = row(self.explorer)
+        exploring.setContentsMargins(0, 6, 0, 0)
         self.tabs.addTab(frame(notes), tr("Notes"))
+        self.tabs.addTab(scrolling(frame(exploring)), tr("Explorer"))
         self.tabs.setCornerWidget(frame(row(self.entry)), Qt.Corner.TopRightCorner)
         self.entry.setFixedWidth(11 * self.fontMetrics().height())
         self._split = splitter(card(inside, 8), self.tabs, vertical=True)

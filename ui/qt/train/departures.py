@@ -30,7 +30,7 @@ class DeparturesView(QWidget):
         self.status = label(role="muted", wrap=True)
         title = tr("Where your games left your repertoire")
         self.tree = FigureTree(title, [title, tr("Games")])
-        self.setLayout(column(self.status, self.tree, margin=16))
+        self.setLayout(column(self.status, self.tree, margin=20))
         self.setFocusProxy(self.tree)
         self.tree.itemActivated.connect(self._open)
 

@@ -3,16 +3,13 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import closing
 from functools import cache, partial
-from itertools import islice
 from typing import NamedTuple
 
 import chess
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QWidget
 
 from knights.game.variant import STANDARD, Variant, find_variant
-from knights.library.indexer import index_games
 from knights.library.player import GameSide, You, games_of
 from knights.library.profile import PlayerProfile, ScoreLine
 from knights.library.training.mistakes import Finding
@@ -20,6 +17,7 @@ from knights.store.backlog import Backlog
 from knights.store.listing import player_names
 from knights.store.training import TrainingStore
 from knights.text.language import ngettext
+from ui.qt.library.background import indexer_of
 from ui.qt.shell import Shell
 from ui.qt.train.background import ThreadTools, in_thread
 from ui.qt.train.chart import ScoreChart
@@ -27,11 +25,11 @@ from ui.qt.train.openings import OpeningTree
 from ui.qt.train.tree import FigureTree
 from ui.qt.translation import tr
 from ui.qt.widgets import ElidedLabel, card, column, frame, label, row, splitter
+from ui.wording.library import unindexed_in_words
 from ui.wording.training import games_counted
 
 LONGEST_NAME = 100
 NAMES_SHOWN = 6
-BATCHES_BEFORE_SHOWING = 2
 OPENINGS_SHOWN = 30
 
 
@@ -40,6 +38,7 @@ class PlayerGames(NamedTuple):
     own: bool
     games: list[GameSide]
     findings: dict[int, Finding]
+    unindexed: int  # Games whose opening, clock and variant may not be known yet.
 
 
 class PlayerView(QWidget):
@@ -48,7 +47,7 @@ class PlayerView(QWidget):
         self.profile: PlayerProfile | None = None
         self._shell, self._training = shell, training
         self._asked = ""
-        self._found = PlayerGames([], True, [], {})
+        self._found = PlayerGames([], True, [], {}, 0)
         self._task: asyncio.Task[None] | None = None
         self.name = QLineEdit()
         self.name.setMaxLength(LONGEST_NAME)
@@ -74,7 +73,7 @@ class PlayerView(QWidget):
         self._body.setStretchFactor(0, 0)
         self._body.setSizes([5800, 4200])
         asking = row(self.name, self.variant, self.is_me)
-        layout = column(asking, self.title, self.summary, self._body, margin=16)
+        layout = column(asking, self.title, self.summary, self._body, margin=20)
         layout.setStretchFactor(self._body, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.name)
@@ -83,6 +82,8 @@ class PlayerView(QWidget):
         self.variant.activated.connect(self._show)
         self.is_me.clicked.connect(self._claim)
         shell.guard_changed.connect(self._show)
+        self._indexer = indexer_of(shell)
+        self._indexer.finished.connect(self._follow_index)
 
     def show_player(self, name: str) -> None:
         """Without a name, the user."""
@@ -91,6 +92,14 @@ class PlayerView(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
+        self._indexer.start()
+        self._reload()
+
+    def _follow_index(self) -> None:
+        if self.isVisible() and (self._found.unindexed or not self.profile):
+            self._reload()
+
+    def _reload(self) -> None:
         if self._task:
             self._task.cancel()
         self.profile = None
@@ -98,16 +107,6 @@ class PlayerView(QWidget):
         self._task = self._shell.spawn(self._load())
 
     async def _load(self) -> None:
-        """Openings, clocks and variants are known once a game is indexed, which may take long."""
-        if await in_thread("", partial(_index, BATCHES_BEFORE_SHOWING)):
-            await self._read()
-            self.summary.setText(
-                tr("Some games are still being indexed, so this is not whole yet.")
-            )
-            await in_thread("", partial(_index, None))
-        await self._read()
-
-    async def _read(self) -> None:
         self._found = await in_thread(self._shell.settings.name, partial(_find, self._asked))
         self.variant.clear()
         for variant, _games in Counter(map(_variant, self._found.games)).most_common():
@@ -159,6 +158,8 @@ class PlayerView(QWidget):
         if self._asked and (count := len(self._found.names)) > 1:
             together = ngettext("{count:,} name together", "{count:,} names together", count)
             parts.append(together.format(count=count))
+        if self._found.unindexed:
+            parts.append(unindexed_in_words(self._found.unindexed))
         return " · ".join(parts)
 
     def _show_scores(self, profile: PlayerProfile) -> None:
@@ -205,23 +206,15 @@ class PlayerView(QWidget):
             group.setExpanded(True)
 
 
-def _index(batches: int | None, tools: ThreadTools) -> bool:
-    """Whether games are left."""
-    backlog = Backlog(tools.library.store)
-    if backlog.size():
-        with closing(index_games(tools.library)) as steps:
-            for _step in tools.while_wanted(islice(steps, batches)):
-                pass
-    return backlog.size() > 0
-
-
 def _find(asked: str, tools: ThreadTools) -> PlayerGames:
     library, you = tools.library, tools.you
+    unindexed = Backlog(library.store).size()
     names = player_names(library.store, asked) if asked else you.names
     games = games_of(library, names) if asked else you.games(library)
     own = not asked or bool(names and all(map(you.is_called, names)))
     found = tools.while_wanted(you.findings(library, games if own else []))
-    return PlayerGames(names, own, games, {game: each for game, each in found if each})
+    findings = {game: finding for game, finding in found if finding}
+    return PlayerGames(names, own, games, findings, unindexed)
 
 
 def _variant(side: GameSide) -> Variant:

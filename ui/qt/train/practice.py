@@ -8,7 +8,7 @@ from pathlib import Path
 
 import chess
 from PyQt6.QtCore import QTimer
-from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
+from PyQt6.QtWidgets import QMenu, QWidget
 
 from knights.library.study import Study
 from knights.library.training.puzzles import import_puzzles
@@ -16,6 +16,7 @@ from knights.library.training.repertoire import import_repertoire
 from knights.library.training.trainer import Trainer
 from knights.store.training import Deck, DeckKind, TrainingStore
 from ui.qt.board.area import BoardArea
+from ui.qt.browse import browse_for_file
 from ui.qt.library.jobs import Job, JobStrip, Report
 from ui.qt.shell import Shell
 from ui.qt.train.background import ThreadTools, in_thread
@@ -179,11 +180,7 @@ class PracticeView(QWidget):
         self._shell.spawn(self._run_job(job, []))
 
     def _choose_file(self, repertoire: chess.Color | None) -> None:
-        dialog = QFileDialog(self, tr("Import"))
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self.import_file(Path(name), repertoire))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        browse_for_file(self, tr("Import"), lambda name: self.import_file(Path(name), repertoire))
 
     def _show_decks(self) -> None:
         decks = self.trainer.decks()

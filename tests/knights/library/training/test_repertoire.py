@@ -37,7 +37,13 @@ def test_an_edited_file_keeps_the_schedule_of_what_stays(training, deck, written
 
 
 def test_departures_are_counted_and_transpositions_are_none(training, deck):
-    games = ["e4 c5 Nf3 d6", "e4 c5 (1... e5 2. Nf3) Nf3 e6", "e4 e6 d4", "Nf3 Nc6 e4 e5 Bb5 a6", "e4 e5"]
+    games = [
+        "e4 c5 Nf3 d6",
+        "e4 c5 (1... e5 2. Nf3) Nf3 e6",
+        "e4 e6 d4",
+        "Nf3 Nc6 e4 e5 Bb5 a6",
+        "e4 e5",
+    ]
     library = Library(Store())
     take_in(library, "".join(f'[White "A"]\n\n{moves} *\n\n' for moves in games))
     found = departures(library, [1, 2, 3, 4, 5, 99], training.lines(deck))

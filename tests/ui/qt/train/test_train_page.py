@@ -2,6 +2,7 @@ import chess
 import pytest
 from PyQt6.QtWidgets import QLabel
 
+from knights.library.indexer import catch_up
 from knights.library.library import Library
 from knights.library.review import Review
 from knights.library.study import Study
@@ -107,6 +108,7 @@ def test_a_departure_opens_its_game_at_that_move(window, library, train, tmp_pat
 
 def test_an_opponents_repertoire_leads_to_the_explorer(window, library, train):
     take_in(library, REVIEWED + DRAWN + SCHOLAR)
+    catch_up(library)
     window.show_player("adams")
     player = window.page.player
     until(lambda: player.profile and player.openings.topLevelItem(0).childCount())
@@ -118,7 +120,11 @@ def test_an_opponents_repertoire_leads_to_the_explorer(window, library, train):
     player.openings.setCurrentItem(white.child(0))
     keys("Return")
     view = window.page.view
-    assert view.study.node.san() in move
+    assert view.explorer.isVisible() and view.study.node.san() in move
+    until(view.explorer.games.rowCount)
+    assert view.explorer.player.text() == "adams" and view.explorer.games.rowCount() == 1
+    view.explorer.games.chosen.emit(0)
+    assert view.study.stored_as and view.study.node.san() in move
 
 
 def test_claiming_a_name_shows_where_its_games_go_wrong(window, library):
