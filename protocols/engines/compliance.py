@@ -8,7 +8,7 @@ import chess
 
 from knights.text.language import _
 from protocols.engines import probing
-from protocols.engines.probing import CheckResult, ComplianceError, Conversation, Grade, Puzzle
+from protocols.engines.probing import CheckResult, ComplianceError, Interview, Grade, Puzzle
 from protocols.engines.spec import EngineSpec
 
 Trial = tuple[str, Callable[[], Awaitable[object]], str]  # A title, the test, and the remedy.
@@ -20,7 +20,7 @@ _COMMANDS_SHOWN = 8
 class Examiner(ABC):
     """Each trial gets a new process, so that one fault does not fail the trials after it."""
 
-    talk: Conversation
+    talk: Interview
 
     def __init__(self, spec: EngineSpec, patience: float) -> None:
         self._spec = spec
@@ -64,7 +64,7 @@ class Examiner(ABC):
     async def _try(
         self, title: str, test: Callable[[], Awaitable[object]], remedy: str
     ) -> CheckResult:
-        self.talk = Conversation(self._spec, self._patience)
+        self.talk = Interview(self._spec, self._patience)
         try:
             await self.greet()
             self.talk.sent.clear()

@@ -40,7 +40,7 @@ class ComplianceError(Exception):
         self.remedy = remedy
 
 
-class Conversation:
+class Interview:
     def __init__(self, spec: EngineSpec, patience: float) -> None:
         self.patience = patience  # Seconds for an answer that should come at once.
         self.sent: list[str] = []
