@@ -81,6 +81,8 @@ class ConductWatch:
         draws = Misconduct.PAST_REPETITION in self._kinds
         board = position.copy(stack=position.halfmove_clock if draws else False)
         for move in info.moves:
+            if board.is_variant_end():
+                return  # Fairy-Stockfish lets the loser of a race move once more.
             if draws and board.halfmove_clock >= 8:
                 if board.is_fifty_moves():
                     yield Misconduct.PAST_FIFTY_MOVES, move, info

@@ -8,7 +8,7 @@ import chess
 
 from knights.text.language import _
 from protocols.engines import probing
-from protocols.engines.probing import CheckResult, ComplianceError, Interview, Grade, Puzzle
+from protocols.engines.probing import CheckResult, ComplianceError, Grade, Interview, Puzzle
 from protocols.engines.spec import EngineSpec
 
 Trial = tuple[str, Callable[[], Awaitable[object]], str]  # A title, the test, and the remedy.
@@ -25,6 +25,7 @@ class Examiner(ABC):
     def __init__(self, spec: EngineSpec, patience: float) -> None:
         self._spec = spec
         self._patience = patience
+        self._in_time = max(CLOCK, patience / 2)  # The wait for a move under a time limit.
 
     @abstractmethod
     async def greet(self) -> None:

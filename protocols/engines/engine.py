@@ -98,7 +98,7 @@ class Engine:
 
     def search(self) -> bool:
         """Think about the job's position. If False, the client hears when it starts, or why not."""
-        if GUARD.refusal and self.obey_guard():
+        if not self._independent and self.obey_guard():
             return False
         if self.driver:
             return self.driver.search()
@@ -117,11 +117,14 @@ class Engine:
 
     def obey_guard(self) -> bool:
         """If it may not help now: stop, tell the client why, and return True."""
-        if self._independent or not GUARD.refusal:
+        if self._independent:
+            return False
+        refusal = GUARD.refusal_for(self._job.game.board) if self._job else GUARD.refusal
+        if not refusal:
             return False
         self.interrupt()
         if self._job:
-            self._job.client.engine_barred(Fault(_(GUARD.refusal)))
+            self._job.client.engine_barred(Fault(_(refusal)))
         return True
 
     def reject_move(self) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from itertools import dropwhile
+from math import floor
 
 import chess
 
@@ -82,10 +83,10 @@ class UciDriver(Driver):
         words = line.split()
         if not words:
             return
-        if words[0] not in _COMMANDS:  # The specification says to skip to a known word.
-            words = list(dropwhile(_is_unknown, words)) or [""]
         if words[0] == "bestmove":
             self._best_move(words)
+        elif words[0] not in _COMMANDS:  # The specification says to skip to a known word.
+            self.feed(" ".join(dropwhile(_is_unknown, words)))
         elif words[0] == "info" and len(words) > 1:
             self.feed(" ".join(words))
         elif words == ["registration", "error"] and not self._registering_later:
@@ -328,7 +329,7 @@ def _milliseconds(seconds: float) -> int:
     """Never zero or less, on which Stockfish and Toga search for ever."""
     if seconds < 0.001:
         return 1
-    return int((seconds if seconds < LONGEST else LONGEST) * 1000)
+    return floor((seconds if seconds < LONGEST else LONGEST) * 1000)  # Quicker than `int`.
 
 
 def _move_time(seconds: float) -> str:

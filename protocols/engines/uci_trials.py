@@ -51,7 +51,7 @@ class UciExaminer(Examiner):
             ),
             (
                 _("Fixed time"),
-                lambda: self._search(probing.OPENING, "movetime 300", 1.5),
+                lambda: self._search(probing.OPENING, "movetime 300", self._in_time),
                 _("Move after `go movetime` milliseconds."),
             ),
             (
@@ -78,7 +78,7 @@ class UciExaminer(Examiner):
         ]
 
     async def play(self, puzzle: Puzzle) -> chess.Move:
-        return await self._search(puzzle, f"{_CLOCKS} movestogo 10", CLOCK)
+        return await self._search(puzzle, f"{_CLOCKS} movestogo 10", self._in_time)
 
     async def _ready(self, seconds: float = 0.0) -> None:
         self.talk.send("isready")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from math import floor
 from pathlib import Path
 
 import chess
@@ -373,4 +374,4 @@ class XBoardDriver(Driver):
 def _centiseconds(seconds: float) -> int:
     if seconds < 0.01:
         return 1
-    return int((seconds if seconds < LONGEST else LONGEST) * 100)
+    return floor((seconds if seconds < LONGEST else LONGEST) * 100)  # Quicker than `int`.

@@ -27,7 +27,8 @@ class XBoardExaminer(Examiner):
             elif talk.ending:
                 raise ComplianceError(talk.ending)
             else:
-                talk.send("easy")  # GNU Chess stays mute until more input has come.
+                # GNU Chess stays mute until more input has come, and may lose the first.
+                talk.send("easy" if features.announced else "protover 2")
             if time.monotonic() - began > patience:
                 break
         if features.done is False:
@@ -62,7 +63,7 @@ class XBoardExaminer(Examiner):
             ),
             (
                 _("Fixed time"),
-                lambda: self._search(probing.OPENING, ["st 1"], 2.0),
+                lambda: self._search(probing.OPENING, ["st 1"], self._in_time),
                 _("Move within the seconds that `st` gives."),
             ),
             (
@@ -84,7 +85,9 @@ class XBoardExaminer(Examiner):
         ]
 
     async def play(self, puzzle: Puzzle) -> chess.Move:
-        return await self._search(puzzle, [f"level 10 0:{CLOCK:02.0f} 0", *self._times()], CLOCK)
+        return await self._search(
+            puzzle, [f"level 10 0:{CLOCK:02.0f} 0", *self._times()], self._in_time
+        )
 
     def _times(self) -> list[str]:
         left = f"{CLOCK * 100:.0f}"
@@ -172,7 +175,7 @@ class XBoardExaminer(Examiner):
         reply = min(board.legal_moves, key=str)
         self.talk.send(*self._times(), self._written(board, reply))
         board.push(reply)
-        await self._move(board, CLOCK)
+        await self._move(board, self._in_time)
 
     async def _plays_again(self) -> None:
         await self.play(probing.OPENING)

@@ -23,7 +23,8 @@ class Counted:
 
     @property
     def score(self) -> float:
-        return ratio(self.points, sum(self.games))
+        total = sum(self.games)  # Summed as fastchess does, so that halves round alike.
+        return ratio(self.games[2], total) + ratio(self.games[1], total) / 2
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Scoreboard:
         found = normal_strength(Sample(pairs=results) if self.by_pairs else Sample(results))
         endless = ratio(counted.score - 0.5, 0)
         return EloFigures(
-            endless if found.elo is None else found.elo,
+            endless if found.elo is None else found.elo or -0.0,  # It prints an even score so.
             nan if found.elo_error is None else found.elo_error,
             endless if found.nelo is None else found.nelo,
             nan if found.nelo_error is None else found.nelo_error,

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from knights.game import Game, Terms
 from knights.game.thought import Thought, mate_score
+from knights.game.variant import RACING_KINGS
 from knights.match.conduct import ConductWatch
 from knights.match.fixture import ScheduledGame
 from knights.match.misconduct import Misconduct
@@ -81,6 +82,13 @@ def test_what_sound_engines_do_too_is_reported_only_on_request(info, kind):
 
 def test_an_earlier_line_of_the_search_is_checked_too():
     assert kinds(USUAL, "score cp 0 pv e2e5", "score cp 0 pv e2e4") == [Misconduct.ILLEGAL_LINE]
+
+
+def test_a_line_may_run_past_the_end_of_a_race():
+    game = Game(Terms.of(RACING_KINGS.board("8/5K2/2k5/8/r7/8/8/8 w - - 0 1")))
+    game.push(chess.Move.from_uci("f7g8"))
+    search = ["info depth 2 score mate 1 pv f7g8 a4a5", "bestmove f7g8"]
+    assert ConductWatch(USUAL, [0]).breaches(FIXTURE, game, {0: search}, 1) == ()
 
 
 def test_both_sides_cannot_be_mating():

@@ -410,3 +410,15 @@ def test_no_line_breaks_a_driver_or_plays_two_moves(lines):
     for bench in (searching, thinking_xboard(), Bench(UciDriver), Bench(XBoardDriver)):
         bench.feed(*lines)
         assert len(bench.game.plies) <= 1
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "depth 9 seldepth 12 multipv 1 score cp -31 nodes 77 nps 5 hashfull 0 tbhits 0 time 3",
+        "depth 9 score cp -31 time 3 nodes 77",
+        "nodes 77 score cp -31 wdl 1 2 3 depth 9",
+    ],
+)
+def test_the_order_of_an_info_lines_fields_does_not_matter(fields):
+    assert uci.read_thought(f"info {fields} pv e2e4 e7e5") == Thought(-31, 9, 77, "e2e4 e7e5")

@@ -1,10 +1,14 @@
 import json
 import re
 
+import chess
 import pytest
 
+from knights.game.timecontrol import Stage, TimeControl
 from knights.text.errors import KnightsError
+from protocols.hosting.match.seats import DebtRelief
 from tests.doubles.matches import Spectator, faulty, instant, knights, play
+from tests.doubles.seats import Scene
 
 
 def test_the_log_has_both_dialogues_and_the_error_output_with_times(tmp_path):
@@ -55,3 +59,13 @@ def test_json_can_give_each_move(tmp_path):
     assert len(game["moves"]) == game["plies"]
     move = game["moves"][0]
     assert (move["score"], move["depth"], move["seldepth"], move["pv"]) == (0, 1, 1, move["uci"])
+
+
+@pytest.mark.parametrize(("forgives", "clock"), [(False, -0.5), (True, 0.5)])
+def test_an_overrun_within_the_margin_may_be_forgiven(forgives, clock):
+    control = TimeControl((Stage(1, increment=0.5),), margin=5)
+    scene = Scene("engine", "engine", clock=control)
+    if forgives:
+        scene.manager.watch(DebtRelief(scene.manager))
+    scene.play("e4", seconds=2)
+    assert scene.manager.clock.left(chess.WHITE) == clock
