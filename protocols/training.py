@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import chess
@@ -28,10 +29,10 @@ async def answer(reviewer: Reviewer, attempt: Attempt, move: chess.Move) -> Feed
     _check_guard()
     if feedback := attempt.play(move):
         return feedback
-    yardsticks = [attempt.board, *(attempt.after(line[:1]) for line in attempt.lines[:1])]
+    yardsticks = [attempt.after(line[:1]) for line in attempt.lines[:1]]
     if attempt.kind is DeckKind.PUZZLES and attempt.lines and len(attempt.lines[0]) > 1:
         yardsticks.append(attempt.after(attempt.lines[0]))  # A short search may miss the point.
-    boards = [attempt.after([move]), *yardsticks]
+    boards = [_past_forced(attempt.after([move])), attempt.board, *map(_past_forced, yardsticks)]
     thoughts = await reviewer.consider(boards)
     sign = 1 if attempt.color else -1
     tried, *others = (sign * white_score(*each) for each in zip(thoughts, boards, strict=True))
@@ -106,6 +107,13 @@ async def _review(
         except BusyError:
             await asyncio.sleep(_RETRY_SECONDS)
     return None
+
+
+def _past_forced(board: chess.Board) -> chess.Board:
+    """Engines play an only move without a search, and so without a score."""
+    while len(moves := list(islice(board.legal_moves, 2))) == 1 and not board.is_repetition():
+        board.push(moves[0])
+    return board
 
 
 def _mates(score: int) -> bool:

@@ -1,13 +1,11 @@
 """A player's results, by colour, opening, clock and time, and where their games go wrong."""
 
-import csv
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
@@ -132,16 +130,7 @@ def _month(side: GameSide) -> str:
 
 def _family(side: GameSide) -> str:
     """An opening's name without its variation."""
-    name = side.game.opening
-    return _families().get(name) or re.split("[:,]", name)[0] or side.game.eco
-
-
-@cache
-def _families() -> dict[str, str]:
-    """A code such as B.Sic.Naj begins with that of its family, B.Sic."""
-    with (files("ocn") / "data" / "ocn-1.positions.tsv").open(encoding="utf-8") as file:
-        names = {row["ocn1"]: row["canonical_name"] for row in csv.DictReader(file, delimiter="\t")}
-    return {name: names.get(".".join(code.split(".")[:2]), "") for code, name in names.items()}
+    return re.split("[:,]", side.game.opening)[0] or side.game.eco
 
 
 def _faults(findings: Iterable[Finding], place: int) -> PhaseFaults:

@@ -31,6 +31,7 @@ class Study:
         self.node: GameNode = self.game
         self.board = self.game.board()
         self._earlier: deque[tuple[str, list[int]]] = deque(maxlen=UNDO_STEPS)
+        self._stored_text = ""
         self._entering = False  # The result was given first, as on a scoresheet; the moves follow.
 
     @classmethod
@@ -44,7 +45,15 @@ class Study:
 
     @classmethod
     def from_library(cls, library: Library, game_id: int) -> "Study":
-        return cls(parse_game(library.raw(game_id), notices=[]), game_id)
+        study = cls(parse_game(library.raw(game_id), notices=[]), game_id)
+        study._stored_text = library.text(game_id)
+        return study
+
+    def is_outdated(self, library: Library) -> bool:
+        """Whether the stored game has changed elsewhere, as by a review, while this one has not."""
+        if self.unsaved or not (self.stored_as and any(library.describe([self.stored_as]))):
+            return False
+        return library.text(self.stored_as) != self._stored_text
 
     @property
     def has_players(self) -> bool:
@@ -56,6 +65,7 @@ class Study:
     def save(self, library: Library) -> None:
         self.game.headers.update(self.missing_details())
         self.stored_as = library.save(self.text(), self.stored_as)
+        self._stored_text = library.text(self.stored_as)
         self.unsaved = False
 
     def missing_details(self) -> dict[str, str]:

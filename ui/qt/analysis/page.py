@@ -53,7 +53,7 @@ class AnalysisPage(Page):
         view.reviewing.asked.connect(self.review)
         view.reviewing.cancelled.connect(self._stop_review)
         view.retry_asked.connect(self._retry)
-        view.explorer.game_chosen.connect(self._open_explored)
+        view.explorer.game_chosen.connect(self._open_here)
         shell.guard_changed.connect(self._follow_state)
         set_tip(view.save_button, tr("Keep this in the library (Ctrl+S)"))
         view.offer(tr("Review the game"), "Ctrl+R", self.review)
@@ -165,6 +165,9 @@ class AnalysisPage(Page):
         await self.view.explorer.shut_down()
 
     def showEvent(self, event: QShowEvent | None) -> None:
+        study = self.view.study
+        if study.stored_as and not self._review and study.is_outdated(self.library):
+            self._open_here(study.stored_as)
         self._follow_state()
 
     def hideEvent(self, event: QHideEvent | None) -> None:
@@ -180,7 +183,8 @@ class AnalysisPage(Page):
         if review and not self.view.review:
             self.review()
 
-    def _open_explored(self, game_id: int) -> None:
+    def _open_here(self, game_id: int) -> None:
+        """At the position that is on the board."""
         board, below = self.view.study.board, self.view.board.state.orientation
         self._leave()
         study = Study.from_library(self.library, game_id)

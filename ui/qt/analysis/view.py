@@ -41,7 +41,6 @@ from ui.qt.widgets import (
     icon_button,
     row,
     rule,
-    scrolling,
     set_tip,
     splitter,
 )
@@ -308,7 +307,7 @@ class StudyView(QWidget):
         exploring = row(self.explorer)
         exploring.setContentsMargins(0, 6, 0, 0)
         self.tabs.addTab(frame(notes), tr("Notes"))
-        self.tabs.addTab(scrolling(frame(exploring)), tr("Explorer"))
+        self.tabs.addTab(frame(exploring), tr("Explorer"))
         self.tabs.setCornerWidget(frame(row(self.entry)), Qt.Corner.TopRightCorner)
         self.entry.setFixedWidth(11 * self.fontMetrics().height())
         self._split = splitter(card(inside, 8), self.tabs, vertical=True)

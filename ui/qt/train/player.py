@@ -71,7 +71,7 @@ class PlayerView(QWidget):
         right.setStretch(1, 1)
         self._body = splitter(self.scores, frame(right))
         self._body.setStretchFactor(0, 0)
-        self._body.setSizes([5800, 4200])
+        self._body.setSizes([5400, 4600])
         asking = row(self.name, self.variant, self.is_me)
         layout = column(asking, self.title, self.summary, self._body, margin=20)
         layout.setStretchFactor(self._body, 1)

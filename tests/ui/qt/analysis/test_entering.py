@@ -86,3 +86,13 @@ def test_each_variant_gets_an_engine_that_plays_it(window, variant):
     assert engine.engine.info.plays(variant)
     keys("Ctrl+Return", "Ctrl+S")
     assert variant_of(Study.from_library(page.library, 1).game.end().board()) is variant
+
+
+def test_a_game_that_was_reviewed_elsewhere_is_shown_as_it_now_is(window, page):
+    page.open_text(REVIEWED.replace("[%eval 0.1]", ""))
+    keys("Right", "Ctrl+S")
+    assert not page.view.review
+    window.open_page("settings")
+    page.library.save(REVIEWED, page.view.study.stored_as)
+    window.open_page("analysis")
+    assert page.view.review and page.view.study.node.san() == "e4"
