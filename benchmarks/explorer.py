@@ -60,7 +60,8 @@ def run(*command: object) -> tuple[float, float, float]:
     while process.poll() is None:
         with suppress(psutil.Error):
             most = max(most, sum(p.memory_info().rss for p in [process, *process.children()]))
-        time.sleep(0.1)
+        with suppress(psutil.TimeoutExpired):
+            process.wait(0.5)
     if process.returncode:
         print(f"status {process.returncode}")
     used = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -69,6 +69,7 @@ class ExplorerPanel(QWidget):
         filters.setStretch(0, 1)
         filters.setStretch(1, 1)
         lists = splitter(self.moves, self.games, vertical=True)
+        lists.setStretchFactor(1, 1)
         lists.setSizes([3_000, 2_000])
         layout = column(filters, self.collection, self.summary, lists, spacing=6)
         layout.setStretchFactor(lists, 1)

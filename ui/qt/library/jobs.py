@@ -161,6 +161,7 @@ class JobStrip(QFrame):
         if self.isHidden():
             self.words.setText(words)
             self.problems.clear()
+            self.problems.hide()
             self.progress.hide()
             self.show()
         self._log(problems)

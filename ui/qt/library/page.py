@@ -143,7 +143,7 @@ class LibraryPage(Page):
         panes = splitter(frame(games), self.preview)
         panes.setStretchFactor(0, 5)
         panes.setStretchFactor(1, 1)
-        panes.setSizes([500, 220])
+        panes.setSizes([500, 180])
         layout = column(heading, column(finding, self.filters), panes, spacing=12, margin=20)
         layout.setStretchFactor(panes, 1)
         self.setLayout(layout)

@@ -42,12 +42,12 @@ class Preview(QFrame):
         self.note = label(role="muted", wrap=True)
 
         self.resume = Button(tr("Resume"), "resume", "primary")
-        self.analyse = Button(tr("Analyse"), "search")
-        self.review = Button(tr("Review"), "analysis")
+        self.analyse = Button(tr("Analyse"))
+        self.review = Button(tr("Review"))
         self.copy = icon_button("copy", tr("Copy PGN"))
         self.more = icon_button("more", tr("More for the selected games"))
         self.delete = icon_button("trash", tr("Delete"))
-        self.confirm = Button(tr("Delete"), "trash", "danger")
+        self.confirm = Button(tr("Delete"), role="danger")
         self.keep = Button(tr("Keep"))
         self.question = label(wrap=True)
         self._actions = frame(

@@ -18,7 +18,7 @@ _SPARED = (
     [Order.ECO],
     [Order.WHITE_ELO, Order.BLACK_ELO],
 )
-_LEAST_NAME = "Nepomniachtchi"
+_LEAST_NAME = "Kasparov, Garry"
 
 
 class GamesTable(QTableView):
@@ -146,7 +146,7 @@ class GamesTable(QTableView):
         for order, sample in samples.items():
             place = COLUMNS.index(order)
             title = self.games.headerData(place, Qt.Orientation.Horizontal)
-            widths[order] = max(map(metrics.horizontalAdvance, (sample, title))) + 20
+            widths[order] = max(map(metrics.horizontalAdvance, (sample, title))) + 28
             columns.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
             columns.resizeSection(place, widths[order])
         for spared in _SPARED:
