@@ -158,3 +158,24 @@ def test_a_finished_game_that_is_taken_back_is_unfinished_again(library):
     manager.offer(Action.UNDO)
     assert library.store.unfinished("local") == [1]
     assert library.text(1).endswith("2. g4 *\n\n")
+
+
+def test_a_search_finds_the_events_that_are_shown(library):
+    start_game(library.store, "e4")
+    library.save("1. d4 *")
+    library.save('[Event "Homework"]\n\n1. c4 *')
+    assert (library.find(Query("Analysis")), library.find(Query("casual game"))) == ([2], [1])
+
+
+def test_changed_tags_reach_the_list_but_not_during_play(library):
+    manager = start_game(library.store, "f3 e5 g4")
+    with pytest.raises(KnightsError, match="not over yet"):
+        library.set_tags(1, {"White": "Zoë"})
+    play(manager, "Qh4#")
+    [before] = library.describe([1])
+    library.set_tags(1, {"White": "Zoë", "WhiteElo": "1234"})
+    [after] = library.describe(library.find(Query("zoe casual")))
+    assert (after.white, after.white_elo, after.started) == ("Zoë", 1234, before.started)
+    library.set_tags(1, {"White": "", "Date": "1999.01.02", "Result": "1/2-1/2"})
+    [after] = library.describe([1])
+    assert (after.white, after.date, after.score) == ("?", "1999-01-02", "1/2-1/2")
