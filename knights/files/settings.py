@@ -46,6 +46,8 @@ class Settings:
     analysis_engine: str = ""
     analysis_lines: int = 3
 
+    online_service: str = "fics"
+    lichess_url: str = "https://lichess.org"
     fics_host: str = "freechess.org"
     fics_port: int = 5000
     fics_user: str = ""
@@ -54,6 +56,7 @@ class Settings:
 
 
 CHOICES = {
+    "online_service": ("fics", "lichess"),
     "language": ("system", "en", "de", "es"),
     "theme": ("system", "light", "dark"),
     "board": ("walnut", "meadow", "slate", "plum"),

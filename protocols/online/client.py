@@ -2,6 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, NoReturn, TypeVar
 
@@ -10,6 +11,7 @@ from knights.text.language import _
 from protocols.engines.guard import GUARD
 from protocols.online.errors import Dropped, NameInUse, Refused
 from protocols.online.events import Listener, Status
+from protocols.online.game import OnlineGame
 from protocols.online.session import Capability, OnlineSession
 
 S_co = TypeVar("S_co", bound=OnlineSession, covariant=True)
@@ -50,6 +52,14 @@ class OnlineClient(ABC, Generic[S_co]):
         if self._session is None:
             raise KnightsError(_("not connected to {server}").format(server=self.server))
         return self._session
+
+    @property
+    def games(self) -> Sequence[OnlineGame]:
+        """The session's, if there is one."""
+        return self._session.games if self._session else ()
+
+    def name_of(self, handle: str) -> str:
+        return self._session.name_of(handle) if self._session else handle
 
     async def connect(self) -> None:
         """Returns once logged in. Raises `PasswordNeeded`, or another `KnightsError`."""
@@ -127,14 +137,13 @@ class OnlineClient(ABC, Generic[S_co]):
                     self._end_session()
                     if self._leaving:
                         return
-                    await self._reconnect(str(error))
+                    await self._reconnect(str(error), self._patience.first_retry)
         except Refused as error:
             reason = str(error)
         finally:
             await self._go_offline("" if self._leaving else reason)
 
-    async def _reconnect(self, reason: str) -> None:
-        delay = self._patience.first_retry
+    async def _reconnect(self, reason: str, delay: float) -> None:
         while True:
             words = _("{reason}; trying again in {seconds} s")
             self._set_status(Status.RECONNECTING, words.format(reason=reason, seconds=f"{delay:g}"))

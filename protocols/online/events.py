@@ -41,7 +41,10 @@ class Listener:
         """After a drop, our game does not go on, and the service tells no result."""
 
     def on_absence(self, game: OnlineGame, name: str, seconds: int | None) -> None:
-        """A player has dropped, and the service waits that long. With None, they are back."""
+        """A player has dropped, and the service waits that long. With None, they are back.
+
+        Where there are `CLAIMS`, it comes again with 0 once the game can be claimed.
+        """
 
     def on_challenge(self, challenge: OnlineChallenge) -> None:
         """A challenge was made, by us or to us."""

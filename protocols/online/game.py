@@ -39,5 +39,10 @@ class OnlineGame:
         return None if self.color is None else self.manager.seats[not self.color]
 
     @property
+    def correspondence(self) -> bool:
+        """It waits for a player who logs out."""
+        return bool(self.terms.days) or self.terms.category == "correspondence"
+
+    @property
     def live(self) -> bool:
         return not (self.manager.game.result or self.manager.closed)

@@ -16,7 +16,7 @@ Id = int | str
 class Wish:
     """The game that a seek or a challenge of ours asks for."""
 
-    minutes: int = 5
+    minutes: float = 5
     increment: int = 3
     rated: bool = False
     color: Color | None = None
@@ -28,12 +28,13 @@ class Wish:
 class OnlineTerms:
     """An untimed game has no minutes, increment or days."""
 
-    minutes: int
+    minutes: float
     increment: int
     rated: bool
     variant: Variant | None  # None where Knights does not play it.
     category: str  # The service's own word, such as "blitz" or "crazyhouse".
     days: int = 0
+    from_position: bool = False  # Not from the usual start.
 
 
 @dataclass(slots=True, unsafe_hash=True)  # Never changed, but a frozen one is slower to make.
@@ -56,6 +57,7 @@ class OnlineChallenge:
     color: Color | None = None  # Ours.
     adjourned: bool = False
     answered: bool = False  # By us. The service has yet to show the outcome.
+    reason: str = ""  # Why it has ended, in the service's words.
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +71,20 @@ class GameInProgress:
 
 
 @dataclass
+class OwnGame:
+    """A game of ours in progress, whether or not its board is open."""
+
+    id: Id
+    opponent: str
+    rating: int | None
+    variant: Variant | None
+    correspondence: bool
+    our_turn: bool = False  # When it was last listed or left.
+
+
+@dataclass
 class OnlineLobby:
     seeks: dict[Id, OnlineSeek] = field(default_factory=dict)  # Ours alone, without `SEEK_LIST`.
     games: dict[Id, GameInProgress] = field(default_factory=dict)  # As of `list_games`.
     stored: list[str] = field(default_factory=list)  # Our opponents in adjourned games.
+    ours: dict[Id, OwnGame] = field(default_factory=dict)  # With `SEVERAL_GAMES`.

@@ -35,6 +35,9 @@ class OnlineSession(ABC):
     guest: bool
     lobby: OnlineLobby
     variants: Sequence[Variant]  # That both the service and our player can play.
+    usual_wish = Wish()  # One that the service allows.
+    days: Sequence[int] = ()  # For a move, with `CORRESPONDENCE`.
+    computer_levels = 0  # Of the service's own computer, if it has one.
 
     @property
     @abstractmethod
@@ -118,6 +121,22 @@ class OnlineSession(ABC):
 
     def claim(self, game: OnlineGame, win: bool) -> None:
         """`CLAIMS`: the win, or else a draw."""
+        _lacking()
+
+    def play_computer(self, level: int, wish: Wish) -> None:
+        """From 1 to `computer_levels`."""
+        _lacking()
+
+    def list_own_games(self) -> None:
+        """`SEVERAL_GAMES`: renews `lobby.ours`."""
+        _lacking()
+
+    def open_game(self, game: Id) -> None:
+        """`SEVERAL_GAMES`: one of `lobby.ours`."""
+        _lacking()
+
+    def leave_game(self, game: OnlineGame) -> None:
+        """`CORRESPONDENCE`: puts its board away. The game goes on."""
         _lacking()
 
 

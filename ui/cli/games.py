@@ -17,6 +17,7 @@ from knights.store.texts import Texts
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _, ngettext, pgettext
 from knights.text.printable import printable
+from ui.cli import fetch
 
 if TYPE_CHECKING:
     from knights.library.library import Library
@@ -73,6 +74,9 @@ def command(context: click.Context) -> None:
     """List, import, export and delete the stored games."""
     if context.invoked_subcommand is None:
         context.invoke(list_games)
+
+
+command.add_command(fetch.command)
 
 
 @command.command("list")

@@ -7,6 +7,8 @@ from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPalette
 from PyQt6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from ui.qt.theme import scale
+
 T = TypeVar("T")
 _ROOT = QModelIndex()
 _TEXT = int(Qt.ItemDataRole.DisplayRole)
@@ -89,7 +91,7 @@ class Listing(QTableView, Generic[T]):
         head.setSortIndicator(sort_by, Qt.SortOrder.AscendingOrder)
         for number, column in enumerate(columns):
             if column.width:
-                head.resizeSection(number, column.width)
+                head.resizeSection(number, round(column.width * scale()))
             else:
                 head.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
         head.sortIndicatorChanged.connect(lambda: self.show_items(self.rows.items))

@@ -4,6 +4,7 @@ import asyncio
 import signal
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from knights.offers import Action, State
 from knights.text.errors import KnightsError
@@ -14,24 +15,32 @@ from protocols.online.chat import ChatLine
 from protocols.online.client import AnyClient
 from protocols.online.events import LineKind, Listener, Status
 from protocols.online.game import OnlineGame
-from protocols.online.lobby import OnlineChallenge
+from protocols.online.lobby import Id, OnlineChallenge
 from protocols.online.session import Capability
 from ui.text.board import TextBoard
 from ui.text.console import say, typed_lines
 from ui.text.early_moves import EarlyMoves
+from ui.text.online_report import GameReport
+from ui.text.online_words import list_own_games, lobby_help, obey
 from ui.text.words import help_text
 from ui.wording import online as wording
 from ui.wording.moves import is_typed_move
+
+_OPENING_WAIT = 5.0
 
 
 async def run_online(
     make_client: Callable[[Listener], AnyClient],
     logged_in: Callable[[], Awaitable[None]],
     unattended: bool,
+    connect: Callable[[], Awaitable[None]] | None = None,
 ) -> int:
-    """Returns the exit status. Where an engine plays `unattended`, the input may end early."""
+    """Returns the exit status. Where an engine plays `unattended`, the input may end early.
+
+    `connect` takes the place of the client's own, where that may need several tries.
+    """
     terminal = _Terminal(make_client, unattended)
-    running = terminal.running = asyncio.create_task(terminal.run(logged_in))
+    running = terminal.running = asyncio.create_task(terminal.run(connect, logged_in))
     if system.WINDOWS:  # Ctrl-C is all that it reports.
         system.on_interrupt(terminal.ctrl_c)
     else:
@@ -62,10 +71,20 @@ class _Terminal(Listener):
         self._warned = False
         self._confirmed = False  # The user has said twice that the game may be lost.
         self._input_ended = False
+        self._several = Capability.SEVERAL_GAMES in self.client.capabilities
+        self._has_console = Capability.CONSOLE in self.client.capabilities
+        self._game_shown = asyncio.Event()
+        self._wanted: Id | None = None  # The game that the user has asked to open.
 
-    async def run(self, logged_in: Callable[[], Awaitable[None]]) -> None:
-        await self.client.connect()
+    async def run(
+        self,
+        connect: Callable[[], Awaitable[None]] | None,
+        logged_in: Callable[[], Awaitable[None]],
+    ) -> None:
+        await (connect or self.client.connect)()
         await logged_in()
+        if self._several and not self._unattended:
+            await self._open_game_in_progress()
         while not await self._read_until_quit():
             if self._unattended or not sys.stdin.isatty():
                 await self._go_on_without_input()
@@ -83,6 +102,17 @@ class _Terminal(Listener):
         """A closed terminal, or the end of a pipe, is no decision to give the game up."""
         breaks_off = self._has_game_to_lose() and not self._confirmed
         await self.client.close(on_purpose=not breaks_off)
+
+    async def _open_game_in_progress(self) -> None:
+        """The most urgent, and before any input, which may be meant for it."""
+        session = self.client.session
+        games = sorted(session.lobby.ours.values(), key=lambda game: game.correspondence)
+        if len(games) > 1:
+            list_own_games(session)
+        if games:
+            self._turn_to(games[0].id)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._game_shown.wait(), _OPENING_WAIT)
 
     async def _read_until_quit(self) -> bool:
         """False if the input ended first."""
@@ -117,10 +147,10 @@ class _Terminal(Listener):
         return False
 
     def _has_game_to_lose(self) -> bool:
-        games = self.client.session.games if self.client.status is Status.ONLINE else ()
         return any(
             game.live and not any(offer.action is Action.RESIGN for offer in game.manager.offers)
-            for game in games
+            for game in self.client.games
+            if not game.correspondence
         )
 
     # What the client announces.
@@ -136,21 +166,51 @@ class _Terminal(Listener):
             self.running.cancel()
 
     def on_game(self, game: OnlineGame) -> None:
+        terms = wording.terms_in_words(game.terms)
+        say(_("Game {number}, {terms}").format(number=game.id, terms=terms))
+        aside = self._several and game.id != self._wanted
+        aside = aside and (self._unattended or self._is_busy(game))
+        if self._several:
+            report = GameReport(game, lambda: game is self._game)
+            game.manager.watch(report)
+            if aside:
+                report.introduce()
+        if not aside:
+            self._bring_forward(game)
+
+    def _is_busy(self, new: OnlineGame) -> bool:
+        """A move that is being typed must not land in another game."""
+        shown = self._game
+        if not (shown and shown.live):
+            return self._wanted is not None
+        return new.correspondence or not shown.correspondence
+
+    def _bring_forward(self, game: OnlineGame) -> None:
+        if self._several and self._game and self._ours:
+            self._game.manager.unwatch(self._ours)
+            self._boards.clear()
         board = TextBoard(game.manager)
         self._boards.pop(str(game.id), None)
         self._boards[str(game.id)] = board
         if game.seat or game.examining:
-            self._game, self._ours, self._warned = game, board, False
+            self._game, self._ours, self._warned, self._wanted = game, board, False, None
             if self._early:
                 self._early.forget()
             self._early = EarlyMoves.of(game, board)
-        terms = wording.terms_in_words(game.terms)
-        say(_("Game {number}, {terms}").format(number=game.id, terms=terms))
+            self._game_shown.set()
         board.introduce()
+
+    def _turn_to(self, game_id: Id) -> None:
+        session = self.client.session
+        if game := next((each for each in session.games if each.id == game_id), None):
+            self._bring_forward(game)
+        else:
+            session.open_game(game_id)
+            self._wanted = game_id
 
     def on_game_left(self, game: OnlineGame) -> None:
         self._boards.pop(str(game.id), None)
-        if game.seat and self._early:
+        if game is self._game and self._early:
             self._early.forget()
 
     def on_game_stopped(self, game: OnlineGame, adjourned: bool) -> None:
@@ -164,11 +224,17 @@ class _Terminal(Listener):
         if challenge.incoming and not challenge.answered:
             words = wording.challenge_in_words(challenge)
             say(_("{challenge}. Type accept or decline.").format(challenge=words))
+        elif not self._has_console:
+            say(f"{wording.challenge_in_words(challenge)}.")
 
     def on_challenge_ended(self, challenge: OnlineChallenge, state: State) -> None:
-        if state is not State.LAPSED:  # The server explains the other endings itself.
-            return
-        if challenge.incoming:
+        if state is State.ACCEPTED or (self._has_console and state is not State.LAPSED):
+            return  # A console explains the other endings itself.
+        if state is State.DECLINED and challenge.incoming:
+            say(_("The challenge from {name} is declined.").format(name=challenge.name))
+        elif state is State.DECLINED:
+            say(wording.challenge_ending_in_words(challenge))
+        elif challenge.incoming:
             say(_("The challenge from {name} has gone.").format(name=challenge.name))
         else:
             say(_("The challenge to {name} has gone.").format(name=challenge.name))
@@ -196,22 +262,30 @@ class _Terminal(Listener):
         rest = " ".join(others)
         if word in ("help", "?") and not rest:
             say(help_text())
-            if Capability.CONSOLE in self.client.capabilities:
-                say(_server_help())
+            say(_server_help() if self._has_console else lobby_help())
         elif word in ("fen", "board"):
             self._show(word, rest)
-        elif not (self._in_lobby(word, rest) or self._on_board(line)):
+        elif self._in_lobby(word, rest) or self._on_board(line):
+            return
+        elif self._has_console:
             self.client.session.command(line)
+        else:
+            obey(line, self.client.session, self._game, self._turn_to)
 
     def _in_lobby(self, word: str, rest: str) -> bool:
         session = self.client.session
         playing = session.game is not None and session.game.live
+        if self._several:  # Beside a game that waits, these words are for challenges too.
+            shown = self._game
+            playing = bool(
+                shown and (shown.manager.offers or (shown.live and not shown.correspondence))
+            )
         answers = {
             "accept": session.accept,
             "decline": session.decline,
             "withdraw": session.withdraw,
         }
-        if word == "seeks" and not rest:
+        if word == "seeks" and not rest and Capability.SEEK_LIST in self.client.capabilities:
             self._list_seeks()
         elif word == "play" and (
             seeks := [seek for seek in session.lobby.seeks.values() if str(seek.id) == rest]

@@ -1,11 +1,18 @@
 """Seeks, challenges, chat and dropped lines, in the user's language."""
 
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
+
 import chess
 
-from knights.game.variant import STANDARD
+from knights.game.variant import STANDARD, Variant
 from knights.text.language import N_, _, ngettext, pgettext
 from protocols.online.chat import ChatLine, Voice
-from protocols.online.lobby import OnlineChallenge, OnlineTerms
+from protocols.online.game import OnlineGame
+from protocols.online.lobby import OnlineChallenge, OnlineTerms, OwnGame
+
+if TYPE_CHECKING:
+    from protocols.lichess.bot import ChallengeFilter
 
 _VOICES = {
     Voice.TELL: N_("{who} tells you: {text}"),
@@ -24,6 +31,11 @@ _SPEEDS = {
     "lightning": N_("lightning"),
     "blitz": N_("blitz"),
     "standard": N_("standard"),
+    "ultraBullet": N_("ultrabullet"),
+    "bullet": N_("bullet"),
+    "rapid": N_("rapid"),
+    "classical": N_("classical"),
+    "correspondence": N_("correspondence"),
 }
 _TO_US = {  # By our colour.
     None: N_("{player} challenges you: {terms}"),
@@ -46,16 +58,21 @@ def player_in_words(name: str, rating: int | None) -> str:
     return f"{name} ({rating})" if rating else name
 
 
+def days_in_words(days: int) -> str:
+    return ngettext("{count} day a move", "{count} days a move", days).format(count=days)
+
+
 def time_in_words(terms: OnlineTerms) -> str:
     if terms.days:
-        words = ngettext("{count} day a move", "{count} days a move", terms.days)
-        return words.format(count=terms.days)
+        return days_in_words(terms.days)
     if terms.minutes or terms.increment:
-        return f"{terms.minutes}+{terms.increment}"
+        return f"{terms.minutes:g}+{terms.increment}"
     return pgettext("time control", "no clock")
 
 
 def kind_in_words(terms: OnlineTerms) -> str:
+    if terms.from_position:
+        return _("game from a set position")
     if terms.variant and terms.variant is not STANDARD:
         return _(terms.variant.title)
     return _(_SPEEDS[terms.category]) if terms.category in _SPEEDS else terms.category
@@ -80,6 +97,8 @@ def challenge_in_words(challenge: OnlineChallenge) -> str:
 def absence_in_words(name: str, seconds: int | None) -> str:
     if seconds is None:
         return _("{name} is back.").format(name=name)
+    if not seconds:
+        return _("{name} has left, and you can claim the win or a draw.").format(name=name)
     return ngettext(
         "{name} has lost the connection, and has {count} second to come back.",
         "{name} has lost the connection, and has {count} seconds to come back.",
@@ -92,3 +111,40 @@ def no_result_in_words() -> str:
         "The game is no longer on the server, which tells no result. "
         "Its moves are in the library, and you can start another."
     )
+
+
+def own_game_in_words(game: OwnGame) -> str:
+    variant = _(game.variant.title) if game.variant else _("Another variant")
+    words = _("{variant}, correspondence") if game.correspondence else _("{variant}, with a clock")
+    return words.format(variant=variant)
+
+
+def turn_of_own_game(game: OwnGame, open_games: Iterable[OnlineGame]) -> str:
+    shown = next((each for each in open_games if each.id == game.id), None)
+    ours = shown.manager.game.board.turn == shown.color if shown else game.our_turn
+    return _("Your move") if ours else _("Waiting")
+
+
+def filter_in_words(wanted: "ChallengeFilter", playable: Collection[Variant]) -> str:
+    kinds = {None: _("rated and unrated"), True: _("rated"), False: _("unrated")}
+    opponents = {None: _("people and bots"), True: _("bots"), False: _("people")}
+    words = _(
+        "The engine accepts these challenges. Speeds: {speeds}. Variants: {variants}. "
+        "Games: {kinds}. Opponents: {opponents}. Games at once: {count}."
+    )
+    return words.format(
+        speeds=", ".join(_(_SPEEDS[speed]) for speed in wanted.speeds),
+        variants=", ".join(_(each.title) for each in wanted.variants if each in playable) or "–",
+        kinds=kinds[wanted.rated],
+        opponents=opponents[wanted.bots],
+        count=wanted.games,
+    )
+
+
+def challenge_ending_in_words(challenge: OnlineChallenge) -> str:
+    """For one of ours that was declined."""
+    if challenge.reason:
+        words = _("{name} declined your challenge: {reason}")
+    else:
+        words = _("{name} declined your challenge")
+    return words.format(name=challenge.name, reason=challenge.reason)

@@ -257,6 +257,7 @@ class LibraryPage(Page):
         menu = self._new_menu()
         ask = partial(dialogs.choose_collection, self, self.groups.collections, self._choose_import)
         add_entry(menu, tr("Import into a collection…"), ask)
+        add_entry(menu, tr("Fetch from Lichess or chess.com…"), self._fetch)
         menu.addMenu(self.encoding)
         if self.table.games.ids:
             add_entry(
@@ -323,6 +324,13 @@ class LibraryPage(Page):
         self.preview.ask("")
         if delete:
             self._run(partial(jobs.delete, doomed))
+
+    def _fetch(self) -> None:
+        from ui.qt.library.fetch_dialog import FetchDialog  # It loads the HTTP library.
+
+        dialog = FetchDialog(self)
+        dialog.chosen.connect(self._import)
+        dialog.open()
 
     def _import(self, job: jobs.Job) -> None:
         """Any search is cleared, so that the new games come into view."""

@@ -13,6 +13,7 @@ from protocols.online.lobby import GameInProgress, OnlineSeek, OnlineTerms
 from protocols.online.session import Capability
 from ui.qt.listing import Column, Listing
 from ui.qt.online.seek_graph import SeekGraph, duration
+from ui.qt.theme import scale
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import STRETCH, Button, Segmented, card, column, frame, label, row
 from ui.wording.online import kind_in_words, player_in_words, time_in_words
@@ -25,7 +26,7 @@ class Finder(QWidget):
         super().__init__()
         self._client = client
         self.view = Segmented({0: tr("Seeks"), 1: tr("Games")}, tr("Lobby"))
-        self.view.setFixedWidth(190)
+        self.view.setFixedWidth(round(190 * scale()))
         if Capability.WATCHING not in client.capabilities:
             self.view.hide()
         self.count = label(role="muted")

@@ -12,7 +12,7 @@ from ui.qt.game.view import GameView
 from ui.qt.online.chat_box import ChatBox
 from ui.qt.shell import Shell
 from ui.qt.translation import tr
-from ui.qt.widgets import Button, card, row, set_tip
+from ui.qt.widgets import Button, card, frame, row, set_tip
 from ui.wording.online import absence_in_words, player_in_words, terms_in_words
 
 EXTRA_SECONDS = 15
@@ -38,15 +38,19 @@ class GamePane(QWidget):
         self.claim = Button(
             tr("Claim the win"), on_click=lambda: client.session.claim(self._shown, win=True)
         )
+        self.claim_draw = Button(
+            tr("Claim a draw"), on_click=lambda: client.session.claim(self._shown, win=False)
+        )
+        self._claims = frame(row(self.claim, self.claim_draw))
         self._flag = self.view.menu.addAction(
             tr("Call the flag"), lambda: client.session.call_flag(self._shown)
         )
         self._opponent_away = False
         box = card(row(self.chat), 6)
         box.setFixedHeight(CHAT_HEIGHT)
+        self.view.add_panel(self._claims)
         self.view.add_panel(box)
         self.view.footer.addWidget(self.more_time)
-        self.view.footer.addWidget(self.claim)
         self.view.changed.connect(self._show_buttons)
         self.setLayout(row(self.view))
         self.setFocusProxy(self.view)
@@ -54,6 +58,12 @@ class GamePane(QWidget):
     @property
     def person_plays(self) -> bool:
         return bool(self.game and self.game.live and self.game.seat and self.game.seat.local)
+
+    @property
+    def clock_runs(self) -> bool:
+        """In a game of ours, which leaving may lose."""
+        game = self.game
+        return bool(game and game.live and game.seat and not game.correspondence)
 
     @property
     def names(self) -> list[str]:
@@ -66,13 +76,14 @@ class GamePane(QWidget):
         self.view.show_game(
             game.manager, [game.seat] if isinstance(game.seat, LocalProtocol) else []
         )
-        white, black = map(player_in_words, self.names, game.ratings)
+        white, black = map(player_in_words, map(self._client.name_of, self.names), game.ratings)
         if self.names != broken_off:
             self.chat.add(f"{white} – {black}: {terms_in_words(game.terms)}")
 
     def show_absence(self, name: str, seconds: int | None) -> None:
         words = absence_in_words(name, seconds)
         self._opponent_away = seconds is not None
+        self._claims.setEnabled(seconds == 0)
         self.view.status.show_fault(words if self._opponent_away else "")
         self.view.shell.announce(words)
         self.chat.add(words)
@@ -87,13 +98,15 @@ class GamePane(QWidget):
         """Shows the chat if it belongs to this game, and says whether it did."""
         if not self.game:
             return False
-        if chat.voice in (Voice.KIBITZ, Voice.WHISPER):
+        if Capability.SEVERAL_GAMES in self._client.capabilities and chat.game is not None:
+            belongs = chat.game == self.game.id
+        elif chat.voice in (Voice.KIBITZ, Voice.WHISPER):
             belongs = chat.game == self.game.id or (chat.game is None and self.game.live)
         else:
             is_personal = chat.voice in (Voice.SAY, Voice.TELL)
             belongs = is_personal and self.game.seat is not None and chat.name in self.names
         if belongs:
-            self.chat.add(f"{chat.name}: {chat.text}")
+            self.chat.add(f"{self._client.name_of(chat.name)}: {chat.text}")
         return belongs
 
     @property
@@ -111,9 +124,9 @@ class GamePane(QWidget):
         if self._opponent_away and game and game.manager.game.result:
             self._opponent_away = False
             self.view.status.show_fault("")
-        timed = bool(game and game.seat and game.live and game.manager.game.terms.white_clock.timed)
+        timed = bool(game and self.clock_runs and game.manager.game.terms.white_clock.timed)
         self.more_time.setVisible(timed and Capability.MORE_TIME in offered)
-        self.claim.setVisible(timed and self._opponent_away and Capability.CLAIMS in offered)
+        self._claims.setVisible(timed and self._opponent_away and Capability.CLAIMS in offered)
         if self._flag:
             self._flag.setVisible(timed and Capability.CALLING_FLAGS in offered)
         self.changed.emit()

@@ -8,6 +8,7 @@ from knights.text.errors import KnightsError
 from protocols.engines.spec import BUILTIN
 from ui.qt.engine_box import EngineBox
 from ui.qt.online.login import USUAL_TIMESEAL, LoginEntry, typed_account
+from ui.qt.theme import scale
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import STRETCH, Button, Segmented, card, column, field, label, row, set_role
 
@@ -62,7 +63,7 @@ class LoginForm(QWidget):
         self.tls.setChecked(bool(account.tls or account.certificate))
         self.certificate.setText(str(account.certificate or ""))
         self.player.set_value(bool(entry.engine))
-        self.engine.setCurrentText(entry.engine or self.engine.engine)
+        self.engine.set_engine(entry.engine or self.engine.engine)
         self.accept_all.setChecked(entry.accept_all)
         self._timeseal = account.timeseal
 
@@ -125,6 +126,6 @@ class LoginForm(QWidget):
             spacing=12,
         )
         box = card(inside, 26)
-        box.setFixedWidth(WIDTH)
+        box.setFixedWidth(round(WIDTH * scale()))
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setLayout(column(STRETCH, row(STRETCH, box, STRETCH), STRETCH))

@@ -12,19 +12,36 @@ from protocols.online.chat import ChatLine, Voice
 from protocols.online.client import AnyClient
 from protocols.online.events import LineKind, Listener, Status
 from protocols.online.game import OnlineGame
-from protocols.online.lobby import OnlineChallenge
+from protocols.online.lobby import Id, OnlineChallenge, OwnGame
 from protocols.online.session import Capability
 from ui.qt.game.offer_bar import NO_KEYS, YES_KEYS
 from ui.qt.online.finder import REFRESH_MS, Finder
 from ui.qt.online.game_pane import GamePane
 from ui.qt.online.invitations import Invitations
+from ui.qt.online.own_games import OwnGames
 from ui.qt.online.tabs import add_close_button, mark_unread
 from ui.qt.online.talk import Talk
 from ui.qt.online.wish_form import WishForm
 from ui.qt.shell import Shell
+from ui.qt.theme import scale
 from ui.qt.translation import sentence, tr
-from ui.qt.widgets import Button, add_shortcut, column, frame, label, row, scrolling, set_role
-from ui.wording.online import challenge_in_words, chat_in_words, no_result_in_words
+from ui.qt.widgets import (
+    Button,
+    add_shortcut,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    set_role,
+    set_tip,
+)
+from ui.wording.online import (
+    challenge_ending_in_words,
+    challenge_in_words,
+    chat_in_words,
+    no_result_in_words,
+)
 
 SIDE_WIDTH = 290
 
@@ -40,6 +57,10 @@ class ServerView(QWidget, Listener):
         self.panes: list[GamePane] = []
         self.finder, self.talk = Finder(self.client), Talk(self.client)
         self.wish, self.invitations = WishForm(self.client), Invitations()
+        self.own_games = OwnGames(self.client)
+        self.own_games.games.chosen.connect(self._open)
+        self._several = Capability.SEVERAL_GAMES in self.client.capabilities
+        self._wanted: Id | None = None  # The game that the user has asked to open.
         self.status = label(role="muted")
         self.log_out = Button(tr("Log out"), role="flat", on_click=self._log_out)
         self.tabs = QTabWidget()
@@ -55,7 +76,7 @@ class ServerView(QWidget, Listener):
         layout = column(self.tabs)
         layout.setContentsMargins(20, 4, 20, 0)
         self.setLayout(layout)
-        self.setFocusProxy(self.finder)
+        self.setFocusProxy(self.tabs.currentWidget())
         add_shortcut(self, "Ctrl+W", lambda: self._close(self.pane) if self.pane else None)
 
     @property
@@ -67,7 +88,7 @@ class ServerView(QWidget, Listener):
     def ask_before_leaving(self, question: str, verb: str, leave: Callable[[], object]) -> bool:
         """Whether a game of ours is on, in which case `leave` waits for a yes."""
         for pane in self.panes:
-            if pane.game and pane.game.live and pane.game.seat:
+            if pane.clock_runs:
                 self.tabs.setCurrentWidget(pane)
                 pane.view.offers.confirm(question, verb, leave)
                 return True
@@ -79,10 +100,12 @@ class ServerView(QWidget, Listener):
         if status is Status.ONLINE:
             session = self.client.session
             self.status.setText(f"{session.handle} · {self.client.server}")
-            self.wish.allow(session.variants, rated=not session.guest)
+            set_tip(self.status, "")
+            self.wish.allow(session)
         elif status is Status.RECONNECTING:
             self.status.setText(tr("Reconnecting…"))
             self.talk.console.add(sentence(reason))  # A toast would outlast a short drop.
+            set_tip(self.status, sentence(reason))
             self._shell.announce(reason)
         elif status is Status.OFFLINE:
             self.went_offline.emit(reason)
@@ -95,13 +118,22 @@ class ServerView(QWidget, Listener):
         if pane is None:
             pane = GamePane(self._shell, self.client)
             self.panes.append(pane)
+            pane.changed.connect(partial(self._mark_turn, pane))
             add_close_button(self._bar, self.tabs.addTab(pane, ""), partial(self._close, pane))
         pane.show_game(game)
-        self.tabs.setTabText(self.tabs.indexOf(pane), " – ".join(pane.names))
-        if game.seat or not any(other.person_plays for other in self.panes):
+        self.tabs.setTabText(
+            self.tabs.indexOf(pane), " – ".join(map(self.client.name_of, pane.names))
+        )
+        others = [other for other in self.panes if other is not pane and other.person_plays]
+        if self._several:  # Nothing takes the board from under a running clock.
+            comes_forward = game.id == self._wanted or not any(each.clock_runs for each in others)
+        else:
+            comes_forward = bool(game.seat) or not others
+        if comes_forward:
             self.tabs.setCurrentWidget(pane)
             self._turned_to(self.tabs.currentIndex())
-        if pane.person_plays:
+        self._mark_turn(pane)
+        if pane.person_plays and not game.correspondence:
             self.game_begun.emit()
 
     def on_game_left(self, game: OnlineGame) -> None:
@@ -126,7 +158,7 @@ class ServerView(QWidget, Listener):
     def on_challenge_ended(self, challenge: OnlineChallenge, state: State) -> None:
         self._show_invitations()
         if state is State.DECLINED and not challenge.incoming:
-            self._shell.notify(tr("{name} declined your challenge").format(name=challenge.name))
+            self._shell.notify(challenge_ending_in_words(challenge))
 
     def on_lobby(self) -> None:
         self.finder.changed()
@@ -149,7 +181,7 @@ class ServerView(QWidget, Listener):
     def on_line(self, text: str, kind: LineKind) -> None:
         self.talk.console.add(text)
         if kind is LineKind.REFUSAL and not self.talk.console.isVisible():
-            self._shell.notify(text, error=True)
+            self._shell.notify(sentence(text), error=True)
 
     def on_notice(self, text: str) -> None:
         self.talk.console.add(text)
@@ -158,16 +190,34 @@ class ServerView(QWidget, Listener):
     def _pane_of(self, game: OnlineGame) -> GamePane | None:
         return next((pane for pane in self.panes if pane.game is game), None)
 
+    def _open(self, game: OwnGame) -> None:
+        shown = (pane for pane in self.panes if pane.game and pane.game.live)
+        if pane := next((each for each in shown if each.game and each.game.id == game.id), None):
+            self.tabs.setCurrentWidget(pane)
+        else:
+            self.client.session.open_game(game.id)
+            self._wanted = game.id
+
+    def _mark_turn(self, pane: GamePane) -> None:
+        game = pane.game
+        if self._several and game:
+            self.on_lobby()
+            ours = pane.person_plays and game.manager.game.board.turn == game.color
+            if ours and pane is not self.pane:
+                mark_unread(self._bar, self.tabs.indexOf(pane), True)
+
     def _lobby(self) -> QWidget:
-        wide = column(self.finder, self.talk, spacing=16)
+        wide = column(self.finder, self.talk, self.own_games, spacing=16)
         wide.setStretch(0, 4)
         wide.setStretch(1, 3)
         side = frame(column(self.wish, scrolling(self.invitations), spacing=16))
-        side.setFixedWidth(SIDE_WIDTH)
+        side.setFixedWidth(round(SIDE_WIDTH * scale()))
         layout = row(wide, side, spacing=16)
         layout.setContentsMargins(0, 16, 0, 20)
         lobby = frame(layout)
-        lobby.setFocusProxy(self.finder)
+        lobby.setFocusProxy(self.own_games if self._several else self.finder)
+        if not self._several:
+            self.own_games.hide()
         offered = self.client.capabilities
         if not offered & (Capability.SEEK_LIST | Capability.WATCHING):
             self.finder.hide()
@@ -179,7 +229,10 @@ class ServerView(QWidget, Listener):
 
     def _show_invitations(self) -> None:
         online = self.client.status is Status.ONLINE
-        self.invitations.show_session(self.client.session if online else None)
+        session = self.client.session if online else None
+        self.invitations.show_session(session)
+        if self._several:
+            self.own_games.show_session(session)
 
     def _call_to_lobby(self, words: str) -> None:
         if self.wish.isVisible():
@@ -190,16 +243,20 @@ class ServerView(QWidget, Listener):
 
     def _turned_to(self, index: int) -> None:
         mark_unread(self._bar, index, False)
-        shown = self.pane or self.finder
+        shown = self.tabs.currentWidget() or self.finder
         self.setFocusProxy(shown)
         if self.isVisible() and not self._bar.hasFocus():
             shown.setFocus()
 
     def _close(self, pane: GamePane) -> None:
         game = pane.game
-        if game and game.live and game.seat:
+        if pane.clock_runs and Capability.ADJOURNING in self.client.capabilities:
             raise UsageError(tr("Finish, adjourn or resign this game before closing it."))
-        if game and game.live:
+        if pane.clock_runs or (game and game.live and game.seat and not game.seat.local):
+            raise UsageError(tr("Finish or resign this game before closing it."))
+        if game and game.live and game.seat:
+            self.client.session.leave_game(game)
+        elif game and game.live:
             self.client.session.unobserve(game.id)
         pane.view.clear()
         self.panes.remove(pane)

@@ -11,6 +11,7 @@ from protocols.online.chat import ChatLine, Voice
 from protocols.online.client import AnyClient
 from ui.qt.online.chat_box import ChatBox
 from ui.qt.online.tabs import add_close_button, mark_unread
+from ui.qt.theme import scale
 from ui.qt.translation import tr
 from ui.qt.widgets import card, frame, row
 from ui.wording.online import chat_in_words
@@ -34,7 +35,7 @@ class Talk(QWidget):
         self.start = QLineEdit()
         self.start.setPlaceholderText(tr("Chat: a name or channel"))
         self.start.setAccessibleName(tr("Open a chat with a player, or a channel by its number"))
-        self.start.setFixedWidth(200)
+        self.start.setFixedWidth(round(200 * scale()))
         self.start.returnPressed.connect(self._start)
         self.tabs.setCornerWidget(frame(row(self.start, margin=4)))
         bar = self.tabs.tabBar()

@@ -90,7 +90,10 @@ def test_each_of_several_games_has_a_tab_and_a_claim_names_its_game(view):
     for game in games:
         view.on_game(game)
     assert [pane.game for pane in view.panes] == games
+    assert view.pane.game is games[0]  # Its clock runs.
+    view.tabs.setCurrentWidget(view.panes[1])
     view.on_absence(games[1], "cat", 10)
-    assert not view.pane.more_time.isVisible()
+    assert not (view.pane.more_time.isVisible() or view.pane.claim.isEnabled())
+    view.on_absence(games[1], "cat", 0)
     press(view.pane.claim)
     assert view.client.session.calls == [(games[1], True)]

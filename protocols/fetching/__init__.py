@@ -1,0 +1,1 @@
+"""Bringing a player's games from a site into the library."""

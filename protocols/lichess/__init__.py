@@ -1,0 +1,1 @@
+"""Lichess: the Board API for a person, and the Bot API for an engine."""
