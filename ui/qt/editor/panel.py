@@ -57,10 +57,13 @@ class EditorPanel(QWidget):
         for index, box in enumerate(self.castling.values()):
             rights.addWidget(box, *divmod(index, 2))
             box.clicked.connect(self._edit_rights)
+        rules = row(field(tr("Side to move"), self.turn), field(tr("Variant"), self.variant))
+        rules.setStretch(0, 1)
+        rules.setStretch(1, 1)
         fields = column(
             field(tr("Drag a piece, or pick it and then its squares"), self.tools),
             row(self.reset, self.clear),
-            row(field(tr("Side to move"), self.turn), field(tr("Variant"), self.variant)),
+            rules,
             field(tr("Castling"), frame(rights)),
             field(tr("FEN"), self.fen),
             STRETCH,
@@ -68,9 +71,10 @@ class EditorPanel(QWidget):
         )
         title = label(tr("Set up a position"), "title")
         buttons = row(self.cancel, self.done)
-        buttons.setStretch(1, 1)
-        layout = column(title, scrolling(frame(fields)), self.problem, buttons, spacing=14)
-        self.setLayout(row(card(layout, 20)))
+        buttons.setStretch(0, 1)
+        buttons.setStretch(1, 2)
+        layout = column(title, scrolling(frame(fields)), self.problem, buttons, spacing=10)
+        self.setLayout(row(card(layout, 18)))
         board.edited.connect(self._edit_pieces)
         self.variant.activated.connect(self._edit_variant)
         self.turn.chosen.connect(self._edit_rights)

@@ -52,9 +52,10 @@ class MoveEntry(QLineEdit):
             super().keyPressEvent(event)
 
     def _begin(self, text: str) -> None:
-        self.setFocus()
-        self.setText(text)
-        self._complain("")
+        if self.isEnabled():
+            self.setFocus()
+            self.setText(text)
+            self._complain("")
 
     def _play(self) -> None:
         choices, text = self._board.choices, self.text().strip()

@@ -146,6 +146,7 @@ class GameView(QWidget, Observer):
         self.offers.show_offers(manager)
         self.action_bar.show_actions(manager)
         self.entry.setVisible(bool(self._seats))
+        self.entry.setEnabled(bool(self._seats and manager and not manager.game.result))
         self.shell.set_waiting(self, _waits_for_person(manager))
         self._show_players()
         self.changed.emit()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import chess
 from PyQt6.QtGui import QShowEvent
-from PyQt6.QtWidgets import QStackedLayout, QWidget
+from PyQt6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from knights.game.result import Ending
 from knights.game.variant import STANDARD, variant_named
@@ -17,6 +17,7 @@ from knights.store import Store
 from knights.store.lock import GameLocked
 from knights.text.errors import KnightsError
 from knights.text.language import pgettext
+from protocols.engines.opponent import seat_name
 from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
 from protocols.local import LocalProtocol
@@ -52,6 +53,7 @@ class PlayPage(Page):
         self.hint = Hint(view)
         self.console_button = icon_button("console", tr("Engine console"))
         self.console_button.setCheckable(True)
+        self.console_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.console_button.toggled.connect(self.console.setVisible)
         self.new_button = Button(tr("New game"), on_click=self.offer_new_game)
         self.take_up = Button(tr("Resume"), role="primary", on_click=self._take_up)
@@ -202,7 +204,7 @@ class PlayPage(Page):
 
     def _listen(self, table: Table) -> None:
         for engine in table.engines.values():
-            speaker = f"{engine.spec.label} " if len(table.engines) > 1 else ""
+            speaker = f"{seat_name(engine.spec)} " if len(table.engines) > 1 else ""
             engine.tap = partial(self.console.hear, speaker)
 
     def _show_game(self, manager: Manager) -> None:

@@ -75,7 +75,7 @@ class MaiaPanel(QWidget):
         """After a problem, the networks that are still missing can be fetched."""
         busy = self._downloading is not None
         ready = has_maia() and not (busy or problem)
-        offer = tr("Maia plays like a person. Its networks (12 MB) come from its authors' GitHub.")
+        offer = tr("Maia plays like a person. It needs 12 MB of networks from its authors.")
         self.note.setText(problem or (tr("Maia is ready to play.") if ready else offer))
         set_role(self.note, "error" if problem else "muted")
         self.progress.setVisible(busy)

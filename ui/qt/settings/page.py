@@ -14,6 +14,7 @@ from ui.qt.settings.engines import EngineManager
 from ui.qt.settings.playing import EngineUses
 from ui.qt.shell import Shell
 from ui.qt.theme import scale
+from ui.qt.toast import PAGE_MARGIN
 from ui.qt.translation import tr
 from ui.qt.widgets import (
     STRETCH,
@@ -69,11 +70,13 @@ class SettingsPage(Page):
 
         left = column(self._appearance(), self._playing(), spacing=16)
         left.setStretch(1, 1)
-        halves = row(left, card(column(self.engines), 18), spacing=16, margin=20)
+        halves = row(left, card(column(self.engines), 14), spacing=16)
+        halves.setContentsMargins(20, 0, 20, 0)
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
         self._content = frame(halves)
         self.setLayout(row(scrolling(frame(row(self._content)))))
+        self.setContentsMargins(0, PAGE_MARGIN, 0, PAGE_MARGIN)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._content.setMaximumWidth(round(WIDEST * scale()))
@@ -84,7 +87,10 @@ class SettingsPage(Page):
             switches.addWidget(self.switches[name], *divmod(index, 2))
         title = label(tr("Playing"), "heading")
         return card(
-            column(title, field(tr("Your name"), self.name), switches, self.uses, STRETCH), 18
+            column(
+                title, field(tr("Your name"), self.name), switches, self.uses, STRETCH, spacing=6
+            ),
+            14,
         )
 
     def _appearance(self) -> QWidget:
@@ -98,8 +104,10 @@ class SettingsPage(Page):
         last.setStretch(0, 1)
         if desktop_entry.SUPPORTED:
             last.addWidget(self.add_to_menu, alignment=Qt.AlignmentFlag.AlignBottom)
-        layout = column(label(tr("Appearance"), "heading"), row(choices, preview, spacing=18), last)
-        return card(layout, 18)
+        layout = column(
+            label(tr("Appearance"), "heading"), row(choices, preview, spacing=18), last, spacing=6
+        )
+        return card(layout, 14)
 
     def _languages(self) -> QComboBox:
         box = choice_box({SYSTEM: tr("As the system"), **LANGUAGES})
