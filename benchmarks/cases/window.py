@@ -72,4 +72,7 @@ def _actions(app, window, plies: int) -> Iterator[tuple[str, float]]:
         lambda name=name: window.change_settings(theme=name) for name in ("dark", "light")
     )
     yield "change theme", there_and_back(dark, light)[0]
-    yield "first visit to Settings", timed(key("Ctrl+6"))
+    grow, shrink = (lambda size=size: window.resize(*size) for size in ((1920, 1080), (1280, 720)))
+    yield "maximize, with larger text", there_and_back(grow, shrink)[0]
+    yield "first visit to Settings", timed(lambda: window.open_page("settings"))
+    yield "help", timed(key("F1"))

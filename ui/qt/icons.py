@@ -55,18 +55,18 @@ PATHS = {
 }
 
 
-def icon(name: str, color: str, checked: str, ratio: float, gap: int) -> QIcon:
+def icon(name: str, color: str, checked: str, size: int, ratio: float, gap: int) -> QIcon:
     """In `color`; faint while disabled, and in the colour `checked` while it is."""
-    drawn = QIcon(_pixmap(name, color, ratio, gap))
-    drawn.addPixmap(_pixmap(name, colors().faint, ratio, gap), QIcon.Mode.Disabled)
-    drawn.addPixmap(_pixmap(name, checked, ratio, gap), QIcon.Mode.Normal, QIcon.State.On)
+    drawn = QIcon(_pixmap(name, color, size, ratio, gap))
+    drawn.addPixmap(_pixmap(name, colors().faint, size, ratio, gap), QIcon.Mode.Disabled)
+    drawn.addPixmap(_pixmap(name, checked, size, ratio, gap), QIcon.Mode.Normal, QIcon.State.On)
     return drawn
 
 
 @cache
-def _pixmap(name: str, color: str, ratio: float, gap: int) -> QPixmap:
+def _pixmap(name: str, color: str, size: int, ratio: float, gap: int) -> QPixmap:
     """`gap` is room on the right, which Qt does not leave between an icon and its text."""
-    outline = _outline(name, ratio)
+    outline = _outline(name, size, ratio)
     image = outline.copy(outline.rect().adjusted(0, 0, round(gap * ratio), 0))
     with QPainter(image) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
@@ -75,13 +75,13 @@ def _pixmap(name: str, color: str, ratio: float, gap: int) -> QPixmap:
 
 
 @cache
-def _outline(name: str, ratio: float) -> QImage:
+def _outline(name: str, size: int, ratio: float) -> QImage:
     """Tinting one drawing is quicker than drawing each colour, and start-up needs dozens."""
     path = (
         f'<path d="{PATHS[name]}" fill="none" stroke="black" stroke-width="1.8" '
         'stroke-linecap="round" stroke-linejoin="round"/>'
     )
-    return render_svg(path, 24, SIZE, ratio).toImage()
+    return render_svg(path, 24, size, ratio).toImage()
 
 
 def render_svg(body: str, grid: int, size: float, ratio: float) -> QPixmap:

@@ -25,7 +25,7 @@ from PyQt6.QtWidgets import (
 )
 
 from ui.qt import icons
-from ui.qt.theme import LIGHT, colors
+from ui.qt.theme import LIGHT, colors, scale
 
 STRETCH = None
 Item = QWidget | QLayout | None
@@ -107,8 +107,9 @@ class _Themed(QAbstractButton):
             fixed = by_role.get(self.property("role"))
             plain, checked = fixed or colors().muted, fixed or colors().accent
             gap = 5 if self.text() and isinstance(self, QPushButton) else 0
-            self.setIcon(icons.icon(name, plain, checked, self.devicePixelRatioF(), gap))
-            self.setIconSize(QSize(icons.SIZE + gap, icons.SIZE))
+            size = round(icons.SIZE * scale())
+            self.setIcon(icons.icon(name, plain, checked, size, self.devicePixelRatioF(), gap))
+            self.setIconSize(QSize(size + gap, size))
 
     def changeEvent(self, event: QEvent | None) -> None:
         if event and event.type() == QEvent.Type.StyleChange:
