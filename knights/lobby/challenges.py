@@ -24,11 +24,12 @@ class Challenges:
         self, sender: Player, receiver: Player, conditions: Conditions, color: Color | None
     ) -> None:
         """As on FICS, two players who have an adjourned game get that game."""
-        self._games.check_pair(sender, receiver, conditions)
         resumed = None
         if found := self._games.adjourned_between(sender, receiver):
             resumed, color = found
-            conditions = Conditions.of(resumed.game.terms)
+            conditions = Conditions.of(resumed.game.terms, "rated" in resumed.seating)
+            conditions = conditions if color else conditions.turned()
+        self._games.check_pair(sender, receiver, conditions)
         challenge = Challenge(sender, receiver, conditions, color, resumed)
         if earlier := self.between(sender, receiver):
             if not self._supersede(earlier, challenge):
@@ -59,8 +60,11 @@ class Challenges:
 
     def _supersede(self, earlier: Challenge, later: Challenge) -> bool:
         """Returns whether `later` is still to be issued."""
-        same_game = earlier.conditions == later.conditions
-        if earlier.sender is later.sender:
+        crossing = earlier.sender is not later.sender
+        same_game = earlier.conditions == (
+            later.conditions.turned() if crossing else later.conditions
+        )
+        if not crossing:
             if same_game and earlier.color == later.color:
                 return False
             self.end(earlier, ChallengeOutcome.WITHDRAWN)

@@ -2,6 +2,7 @@
 
 import hmac
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 
 from knights.lobby.entries import Entries
@@ -23,9 +24,13 @@ def is_code(text: str) -> bool:
 class Claims:
     """A name is held while its owner is here or expected back, and while it has an adjourned
     game, a place in a tournament or a tournament to run. Nobody else can use or register it.
+    `released` is told of a guest's name that anybody may now take.
     """
 
-    def __init__(self, records: Records, roster: Roster, entries: Entries) -> None:
+    def __init__(
+        self, records: Records, roster: Roster, entries: Entries, released: Callable[[str], None]
+    ) -> None:
+        self._released = released
         self._records = records
         self._roster = roster
         self._entries = entries
@@ -76,11 +81,15 @@ class Claims:
 
     def without_code(self) -> list[str]:
         """The guests whose seats are older than rejoin codes."""
+        return [handle for handle in self.guests() if not self.has_code(handle)]
+
+    def guests(self) -> list[str]:
+        """Those who have an adjourned game, or a part in an unfinished tournament."""
         handles = self._records.adjourned_handles()
         for tournament in self._entries.unfinished():
             handles |= {tournament.plan.organiser, *(each.handle for each in tournament.entrants)}
         spelt = {handle.lower(): handle for handle in sorted(handles)}
-        return [each for each in spelt.values() if self.by_guest(each) and not self.has_code(each)]
+        return [each for each in spelt.values() if self.by_guest(each)]
 
     def by_guest(self, name: str) -> bool:
         return self.by_person(name) and not self._records.account(name)
@@ -90,4 +99,5 @@ class Claims:
         if self.has_code(handle) and not self.by_person(handle):
             del self._digests[handle.lower()]
             with suppress(KnightsError):  # It opens nothing, and the next start tries again.
+                self._released(handle)
                 self._records.delete_guest_code(handle)

@@ -1,6 +1,6 @@
 """What two players agree on before a game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from knights.game import Terms
 from knights.game.timecontrol import TimeControl
@@ -11,14 +11,27 @@ USUAL_CLOCK = TimeControl.of(300, 3)
 
 @dataclass(frozen=True, slots=True)
 class Conditions:
+    """As one player sees them: whoever asks for the game, and in the game itself White."""
+
     clock: TimeControl = USUAL_CLOCK
     variant: Variant = STANDARD
     pace: float = 10.0  # The seconds that a bot is asked to take for a move without a clock.
+    rated: bool = False
+    odds: TimeControl | None = None  # The other player's clock, where it differs.
+    fen: str = ""  # A position that was chosen.
 
     @classmethod
-    def of(cls, terms: Terms) -> "Conditions":
-        return cls(terms.white_clock, terms.variant)
+    def of(cls, terms: Terms, rated: bool = False) -> "Conditions":
+        variant, white, black = terms.variant, terms.white_clock, terms.black_clock
+        usual = variant.shuffled or terms.fen == variant.board().fen()
+        odds = None if black == white else black
+        return cls(white, variant, rated=rated, odds=odds, fen="" if usual else terms.fen)
+
+    def turned(self) -> "Conditions":
+        """As the other player sees them."""
+        return replace(self, clock=self.odds, odds=self.clock) if self.odds else self
 
     def terms(self) -> Terms:
         """The terms of a new game. A shuffled variant's position is drawn here."""
-        return Terms(self.variant.start_position().fen(), self.variant, self.clock, self.clock)
+        fen = self.fen or self.variant.start_position().fen()
+        return Terms(fen, self.variant, self.clock, self.odds or self.clock)

@@ -1,7 +1,7 @@
 """The server's tournaments, and who is entered in which."""
 
 from knights.lobby.names import Refusal
-from knights.lobby.server_game import Participant
+from knights.lobby.server_game import Participant, ServerGame
 from knights.tournament.tournament import Entrant, Phase, Tournament
 
 
@@ -10,6 +10,7 @@ class Entries:
 
     def __init__(self, tournaments: list[Tournament]) -> None:
         self.all = {each.name.lower(): each for each in tournaments}
+        self.club_director = ""  # Who alone creates tournaments, and directs them all.
         self.index()
 
     def index(self) -> None:
@@ -29,8 +30,15 @@ class Entries:
 
     def find(self, name: str) -> Tournament:
         if name.lower() not in self.all:
-            raise Refusal(f'There is no tournament {name}. "tournament list" shows them.')
+            raise Refusal(f'Sorry, there is no tournament {name}. "tournament list" shows them.')
         return self.all[name.lower()]
+
+    def holding(self, server_game: ServerGame) -> Tournament | None:
+        return self.all[server_game.fixture.tournament.lower()] if server_game.fixture else None
+
+    def directs(self, player: Participant, tournament: Tournament | None) -> bool:
+        directors = self.club_director, tournament.director if tournament else ""
+        return player.handle.lower() in map(str.lower, directors)
 
     def for_bots(self) -> Tournament | None:
         """The tournament that the bot door serves."""

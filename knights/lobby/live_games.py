@@ -7,18 +7,34 @@ from collections.abc import Callable
 from chess import BLACK, COLORS, WHITE, Color
 
 from knights.game.result import Ending, Result
+from knights.game.variant import Variant
 from knights.lobby.conditions import Conditions
 from knights.lobby.entries import Entries
 from knights.lobby.names import Refusal
 from knights.lobby.player import LastGame, Player
+from knights.lobby.rating_list import RatingList
 from knights.lobby.roster import Roster
-from knights.lobby.server_game import ServerGame
+from knights.lobby.server_game import Participant, ServerGame
 from knights.lobby.services import LobbyServices
 from knights.store import StoredGame
 from knights.store.server import Adjourned
+from knights.store.server_ratings import FEWEST_PLIES
+from knights.text.errors import KnightsError
 from knights.tournament.tournament import Fixture
 
 MOST_WATCHED = 30
+
+
+def game_in_words(conditions: Conditions) -> str:
+    return "from a chosen position" if conditions.fen else conditions.variant.pgn
+
+
+def unplayable(conditions: Conditions) -> Refusal:
+    switch = "anyposition" if conditions.fen else conditions.variant.name
+    return Refusal(
+        f"You cannot play {game_in_words(conditions)} unless your program does."
+        f' If so, type "iset {switch} 1".'
+    )
 
 
 class LiveGames:
@@ -31,6 +47,7 @@ class LiveGames:
         services: LobbyServices,
         roster: Roster,
         entries: Entries,
+        ratings: RatingList,
         seated: Callable[[Player], None],
         started: Callable[[ServerGame], None],
         ended: Callable[[ServerGame, Result], None],
@@ -40,15 +57,17 @@ class LiveGames:
         self._records = services.records
         self._roster = roster
         self._entries = entries
+        self._ratings = ratings
         self._seated = seated
         self._started = started
         self._ended = ended
         self._spare_numbers: list[int] = []
 
     def is_playing(self, player: Player) -> bool:
-        """Also one who is back after a drop, and has not been seated yet."""
-        earlier = self._roster.away.get(player.handle.lower())
-        return bool(player.server_game or (earlier and earlier.server_game))
+        return self._roster.game_of(player) is not None
+
+    def rating(self, player: Participant, variant: Variant) -> int | None:
+        return self._ratings.of(player.handle, variant) if player.registered else None
 
     def check_free(self, player: Player) -> None:
         if self.is_playing(player):
@@ -66,8 +85,12 @@ class LiveGames:
             raise Refusal(f"{other.handle} is playing in a tournament.")
         if not other.ready and other.computer:
             raise Refusal(f"{other.handle} is not open to match requests.")
-        if not other.can_play(conditions.variant):
-            raise Refusal(f"{other.handle} does not play {conditions.variant.title}.")
+        if not other.can_be_offered(conditions):
+            raise Refusal(f"Sorry, {other.handle} does not play {game_in_words(conditions)}.")
+        if not asker.can_be_offered(conditions):
+            raise unplayable(conditions)
+        if conditions.rated and not (asker.registered and other.registered):
+            raise Refusal('You cannot play a rated game without an account. "register" makes one.')
 
     def adjourned_between(self, one: Player, other: Player) -> tuple[StoredGame, Color] | None:
         """Their adjourned game, with the first player's colour in it."""
@@ -85,28 +108,34 @@ class LiveGames:
         color: Color | None,
         resumed: StoredGame | None = None,
         fixture: Fixture | None = None,
+        frozen: bool = False,
     ) -> ServerGame:
-        """Start a game in which the first player has `color`, or either."""
+        """Start a game in which the first player has `color`, or either, and sees `conditions`."""
         if color is None:
             color = random.choice(COLORS)
         if resumed:
             self._records.unlist_adjourned(resumed)
-            conditions = Conditions.of(resumed.game.terms)
+            conditions = Conditions.of(resumed.game.terms, "rated" in resumed.seating)
+        elif color == BLACK:
+            conditions = conditions.turned()
         players = (one, other) if color == WHITE else (other, one)
         spare = self._spare_numbers
         number = heapq.heappop(spare) if spare else len(self.by_number) + 1
         server_game = self.by_number[number] = ServerGame(
             self._services, number, players, conditions, resumed, fixture, self._clear
         )
+        server_game.ratings = [self.rating(it, conditions.variant) for it in server_game.players]
         self._roster.changed()
         for player, opponent, had_white in ((*players, True), (*players[::-1], False)):
             player.server_game = server_game
-            player.last_game = LastGame(opponent.handle, conditions, had_white)
+            seen = conditions if had_white else conditions.turned()
+            player.last_game = LastGame(opponent.handle, seen, had_white)
             self._seated(player)
         for player in players:
             player.on_start(server_game)
         self._started(server_game)
-        server_game.manager.start()
+        server_game.freeze(frozen)
+        server_game.manager.start(paused=frozen)
         return server_game
 
     def observe(self, player: Player, server_game: ServerGame) -> None:
@@ -123,6 +152,8 @@ class LiveGames:
         del self.by_number[server_game.number]
         heapq.heappush(self._spare_numbers, server_game.number)
         self._roster.changed()
+        if server_game.conditions.rated and result.played_out:
+            self._rate(server_game, result)
         for spectator in list(server_game.spectators):
             server_game.remove_spectator(spectator)
         black, white = server_game.players[BLACK], server_game.players[WHITE]
@@ -135,3 +166,15 @@ class LiveGames:
             handles, keys = (black.handle, white.handle), (black.key, white.key)
             self._records.list_adjourned(Adjourned(server_game.recorder.id, handles, keys))
         self._ended(server_game, result)
+
+    def _rate(self, server_game: ServerGame, result: Result) -> None:
+        stored, variant = server_game.recorder.id, server_game.conditions.variant
+        if not stored or len(server_game.game.plies) < FEWEST_PLIES:
+            return
+        try:
+            self._ratings.rate(stored, variant, *server_game.handles, result.score)
+        except KnightsError as error:  # The next start rates it.
+            self._services.report(str(error))
+            return
+        after = [self._ratings.of(player.handle, variant) for player in server_game.players]
+        server_game.tell_everyone(lambda player: player.on_rated(server_game, after))

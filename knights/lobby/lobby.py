@@ -6,15 +6,19 @@ from functools import partial
 from knights.game.result import Ending, Result
 from knights.lobby.challenges import Challenges
 from knights.lobby.claims import Claims
+from knights.lobby.direction import Direction
 from knights.lobby.entries import Entries
 from knights.lobby.live_games import LiveGames
-from knights.lobby.names import Refusal
+from knights.lobby.names import Refusal, person_name, plain_handle
 from knights.lobby.player import Player
+from knights.lobby.rating_list import RatingList
+from knights.lobby.reporter import Reporter
 from knights.lobby.rooms import Rooms
 from knights.lobby.roster import Roster
 from knights.lobby.seeks import Seeks
 from knights.lobby.server_game import BreakOff, ServerGame
 from knights.lobby.services import LobbyServices, WaitLimits
+from knights.lobby.talk_rules import TalkRules
 from knights.lobby.tournament_registry import Tournaments
 from knights.manager.timers import Alarm, Timers
 from knights.store.server import Records
@@ -38,20 +42,30 @@ class Lobby:
         self.report = report
         self.roster = roster = Roster()
         self.entries = entries = Entries(records.tournaments())
-        self.claims = Claims(records, roster, entries)
+        self.ratings = RatingList(records)
+        self.reporter = Reporter(timers, entries)
+        self.talk = TalkRules(roster, entries)
         self.games = games = LiveGames(
-            services, roster, entries, self._withdraw_requests, self._game_started, self._game_ended
+            services,
+            roster,
+            entries,
+            self.ratings,
+            self._withdraw_requests,
+            self._game_started,
+            self._game_ended,
         )
         self.challenges = Challenges(games)
         self.seeks = Seeks(games, entries, self.challenges)
         self.rooms = Rooms(roster, games, self.challenges)
-        self.tournaments = Tournaments(services, roster, entries, games, publish)
+        self.tournaments = Tournaments(services, roster, entries, games, self.reporter, publish)
+        self.claims = Claims(records, roster, entries, self.tournaments.name_released)
         self._patience = patience
         self._waits: dict[Player, Alarm] = {}  # For those who are away.
 
     def enter(self, player: Player) -> None:
         """The door has made sure that the name, and all that it holds, is this player's."""
         self.roster.add(player)
+        self.reporter.player_here(player)
         if player.ready:
             self.welcome(player)
 
@@ -76,6 +90,25 @@ class Lobby:
         seated = player.server_game is not None or self.rooms.has_seat(player)
         self._see_out(player, keeps_seat=seated and player.can_return)
 
+    def rename(self, player: Player, text: str) -> None:
+        name = person_name(text)
+        if (handle := plain_handle(name)).lower() != player.handle.lower():
+            raise Refusal(f"You cannot use that name: it goes with the handle {handle}.")
+        self.roster.rename(player, name)
+        self.reporter.player_here(player)
+        self.tournaments.player_renamed(player)
+
+    def appoint(self, handle: str) -> None:
+        """The club's director. The caller makes sure that nobody else can take the name."""
+        self.entries.club_director = handle
+        self.reporter.director_named(handle)
+
+    def direct(self, player: Player, tournament: Tournament) -> Direction:
+        """Refuses anybody but its director."""
+        return Direction(
+            player, tournament, self.tournaments, self.roster, self.entries, self.ratings
+        )
+
     def rematch(self, player: Player) -> None:
         last = player.last_game
         if last is None:
@@ -94,11 +127,14 @@ class Lobby:
             server_game.manager.adjudicate(Result(Ending.ADJOURNED, detail=BreakOff.SHUTDOWN))
         for handle in list(self.roster.away):
             self._give_up_on(handle)
+        self.reporter.close()
 
     def _see_out(self, player: Player, keeps_seat: bool) -> None:
         if player not in self.roster:
             return
         self.roster.remove(player)
+        self.reporter.player_gone(player)
+        self.tournaments.player_gone(player)
         self.seeks.followers.discard(player)
         self._withdraw_requests(player)
         for server_game in list(player.watching):
@@ -123,8 +159,12 @@ class Lobby:
             player.server_game.wait_for(player, seconds)
 
     def _time_is_up(self, handle: str) -> None:
+        absent, seconds = self.roster.away[handle.lower()], self._patience.for_absent
+        game, now = absent.server_game, self.timers.time()
         if player := self.roster.named(handle):  # Back in time, and still setting itself up.
             self.welcome(player)
+        elif game and (game.frozen or now < game.thawed + seconds):  # A pause starts it afresh.
+            self._waits[absent].set(now + max(seconds, 1) if game.frozen else game.thawed + seconds)
         else:
             self._give_up_on(handle)
             self.claims.release(handle)
@@ -147,10 +187,14 @@ class Lobby:
 
     def _game_started(self, server_game: ServerGame) -> None:
         self.rooms.game_started(server_game)
+        self.reporter.game_started(server_game)
+        if server_game.fixture:
+            server_game.moved = self.reporter.position_changed
 
     def _game_ended(self, server_game: ServerGame, result: Result) -> None:
         if self.roster.closed:
             return
+        self.reporter.game_ended(server_game)
         self.rooms.game_ended(server_game, result)
         self.tournaments.game_ended(server_game, result)
         for handle in server_game.handles:

@@ -8,6 +8,7 @@ import itertools
 import re
 import string
 import unicodedata
+import zlib
 from collections.abc import Callable
 
 from knights.text.errors import KnightsError
@@ -21,6 +22,8 @@ _RESERVED = frozenset({
     "admin", "challenge", "creating", "fics", "game", "guest", "illegal", "issuing", "login",
     "movelist", "password", "room", "server", "tournament", "you", "your",
 })  # fmt: skip
+_NAME_PUNCTUATION = frozenset(" .-'’")
+_LOOKALIKE_SCRIPTS = frozenset({"LATIN", "GREEK", "CYRILLIC"})
 _BOT_PUNCTUATION = frozenset(" !?.-")
 
 
@@ -30,7 +33,7 @@ class Refusal(KnightsError):
 
 def check_handle(handle: str) -> None:
     if not (handle.isascii() and handle.isalpha()):
-        raise Refusal("Sorry, names can only consist of lower and upper case letters.")
+        raise Refusal("Sorry, names can only consist of the letters A to Z, without accents.")
     if len(handle) < 3:
         raise Refusal("A name should be at least three characters long!")
     if len(handle) > LONGEST_HANDLE:
@@ -48,9 +51,42 @@ def bot_name(text: str) -> str:
     return name
 
 
+def person_name(text: str) -> str:
+    """A name such as "Zoë" or "Anna B", in its one spelling."""
+    name = " ".join(filter(None, unicodedata.normalize("NFC", text).split(" ")))
+    marks = all(unicodedata.category(c)[0] in "LMN" or c in _NAME_PUNCTUATION for c in name)
+    if not (marks and name[:1].isalpha() and len(name) <= LONGEST_NAME):
+        message = _(
+            "A name starts with a letter, and has up to {most} letters, digits, spaces, "
+            "full stops, hyphens and apostrophes."
+        )
+        raise Refusal(message.format(most=LONGEST_NAME))
+    scripts = {unicodedata.name(c, "").partition(" ")[0] for c in name if c.isalpha()}
+    if len(scripts & _LOOKALIKE_SCRIPTS) > 1:
+        raise Refusal(_("A name cannot mix Latin, Greek and Cyrillic letters."))
+    return name
+
+
+def plain_handle(name: str) -> str:
+    """The one handle of a person's name. As handles are unique, so are names.
+
+    Where the letters A to Z do not say it all, four more stand for the rest.
+    """
+    spelt = "".join(filter(str.isalnum, _unaccented(name)))
+    letters = re.sub("[^A-Za-z]", "", spelt)
+    if letters == spelt and 3 <= len(letters) <= LONGEST_HANDLE:
+        return letters
+    digest = zlib.crc32(name.casefold().encode()).to_bytes(4, "big")
+    return (letters or "Player")[:13] + "".join(string.ascii_uppercase[it % 26] for it in digest)
+
+
+def _unaccented(name: str) -> str:
+    return unicodedata.normalize("NFKD", name.replace("ß", "ss"))
+
+
 def handle_for(name: str, is_taken: Callable[[str], bool]) -> str:
     """A free handle made of the letters of a bot's or an engine's name."""
-    letters = re.sub("[^A-Za-z]", "", unicodedata.normalize("NFKD", name.replace("ß", "ss")))
+    letters = re.sub("[^A-Za-z]", "", _unaccented(name))
     if len(letters) < 3 or letters.lower() in _RESERVED:
         letters += "Bot"
     suffixes = (

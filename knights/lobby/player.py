@@ -5,12 +5,14 @@ from enum import Enum, auto
 
 from chess import Color
 
-from knights.game.variant import STANDARD, Variant
+from knights.game.variant import STANDARD
 from knights.lobby.conditions import Conditions
 from knights.lobby.keys import NO_KEY, is_personal
 from knights.lobby.server_game import Participant
 from knights.store import StoredGame
 from knights.store.server import Adjourned
+
+ANY_RATING = range(10_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,8 @@ class Seek:
     conditions: Conditions
     color: Color | None = None
     manual: bool = False  # Its poster wants to see who answers.
+    ratings: range = ANY_RATING  # Of the accounts that may answer.
+    rating: int | None = None  # Its poster's.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +54,7 @@ class ChallengeOutcome(Enum):
 
 class RoomNews(Enum):
     WAITING = auto()
+    WAITING_AS_BLACK = auto()
     OCCUPIED = auto()
     JOINED = auto()
     LEFT = auto()
@@ -63,15 +68,18 @@ class Player(Participant):
 
     casual = True  # Plays outside tournaments.
     takes_any_challenge = False
-    takes_any_position = True  # Can start from a position other than the usual one.
 
     def __init__(self, handle: str, name: str = "", key: str = NO_KEY) -> None:
         super().__init__(handle, name, key)
         self.ready = True  # False while its client is still setting itself up.
         self.last_game: LastGame | None = None
 
-    def can_play(self, variant: Variant) -> bool:
-        return self.takes_any_position or variant is STANDARD
+    def can_play(self, conditions: Conditions) -> bool:
+        """Whether it can be given such a game without being asked."""
+        return conditions.variant is STANDARD and not conditions.fen
+
+    def can_be_offered(self, conditions: Conditions) -> bool:
+        return self.can_play(conditions)
 
     def color_in(self, adjourned: Adjourned) -> Color | None:
         """Its own seat in that game, if it has one."""

@@ -8,7 +8,7 @@ from chess import BLACK, WHITE, Color
 from knights.game.result import Result
 from knights.lobby.challenges import Challenges
 from knights.lobby.conditions import Conditions
-from knights.lobby.live_games import LiveGames
+from knights.lobby.live_games import LiveGames, unplayable
 from knights.lobby.names import Refusal, place_name
 from knights.lobby.player import ChallengeOutcome, Player, RoomNews
 from knights.lobby.roster import Roster
@@ -18,10 +18,18 @@ from knights.lobby.server_game import Participant, ServerGame
 @dataclass(eq=False)
 class Room:
     name: str
-    conditions: Conditions
+    conditions: Conditions  # As its opener sees them.
+    opener: str
+    color: Color  # The opener's, against each newcomer.
     players: list[Player]  # Whoever is due White is first.
     watchers: list[Player] = field(default_factory=list)
     game_due: bool = False  # Its second player came while the first was away.
+
+    def conditions_for(self, player: Player) -> Conditions:
+        return self.conditions if player.handle == self.opener else self.conditions.turned()
+
+    def waits_as(self) -> Color:
+        return self.color if self.players[0].handle == self.opener else WHITE
 
     def tell(self, news: RoomNews, *handles: str) -> None:
         for player in self.players + self.watchers:
@@ -44,8 +52,8 @@ class Rooms:
     def has_seat(self, player: Player) -> bool:
         return self.shared(player, player) is not None
 
-    def join(self, player: Player, name: str, conditions: Conditions) -> None:
-        """The first to come sets the conditions."""
+    def join(self, player: Player, name: str, conditions: Conditions, color: Color) -> None:
+        """The first to come sets the conditions, and has `color`."""
         name = place_name(name)
         room = self.by_name.get(name.lower())
         if room and player in room.players:  # As a client asks after a drop.
@@ -59,11 +67,11 @@ class Rooms:
             player.on_room(room.name, RoomNews.OCCUPIED, *(each.handle for each in room.players))
             return
         if room:
-            self._games.check_pair(player, room.players[0], room.conditions)
+            self._check_fit(player, room)
         self.leave(player)
         if room is None:
-            room = self.by_name[name.lower()] = Room(name, conditions, [])
-        room.players.append(player)
+            room = self.by_name[name.lower()] = Room(name, conditions, player.handle, color, [])
+        room.players.insert(1 if room.players and room.waits_as() == WHITE else 0, player)
         self._by_member[player] = room
         if len(room.players) == 1:
             self._wait(room)
@@ -141,13 +149,22 @@ class Rooms:
         room = self._by_member.get(one)
         return room if room and one in room.players and other in room.players else None
 
+    def _check_fit(self, player: Player, room: Room) -> None:
+        """A newcomer is not asked, so a game that their program may lack is not enough."""
+        waiting = room.players[0]
+        if not player.can_play(room.conditions):
+            raise unplayable(room.conditions)
+        self._games.check_pair(player, waiting, room.conditions)
+        if found := self._games.adjourned_between(player, waiting):
+            self._games.check_pair(player, waiting, Conditions.of(found[0].game.terms))
+
     def _begin(self, room: Room) -> None:
         first, second = room.players
         room.game_due = first not in self._roster or second not in self._roster
         if not room.game_due:
             self._games.check_pair(second, first, room.conditions)
             resumed, color = self._games.adjourned_between(first, second) or (None, WHITE)
-            self._games.pair(first, second, room.conditions, color, resumed)
+            self._games.pair(first, second, room.conditions_for(first), color, resumed)
 
     def _game_in(self, room: Room) -> ServerGame | None:
         server_game = room.players[0].server_game
@@ -158,7 +175,8 @@ class Rooms:
         )
 
     def _wait(self, room: Room) -> None:
-        room.tell(RoomNews.WAITING, room.players[0].handle)
+        news = RoomNews.WAITING if room.waits_as() == WHITE else RoomNews.WAITING_AS_BLACK
+        room.tell(news, room.players[0].handle)
 
     def _close(self, room: Room) -> None:
         room.tell(RoomNews.CLOSED)

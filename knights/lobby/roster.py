@@ -2,6 +2,7 @@
 
 from knights.lobby.names import Refusal
 from knights.lobby.player import Player
+from knights.lobby.server_game import Participant, ServerGame
 
 
 class Roster:
@@ -24,6 +25,11 @@ class Roster:
         bots = (each for each in self.away.values() if each.name.casefold() == name.casefold())
         return self.away.get(name.lower()) or next(bots, None)
 
+    def game_of(self, player: Participant) -> ServerGame | None:
+        """Also of one who is back after a drop, and has not been seated yet."""
+        earlier = self.away.get(player.handle.lower())
+        return player.server_game or (earlier.server_game if earlier else None)
+
     def find(self, name: str) -> Player:
         player = self.named(name)
         if player is None:
@@ -42,6 +48,14 @@ class Roster:
     def remove(self, player: Player) -> None:
         del self.players[player.handle.lower()]
         del self._by_name[player.name.casefold()]
+        self.changed()
+
+    def rename(self, player: Player, name: str) -> None:
+        if self.named(name) not in (None, player):
+            raise Refusal("Sorry, somebody here already has that name.")
+        del self._by_name[player.name.casefold()]
+        player.name = name
+        self._by_name[name.casefold()] = player
         self.changed()
 
     def waiting_names(self) -> list[str]:

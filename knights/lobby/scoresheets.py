@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from knights.lobby.server_game import ruling
 from knights.pgn.played import stored_text
 from knights.pgn.write import game_text
-from knights.store.server import game_ids, open_for_reading
-from knights.tournament.tournament import Fixture
+from knights.store import StoredGame
+from knights.store.server import fixture_scores, game_ids, open_for_reading
+from knights.tournament.tournament import VOID, Fixture
 
 
 def tournament_pgn(path: Path, fixtures: list[Fixture]) -> Iterator[str]:
@@ -19,7 +21,9 @@ def tournament_pgn(path: Path, fixtures: list[Fixture]) -> Iterator[str]:
             tags = {"Event": fixture.tournament, "Round": str(fixture.round)}
             stored = store.load(fixture.game) if fixture.game else None
             if stored and stored.game.result:
-                yield stored_text(stored, tags)
+                yield _text(stored, tags, fixture.score)
+                continue
+            if fixture.score == VOID:
                 continue
             tags |= {"White": fixture.white, "Black": fixture.black, "Termination": "abandoned"}
             tags["Result"] = "*" if fixture.score == "0-0" else fixture.score
@@ -29,6 +33,17 @@ def tournament_pgn(path: Path, fixtures: list[Fixture]) -> Iterator[str]:
 def server_pgn(path: Path) -> Iterator[str]:
     """Every game, finished or not, oldest first."""
     with closing(open_for_reading(path)) as store:
+        scores = fixture_scores(store)
         for number in game_ids(store):
             stored = store.load(number)
-            yield stored_text(stored, {"Event": stored.seating.get("tournament", "Casual game")})
+            kind = "Rated game" if "rated" in stored.seating else "Casual game"
+            yield _text(
+                stored, {"Event": stored.seating.get("tournament", kind)}, scores.get(number)
+            )
+
+
+def _text(stored: StoredGame, tags: dict[str, str], score: str | None) -> str:
+    """With the result that counts, which a director may have corrected."""
+    if score and stored.game.result and score != stored.game.result.score:
+        stored.game.result = ruling(score)
+    return stored_text(stored, tags)

@@ -9,7 +9,7 @@ from knights.lobby.conditions import Conditions
 from knights.lobby.entries import Entries
 from knights.lobby.live_games import LiveGames
 from knights.lobby.names import Refusal
-from knights.lobby.player import Player, Seek
+from knights.lobby.player import ANY_RATING, Player, Seek
 
 MOST_SEEKS = 3
 
@@ -24,24 +24,34 @@ class Seeks:
         self._by_player: dict[Player, list[Seek]] = {}
         self._numbers = count(1)
 
-    def matching(self, player: Player, conditions: Conditions, color: Color | None) -> Seek | None:
+    def matching(
+        self, player: Player, conditions: Conditions, color: Color | None, ratings: range
+    ) -> Seek | None:
         """The oldest seek for the same game. A computer is played only on purpose."""
         for seek in self.posted.values():
             fits = seek.conditions == conditions and (color is None or seek.color != color)
             asks_first = seek.manual or seek.player.computer
             busy = seek.player is player or self._entries.keeping(seek.player)
             if fits and not asks_first and not busy:
-                return seek
+                in_range = self._within(player, seek.ratings, conditions)
+                if in_range and self._within(seek.player, ratings, conditions):
+                    return seek
         return None
 
     def post(
-        self, player: Player, conditions: Conditions, color: Color | None, manual: bool = False
+        self,
+        player: Player,
+        conditions: Conditions,
+        color: Color | None,
+        manual: bool = False,
+        ratings: range = ANY_RATING,
     ) -> Seek:
         self._games.check_free(player)
         own = self._by_player.setdefault(player, [])
         if len(own) >= MOST_SEEKS:
             raise Refusal(f"You can only have {MOST_SEEKS} active seeks.")
-        seek = Seek(next(self._numbers), player, conditions, color, manual)
+        rating = self._games.rating(player, conditions.variant)
+        seek = Seek(next(self._numbers), player, conditions, color, manual, ratings, rating)
         self.posted[seek.number] = seek
         own.append(seek)
         for follower in self.followers | {player}:
@@ -49,6 +59,8 @@ class Seeks:
         return seek
 
     def answer(self, player: Player, seek: Seek, color: Color | None = None) -> None:
+        if not self._within(player, seek.ratings, seek.conditions):
+            raise Refusal("You cannot answer that seek: your rating is outside its range.")
         if seek.color is not None:
             color = not seek.color
         if seek.manual:
@@ -69,3 +81,10 @@ class Seeks:
             for follower in self.followers | {player}:
                 follower.on_seeks_removed(removed)
         return removed
+
+    def _within(self, player: Player, ratings: range, conditions: Conditions) -> bool:
+        """As on FICS, a player without a rating counts as 0."""
+        return (
+            ratings == ANY_RATING
+            or (self._games.rating(player, conditions.variant) or 0) in ratings
+        )

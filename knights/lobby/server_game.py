@@ -1,7 +1,7 @@
 """One game on the server: a Manager, its two players and its spectators."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
 
@@ -12,6 +12,7 @@ from knights.game.result import Ending, Result
 from knights.lobby.conditions import Conditions
 from knights.lobby.keys import ACCOUNT_KEY, NO_KEY
 from knights.lobby.names import Refusal
+from knights.lobby.news import News
 from knights.lobby.quick_fen import quick_fen
 from knights.lobby.services import LobbyServices
 from knights.manager import Manager
@@ -21,7 +22,7 @@ from knights.offers import Action, Offer
 from knights.protocol import Fault, Observer, Protocol
 from knights.store import StoredGame
 from knights.text.errors import KnightsError
-from knights.tournament.tournament import Fixture
+from knights.tournament.tournament import POINTS, Fixture
 
 _NOT_IN_TOURNAMENTS = (Action.PAUSE, Action.ABORT, Action.ADJOURN)
 
@@ -34,6 +35,15 @@ class BreakOff(StrEnum):
     SHUTDOWN = "by server shutdown"
     IDLE = "for want of a move"
     ENGINE_NEEDED = "for a tournament"
+    DIRECTOR = "by the director"
+
+
+def ruling(score: str) -> Result:
+    """The result of a game to which a director gives this score."""
+    white, black = POINTS.get(score, (0, 0))
+    if not (white or black):
+        return Result(Ending.ABORTED, detail=BreakOff.DIRECTOR)
+    return Result(Ending.ADJUDICATION, None if white == black else white > black)
 
 
 class Participant:
@@ -45,7 +55,7 @@ class Participant:
 
     def __init__(self, handle: str, name: str = "", key: str = NO_KEY) -> None:
         self.handle = handle
-        self.name = name or handle  # A bot's name can be more than the letters of its handle.
+        self.name = name or handle  # It can be more than the letters of the handle.
         self.key = key
         self.server_game: ServerGame | None = None
         self.watching: set[ServerGame] = set()
@@ -69,6 +79,12 @@ class Participant:
 
     def on_notice(self, text: str) -> None:
         """A sentence from the server."""
+
+    def on_news(self, records: Sequence[News]) -> None:
+        """For a client that has asked for records."""
+
+    def on_rated(self, server_game: "ServerGame", after: Sequence[int]) -> None:
+        """The game has ended, and these are its players' new ratings, by colour."""
 
     def on_start(self, server_game: "ServerGame") -> None:
         """Its game begins, it has returned to it, or it starts to watch one."""
@@ -163,7 +179,14 @@ class ServerGame(Observer):
         self.fixture = fixture  # Its place in a tournament.
         self.resumed = resumed is not None
         self.game = resumed.game if resumed else Game(conditions.terms())
-        self.recorder = services.records.recorder((black.key, white.key), resumed, fixture)
+        self.ratings: Sequence[int | None] = (None, None)  # By colour, as it began.
+        self.frozen = False  # By a director. Nothing else starts its clocks, or ends a wait.
+        self.thawed = -math.inf  # When that last ended.
+        self.moved: Callable[[ServerGame], None] | None = None
+        rated_as = conditions.variant.name if conditions.rated else ""
+        self.recorder = services.records.recorder(
+            (black.key, white.key), resumed, fixture, rated_as
+        )
         self.started = datetime.fromisoformat(resumed.started) if resumed else datetime.now(UTC)
         self.fen = ""  # Worked out once for each position, however many are shown it.
         self._services = services
@@ -243,6 +266,8 @@ class ServerGame(Observer):
             raise Refusal(f"You cannot {action} a tournament game.")
         if action is Action.ADJOURN and not all(each.can_return for each in self.players):
             raise Refusal('You cannot adjourn a game with this bot.  Use "abort".')
+        if action is Action.RESUME and self.frozen:
+            raise Refusal("You cannot unpause: the director has stopped all clocks.")
         if action is Action.RESUME and self._absent:
             raise Refusal("You cannot unpause until your opponent is back.")
         if reason := self.manager.why_not(action, seat, plies):
@@ -271,6 +296,13 @@ class ServerGame(Observer):
             self.give_up_on(player)
         else:
             self.forfeit(player)
+
+    def freeze(self, frozen: bool) -> None:
+        if frozen != self.frozen:
+            self.frozen = frozen
+            self.thawed = self._services.timers.time()
+            self.manager.set_paused(frozen)
+            self._watch_for_idling()
 
     # A dropped line.
 
@@ -352,13 +384,20 @@ class ServerGame(Observer):
 
     def _note_position(self) -> None:
         self.fen = quick_fen(self.game.board)
-        if self._idle:
-            self._idle.set_in(self._idle_limit())
+        self._watch_for_idling()
+        if self.moved:
+            self.moved(self)
 
     # A house engine, which others want too.
 
+    def _watch_for_idling(self) -> None:
+        if self._idle and not self.game.result:
+            self._idle.set_in(self._idle_limit())
+
     def _idle_limit(self) -> float:
         patience = self._services.patience
+        if self.frozen:
+            return math.inf
         if self.players[self.game.board.turn].resident:
             # Its flag is its limit, but in its first move that does not fall.
             return math.inf if self.clocks_run else self.conditions.clock.initial
@@ -394,4 +433,4 @@ class ServerGame(Observer):
         self._disk_error = None
         if self._unstored:
             self._unstored = False
-            manager.set_paused(False)
+            manager.set_paused(self.frozen)

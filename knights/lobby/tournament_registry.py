@@ -6,17 +6,27 @@ from dataclasses import replace
 from functools import partial
 
 from knights.game.result import Result
-from knights.lobby.director import Director
 from knights.lobby.entries import Entries
-from knights.lobby.live_games import LiveGames
+from knights.lobby.live_games import LiveGames, game_in_words, unplayable
 from knights.lobby.names import Refusal, place_name
 from knights.lobby.player import Player
+from knights.lobby.reporter import Reporter
 from knights.lobby.roster import Roster
-from knights.lobby.server_game import ServerGame
+from knights.lobby.round_runner import RoundRunner, conditions_of
+from knights.lobby.server_game import Participant, ServerGame
 from knights.lobby.services import LobbyServices
+from knights.lobby.talk_rules import TalkRules
 from knights.text.errors import KnightsError
 from knights.text.language import _
-from knights.tournament.tournament import Entrant, Phase, Tournament, TournamentConfig
+from knights.tournament.tournament import (
+    Act,
+    Entrant,
+    Fixture,
+    Phase,
+    System,
+    Tournament,
+    TournamentConfig,
+)
 
 MOST_ENTRANTS = 256
 MOST_UNFINISHED = 50
@@ -32,6 +42,7 @@ class Tournaments:
         roster: Roster,
         entries: Entries,
         games: LiveGames,
+        reporter: Reporter,
         publish: Callable[[Tournament], None],
     ) -> None:
         self._services = services
@@ -39,16 +50,20 @@ class Tournaments:
         self._entries = entries
         self._games = games
         self._publish = publish
-        self._directors: dict[Tournament, Director] = {}
+        self._reporter = reporter
+        self._runners: dict[Tournament, RoundRunner] = {}
         for tournament in entries.unfinished():
             if tournament.stage is Phase.RUNNING:
-                self._direct(tournament, restarted=True)
+                self._run(tournament, restarted=True)
 
     # What players do.
 
     def create(self, name: str, plan: TournamentConfig) -> Tournament:
         name = place_name(name)
         unfinished = self._entries.unfinished()
+        director = self._entries.club_director
+        if director and plan.organiser.lower() not in ("", director.lower()):
+            raise Refusal(f"Only {director}, who directs the club, can create a tournament.")
         if name.lower() in self._entries.all:
             raise Refusal(_("There is already a tournament {name}.").format(name=name))
         if not plan.control.timed:
@@ -59,12 +74,18 @@ class Tournaments:
             message = _("Tournament {name} has the bot door until it is over.")
             raise Refusal(message.format(name=other.name))
         own = sum(each.plan.organiser == plan.organiser for each in unfinished)
-        if own >= MOST_PER_ORGANISER or len(unfinished) >= MOST_UNFINISHED:
+        if (own >= MOST_PER_ORGANISER and not director) or len(unfinished) >= MOST_UNFINISHED:
             raise Refusal(_("There are too many unfinished tournaments."))
         tournament = Tournament(name, plan)
         self._services.records.save_tournament(tournament)
         self._entries.all[name.lower()] = tournament
         self._entries.index()
+        self._reporter.tournament_changed(tournament)
+        talk = TalkRules(self._roster, self._entries)
+        for player in self._roster.players.values():
+            if not talk.is_shielded(player) or player.handle == plan.organiser:  # A name can hint.
+                player.on_notice(tournament.summary())
+                player.on_notice(f'To enter, type "tournament join {name}".')
         return tournament
 
     def hold(self, name: str, plan: TournamentConfig) -> Tournament:
@@ -73,107 +94,211 @@ class Tournaments:
         return earlier if earlier and earlier.plan == plan else self.create(name, plan)
 
     def join(self, player: Player, tournament: Tournament) -> None:
-        if entered := self._entries.entered(player):
-            raise Refusal(f"{player.handle} is already in tournament {entered.name}.")
-        if tournament.stage is not Phase.OPEN:
+        """Once it has begun, this asks the director."""
+        tournament.unwilling.discard(player.handle)
+        if not player.can_play(conditions_of(tournament)):
+            raise unplayable(conditions_of(tournament))
+        directs = self._entries.directs(player, tournament)
+        if tournament.stage is Phase.OPEN or directs:
+            self.enter(player, tournament)
+            return
+        self._check_entry(player, tournament)
+        if player.computer or not (tournament.director or self._entries.club_director):
             raise Refusal(f"Tournament {tournament.name} has already started.")
-        if len(tournament.entrants) >= MOST_ENTRANTS:
-            raise Refusal(f"Tournament {tournament.name} is full.")
-        with self._changing(tournament):
+        if player.handle not in tournament.applicants:
+            tournament.applicants.append(player.handle)
+            self._reporter.follow(player, tournament)
+            self._reporter.tournament_changed(tournament)
+            text = f"Tournament {tournament.name}: {player.handle} asks the director to be let in."
+            for each in {player, *self._directors(tournament)}:
+                each.on_notice(text)
+
+    def enter(self, player: Player, tournament: Tournament, act: Act | None = None) -> None:
+        """A latecomer has no points for the rounds missed."""
+        self._check_entry(player, tournament)
+        earlier = _entry_of(player, tournament)
+        with self.changing(tournament, act):
             key = player.key if player.can_return else None
-            entrant = Entrant(player.handle, player.name, key, player.computer)
-            tournament.entrants.append(entrant)
+            if earlier:
+                earlier.withdrawn, earlier.key, earlier.name = False, key, player.name
+                earlier.computer = player.computer
+            else:
+                tournament.entrants.append(
+                    Entrant(player.handle, player.name, key, player.computer)
+                )
+        self._forget_application(player.handle, tournament)
+        self._reporter.follow(player, tournament)
         self.notice(tournament, f"{player.handle} has joined ({len(tournament.entrants)} entered).")
-        if len(tournament.entrants) == tournament.plan.players:
+        if tournament.stage is Phase.OPEN and len(tournament.entrants) == tournament.plan.players:
             self.start(tournament)
 
-    def withdraw(self, handle: str, tournament: Tournament) -> None:
+    def withdraw(self, handle: str, tournament: Tournament, act: Act | None = None) -> None:
         """Once it has started, the player's remaining games are lost."""
         entrant = self._entries.entrant(handle)
         if entrant is None or not any(entrant is each for each in tournament.entrants):
-            raise Refusal(f"{handle} is not in tournament {tournament.name}.")
+            if not self._forget_application(handle, tournament):
+                raise Refusal(f"Sorry, {handle} is not in tournament {tournament.name}.")
+            if act:
+                self.store_act(tournament, act)
+            return
         player = self._roster.named(entrant.handle)
-        with self._changing(tournament):
+        with self.changing(tournament, act):
             if tournament.stage is Phase.OPEN:
                 tournament.entrants.remove(entrant)
             else:
                 entrant.withdrawn = True
+        if not act:
+            tournament.unwilling.add(entrant.handle)
         self.notice(tournament, f"{entrant.handle} has withdrawn.", also=player)
-        if director := self._directors.get(tournament):
-            director.withdraw(entrant)
+        if runner := self._runners.get(tournament):
+            runner.withdraw(entrant)
         if player:
             self.player_free(player)
 
-    def expel(self, handle: str, tournament: Tournament) -> None:
-        """An organiser, who may be a rival, cannot take a game from a player who has come."""
-        has_come = self._roster.named(handle) or self._roster.awaited(handle)
-        if has_come and tournament.stage is not Phase.OPEN:
-            raise Refusal("You cannot take out a player who is here, once play has begun.")
-        self.withdraw(handle, tournament)
-
-    def start(self, tournament: Tournament) -> None:
-        if tournament.stage is not Phase.OPEN:
-            raise Refusal(f"Tournament {tournament.name} has already started.")
+    def start(self, tournament: Tournament, act: Act | None = None) -> None:
+        _check_open(tournament)
         if len(tournament.entrants) < 2:
-            raise Refusal("A tournament needs at least two players.")
-        with self._changing(tournament):
+            raise Refusal("You cannot start: a tournament needs at least two players.")
+        with self.changing(tournament, act):
             tournament.stage = Phase.RUNNING
-        self._direct(tournament, restarted=False)
+        self._run(tournament, restarted=False)
 
-    def cancel(self, tournament: Tournament) -> None:
-        if tournament.stage is not Phase.OPEN:
-            raise Refusal(f"Tournament {tournament.name} has already started.")
-        self._services.records.delete_tournament(tournament)
+    def cancel(self, tournament: Tournament, act: Act) -> None:
+        _check_open(tournament)
+        self._services.records.delete_tournament(tournament, act)
         del self._entries.all[tournament.name.lower()]
         self._entries.index()
         self.notice(tournament, "It has been cancelled.")
         for player in self._following(tournament):
             self.player_free(player)
 
-    def check_organiser(self, player: Player, tournament: Tournament) -> None:
-        organiser = tournament.plan.organiser
-        if not organiser:
-            raise Refusal(f"Tournament {tournament.name} is run by the server's operator.")
-        if organiser.lower() != player.handle.lower():
-            raise Refusal(f"Only {organiser}, who created the tournament, can do that.")
+    # For a director's acts.
 
-    # What the lobby and the directors report.
+    def runner(self, tournament: Tournament) -> RoundRunner:
+        if tournament not in self._runners:
+            raise Refusal(f"You cannot do that: tournament {tournament.name} is not running.")
+        return self._runners[tournament]
+
+    def store_act(self, tournament: Tournament, act: Act, *changed: Fixture) -> None:
+        self._services.records.save_tournament(tournament, *changed, act=act)
+        self.notice(tournament, f"{act.director} {act.deed}.", spectators=True)
+
+    def corrected(self, tournament: Tournament) -> None:
+        if tournament.stage is Phase.FINISHED:
+            self._publish(tournament)
+
+    @contextmanager
+    def changing(self, tournament: Tournament, act: Act | None = None) -> Iterator[None]:
+        """Store a change of stage, steering or entrants, or undo it."""
+        entrants = [replace(entrant) for entrant in tournament.entrants]
+        before = tournament.stage, tournament.steering, entrants
+        yield
+        try:
+            if act:
+                self.store_act(tournament, act)
+            else:
+                self._services.records.save_tournament(tournament)
+        except KnightsError:
+            tournament.stage, tournament.steering, tournament.entrants = before
+            raise
+        finally:
+            self._entries.index()
+        self._reporter.tournament_changed(tournament)
+        if runner := self._runners.get(tournament):
+            runner.wake()
+
+    # What the lobby and the runners report.
 
     def player_free(self, player: Player) -> None:
         if tournament := self._entries.running(player):
-            self._directors[tournament].player_free()
+            self._runners[tournament].wake()
         if player.ready:
             player.on_free()
 
+    def player_renamed(self, player: Player) -> None:
+        tournament, entrant = self._entries.entered(player), self._entries.entrant(player.handle)
+        if tournament and entrant and entrant.name != player.name:
+            with self.changing(tournament):
+                entrant.name = player.name
+
+    def player_gone(self, player: Player) -> None:
+        for tournament in self._runners:
+            self._forget_application(player.handle, tournament)
+
+    def name_released(self, handle: str) -> None:
+        """Whoever takes a guest's name next does not direct that guest's finished tournaments."""
+        for tournament in self._entries.all.values():
+            is_theirs = tournament.director.lower() == handle.lower()
+            if is_theirs and not self._services.records.account(handle):
+                with self.changing(tournament):
+                    tournament.steering = replace(tournament.steering, orphaned=True)
+
     def game_ended(self, server_game: ServerGame, result: Result) -> None:
-        if server_game.fixture:
-            self._directors[self._entries.find(server_game.fixture.tournament)].game_ended(
-                server_game, result
-            )
+        if tournament := self._entries.holding(server_game):
+            self._runners[tournament].game_ended(server_game, result)
+
+    def notice(
+        self,
+        tournament: Tournament,
+        text: str,
+        also: Player | None = None,
+        spectators: bool = False,
+    ) -> None:
+        line = f"Tournament {tournament.name}: {text}"
+        self._services.report(line)
+        self._reporter.tournament_changed(tournament)
+        audience: set[Participant] = {*self._following(tournament, also)}
+        for server_game in self._games.by_number.values() if spectators else ():
+            if self._entries.holding(server_game) is tournament:
+                audience.update(server_game.spectators)
+        for player in audience:
+            # An entrant may still be at a rated game, where nobody else's words may reach them.
+            game = self._roster.game_of(player)
+            if not game or not game.conditions.rated or game.fixture:
+                player.on_notice(line)
 
     def _finish(self, tournament: Tournament) -> None:
-        with self._changing(tournament):
+        with self.changing(tournament):
             tournament.stage = Phase.FINISHED
-        del self._directors[tournament]
+        del self._runners[tournament]
+        tournament.applicants.clear()
         self._publish(tournament)
         standings = "\n".join(tournament.table())
         for player in self._following(tournament):
             player.on_notice(standings)
             self.player_free(player)
 
-    def notice(self, tournament: Tournament, text: str, also: Player | None = None) -> None:
-        line = f"Tournament {tournament.name}: {text}"
-        self._services.report(line)
-        for player in self._following(tournament, also):
-            player.on_notice(line)
+    def _check_entry(self, player: Player, tournament: Tournament) -> None:
+        name, earlier = tournament.name, _entry_of(player, tournament)
+        if entered := self._entries.entered(player):
+            raise Refusal(f"Sorry, {player.handle} is already in tournament {entered.name}.")
+        if tournament.stage is Phase.FINISHED:
+            raise Refusal(f"Sorry, tournament {name} is over.")
+        if tournament.plan.system is not System.SWISS and not earlier:
+            _check_open(tournament)
+        if len(tournament.entrants) >= MOST_ENTRANTS and not earlier:
+            raise Refusal(f"Sorry, tournament {name} is full.")
+        if not player.can_play(conditions := conditions_of(tournament)):
+            raise Refusal(f"Sorry, {player.handle} does not play {game_in_words(conditions)}.")
+
+    def _forget_application(self, handle: str, tournament: Tournament) -> bool:
+        before = tournament.applicants
+        tournament.applicants = [each for each in before if each.lower() != handle.lower()]
+        if tournament.applicants != before:
+            self._reporter.tournament_changed(tournament)
+        return tournament.applicants != before
+
+    def _directors(self, tournament: Tournament) -> set[Player]:
+        players = map(self._roster.named, (tournament.director, self._entries.club_director))
+        return {player for player in players if player}
 
     def _following(self, tournament: Tournament, also: Player | None = None) -> set[Player]:
         handles = [entrant.handle for entrant in tournament.entrants if not entrant.withdrawn]
-        players = (also, *map(self._roster.named, (tournament.plan.organiser, *handles)))
+        players = (also, *self._directors(tournament), *map(self._roster.named, handles))
         return {player for player in players if player}
 
-    def _direct(self, tournament: Tournament, restarted: bool) -> None:
-        self._directors[tournament] = Director(
+    def _run(self, tournament: Tournament, restarted: bool) -> None:
+        self._runners[tournament] = RoundRunner(
             self._services,
             self._roster,
             self._games,
@@ -183,15 +308,12 @@ class Tournaments:
             finish=partial(self._finish, tournament),
         )
 
-    @contextmanager
-    def _changing(self, tournament: Tournament) -> Iterator[None]:
-        """Store a change of stage or entrants, or undo it."""
-        before = tournament.stage, [replace(entrant) for entrant in tournament.entrants]
-        yield
-        try:
-            self._services.records.save_tournament(tournament)
-        except KnightsError:
-            tournament.stage, tournament.entrants = before
-            raise
-        finally:
-            self._entries.index()
+
+def _entry_of(player: Player, tournament: Tournament) -> Entrant | None:
+    handle = player.handle.lower()
+    return next((each for each in tournament.entrants if each.handle.lower() == handle), None)
+
+
+def _check_open(tournament: Tournament) -> None:
+    if tournament.stage is not Phase.OPEN:
+        raise Refusal(f"Sorry, tournament {tournament.name} has already started.")

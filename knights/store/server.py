@@ -1,4 +1,4 @@
-"""What a server keeps beside its games: accounts, guests' codes and tournaments."""
+"""What a server keeps beside its games: accounts, guests' codes, tournaments, directors' acts."""
 
 import json
 import sqlite3
@@ -7,15 +7,18 @@ from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import msgspec
 from chess import COLORS, Color
 
 from knights.store.migrations import Migration, Schema
 from knights.store.recorder import Recorder
 from knights.store.store import Store, StoredGame
 from knights.tournament.tournament import (
+    Act,
     Entrant,
     Fixture,
     Phase,
+    Steering,
     System,
     Tournament,
     TournamentConfig,
@@ -55,7 +58,36 @@ _REJOINING = Migration(
         "CREATE INDEX games_by_black ON games (black COLLATE NOCASE)",
     )
 )
-SERVER = Schema(migrations=(_FIRST, _REJOINING), version_table="lobby")
+_CLUB = Migration(
+    tables=(
+        "ALTER TABLE tournaments ADD COLUMN steering TEXT NOT NULL DEFAULT '{}'",
+        """CREATE TABLE acts (
+            tournament TEXT NOT NULL COLLATE NOCASE,
+            time TEXT NOT NULL,         -- UTC
+            director TEXT NOT NULL,
+            deed TEXT NOT NULL
+        )""",
+        "CREATE INDEX acts_by_tournament ON acts (tournament)",
+        """CREATE TABLE ratings (
+            handle TEXT NOT NULL,       -- in lower case
+            variant TEXT NOT NULL,
+            rating REAL NOT NULL,
+            deviation REAL NOT NULL,
+            volatility REAL NOT NULL,
+            time REAL NOT NULL,         -- of the last game, in seconds since 1970
+            PRIMARY KEY (handle, variant)
+        )""",
+        """CREATE TABLE rated_games (
+            game INTEGER NOT NULL UNIQUE,
+            variant TEXT NOT NULL,
+            white TEXT NOT NULL,
+            black TEXT NOT NULL,
+            score TEXT NOT NULL,        -- as a director has corrected it
+            time REAL NOT NULL
+        )""",
+    )
+)
+SERVER = Schema(migrations=(_FIRST, _REJOINING, _CLUB), version_table="lobby")
 _CHECKPOINT = "PRAGMA wal_checkpoint(PASSIVE)"
 
 
@@ -119,12 +151,17 @@ class Records:
     # Games.
 
     def recorder(
-        self, keys: tuple[str, str], resumed: StoredGame | None, fixture: Fixture | None
+        self,
+        keys: tuple[str, str],
+        resumed: StoredGame | None,
+        fixture: Fixture | None,
+        rated_as: str,
     ) -> Recorder:
-        """`keys` are the players', by colour."""
+        """`keys` are the players', by colour. `rated_as` is a rated game's variant."""
+        rated = {"rated": rated_as} if rated_as else {}
         if fixture:
-            return _FixtureRecorder(self.store, fixture, resumed)
-        return Recorder(self.store, KIND, {"keys": keys}, resumed)
+            return _FixtureRecorder(self.store, fixture, rated, resumed)
+        return Recorder(self.store, KIND, {"keys": keys, **rated}, resumed)
 
     def last_finished(self, handle: str) -> StoredGame | None:
         rows = self._read(
@@ -159,34 +196,58 @@ class Records:
 
     def tournaments(self) -> list[Tournament]:
         found = {}
-        for name, plan, stage, entrants in self._read("SELECT * FROM tournaments ORDER BY rowid"):
+        rows = self._read("SELECT * FROM tournaments ORDER BY rowid")
+        for name, plan, stage, entrants, steering in rows:
             fields = json.loads(plan)
             found[name] = Tournament(
                 name,
                 TournamentConfig(**{**fields, "system": System(fields["system"])}),
                 Phase(stage),
                 [Entrant(**entrant) for entrant in json.loads(entrants)],
+                steering=msgspec.json.decode(steering, type=Steering),
             )
         for row in self._read("SELECT * FROM fixtures ORDER BY rowid"):
             found[row["tournament"]].fixtures.append(Fixture(*row))
         return list(found.values())
 
-    def save_tournament(self, tournament: Tournament, *changed: Fixture) -> None:
+    def save_tournament(
+        self, tournament: Tournament, *changed: Fixture, act: Act | None = None
+    ) -> None:
+        plan, steering = (
+            json.dumps(asdict(tournament.plan)),
+            json.dumps(asdict(tournament.steering)),
+        )
         entrants = json.dumps([vars(entrant) for entrant in tournament.entrants])
         with self.store.transaction() as database:
             database.execute(
-                "INSERT INTO tournaments VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE"
-                " SET stage = excluded.stage, entrants = excluded.entrants",
-                (tournament.name, json.dumps(asdict(tournament.plan)), tournament.stage, entrants),
+                "INSERT INTO tournaments VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+                " SET stage = excluded.stage, entrants = excluded.entrants,"
+                " steering = excluded.steering",
+                (tournament.name, plan, tournament.stage, entrants, steering),
             )
             database.executemany(
                 "INSERT INTO fixtures VALUES (:tournament, :round, :white, :black, :game, :score)"
                 " ON CONFLICT DO UPDATE SET game = excluded.game, score = excluded.score",
                 map(vars, changed),
             )
+            if act:
+                _note(database, tournament, act)
 
-    def delete_tournament(self, tournament: Tournament) -> None:
-        self._write("DELETE FROM tournaments WHERE name = ?", tournament.name)
+    def delete_tournament(self, tournament: Tournament, act: Act) -> None:
+        with self.store.transaction() as database:
+            database.execute("DELETE FROM tournaments WHERE name = ?", (tournament.name,))
+            _note(database, tournament, act)
+
+    def acts(self, tournament: Tournament, most: int) -> list[tuple[str, Act]]:
+        """The latest, oldest first, each with its time."""
+        query = "SELECT * FROM acts WHERE tournament = ? ORDER BY rowid DESC LIMIT ?"
+        rows = self._read(query, tournament.name, most)
+        return [(row["time"], Act(row["director"], row["deed"])) for row in reversed(rows)]
+
+
+def _note(database: sqlite3.Connection, tournament: Tournament, act: Act) -> None:
+    values = tournament.name, act.director, act.deed
+    database.execute("INSERT INTO acts VALUES (?, datetime('now'), ?, ?)", values)
 
 
 class WriteLog:
@@ -224,11 +285,20 @@ def game_ids(store: Store) -> list[int]:
         return [row["id"] for row in store.database.execute("SELECT id FROM games ORDER BY id")]
 
 
+def fixture_scores(store: Store) -> dict[int, str]:
+    """By game. A director may have set one that is not the game's own."""
+    query = "SELECT game, score FROM fixtures WHERE game IS NOT NULL AND score IS NOT NULL"
+    with store.failing_as("read"):
+        return dict(map(tuple, store.database.execute(query)))
+
+
 class _FixtureRecorder(Recorder):
     """Ties a game to its fixture in the transaction that first stores it."""
 
-    def __init__(self, store: Store, fixture: Fixture, resumed: StoredGame | None) -> None:
-        super().__init__(store, KIND, {"tournament": fixture.tournament}, resumed)
+    def __init__(
+        self, store: Store, fixture: Fixture, rated: dict[str, str], resumed: StoredGame | None
+    ) -> None:
+        super().__init__(store, KIND, {"tournament": fixture.tournament, **rated}, resumed)
         self._database = store.database
         self._fixture = fixture
 

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from knights.game.timecontrol import MINUTES, TimeControl
+from knights.game.variant import STANDARD, variant_named
 from knights.tournament.schedule import round_robin, swiss_round, swiss_rounds
 from knights.tournament.standings import Meeting, Standing, standings
 
 POINTS = {"1-0": (1.0, 0.0), "0-1": (0.0, 1.0), "1/2-1/2": (0.5, 0.5), "0-0": (0.0, 0.0)}
+VOID = "*"  # The score of a game that an early end left unplayed.
 
 
 class System(StrEnum):
@@ -29,10 +31,32 @@ class TournamentConfig:
     rounds: int = 0  # Of a Swiss; 0 is as many as will find a winner.
     players: int = 0  # It starts by itself with this many; 0 waits for the organiser.
     bots: bool = False  # Bots that connect are entered.
+    variant: str = STANDARD.name
+    rated: bool = False  # Its games between accounts are.
 
     @property
     def control(self) -> TimeControl:
         return TimeControl.parse(self.clock, MINUTES)
+
+
+@dataclass(frozen=True)
+class Steering:
+    """What the director has ordered."""
+
+    held: bool = False  # Each round waits for the director.
+    paused: bool = False
+    ended: bool = False
+    muted: tuple[str, ...] = ()
+    announcement: str = ""
+    orphaned: bool = False  # The guest who created it has given up the name.
+
+
+@dataclass(frozen=True)
+class Act:
+    """Something that a director did."""
+
+    director: str
+    deed: str
 
 
 @dataclass
@@ -61,6 +85,19 @@ class Tournament:
     stage: Phase = Phase.OPEN
     entrants: list[Entrant] = field(default_factory=list)
     fixtures: list[Fixture] = field(default_factory=list)
+    steering: Steering = field(default_factory=Steering)
+    # These two hold handles, and are not stored.
+    applicants: list[str] = field(default_factory=list)  # Latecomers who asked to be let in.
+    unwilling: set[str] = field(default_factory=set)  # Those who left of their own accord.
+
+    @property
+    def director(self) -> str:
+        return "" if self.steering.orphaned else self.plan.organiser
+
+    @property
+    def has_next_round(self) -> bool:
+        staying = sum(not entrant.withdrawn for entrant in self.entrants)
+        return self.round < self.rounds and staying >= 2 and not self.steering.ended
 
     @property
     def round(self) -> int:
@@ -77,7 +114,7 @@ class Tournament:
     def next_round(self) -> list[Fixture]:
         """The next round's fixtures, or none when all have been played."""
         staying = [entrant.handle for entrant in self.entrants if not entrant.withdrawn]
-        if self.round >= self.rounds or len(staying) < 2:
+        if not self.has_next_round:
             return []
         if self.plan.system is System.ROUND_ROBIN:
             drawn = round_robin([entrant.handle for entrant in self.entrants])[self.round]
@@ -100,6 +137,10 @@ class Tournament:
             Phase.FINISHED: "finished",
         }[self.stage]
         entered = f"{len(self.entrants)} entered"
+        if self.plan.variant != STANDARD.name:
+            system += f", {variant_named(self.plan.variant).pgn}"
+        if self.plan.rated:
+            system += ", rated"
         return f"Tournament {self.name}: {system}, {self.plan.control}, {entered}, {stage}."
 
     def table(self) -> list[str]:
@@ -118,8 +159,8 @@ class Tournament:
         return [
             Meeting(fixture.white, fixture.black, *POINTS[fixture.score])
             for fixture in self.fixtures
-            if fixture.black and fixture.score
+            if fixture.black and fixture.score in POINTS
         ]
 
     def _byes(self) -> list[str]:
-        return [fixture.white for fixture in self.fixtures if fixture.black is None]
+        return [it.white for it in self.fixtures if it.black is None and it.score != VOID]

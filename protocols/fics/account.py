@@ -1,13 +1,14 @@
 """Where to log in and as whom, and the saved password that belongs to exactly that."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from knights.lobby.names import Refusal, person_name, plain_handle
 from knights.text.errors import KnightsError, UsageError
-from knights.text.language import N_, _
+from knights.text.language import _
 from protocols.fics.wire import commands
+from protocols.online.keychain import forget_secret, read_secret, save_secret
 
 FREECHESS = "freechess.org"
 USUAL_PORT = 5000
@@ -22,15 +23,27 @@ class Account:
     timeseal: int = 1  # The version, or 0 for none.
     tls: bool = False
     certificate: Path | None = None  # Trusted in place of the system's authorities. Implies TLS.
+    name: str = ""  # Such as "Zoë", for a Knights server. Given as `user`, it moves here.
 
     def __post_init__(self) -> None:
         if not self.host.strip() or not 0 < self.port < 65536:
             raise UsageError(_("a server needs a host name and a port between 1 and 65535"))
         if self.user and not commands.HANDLE.fullmatch(self.user):
-            words = _("{name} cannot be a user name: those have 3 to 17 letters")
-            raise UsageError(words.format(name=repr(self.user)))
+            self._take_name()
         if not commands.is_sendable(self.password):
             raise UsageError(_("the password must be printable ASCII, which is all a server takes"))
+
+    def _take_name(self) -> None:
+        if self.on_freechess:
+            words = _("{name} cannot be a user name there: those are 3 to 17 letters from A to Z")
+            raise UsageError(words.format(name=repr(self.user)))
+        try:
+            name = person_name(self.user)
+        except Refusal as refusal:
+            words = _("{name} cannot be a user name. {rule}")
+            raise UsageError(words.format(name=repr(self.user[:60]), rule=refusal)) from None
+        object.__setattr__(self, "name", name)
+        object.__setattr__(self, "user", plain_handle(name))
 
     @property
     def server(self) -> str:
@@ -48,30 +61,12 @@ class Account:
 
 def saved_password(account: Account) -> str:
     """Empty if there is none. This and the next three block while a keyring is being unlocked."""
-    if account.anonymous:
-        return ""
-    import keyring  # Slow to import, and guests never need it.
-
-    # Without a working keyring the user is asked, as if nothing were saved.
-    with suppress(Exception):
-        return keyring.get_password(*_entry(account)) or ""
-    return ""
+    return "" if account.anonymous else read_secret(_entry(account))
 
 
 def save_password(account: Account) -> None:
-    import keyring
-    from keyring.backends.chainer import ChainerBackend
-    from keyring.core import recommended
-
-    with _keyring_failing(N_("cannot save the password in the keyring: {error}")):
-        chosen = keyring.get_keyring()
-        # Left to itself, keyring falls back on any backend, even keyrings.alt's plain-text file.
-        backends = chosen.backends if isinstance(chosen, ChainerBackend) else [chosen]
-        for backend in filter(recommended, backends):
-            with suppress(NotImplementedError):  # It can only be read.
-                backend.set_password(*_entry(account), account.password)
-                return
-    raise KnightsError(_("cannot save the password: the keyring is switched off, or is not secure"))
+    failure = _("cannot save the password in the keyring: {error}")
+    save_secret(_entry(account), account.password, failure)
 
 
 def update_saved_password(account: Account) -> None:
@@ -82,22 +77,8 @@ def update_saved_password(account: Account) -> None:
 
 
 def forget_password(account: Account) -> None:
-    import keyring
-
-    with _keyring_failing(N_("cannot forget the password in the keyring: {error}")):
-        if keyring.get_password(*_entry(account)) is not None:
-            keyring.delete_password(*_entry(account))
+    forget_secret(_entry(account), _("cannot forget the password in the keyring: {error}"))
 
 
 def _entry(account: Account) -> tuple[str, str]:
     return f"knights-fics:{account.server}", account.user.lower()
-
-
-@contextmanager
-def _keyring_failing(message: str) -> Iterator[None]:
-    try:
-        yield
-    except KnightsError:
-        raise
-    except Exception as error:  # Backends let D-Bus and Windows errors through as they are.
-        raise KnightsError(_(message).format(error=error)) from error

@@ -75,7 +75,7 @@ class Games:
 
     def receive(self, message: m.Message) -> None:
         if self._full and isinstance(message, m.Style12):
-            message, self._full = replace(message, fen=self._full.fen), None
+            message, self._full = replace(message, fen=self._full.fen, odds=self._full.odds), None
         if self._list and self._list.add(message):
             return
         seat = self.ours.seat if self.ours else None

@@ -95,7 +95,8 @@ class ClientLogin:
             words = _("{name} is registered there and needs a password")
         else:
             words = _(
-                "another guest is already logged in as {name}, or has a game waiting. "
+                "another guest is already logged in as {name}, or has a game or a tournament "
+                "waiting. "
                 "Choose another name, or give that guest's rejoin code as the password"
             )
         return PasswordNeeded(words.format(name=self._account.user))

@@ -104,7 +104,7 @@ def game_from_board(state: Style12, category: str) -> Game | None:
     if not board.is_valid():
         return None
     control = _control(state, category)
-    return Game(Terms.of(board, control, control))
+    return Game(Terms.of(board, *state.odds or (control, control)))
 
 
 def game_from_list(listed: ListedGame, state: Style12, category: str) -> Game | None:
@@ -118,16 +118,15 @@ def game_from_list(listed: ListedGame, state: Style12, category: str) -> Game | 
 
 def replayed(listed: ListedGame, game: Game) -> Game | None:
     """`game`, which has no moves yet, with those of the list. None if one is illegal."""
-    control = game.terms.white_clock
-    increment = control.stages[0].increment if control.timed else 0.0
-    left = [control.initial, control.initial]
+    controls = game.terms.black_clock, game.terms.white_clock
+    left = [control.initial for control in controls]
     for number, (san, spent) in enumerate(listed.moves):
         move = _parse(game.board, san)
         if move is None:
             return None
         ply = game.push(move)
         if number >= 2:  # The first move of each side is free and earns no increment.
-            left[ply.color] += increment - spent
+            left[ply.color] += controls[ply.color].stages[0].increment - spent
         ply.spent, ply.clock = spent, left[ply.color]
     return game
 

@@ -21,10 +21,13 @@ _TIME_SLACK = 1.0  # Some servers list whole seconds.
 class GameRecords:
     """Of one server. A failing store is the Manager's to report, so here it finds nothing."""
 
-    def __init__(self, store: Store, server: str, own_room: bool = False) -> None:
+    def __init__(
+        self, store: Store, server: str, own_room: bool = False, engine: bool = False
+    ) -> None:
         self._store = store
         self._server = server
         self._own_room = own_room  # Its port may differ each time.
+        self._engine = engine  # It plays in the user's place.
         self._latest: Recorder | None = None
 
     def keeper(
@@ -72,8 +75,8 @@ class GameRecords:
         )
 
     def _seating(self, handle: str) -> dict[str, Any]:
-        seating = {"server": self._server, "handle": handle}
-        return {**seating, "own_room": True} if self._own_room else seating
+        marks = {"own_room": self._own_room, "engine": self._engine}
+        return {"server": self._server, "handle": handle, **{it: True for it in marks if marks[it]}}
 
     def _is_of(self, handle: str, stored: StoredGame) -> bool:
         seating = stored.seating

@@ -1,13 +1,15 @@
 """One login on a server: messages in, commands out, and no socket."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from knights.game.variant import VARIANTS
+from knights.game.variant import STANDARD, VARIANTS, Variant
+from knights.lobby.news import ClubNews, News
 from knights.manager.timers import Alarm, Timers
 from knights.offers import State
 from knights.protocol import Fault
 from knights.text.errors import UsageError
 from knights.text.language import _, in_english
+from protocols.fics.club import ClubMirror
 from protocols.fics.games import Games, Seating
 from protocols.fics.lobby import ServerListing
 from protocols.fics.pending import PendingRequests, Request
@@ -36,14 +38,18 @@ class Session(OnlineSession):
         timers: Timers,
         seating: Seating,
         listener: Listener,
+        club: ClubMirror | None = None,
+        playable: Sequence[Variant] = VARIANTS,
     ) -> None:
         self.handle = start.name
         self.guest = "U" in start.titles
         self.keeps_games = not self.guest  # Whether the server holds a game of ours over a drop.
-        self.variants = VARIANTS
+        self.variants = [each for each in playable if each.fics or each is STANDARD]
+        self.club = club or ClubMirror()
+        self._playable = playable
         self.accept_all = False
         self.farewell: login.Ejected | login.Logout | None = None
-        self.lobby = ServerListing(self.handle, listener)
+        self.lobby = ServerListing(self.handle, listener, self.name_of)
         self.account_commands: list[str] = []  # Typed, and not yet confirmed. They hold passwords.
         self._write = write
         self._listener = listener
@@ -61,6 +67,7 @@ class Session(OnlineSession):
         self._ask_for_stored()
 
     def close(self, lost: bool) -> None:
+        self.club.end()
         self._no_last_game.cancel()
         words = _(
             "The connection was lost. The moves so far are stored, and Knights will show what "
@@ -88,6 +95,9 @@ class Session(OnlineSession):
     @property
     def challenges(self) -> list[OnlineChallenge]:
         return self._pending.challenges
+
+    def name_of(self, handle: str) -> str:
+        return self.club.name_of(handle)
 
     # Finding a game.
 
@@ -137,6 +147,8 @@ class Session(OnlineSession):
         self._send(commands.FLAG)
 
     def list_games(self) -> None:
+        if self.club.online:  # It keeps the list current.
+            return
         self.lobby.games.clear()
         self._listener.on_lobby()
         self._send(commands.GAMES)
@@ -196,6 +208,8 @@ class Session(OnlineSession):
 
     def _take_note(self, message: m.Message) -> None:
         match message:
+            case extensions.ClubRecord(record):
+                self._take_record(record)
             case commands.HAS_PENDINFO:
                 self._pending.pendinfo = True
             case commands.HAS_SEEKINFO:
@@ -224,6 +238,15 @@ class Session(OnlineSession):
             case login.Ejected() | login.Logout():
                 self.farewell = message
 
+    def _take_record(self, record: News) -> None:
+        if isinstance(record, ClubNews) and not self.club.online:
+            self.club.begin(self.handle, self._send)
+            self.variants = self._playable
+            for variant in VARIANTS:
+                if variant not in self._playable:
+                    self._send(commands.not_played(variant))
+        self.club.receive(record)
+
     def _send(self, command: str) -> None:
         self._pending.plies_asked = commands.plies_asked(command) or self._pending.plies_asked
         self._console.sent(command)
@@ -251,8 +274,10 @@ class Session(OnlineSession):
     def _obstacle(self, terms: OnlineTerms | Wish) -> str | None:
         if isinstance(terms, OnlineTerms) and not terms.variant:
             return _("Knights does not play {variant}").format(variant=terms.category)
-        if terms.variant and terms.variant not in self.variants:
+        if terms.variant and terms.variant not in self._playable:
             return _("this engine does not play {variant}").format(variant=_(terms.variant.title))
+        if isinstance(terms, Wish) and terms.variant not in self.variants:
+            return _("this server does not have {variant}").format(variant=_(terms.variant.title))
         return _("this server has no correspondence games") if terms.days else None
 
     def _checked(self, wish: Wish) -> Wish:

@@ -12,13 +12,14 @@ from knights.game import Game
 from knights.game.variant import VARIANTS
 from knights.manager import Manager
 from knights.offers.policy import ENGINE_ONLINE
-from knights.protocol import Fault, Observer, Protocol
+from knights.protocol import Protocol
 from knights.store import Store
 from knights.text.language import _
 from protocols.engines.engine import Engine
 from protocols.engines.seat import EngineSeat
 from protocols.engines.spec import EngineSpec
 from protocols.fics.account import Account, update_saved_password
+from protocols.fics.club import ClubMirror
 from protocols.fics.connection import Connection
 from protocols.fics.record import GameRecords
 from protocols.fics.recovery import Recovery
@@ -33,9 +34,8 @@ from protocols.loop import RealTimers
 from protocols.online.client import OnlineClient, Timeouts
 from protocols.online.errors import Dropped, NameInUse, PasswordNeeded, Refused
 from protocols.online.events import Listener
+from protocols.online.restarter import EngineRestarter
 from protocols.online.session import Capability
-
-ENGINE_RESTARTS = 2  # In one game.
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +61,7 @@ class FicsClient(OnlineClient[Session]):
         self.account = account  # It follows `register` and `password`.
         self.engine = Engine(engine, independent=True) if engine else None
         self.on_message: Callable[[Message], None] | None = None  # For those who know the dialect.
+        self.club = ClubMirror()  # Empty unless the server is a Knights server.
         self._accept_all = accept_all
         self._own_room = own_room
         self._timers = RealTimers()
@@ -70,7 +71,7 @@ class FicsClient(OnlineClient[Session]):
 
     async def _acquire(self) -> None:
         self._store = Store(patience=0)
-        self._records = GameRecords(self._store, self.server, self._own_room)
+        self._records = GameRecords(self._store, self.server, self._own_room, bool(self.engine))
         self._recovery = Recovery(self._records, self._timers, self._listener)
         if not self.account.password or self.account.anonymous:
             self._codes.take("" if self.account.anonymous else self.account.user)
@@ -87,13 +88,18 @@ class FicsClient(OnlineClient[Session]):
                 "marked (C), and {name} is neither. Leave out --user to log in as a guest."
             )
             raise Refused(words.format(name=start.name))
-        session = Session(start, connection.send, self._timers, self._seat, self._listener)
-        session.accept_all = self._accept_all
+        playable = VARIANTS
         if self.engine and (info := self.engine.info):
             limits = self.engine.spec.limits
-            session.variants = [v for v in VARIANTS if not info.problem_with(v, limits)]
+            playable = [v for v in VARIANTS if not info.problem_with(v, limits)]
+        session = Session(
+            start, connection.send, self._timers, self._seat, self._listener, self.club, playable
+        )
+        session.accept_all = self._accept_all
         self._session = session
         session.start()
+        if self.account.name:
+            connection.send(commands.shown_name(self.account.name))
         self._recovery.begin(session, self._tell_guard)
 
     async def _open(self) -> Connection:
@@ -184,26 +190,5 @@ class FicsClient(OnlineClient[Session]):
         keeper = self._records.keeper(session.handle, game, names, continued, session.keeps_games)
         manager = Manager(game, white, black, self._timers, keeper=keeper, arbiter=opponent.mirror)
         if self.engine:
-            manager.watch(_Restarter(opponent, self.engine))
+            manager.watch(EngineRestarter(opponent, self.engine))
         return manager
-
-
-class _Restarter(Observer):
-    """The server's clock does not stop for a crashed engine, so it is started again at once."""
-
-    def __init__(self, opponent: FicsSeat, engine: Engine) -> None:
-        self._opponent = opponent
-        self._engine = engine
-        self._left = ENGINE_RESTARTS
-
-    def on_fault(self, fault: Fault) -> None:
-        if not self._engine.driver and self._left:
-            self._left -= 1
-            self._opponent.manager.timers.call_later(0, self._prompt)
-
-    def _prompt(self) -> None:
-        if (
-            not self._engine.driver
-            and self._opponent.manager.game.board.turn != self._opponent.color
-        ):
-            self._opponent.mirror.prompt()

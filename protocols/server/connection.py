@@ -27,7 +27,7 @@ class ConnectionLimits:
     bot_lines_per_second: float = 2000.0  # A bot only answers, and waiting would cost it time.
     line_burst: float = 200.0
     unread_bytes: int = 512 * 1024
-    connections: int = 4096
+    connections: int = 12_288  # Two for each of 5,000 games, and some who watch.
     connections_per_address: int = 128  # Other than this machine's own.
     login_seconds: float = 120.0
 

@@ -25,4 +25,3 @@ class ServerContext:
     attempts: Attempts
     offload: Offload
     soon: Callable[[Callable[[], None]], object]  # Runs a callback once this event is over.
-    old_seats_by_name: bool = False  # See `ServerConfig`.

@@ -1,6 +1,5 @@
 """A house engine: a local engine that sits in the lobby and takes every challenge."""
 
-from knights.game.variant import Variant
 from knights.lobby.conditions import Conditions
 from knights.lobby.keys import HOUSE_KEY, NO_KEY
 from knights.lobby.lobby import Lobby
@@ -10,7 +9,7 @@ from knights.lobby.server_game import ServerGame
 from knights.offers.policy import ENGINE_ONLINE
 from knights.protocol import Protocol
 from protocols.engines.engine import Engine
-from protocols.engines.seat import EngineSeat
+from protocols.engines.opponent import SparringSeat
 
 
 class HouseEngine(Player):
@@ -31,12 +30,12 @@ class HouseEngine(Player):
         self._lobby = lobby
         self._engine = engine
 
-    def can_play(self, variant: Variant) -> bool:
+    def can_play(self, conditions: Conditions) -> bool:
         assert self._engine.info
-        return self._engine.info.plays(variant)
+        return not self._engine.info.problem_with(conditions.variant, self._engine.spec.limits)
 
     def seat(self, server_game: ServerGame) -> Protocol:
-        return EngineSeat(self._engine, ENGINE_ONLINE, name=self.handle)
+        return SparringSeat(self._engine, ENGINE_ONLINE, name=self.handle)
 
     def on_free(self) -> None:
         """A standing seek shows people that it is there."""

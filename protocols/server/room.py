@@ -1,27 +1,28 @@
-"""A client in a room of a Knights server, which for its host runs inside this program."""
+"""Invitations, the server that a host runs inside this program, and a client in a room."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from chess import WHITE, Color
 
 from knights.files.folders import data_folder
 from knights.lobby.names import place_name
 from knights.text.errors import UsageError
 from knights.text.language import _
 from protocols.fics.account import USUAL_PORT, Account
-from protocols.fics.wire.commands import HANDLE
+from protocols.fics.wire import commands
 from protocols.fics.wire.extensions import RoomEvent, RoomNotice
 from protocols.fics.wire.messages import Message
 from protocols.hosting.fics import FicsClient
 from protocols.online.events import LineKind, Listener, Status
+from protocols.online.lobby import Wish
 from protocols.server.server import LOOPBACK, Server, ServerConfig
 
 USUAL_ROOM = "friends"
+CLUB = "#club"  # In an invitation, it stands for the whole server and not for a room.
 _EVERY_ADDRESS = "0.0.0.0"
 _INVITATION = re.compile(r"(?:\[([\w:.%]+)\]|([\w.-]+))(?::(\d{1,5}))?(?:/(.*))?")
-
-
-def is_usable_name(name: str) -> bool:
-    return bool(HANDLE.fullmatch(name))
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Invitation:
         found = _INVITATION.fullmatch(text.strip().strip("\"'“”<>.,\u200b"))
         if not found:
             raise UsageError(_("an invitation looks like 192.168.1.20:5000/friends"))
-        room = place_name(found[4] or USUAL_ROOM)
+        room = CLUB if found[4] == CLUB else place_name(found[4] or USUAL_ROOM)
         return cls(found[1] or found[2], int(found[3] or USUAL_PORT), room)
 
     def __str__(self) -> str:
@@ -45,47 +46,68 @@ class Invitation:
         return f"{host}:{self.port}/{self.room}"
 
 
+@dataclass(frozen=True)
+class RoomTerms:
+    """They count for whoever is first in the room, and are as that player sees them."""
+
+    wish: Wish = field(default_factory=lambda: Wish(10, 5, color=WHITE))
+    odds: tuple[int, int] | None = None  # The friend's minutes and increment, where they differ.
+    fen: str = ""
+
+
+class HomeServer:
+    """The server inside this program, for a room or for a club."""
+
+    def __init__(self, port: int, open_to_network: bool, club: bool) -> None:
+        address = _EVERY_ADDRESS if open_to_network else LOOPBACK
+        folder = data_folder() / ("club" if club else "friends")
+        self.server = Server(ServerConfig(address, port, folder=folder))
+        self._club = club
+
+    async def open(
+        self, name: str, password: str, log_in: Callable[[Account], Awaitable[None]]
+    ) -> None:
+        """The host owns the server, so needs no secret for a guest's name on it."""
+        handle = Account(LOOPBACK, user=name).user
+        await self.server.start()
+        try:
+            claims = self.server.lobby.claims
+            code = claims.new_code(handle) if claims.by_guest(handle) else password
+            await log_in(Account(LOOPBACK, self.server.port, name, code))
+            if self._club:
+                self.server.lobby.appoint(handle)
+        except BaseException:
+            await self.server.stop()
+            raise
+
+    async def stop(self) -> None:
+        await self.server.stop()
+
+    def absent_guests(self) -> list[str]:
+        """Those who hold a seat or a place, and so may need a new code."""
+        lobby = self.server.lobby
+        return [handle for handle in lobby.claims.guests() if not lobby.roster.named(handle)]
+
+    def new_code(self, handle: str) -> str:
+        return self.server.lobby.claims.new_code(handle)
+
+
 class RoomClient(Listener):
-    """`join` or `host`, and in the end `close`. Subclass it to hear of games and chat."""
+    """`join`, and in the end `client.close`. Subclass it to hear of games and chat."""
 
     client: FicsClient
-    invitation: Invitation
 
-    def __init__(self, name: str, minutes: int, increment: int) -> None:
-        """The clock counts for whoever is first in the room."""
-        self._name = name
-        self._clock = f"{minutes} {increment}"
-        self._server: Server | None = None
+    def __init__(self, room: str, terms: RoomTerms) -> None:
+        self._room = place_name(room)
+        self._terms = terms
 
-    async def join(self, invitation: Invitation, password: str = "") -> None:
-        """`password` is an account's, or a rejoin code that was given at another address."""
-        self.invitation = invitation
-        account = Account(invitation.host, invitation.port, self._name, password)
-        self.client = FicsClient(account, self, own_room=self._server is not None)
+    async def join(self, account: Account, own_room: bool = False) -> None:
+        self.client = FicsClient(account, self, own_room=own_room)
         self.client.on_message = self._receive
         await self.client.connect()
 
-    async def host(self, port: int, room: str, open_to_network: bool) -> None:
-        """A game that the host broke off goes on when the same two names meet again."""
-        invitation = Invitation(LOOPBACK, port, place_name(room))
-        address = _EVERY_ADDRESS if open_to_network else LOOPBACK
-        server = self._server = Server(
-            ServerConfig(address, port, folder=data_folder() / "friends", old_seats_by_name=True)
-        )
-        await server.start()
-        try:
-            await self.join(replace(invitation, port=server.port))
-        except BaseException:
-            await server.stop()
-            raise
-
-    async def close(self, *, on_purpose: bool = True) -> None:
-        if self._server:
-            await self._server.stop()  # First, so that the game is adjourned and not forfeited.
-        await self.client.close(on_purpose=on_purpose)
-
-    def on_waiting(self, name: str) -> None:
-        """That player is alone in the room, and will have White."""
+    def on_waiting(self, name: str, color: Color) -> None:
+        """That player is alone in the room, and will have this colour."""
 
     def on_occupied(self, first: str, second: str) -> None:
         """These two have the room, so we watch them."""
@@ -98,7 +120,10 @@ class RoomClient(Listener):
 
     def on_status(self, status: Status, reason: str) -> None:
         if status is Status.ONLINE:
-            self.client.session.command(f"room {self.invitation.room} {self._clock}")
+            terms = self._terms
+            self.client.session.command(
+                commands.room(self._room, terms.wish, terms.odds, terms.fen)
+            )
 
     def on_line(self, text: str, kind: LineKind) -> None:
         if kind is LineKind.REFUSAL:
@@ -108,14 +133,14 @@ class RoomClient(Listener):
         session = self.client.session
         match message:
             case RoomNotice(event=RoomEvent.OCCUPIED, names=(first, second)):
-                self.on_occupied(first, second)
-                session.command(f"watch {self.invitation.room}")
-            case RoomNotice(event=RoomEvent.WAITING, names=(name,)):
+                self.on_occupied(session.name_of(first), session.name_of(second))
+                session.command(f"watch {self._room}")
+            case RoomNotice(event=RoomEvent.WAITING | RoomEvent.WAITING_AS_BLACK, names=(name,)):
                 if (game := session.game) and not game.live:
                     game.manager.close()  # The opponent has gone, so there can be no rematch.
                     self.on_game_left(game)
-                self.on_waiting(name)
+                self.on_waiting(session.name_of(name), message.event is RoomEvent.WAITING)
             case RoomNotice(event=RoomEvent.JOINED | RoomEvent.LEFT, names=(name,)):
-                self.on_presence(name, message.event is RoomEvent.JOINED)
+                self.on_presence(session.name_of(name), message.event is RoomEvent.JOINED)
             case RoomNotice(event=RoomEvent.CLOSED):
                 self.on_room_closed()

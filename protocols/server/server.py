@@ -5,6 +5,7 @@ import contextvars
 import logging
 import os
 import ssl
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -17,8 +18,10 @@ from filelock import FileLock, Timeout
 
 from knights.files.folders import data_folder
 from knights.files.replace import replacing
+from knights.lobby.export import EXPORTS
 from knights.lobby.lobby import Lobby
 from knights.lobby.passwords import Attempts
+from knights.lobby.reporter import standing_records
 from knights.lobby.scoresheets import tournament_pgn
 from knights.lobby.services import WaitLimits
 from knights.store.server import Records, WriteLog
@@ -62,9 +65,6 @@ class ServerConfig:
     key: Path | None = None
     limits: ConnectionLimits = field(default_factory=ConnectionLimits)
     patience: WaitLimits = field(default_factory=WaitLimits)
-    # A guest's seat from before there were rejoin codes goes to the first who logs in under its
-    # name. That is for a friend's room, which has no operator to hand the codes out.
-    old_seats_by_name: bool = False
 
 
 class Server:
@@ -84,6 +84,7 @@ class Server:
         self._switchboard = Switchboard(config.limits)
         self._doors: list[asyncio.Server] = []
         self._work: set[asyncio.Future[Any]] = set()
+        self._publishing = threading.Lock()
         self._resources = AsyncExitStack()
         self._operators_language = contextvars.copy_context()
 
@@ -138,7 +139,6 @@ class Server:
             Attempts(timers.time),
             self._offload,
             self._loop.call_soon,
-            config.old_seats_by_name,
         )
         people, bots = config.limits.lines_per_second, config.limits.bot_lines_per_second
         self.port = await self._open(config.port, partial(ServerSession, context), people, tls)
@@ -204,8 +204,16 @@ class Server:
         path = self.pgn_path(tournament)
 
         def write() -> None:
+            with self._publishing:  # A correction must not be overtaken by the first version.
+                write_files()
+
+        def write_files() -> None:
             path.parent.mkdir(exist_ok=True)
             games = tournament_pgn(self.config.folder / DATABASE, tournament.fixtures)
+            standings = standing_records(tournament)
+            for suffix, export in EXPORTS.items():
+                with replacing(path.with_suffix(suffix)) as file:
+                    file.write(export(tournament.name, standings))
             with replacing(path) as file:
                 file.writelines(game.encode() for game in games)
 

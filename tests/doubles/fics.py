@@ -157,11 +157,11 @@ class Player(Witness):
 class Desk(Witness):
     """A session without a socket: `hear` feeds it lines, and `sent` holds its commands."""
 
-    def __init__(self, handle="Ann", pendinfo=True, seat=LocalProtocol):
+    def __init__(self, handle="Ann", pendinfo=True, seat=LocalProtocol, **options):
         super().__init__()
         self.sent, self.timers, self.stream, self._seat = [], FakeTimers(), Stream(), seat
         start = SessionStart(handle)
-        self.session = Session(start, self.sent.append, self.timers, self._seating, self)
+        self.session = Session(start, self.sent.append, self.timers, self._seating, self, **options)
         if pendinfo:
             self.hear("pendinfo set.")
 

@@ -3,6 +3,7 @@
 import gc
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ import click
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
 from knights.text.printable import printable_lines
+from ui.cli.frontend import rating_option
 
 if TYPE_CHECKING:
     from knights.tournament.tournament import Tournament, TournamentConfig
@@ -33,6 +35,7 @@ _PATH = click.Path(path_type=Path, readable=False)
     metavar="ENGINE",
     help="Seat an engine in the lobby. Can be repeated.",
 )
+@rating_option
 @click.option("--data", type=_PATH, metavar="FOLDER", help="Where accounts and games are kept.")
 @click.option(
     "--certificate", type=_PATH, metavar="FILE", help="Speak TLS, with this PEM certificate."
@@ -50,6 +53,12 @@ _PATH = click.Path(path_type=Path, readable=False)
     help="Make it a Swiss, not a round robin.",
 )
 @click.option("--clock", help="Its clock, in minutes. [default: 5+3]")
+@click.option("--variant", metavar="NAME", help="Its variant. [default: standard]")
+@click.option(
+    "--director",
+    metavar="NAME",
+    help="An account that alone creates tournaments, and directs them all.",
+)
 @click.option(
     "--wait",
     type=click.FloatRange(0, 86400),
@@ -69,6 +78,7 @@ def command(
     port: int,
     bot_port: int | None,
     engine: tuple[str, ...],
+    rating: int | None,
     data: Path | None,
     certificate: Path | None,
     key: Path | None,
@@ -76,6 +86,8 @@ def command(
     players: int,
     swiss: int,
     clock: str | None,
+    variant: str | None,
+    director: str | None,
     wait: float,
     new_code: tuple[str, ...],
     export: bool,
@@ -83,6 +95,7 @@ def command(
     """Run a chess server for FICS clients and bots, until Ctrl-C."""
     from knights.lobby.services import WaitLimits
     from protocols import system
+    from protocols.engines.handicap import shortfall
     from protocols.engines.spec import EngineSpec
     from protocols.server.server import DATABASE, ServerConfig, usual_folder
 
@@ -94,14 +107,16 @@ def command(
         raise UsageError(_("--key needs --certificate"))
     if not host.strip():
         raise UsageError(_("--host needs an address: 127.0.0.1 for this machine, 0.0.0.0 for all"))
-    if tournament is None and (players or swiss or clock):
-        raise UsageError(_("--players, --swiss and --clock describe a --tournament"))
-    event = None if tournament is None else (tournament, _plan(players, swiss, clock))
-    engines = tuple(map(EngineSpec.parse, engine))
+    if tournament is None and (players or swiss or clock or variant):
+        raise UsageError(_("--players, --swiss, --clock and --variant describe a --tournament"))
+    event = None if tournament is None else (tournament, _plan(players, swiss, clock, variant))
+    engines = tuple(replace(EngineSpec.parse(name), rating=rating) for name in engine)
+    for remark in filter(None, map(shortfall, engines)):
+        _say(remark)
     config = ServerConfig(
         host, port, bot_port, folder, engines, certificate, key, patience=WaitLimits(wait)
     )
-    system.run(_run(config, event, new_code))
+    system.run(_run(config, event, new_code, director))
 
 
 def _export(database: Path) -> None:
@@ -112,8 +127,9 @@ def _export(database: Path) -> None:
     sys.stdout.writelines(server_pgn(database))
 
 
-def _plan(players: int, swiss: int, clock: str | None) -> "TournamentConfig":
+def _plan(players: int, swiss: int, clock: str | None, variant: str | None) -> "TournamentConfig":
     from knights.game.timecontrol import MINUTES, TimeControl
+    from knights.game.variant import chosen_variant
     from knights.lobby.conditions import USUAL_CLOCK
     from knights.tournament.tournament import System, TournamentConfig
 
@@ -121,13 +137,22 @@ def _plan(players: int, swiss: int, clock: str | None) -> "TournamentConfig":
         raise UsageError(_("--tournament needs --players, the number with which it starts"))
     control = TimeControl.parse(clock, MINUTES) if clock else USUAL_CLOCK
     system = System.SWISS if swiss else System.ROUND_ROBIN
-    return TournamentConfig("", system, control.notation(MINUTES), swiss, players, bots=True)
+    return TournamentConfig(
+        "",
+        system,
+        control.notation(MINUTES),
+        swiss,
+        players,
+        bots=True,
+        variant=chosen_variant(variant, False).name,
+    )
 
 
 async def _run(
     config: "ServerConfig",
     event: "tuple[str, TournamentConfig] | None",
     lost_codes: tuple[str, ...],
+    director: str | None,
 ) -> None:
     import asyncio
 
@@ -137,6 +162,8 @@ async def _run(
     interrupted = asyncio.Event()
     system.on_interrupt(interrupted.set)
     async with Server(config, _say) as server:
+        if director:
+            _appoint(server, director)
         held = server.lobby.tournaments.hold(*event) if event else None
         _hand_out_codes(server, lost_codes)
         _introduce(server, held)
@@ -149,6 +176,17 @@ async def _run(
         _say(_("Stopped. Games adjourned: {count}.").format(count=adjourned))
     else:
         _say(_("Stopped."))
+
+
+def _appoint(server: "Server", name: str) -> None:
+    """Anybody could log in under a name that is no account's."""
+    account = server.lobby.records.account(name)
+    if account is None:
+        words = _(
+            '--director needs an account: log in as {name} and type "register PASSWORD" first'
+        )
+        raise UsageError(words.format(name=name))
+    server.lobby.appoint(account.handle)
 
 
 def _hand_out_codes(server: "Server", lost_codes: tuple[str, ...]) -> None:

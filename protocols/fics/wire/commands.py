@@ -6,10 +6,11 @@ Our own commands start with `$`, so that a player's aliases cannot change their 
 import re
 import unicodedata
 from collections.abc import Sequence
+from urllib.parse import quote
 
 import chess
 
-from knights.game.variant import Variant
+from knights.game.variant import STANDARD, Variant
 from knights.text.errors import UsageError
 from knights.text.language import _
 from knights.text.printable import printable
@@ -27,6 +28,7 @@ GUEST = "guest"
 
 _IVARIABLES = (
     "defprompt", "ms", "nowrap", "startpos", "movecase", "pendinfo", "showownseek", "seekremove",
+    "knights",
 )  # fmt: skip
 FRESH_SEEKS = "$iset seekinfo 1"
 SEEKS_IN_WORDS = ("$set seek 1", "$sought")
@@ -63,6 +65,28 @@ def setup(variants: Sequence[Variant]) -> list[str]:
 
 def seek(wish: Wish, lasker: bool) -> str:
     return f"$seek {_terms(wish, lasker)}"
+
+
+def not_played(variant: Variant) -> str:
+    """To a Knights server, which takes it that a Knights client plays them all."""
+    return f"$iset {variant.name} 0"
+
+
+def shown_name(shown: str) -> str:
+    return f"$name {quote(shown)}"
+
+
+def tournament(action: str, title: str, *words: str) -> str:
+    """Escaped as in a URL, so that the title may hold spaces, and a word any letter."""
+    escaped = [quote(title), *(quote(word, safe="/ ") for word in words)]
+    return typed(f"$tournament {action} {' '.join(escaped)}")
+
+
+def room(title: str, wish: Wish, odds: tuple[int, int] | None, fen: str) -> str:
+    """`odds` are the other player's minutes and increment."""
+    color = "either" if wish.color is None else chess.COLOR_NAMES[wish.color]
+    words = [wish.minutes, wish.increment, *(odds or ()), color, wish.variant.name]
+    return typed(f"room {title}: {' '.join(map(str, words))}{f' fen {fen}' if fen else ''}")
 
 
 def play(index: int) -> str:
@@ -212,6 +236,8 @@ def _terms(wish: Wish, lasker: bool) -> str:
         words.append(chess.COLOR_NAMES[wish.color])
     if category := wish.variant.fics:  # Capablanca's `wild fr` is not shuffled, but its `fr` is.
         words.append(_short_name(wish.variant) if lasker else category.replace("/", " "))
+    elif wish.variant is not STANDARD:
+        words.append(wish.variant.name)
     return " ".join(words)
 
 

@@ -5,7 +5,7 @@ import re
 from protocols.fics.wire import commands, extensions, listing
 from protocols.fics.wire import messages as m
 
-_FOR_PROGRAMS = re.compile(r"<(?:12|b1|g1|s|sn|sc|sr|pf|pt|pr)>|AD_DESTROY")
+_FOR_PROGRAMS = re.compile(r"<(?:12|fen|kn|b1|g1|s|sn|sc|sr|pf|pt|pr)>|AD_DESTROY")
 _LIST = (
     listing.ListStart, listing.ListPlayers, listing.ListTerms, listing.ListHeading,
     listing.ListRow, listing.ListEnd,

@@ -1,8 +1,9 @@
-"""The lines that only a Knights server sends. Each is a sentence too, for any other client."""
+"""The lines that only a Knights server sends. Those that any client gets are sentences too."""
 
 from dataclasses import dataclass, field
 from enum import Enum
 
+from knights.lobby.news import News
 from protocols.fics.wire.messages import Message
 
 
@@ -31,10 +32,28 @@ class PlayerBack(Message):
     name: str
 
 
+@dataclass(frozen=True, slots=True)
+class ClubRecord(Message):
+    """`<kn> ["member","Zoe","Zo\\u00eb"]`, after `iset knights 1` alone."""
+
+    record: News
+
+
+@dataclass(frozen=True, slots=True)
+class RatingChange(Message):
+    """`Game 7: The rating of NAME goes from 1500 to 1662.`"""
+
+    game: int
+    name: str
+    before: int
+    after: int
+
+
 class RoomEvent(Enum):
     """Each value is the wire's sentence, whose places take `RoomNotice.names` and then the room."""
 
     WAITING = "{0} is waiting for an opponent, and will have White."
+    WAITING_AS_BLACK = "{0} is waiting for an opponent, and will have Black."
     OCCUPIED = 'It is occupied by {0} and {1}. Type "watch {room}" to watch.'
     JOINED = "{0} has joined."
     LEFT = "{0} has left."

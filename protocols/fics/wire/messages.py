@@ -8,6 +8,8 @@ from enum import IntEnum, IntFlag, StrEnum
 
 import chess
 
+from knights.game.timecontrol import TimeControl
+
 
 class Message:
     """A line from the server."""
@@ -232,14 +234,18 @@ class Style12(Message):
     flip: bool = False
     ticking: bool = False
     lag: float = 0.0
+    odds: tuple[TimeControl, ...] = ()  # From the `FullPosition` before it.
 
 
 @dataclass(frozen=True, slots=True)
 class FullPosition(Message):
-    """`<fen> 7 FEN`: from our server, before a board that cannot show pockets or check counts."""
+    """`<fen> 7 FEN` or `<fen> 7 FEN; 300+3; 60`: from our server, before a board that cannot show
+    pockets, check counts or time odds.
+    """
 
     game: int
     fen: str
+    odds: tuple[TimeControl, ...] = ()  # White's and Black's.
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,15 @@
 import re
 from functools import partial
 
+import msgspec
+
+from knights.lobby.news import AnyNews
 from protocols.fics.wire import extensions as x
+from protocols.fics.wire.messages import Message, Text
 from protocols.fics.wire.patterns import NAME, NUMBER, Match, reads
 
 _ROOM = r"[\w -]+"
+_RECORDS = msgspec.json.Decoder(AnyNews)
 
 
 @reads(
@@ -30,6 +35,14 @@ def _player_dropped(found: Match) -> x.PlayerDropped:
 @reads("Game", rf"Game ({NUMBER}): ({NAME}) is back\.")
 def _player_back(found: Match) -> x.PlayerBack:
     return x.PlayerBack(int(found[1]), found[2])
+
+
+@reads("<kn>", r"<kn> (.*)")
+def _club_record(found: Match) -> Message:
+    try:
+        return x.ClubRecord(_RECORDS.decode(found[1]))
+    except (msgspec.DecodeError, UnicodeError, RecursionError):  # Perhaps a later version's.
+        return Text(found[0])
 
 
 def _room_notice(event: x.RoomEvent, found: Match) -> x.RoomNotice:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from knights.game.timecontrol import SECONDS, TimeControl
+from knights.text.errors import UsageError
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.patterns import (
@@ -82,9 +84,13 @@ def _board(found: Match) -> m.Style12:
     )
 
 
-@reads("<fen>", rf"<fen> ({NUMBER}) (\S+ [wb] .+)")
+@reads("<fen>", rf"<fen> ({NUMBER}) (\S+ [wb] [^;]+)(?:; ([^;]+); ([^;]+))?")
 def _full_position(found: Match) -> m.FullPosition:
-    return m.FullPosition(int(found[1]), found[2])
+    try:
+        odds = tuple(TimeControl.parse(text, SECONDS) for text in found.groups()[2:] if text)
+    except UsageError:  # The boards still show both clocks.
+        odds = ()
+    return m.FullPosition(int(found[1]), found[2], odds)
 
 
 @reads("<b1>", rf"<b1> game ({NUMBER}) [wW]hite \[(\w*)\] [bB]lack \[(\w*)\](?: <- (\w+))?")

@@ -23,6 +23,7 @@ _ERRORS = (
     r"(?:Match request does not fit formula|Ambiguous name|You are already offering) .*",
     r"\S+: Command not found\.",
     r"You (?:cannot|can't|must be).*",
+    rf"Only {NAME}, who directs .*",
     r"(?:ERROR:|Sorry,|No user named|No player named|No such categ).*",
     r"There (?:is no such game|is no old game|is no player matching|are no moves|are only \d).*",
     r"There are no pending .*",

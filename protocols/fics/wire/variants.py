@@ -9,6 +9,16 @@ from protocols.online.lobby import OnlineTerms
 _BY_CLOCK = frozenset({"untimed", "lightning", "blitz", "standard"})
 
 
+def category_of(variant: Variant, minutes: int, increment: int) -> str:
+    """As our own server calls such a game."""
+    if variant is not STANDARD:
+        return variant.fics or variant.xboard
+    expected = minutes + increment * 40 / 60  # The length of a game of forty moves.
+    if not expected:
+        return "untimed"
+    return "standard" if expected >= 15 else "blitz" if expected >= 3 else "lightning"
+
+
 def variant_in(category: str) -> Variant | None:
     """None where Knights does not play it. Capablanca has XBoard's names."""
     if category in _BY_CLOCK:

@@ -1,8 +1,13 @@
 """Turns a message into the line that a server sends: the reverse of `read.read_line`."""
 
+import json
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
+import msgspec
+
+from knights.game.timecontrol import SECONDS
 from protocols.fics.wire import extensions, listing, login, talk
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.write_board import board_line, duration
@@ -10,6 +15,10 @@ from protocols.online.chat import Voice
 
 _COLOR_LETTERS = {None: "?", True: "W", False: "B"}
 _COLOR_MARKS = {None: "", True: " [white]", False: " [black]"}
+_LETTERS = {
+    "blitz": "b", "lightning": "l", "standard": "s", "untimed": "u", "wild/fr": "w",
+    "crazyhouse": "z", "atomic": "x",
+}  # fmt: skip
 _VERBS = {
     Voice.TELL: "tells you",
     Voice.SAY: "says",
@@ -78,7 +87,7 @@ def stored_row(number: int, row: m.StoredRow, category: str, progress: str) -> s
 
 
 def _brackets(terms: m.ServerTerms, gap: str = "") -> str:
-    kind = terms.category[0] + _rated(terms.rated)[0]
+    kind = _LETTERS.get(terms.category, "n") + _rated(terms.rated)[0]
     return f"[ {kind}{gap}{terms.minutes:3} {terms.increment:3}]"
 
 
@@ -194,6 +203,16 @@ def _list_row(row: listing.ListRow, milliseconds: bool) -> str:
     return f"{row.number:3}.  " + " ".join(f"{half:23}" for half in halves).rstrip()
 
 
+@lru_cache(maxsize=1024)  # A record goes to many, one after another.
+def _club_record(message: extensions.ClubRecord) -> str:
+    return "<kn> " + json.dumps(msgspec.to_builtins(message.record), separators=(",", ":"))
+
+
+def _full_position(full: m.FullPosition) -> str:
+    clocks = (control.notation(SECONDS) for control in full.odds)
+    return "; ".join((f"<fen> {full.game} {full.fen}", *clocks))
+
+
 _WRITERS: dict[type[m.Message], Callable[[Any], str]] = {
     m.Text: lambda it: it.text,
     m.Error: lambda it: it.text,
@@ -222,6 +241,12 @@ _WRITERS: dict[type[m.Message], Callable[[Any], str]] = {
     m.YouAnswered: _you_answered,
     m.Creating: lambda it: f"Creating: {_game_terms(it.pairing)}",
     m.GameStart: _game_start,
+    m.FullPosition: _full_position,
+    m.Holdings: lambda it: f"<b1> game {it.game} white [{it.white}] black [{it.black}]",
+    extensions.ClubRecord: _club_record,
+    extensions.RatingChange: lambda it: _in_game(
+        it.game, f"The rating of {it.name} goes from {it.before} to {it.after}."
+    ),
     m.GameEnd: lambda it: f"{_braced(it, it.reason)} {it.result}",
     m.ClockState: lambda it: _in_game(
         it.game, f"Game clock {'paused' if it.paused else 'resumed'}."

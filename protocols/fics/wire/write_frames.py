@@ -23,7 +23,7 @@ class Code(IntEnum):
 
 def plain(lines: Sequence[str]) -> bytes:
     """Lines that a prompt follows. The first starts on a new line, as the last prompt has none."""
-    return _encode(LINE_END + "".join(line + LINE_END for line in lines) + PROMPT)
+    return _encode(LINE_END.join(("", *lines, PROMPT)))
 
 
 def block(number: int, code: int, lines: Sequence[str]) -> bytes:

@@ -7,7 +7,7 @@ from chess import Move
 
 from knights.game.result import Ending
 from knights.game.timecontrol import UNTIMED, Stage, TimeControl
-from knights.game.variant import STANDARD
+from knights.game.variant import CHESS960, STANDARD
 from knights.lobby.conditions import Conditions
 from knights.lobby.lobby import Lobby
 from knights.lobby.names import Refusal
@@ -42,7 +42,8 @@ class Bot(Player):
         super().__init__(handle, name, key)
         self.ready = False
         self.casual = casual
-        self.takes_any_position = caller.version >= calls.SET_POSITION.version
+        # Those that it plays from any position. From version 3 on, it is asked.
+        self.variants = [STANDARD, CHESS960] if caller.version == calls.SET_POSITION.version else []
         self._lobby = lobby
         self._caller = caller
         self._turn: Turn | None = None
@@ -55,6 +56,9 @@ class Bot(Player):
     def lag_allowance(self) -> float:
         """A turn takes one round trip, and another for `legalMoves`."""
         return self._caller.delay * (2 if self._caller.version >= calls.LEGAL_MOVES.version else 1)
+
+    def can_play(self, conditions: Conditions) -> bool:
+        return super().can_play(conditions) or conditions.variant in self.variants
 
     def dismiss(self, reason: str) -> None:
         self._caller.hang_up(reason)
@@ -121,8 +125,10 @@ class Bot(Player):
     def on_start(self, server_game: ServerGame) -> None:
         self._waiting_told = None
         color = calls.color_word(server_game.color_of(self))
+        self._caller.tell(calls.SET_VARIANT, server_game.game.terms.variant.name)
         self._caller.tell(calls.OPEN_GAME, color, server_game.opponent_of(self).name)
-        if server_game.game.plies or server_game.game.terms.variant is not STANDARD:
+        conditions = server_game.conditions
+        if server_game.game.plies or conditions.fen or conditions.variant is not STANDARD:
             self.on_takeback(server_game)
 
     def on_takeback(self, server_game: ServerGame) -> None:

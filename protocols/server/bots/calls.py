@@ -7,11 +7,12 @@ from typing import Generic, TypeVar
 
 from chess import BLACK, WHITE, Color, Move
 
+from knights.game.variant import Variant, find_variant
 from knights.text.printable import printable
 
 T = TypeVar("T")
 
-NEWEST_VERSION = 2
+NEWEST_VERSION = 3
 LONGEST_LIMIT = 24 * 3600 * 1000
 _BOOLEANS = {"true": True, "false": False}
 _COLORS = {"WHITE": WHITE, "BLACK": BLACK, "null": None}
@@ -57,8 +58,8 @@ def _boolean(text: str) -> bool:
 
 
 def _move(text: str) -> Move:
-    found = re.fullmatch("([a-h][1-8])([a-h][1-8])[qrbn]?", text)
-    if not found or found[1] == found[2]:
+    found = re.fullmatch("([a-h][1-8]|[PNBRQ]@)([a-h][1-8])[qrbnk]?", text)
+    if not found or found[1] == found[2] or ("@" in text and len(text) > 4):
         raise Garbled("a move such as e2e4 or e7e8q")
     return Move.from_uci(text)
 
@@ -69,6 +70,11 @@ def _version(text: str) -> int | None:
     if not found:
         raise Garbled("true, false, or true with a tab and a version")
     return None if text == "false" else min(int(found[1] or 1), NEWEST_VERSION)
+
+
+def _variants(text: str) -> list[Variant]:
+    """One that the server does not know is passed over."""
+    return [variant for name in text.split("\t") if (variant := find_variant(name))]
 
 
 def _lobby_action(text: str) -> Play | str:
@@ -101,3 +107,5 @@ SET_POSITION = Call("setPosition", _nothing, version=2)
 CONSIDER_OFFER = Call("considerOffer", _boolean, version=2)
 SET_TOKEN = Call("setToken", _nothing, version=2)
 GET_TOKEN = Call("getToken", str, version=2)
+GET_VARIANTS = Call("getVariants", _variants, version=3)
+SET_VARIANT = Call("setVariant", _nothing, version=3)

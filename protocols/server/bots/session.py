@@ -77,8 +77,10 @@ class BotSession:
     def _keys_of(self, name: str) -> set[str | None]:
         """The keys that stand for something under this name."""
         lobby = self._lobby
-        keys = {holder.key for holder in self._holders(name) if holder.computer}
-        keys |= lobby.records.adjourned_keys(handle_for(name, lobby.claims.in_use))
+        bots = [holder for holder in self._holders(name) if holder.computer]
+        keys = {bot.key for bot in bots}
+        handle = bots[0].handle if bots else handle_for(name, lobby.claims.in_use)
+        keys |= lobby.records.adjourned_keys(handle)
         return keys - {None, NO_KEY}
 
     def _take_token(self, name: str, token: str) -> None:
@@ -89,7 +91,8 @@ class BotSession:
         lobby, caller = self._lobby, self._caller
         holders = self._holders(name)
         # A version 1 bot has no key as an entrant, and so gets its place back by name.
-        others = any(not holder.computer or holder.key != proved for holder in holders)
+        yielding = (proved, None, NO_KEY) if proved else (None,)
+        others = any(not holder.computer or holder.key not in yielding for holder in holders)
         if others or lobby.claims.by_person(name) or lobby.records.account(name):
             raise Refusal(f"Name already in use: {name}")
         handle = holders[0].handle if holders else handle_for(name, lobby.claims.in_use)
@@ -97,13 +100,16 @@ class BotSession:
             lobby.drop(earlier)
             earlier.dismiss("This bot has connected again.")
         key = proved or NO_KEY
-        if not proved and not holders and caller.version >= calls.SET_TOKEN.version:
+        # One that only borrows the name gets no token, and so gives way to the owner.
+        if not (holders or self._keys_of(name)) and caller.version >= calls.SET_TOKEN.version:
             token = secrets.token_hex(16)
             key = token_digest(token)
             caller.tell(calls.SET_TOKEN, token)
         bot = Bot(lobby, caller, handle, name, key, casual=self._tournament is None)
         lobby.enter(bot)
         self._bot = bot
+        if caller.version >= calls.GET_VARIANTS.version:
+            caller.then(lambda: caller.ask(calls.GET_VARIANTS, answer=bot.variants.extend))
         # Only now does the bot have its token, without which it could not take its place again.
         caller.then(partial(self._guarded, self._seat, bot))
 

@@ -72,7 +72,7 @@ class ServerLogin:
             if account := self._lobby.records.account(handle):
                 status = login.NameStatus(account.handle, registered=True)
                 self._ask_password(status, partial(self._take_password, account))
-            elif self._needs_code(handle):
+            elif self._lobby.claims.by_guest(handle):
                 # xboard takes its own handle from the first sentence.
                 explanation = (
                     f'"{handle}" is not a registered name.'
@@ -97,16 +97,11 @@ class ServerLogin:
         self._check_unclaimed(handle)
         self._session.admit_guest(handle, self._lobby.claims.new_code(handle))
 
-    def _needs_code(self, handle: str) -> bool:
-        claims = self._lobby.claims
-        by_name = self._session.context.old_seats_by_name and not claims.has_code(handle)
-        return claims.by_guest(handle) and not by_name
-
     def _check_unclaimed(self, handle: str) -> None:
         claims = self._lobby.claims
         if self._lobby.roster.named(handle):
             raise Refusal(f"Sorry, {handle} is already logged in.")
-        if self._needs_code(handle) or (claims.is_taken(handle) and not claims.by_guest(handle)):
+        if claims.is_taken(handle):
             raise Refusal(f"Sorry, the name {handle} is taken.")
 
     def _ask_password(self, explanation: Message | str, then: Callable[[str], None]) -> None:

@@ -1,17 +1,28 @@
 """A player at the FICS door: what happens in the lobby, as the lines that it is sent."""
 
 import math
+from collections.abc import Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
-from chess import QUEEN, Move
+from chess import COLORS, QUEEN, Move
 
+from knights.game.variant import STANDARD
+from knights.lobby.conditions import Conditions
+from knights.lobby.news import News, RatingNews
 from knights.lobby.player import Challenge, ChallengeOutcome, Player, RoomNews, Seek
 from knights.lobby.server_game import ServerGame
 from knights.offers import Offer, State
 from knights.offers.reasons import MoveRefusal
 from protocols.fics.wire import messages as m
-from protocols.fics.wire.extensions import PlayerBack, PlayerDropped, RoomEvent, RoomNotice
+from protocols.fics.wire.extensions import (
+    ClubRecord,
+    PlayerBack,
+    PlayerDropped,
+    RatingChange,
+    RoomEvent,
+    RoomNotice,
+)
 from protocols.fics.wire.login import Logout
 from protocols.fics.wire.write import seeking_line
 from protocols.server.fics import views
@@ -33,6 +44,7 @@ _REFUSALS: dict[str, str] = {
     MoveRefusal.OUT_OF_TURN: "It is not your move.",
     MoveRefusal.PAUSED: 'The clock is paused, use "unpause" to resume.',
 }
+_CHESS_ALONE = frozenset({STANDARD})
 
 
 class Person(Player):
@@ -43,6 +55,7 @@ class Person(Player):
         self.lobby = session.lobby
         self.send = session.send
         self.settings = session.settings
+        self.variants = _CHESS_ALONE  # Those that its program is known to play.
         self.promotion = QUEEN
         self.lag = LagMeter()
         # Offers go by numbers of this player's own, so it can name none that is not its business.
@@ -53,11 +66,28 @@ class Person(Player):
     def lag_allowance(self) -> float:
         return self.lag.allowance if self.session.timeseal else 0.0
 
+    @property
+    def uses_knights(self) -> bool:
+        return "knights" in self.settings
+
+    def can_play(self, conditions: Conditions) -> bool:
+        shows_position = self.uses_knights or "anyposition" in self.settings
+        return conditions.variant in self.variants and (shows_position or not conditions.fen)
+
+    def can_be_offered(self, conditions: Conditions) -> bool:
+        """A FICS client knows FICS's categories, and its user can say no to one."""
+        by_name = conditions.variant.fics and not (self.uses_knights or conditions.fen)
+        return bool(by_name) or self.can_play(conditions)
+
     def dismiss(self, reason: str) -> None:
         self.session.hang_up(Logout(reason))
 
     def on_notice(self, text: str) -> None:
-        self.send(*text.split("\n"))
+        self.send(*views.harmless(text).split("\n"))
+
+    def on_news(self, records: Sequence[News]) -> None:
+        if records:
+            self.send(*map(ClubRecord, records))
 
     def on_room(self, room: str, news: RoomNews, *handles: str) -> None:
         self.send(RoomNotice(room, RoomEvent[news.name], handles))
@@ -80,7 +110,7 @@ class Person(Player):
     def on_challenge(self, challenge: Challenge) -> None:
         incoming = challenge.receiver is self
         other = challenge.sender if incoming else challenge.receiver
-        pairing = views.challenge_pairing(challenge)
+        pairing = views.challenge_pairing(challenge, self.lobby.games)
         self.send(m.ChallengeNotice(pairing, incoming))
         if incoming:
             self.send('You can "accept" or "decline", or propose different parameters.')
@@ -97,16 +127,26 @@ class Person(Player):
 
     def on_start(self, server_game: ServerGame) -> None:
         pairing = views.pairing(server_game)
+        if tournament := self.lobby.entries.holding(server_game):
+            self.lobby.reporter.follow(self, tournament)
         if server_game in self.watching:
             self.send(m.Observing(server_game.number), m.GameHeader(server_game.number, pairing))
         else:
             self.lag.new_game()
             resumed = server_game.resumed or bool(server_game.game.plies)
             start = m.GameStart(
-                server_game.number, *server_game.handles, False, pairing.terms.category, resumed
+                server_game.number,
+                *server_game.handles,
+                pairing.terms.rated,
+                pairing.terms.category,
+                resumed,
             )
             self.send(m.Creating(pairing), start)
-        self.send("", views.board(server_game, self))
+        self.send("")
+        if self.uses_knights:
+            position, conditions = server_game.game.board, server_game.conditions
+            self.send(*views.full_position(server_game.number, position, conditions))
+        self.send(*views.board(server_game, self))
         if server_game.manager.paused:
             self.send(m.ClockState(server_game.number, True))
 
@@ -119,7 +159,8 @@ class Person(Player):
             self.session.ping()
 
     def on_move(self, server_game: ServerGame) -> None:
-        self.send(views.board(server_game, self))
+        line = views.board_after_move(server_game, self, "ms" in self.settings)
+        self.send(line, *views.holdings(server_game))
 
     on_takeback = on_move
 
@@ -128,11 +169,11 @@ class Person(Player):
         text = _REFUSALS.get(reason, f"Illegal move ({move.uci()}).{why}")
         self.send(m.MoveRefused(text))
         if self.server_game is server_game and reason not in _REFUSALS:
-            self.send(views.board(server_game, self))
+            self.send(*views.board(server_game, self))
 
     def on_pause(self, server_game: ServerGame) -> None:
         self.send(
-            views.board(server_game, self),
+            *views.board(server_game, self),
             m.ClockState(server_game.number, server_game.manager.paused),
         )
 
@@ -144,6 +185,14 @@ class Person(Player):
 
     def on_end(self, server_game: ServerGame) -> None:
         self.send(views.game_end(server_game))
+
+    def on_rated(self, server_game: ServerGame, after: Sequence[int]) -> None:
+        for color in COLORS:
+            handle, number = server_game.players[color].handle, server_game.number
+            change = server_game.ratings[color] or 0, after[color]
+            self.send(RatingChange(number, handle, *change))
+            if self.uses_knights:
+                self.on_news([RatingNews(handle, number, *change)])
 
     def on_offer(self, server_game: ServerGame, offer: Offer) -> None:
         assert offer.sender

@@ -1,20 +1,25 @@
 """The lobby's games, seeks and challenges as FICS messages."""
 
 import math
+import re
 from datetime import UTC, datetime
+from functools import lru_cache
 
-from chess import BLACK, WHITE, Board
+from chess import BLACK, STARTING_BOARD_FEN, WHITE, Board, Color
+from chess.variant import CrazyhouseBoard
 
 from knights.game import Game
 from knights.game.result import Ending, Result
-from knights.game.variant import STANDARD
 from knights.lobby.conditions import Conditions
+from knights.lobby.live_games import LiveGames
 from knights.lobby.player import Challenge, Seek
+from knights.lobby.quick_fen import quick_fen
 from knights.lobby.server_game import BreakOff, Participant, ServerGame
 from knights.offers import Action
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
-from protocols.fics.wire.write_board import verbose_move
+from protocols.fics.wire.variants import category_of
+from protocols.fics.wire.write_board import BoardParts, board_parts, line_for, verbose_move
 
 OFFER_KINDS = {
     Action.DRAW: "draw",
@@ -64,7 +69,16 @@ _BROKEN_OFF: dict[str, str] = {
     BreakOff.SHUTDOWN: "Game {ending} by server shutdown",
     BreakOff.IDLE: "Game {ending} because no move came, and others may want the engine",
     BreakOff.ENGINE_NEEDED: "Game {ending} because the engine is due in a tournament",
+    BreakOff.DIRECTOR: "Game {ending} by the tournament's director",
 }
+# Some clients look for these anywhere in the stream, even inside chat: timeseal's ping, boards
+# and other tagged lines, the start and end of a game, and the prompt.
+_MARKERS = re.compile(r"\[(?=G\])|<(?=\w{1,3}>)|\{(?=Game)|ics(?=%)", re.IGNORECASE)
+
+
+def harmless(text: str) -> str:
+    """Somebody's words, in a form that no client takes for the server's."""
+    return _MARKERS.sub(r"\g<0> ", text)
 
 
 def titles(player: Participant) -> tuple[str, ...]:
@@ -90,48 +104,83 @@ def clock_terms(conditions: Conditions) -> tuple[int, int]:
 
 def terms(conditions: Conditions) -> m.ServerTerms:
     minutes, increment = clock_terms(conditions)
-    expected = minutes + increment * 40 / 60  # The length of a game of forty moves.
-    category = "standard" if expected >= 15 else "blitz" if expected >= 3 else "lightning"
-    if conditions.variant.fics:
-        category = conditions.variant.fics
-    elif not expected:
-        category = "untimed"
-    return m.ServerTerms(False, category, minutes, increment)
+    category = category_of(conditions.variant, minutes, increment)
+    return m.ServerTerms(conditions.rated, category, minutes, increment)
 
 
 def pairing(server_game: ServerGame) -> m.Pairing:
-    white, black = server_game.handles
-    return m.Pairing(white, None, black, None, terms(server_game.conditions))
+    (white, black), ratings = server_game.handles, server_game.ratings
+    return m.Pairing(white, ratings[WHITE], black, ratings[BLACK], terms(server_game.conditions))
 
 
-def challenge_pairing(challenge: Challenge) -> m.Pairing:
+def challenge_pairing(challenge: Challenge, games: LiveGames) -> m.Pairing:
+    sender, receiver, variant = challenge.sender, challenge.receiver, challenge.conditions.variant
     return m.Pairing(
-        challenge.sender.handle, None, challenge.receiver.handle, None,
+        sender.handle, games.rating(sender, variant),
+        receiver.handle, games.rating(receiver, variant),
         terms(challenge.conditions), challenge.color, adjourned=challenge.resumed is not None,
     )  # fmt: skip
 
 
 def seek(posted: Seek, own: bool = False) -> m.SeekNotice:
     return m.SeekNotice(
-        posted.number, posted.player.handle, None, terms(posted.conditions),
-        title_bits(posted.player), posted.color, manual=posted.manual, own=own,
+        posted.number, posted.player.handle, posted.rating, terms(posted.conditions),
+        title_bits(posted.player), posted.color, posted.ratings.start, posted.ratings.stop - 1,
+        manual=posted.manual, own=own,
     )  # fmt: skip
 
 
-def board(server_game: ServerGame, viewer: Participant) -> m.Style12:
-    game, manager = server_game.game, server_game.manager
+def board(server_game: ServerGame, viewer: Participant) -> list[m.Message]:
     color = server_game.color_of(viewer)
+    shown = _board(server_game)
+    shown.relation, shown.flip = _relation(server_game, color), color == BLACK
+    return [shown, *holdings(server_game)]
+
+
+def board_after_move(server_game: ServerGame, viewer: Participant, milliseconds: bool) -> str:
+    """The line for `board`, most of which is written once for the whole audience."""
+    game, color = server_game.game, server_game.color_of(viewer)
+    parts = _shared_parts(server_game, len(game.plies), game.takebacks, milliseconds)
+    return line_for(parts, _relation(server_game, color), color == BLACK)
+
+
+def holdings(server_game: ServerGame) -> list[m.Message]:
+    position = server_game.game.board
+    if not isinstance(position, CrazyhouseBoard):
+        return []
+    white, black = (str(position.pockets[color]).upper() for color in (WHITE, BLACK))
+    return [m.Holdings(server_game.number, white, black)]
+
+
+def full_position(number: int, position: Board, conditions: Conditions) -> list[m.Message]:
+    """What style 12 leaves out, if anything. `conditions` are as White sees them."""
+    if conditions.variant.orthodox and not conditions.odds:
+        return []
+    odds = (conditions.clock, conditions.odds) if conditions.odds else ()
+    return [m.FullPosition(number, position.fen(), odds)]
+
+
+@lru_cache(maxsize=2)
+def _shared_parts(server_game: ServerGame, plies: int, takebacks: int, ms: bool) -> BoardParts:
+    return board_parts(_board(server_game), ms)
+
+
+def _relation(server_game: ServerGame, color: Color | None) -> m.Relation:
     if color is None:
-        relation = m.Relation.OBSERVING
-    else:
-        relation = m.Relation.MY_MOVE if color == game.board.turn else m.Relation.OPPONENT_TO_MOVE
+        return m.Relation.OBSERVING
+    is_theirs = color == server_game.game.board.turn
+    return m.Relation.MY_MOVE if is_theirs else m.Relation.OPPONENT_TO_MOVE
+
+
+def _board(server_game: ServerGame) -> m.Style12:
+    game, manager = server_game.game, server_game.manager
     timed = server_game.conditions.clock.timed
     last = game.plies[-1] if game.plies else None
     return m.Style12(
         server_game.fen,
         server_game.number,
         *server_game.handles,
-        relation,
+        m.Relation.OBSERVING,
         *clock_terms(server_game.conditions),
         manager.clock.left(WHITE) if timed else 0.0,
         manager.clock.left(BLACK) if timed else 0.0,
@@ -139,7 +188,6 @@ def board(server_game: ServerGame, viewer: Participant) -> m.Style12:
         verbose_move(last.move, last.san) if last else None,
         last.spent if last else 0.0,
         last.san if last else None,
-        flip=color == BLACK,
         ticking=timed and server_game.clocks_run and not manager.paused,
     )
 
@@ -170,30 +218,41 @@ def date(moment: datetime | None = None) -> str:
 
 
 def move_list(
-    game: Game, white: str, black: str, started: datetime | None, state: str, number: int = 0
+    game: Game,
+    players: tuple[str, str],
+    started: datetime,
+    state: str,
+    rated: bool,
+    for_knights: bool,
+    number: int = 0,
 ) -> list[m.Message | str]:
     """All but the line that names the game. `state` says how the game stands."""
-    conditions = Conditions.of(game.terms)
+    (white, black), conditions = players, Conditions.of(game.terms, rated)
     lines: list[m.Message | str] = [
         listing.ListPlayers(white, None, black, None, date(started)),
         listing.ListTerms(terms(conditions)),
         "",
     ]
-    if conditions.variant is not STANDARD:
-        lines += [_start_board(game.terms.board(), number, white, black, conditions), ""]
+    start = game.terms.board()
+    usual = start.board_fen() == STARTING_BOARD_FEN and not conditions.variant.shuffled
+    if conditions.fen or conditions.odds or not usual:
+        lines += full_position(number, start, conditions) if for_knights else []
+        lines += [_start_board(start, number, white, black, conditions), ""]
     lines += [f"Move  {white:23} {black}", f"----  {'-' * 21}   {'-' * 21}"]
-    for index in range(0, len(game.plies), 2):
-        first, *reply = game.plies[index : index + 2]
-        second = (reply[0].san, reply[0].spent) if reply else (None, None)
-        lines.append(listing.ListRow(index // 2 + 1, first.san, first.spent, *second))
+    halves: list[tuple[str | None, float | None]] = [(None, None)] * (start.turn == BLACK)
+    halves += [*((ply.san, ply.spent) for ply in game.plies), (None, None)]
+    for row, (first, second) in enumerate(zip(halves[::2], halves[1::2], strict=False)):
+        if first[0] or second[0]:
+            lines.append(listing.ListRow(start.fullmove_number + row, *first, *second))
     return [*lines, listing.ListEnd(state, game.result.score if game.result else "*")]
 
 
 def _start_board(
     start: Board, number: int, white: str, black: str, conditions: Conditions
 ) -> m.Style12:
-    seconds = conditions.clock.initial if conditions.clock.timed else 0.0
+    clocks = conditions.clock, conditions.odds or conditions.clock
+    whites, blacks = (clock.initial if clock.timed else 0.0 for clock in clocks)
     return m.Style12(
-        start.fen(), number, white, black, m.Relation.STARTING_POSITION, *clock_terms(conditions),
-        seconds, seconds, 0,
+        quick_fen(start), number, white, black, m.Relation.STARTING_POSITION,
+        *clock_terms(conditions), whites, blacks, 0,
     )  # fmt: skip

@@ -58,7 +58,13 @@ def test_an_account_never_prints_its_password():
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"user": "Al"}, {"user": "Ann\nquit"}, {"password": "a\nb"}, {"password": "é"}, {"host": ""}],
+    [
+        {"user": "Al", "host": "freechess.org"},
+        {"user": "Ann\nquit"},
+        {"password": "a\nb"},
+        {"password": "é"},
+        {"host": ""},
+    ],
 )
 def test_what_a_server_could_not_take_is_refused(wrong):
     with pytest.raises(UsageError):

@@ -155,8 +155,8 @@ def test_challenges_from_two_players_are_told_apart():
 
 
 def test_fischer_random_is_declined_for_an_engine_that_lacks_it():
-    desk = Desk()
-    desk.session.accept_all, desk.session.variants = True, [STANDARD]
+    desk = Desk(playable=[STANDARD])
+    desk.session.accept_all = True
     desk.hear("<pf> 4 w=Bob t=match p=Bob (1) Ann (2) rated wild 3 0 Loaded from wild/fr")
     desk.hear("<pf> 5 w=Cat t=match p=Cat (1) Ann (2) rated blitz 3 0")
     sorry = "$tell Bob Sorry, this engine does not play Chess960."

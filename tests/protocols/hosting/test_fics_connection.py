@@ -192,10 +192,18 @@ async def test_being_ejected_is_final(server, reset):
     assert player.statuses[2:] == [(Status.OFFLINE, "Ann has logged in from somewhere else")]
 
 
-async def test_a_failed_write_does_not_hide_what_the_server_said_last(server):
+async def test_a_failed_write_does_not_hide_what_the_server_said_last(server, monkeypatch):
+    loop, opened = asyncio.get_running_loop(), []
+    connect = loop.create_connection
+
+    async def noting(*arguments, **options):
+        opened.append(await connect(*arguments, **options))
+        return opened[-1]
+
+    monkeypatch.setattr(loop, "create_connection", noting)
     player = Player(server.port)
     caller = await server.welcome(player)
-    player.client._connection._transport.pause_reading()  # As if we were too busy to look.
+    opened[0][0].pause_reading()  # As if we were too busy to look.
     caller.say(START, board_line(), "{Game 7 (Ann vs. Bob) Bob resigns} 1-0")
     caller.writer.close()
     await caller.writer.wait_closed()

@@ -183,16 +183,11 @@ async def test_only_the_tokens_holder_resumes_a_game_after_a_restart(club):
     for shown, verb in (("a guess", "Creating"), (token, "Continuing")):
         bot = await ScriptedBot.enter(club.bot_port, "07 Rook and Röll", 2)
         await bot.expect("getToken", shown)
-        if shown != token:
-            await bot.expect("setToken")
         await bot.expect("waitingPlayersChanged")
         assert f"{verb} unrated" in await ann.ask("match RookandRoll white")
         await bot.expect("openGame")
         if shown != token:
-            bot.drop()
-            await ann.until("has lost the connection")
-            await club.wait(600)
-            await ann.until("game aborted")
+            await ann.ask("abort")  # The one that borrowed the name stays, until its owner comes.
     assert await bot.expect("setPosition") == [chess.STARTING_FEN, "e2e4"]
 
 

@@ -204,7 +204,7 @@ class World:
         for wire in self.wires:
             wire.conversation.lost()
         assert not self.lobby.roster.players and not self.lobby.games.by_number
-        assert not self.lobby.rooms.by_name and not self.lobby.challenges._open
+        assert not self.lobby.rooms.by_name and not self.lobby.seeks.posted
         for server_game in server_games:
             stored = self.records.store.load(server_game.recorder.id).game
             assert stored.board.move_stack == server_game.game.board.move_stack

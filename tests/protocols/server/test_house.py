@@ -95,6 +95,6 @@ async def test_nor_does_an_idle_opponent_in_a_tournament(club, ann):
 async def test_its_own_long_thought_is_not_idleness(club):
     await club.restart(engines=(replace(EngineSpec.parse("builtin"), limits=Limits(depth=60)),))
     ann = await club.guest("Ann")
-    await ann.ask("match builtin 999 0 black")
+    await ann.ask("match builtin 999 0 black wild fr")  # No book has a move for that.
     await club.wait(400)
     assert "aborted" not in await ann.ask()

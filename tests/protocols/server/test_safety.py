@@ -9,6 +9,7 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from knights.lobby import passwords
@@ -27,7 +28,8 @@ from tests.doubles.server import PASSWORD, ScriptedBot, Terminal, attempt, board
 
 async def test_it_listens_on_loopback_by_default(club):
     assert ServerConfig().host == club.config.host == "127.0.0.1"
-    assert {door.sockets[0].getsockname()[0] for door in club.server._doors} == {"127.0.0.1"}
+    listening = [it.laddr for it in psutil.Process().net_connections() if it.status == "LISTEN"]
+    assert {it.ip for it in listening if it.port in (club.port, club.bot_port)} == {"127.0.0.1"}
 
 
 async def test_a_guest_gets_a_name(club):
@@ -152,9 +154,7 @@ async def test_a_flood_is_slowed_down_and_others_are_served_meanwhile(club):
 
 async def test_a_client_that_never_reads_is_dropped(club, game):
     ann, bob = game
-    for connection in club.server._switchboard.open:
-        raw = connection._transport.get_extra_info("socket")
-        raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 16384)
+    bob.writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     bob.writer.transport.pause_reading()
     heard = ""
     for _ in range(400):

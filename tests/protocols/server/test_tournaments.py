@@ -69,7 +69,6 @@ async def test_people_and_a_lobby_bot_play_a_swiss(club):
     await ann.ask("tournament create Open swiss rounds 1 3+2", "tournament join Open")
     await bob.ask("tournament join")
     assert "Only Ann" in await bob.ask("tournament start")
-    assert "people join for themselves" in await ann.ask("tournament join Open Bob")
     ann.send("tournament join Open Robot", "tournament start")
     await bob.until("Round 1: Ann - Bob, Robot has a bye.", "Creating")
     for line in ("abort", "adjourn", "pause"):
@@ -144,7 +143,6 @@ async def test_a_player_who_does_not_come_loses_by_forfeit(club):
 async def test_withdrawing_loses_the_remaining_games(club):
     ann, bob = await started(club)
     assert "Only Ann" in await bob.ask("tournament leave Cup Ann")
-    assert "cannot take out a player who is here" in await ann.ask("tournament leave Cup Bob")
     bob.send("tournament leave")
     await ann.until("Bob has withdrawn.", "} 1-0", "finished.")
 

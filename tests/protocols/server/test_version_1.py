@@ -70,11 +70,3 @@ async def test_the_operator_is_given_the_codes_once_and_can_replace_one(folder):
             await process.wait()
     assert set(codes[0]) == GUESTS and set(codes[1]) == {"Eve"}
     assert codes[0]["Eve"] != codes[1]["Eve"]
-
-
-async def test_among_friends_the_first_to_come_gets_the_code(club, folder):
-    await club.restart(folder=folder, old_seats_by_name=True)
-    eve = await club.guest("Eve")
-    assert "Finn" in await eve.ask("stored")
-    await club.restart()
-    assert "Invalid password" in await attempt(club.port, "Eve", "")

@@ -1,10 +1,11 @@
 """Asks for a name, and whether to host a room or to join one."""
 
 from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtWidgets import QLayout, QLineEdit, QSpinBox, QWidget
+from PyQt6.QtWidgets import QLayout, QLineEdit, QWidget
 
-from protocols.online.lobby import MOST_TIME
-from protocols.server.room import USUAL_ROOM, Invitation, is_usable_name
+from protocols.server.room import USUAL_ROOM, Invitation
+from ui.qt.club.forms import spin_box
+from ui.qt.friend.game_terms import RoomTermsForm
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
     STRETCH,
@@ -20,7 +21,8 @@ from ui.qt.widgets import (
 )
 
 WIDTH = 440
-TALLEST = 480
+WIDE = 720
+TALLEST = 540
 
 
 class FriendForm(QWidget):
@@ -28,11 +30,11 @@ class FriendForm(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.name = QLineEdit(name if is_usable_name(name) else "")
-        self.name.setPlaceholderText(tr("3 to 17 letters, A to Z"))
-        self.hosts = Segmented({True: tr("Host a room"), False: tr("Join a room")}, tr("Role"))
-        self.minutes, self.increment = _spin_box(10, MOST_TIME), _spin_box(5, MOST_TIME)
-        self.room, self.port = QLineEdit(USUAL_ROOM), _spin_box(Invitation.port, 65535)
+        self.name = QLineEdit(name)
+        self.hosts = Segmented({True: tr("Host"), False: tr("Join")}, tr("Role"))
+        self.club = Segmented({False: tr("A room for two"), True: tr("A club")}, tr("What to host"))
+        self.game = RoomTermsForm()
+        self.room, self.port = QLineEdit(USUAL_ROOM), spin_box(Invitation.port, 65535)
         self.port.setSpecialValueText(tr("Any"))
         self.network = Segmented({False: tr("This computer"), True: tr("My network")}, "")
         self.invitation = QLineEdit()
@@ -47,10 +49,11 @@ class FriendForm(QWidget):
         self.busy = False
         self._reach = label(role="caption", wrap=True)
         self._lay_out()
-        for line in (self.name, self.room, self.invitation, self.password):
+        for line in (self.name, self.room, self.invitation, self.password, self.game.position):
             line.returnPressed.connect(self.submitted)
         self.invitation.textChanged.connect(self.password.clear)  # It is for one server alone.
         self.hosts.chosen.connect(self._show_choices)
+        self.club.chosen.connect(self._show_choices)
         self.network.chosen.connect(self._show_choices)
         self.setFocusProxy(self.name)
         self.say("")
@@ -70,52 +73,56 @@ class FriendForm(QWidget):
     def _show_choices(self) -> None:
         self._hosting.setVisible(self.hosts.value)
         self._joining.setVisible(not self.hosts.value)
+        self.game.setVisible(self.hosts.value and not self.club.value)
+        self._about_club.setVisible(self.hosts.value and self.club.value)
+        self._room_field.setVisible(not self.club.value)
         self._reach.setText(
-            tr("Anybody who can reach this computer may connect while the room is open.")
+            tr("Anybody who can reach this computer may connect while you host.")
             if self.network.value
             else tr("For a friend at another computer, choose My network.")
         )
-        verb = tr("Open the room") if self.hosts.value else tr("Join")
+        opening = tr("Open the club") if self.club.value else tr("Open the room")
+        verb = opening if self.hosts.value else tr("Join")
         self.go.setText(tr("Cancel") if self.busy else verb)
 
     def _lay_out(self) -> None:
-        place = row(field(tr("Room"), self.room), field(tr("Port"), self.port))
-        clock = row(field(tr("Minutes"), self.minutes), field(tr("Increment"), self.increment))
-        for pair in (place, clock):
-            pair.setStretch(0, 1)
-            pair.setStretch(1, 1)
+        self._room_field = field(tr("Room"), self.room)
+        place = row(self._room_field, field(tr("Port"), self.port))
+        place.setStretch(0, 1)
+        place.setStretch(1, 1)
         reach = column(field(tr("Open to"), self.network), self._reach, spacing=6)
-        self._hosting = frame(column(clock, place, reach, spacing=12))
-        hint = label(
-            tr("Your friend's window shows it once the room is open."), "caption", wrap=True
+        self._hosting = frame(column(self.club, place, reach, spacing=12))
+        hint = label(tr("The host's window shows it."), "caption", wrap=True)
+        self._joining = frame(column(field(tr("Invitation"), self.invitation), hint, spacing=6))
+        self._about_club = label(
+            tr(
+                "Everybody who has your invitation meets in one lobby, to play each other and to "
+                "watch. You create the tournaments and direct them. Games and standings are "
+                "kept, so you can close the club and carry on another day."
+            ),
+            wrap=True,
         )
-        invitation = field(tr("Invitation"), self.invitation)
-        self._joining = frame(column(invitation, hint, self._password_field, spacing=6))
-        inside = column(
+        who = column(
+            self.hosts, field(tr("Your name"), self.name), self._password_field, self._hosting,
+            STRETCH, spacing=12,
+        )  # fmt: skip
+        what = column(self.game, self._about_club, self._joining, STRETCH)
+        both = row(frame(who), frame(what), spacing=24)
+        both.setStretch(0, 1)
+        both.setStretch(1, 1)
+        heading = column(
             label(tr("Play a friend"), "title"),
             label(tr("It takes no account and no outside service."), "muted", True),
-            self.hosts,
-            field(tr("Your name"), self.name),
-            self._hosting,
-            self._joining,
-            self.message,
-            self.go,
-            spacing=12,
+            spacing=2,
         )
-        self.setLayout(centred_card(inside))
+        inside = column(heading, both, self.message, self.go, spacing=12)
+        self.setLayout(centred_card(inside, WIDE))
 
 
-def centred_card(inside: QLayout) -> QLayout:
+def centred_card(inside: QLayout, width: int = WIDTH) -> QLayout:
     """Its top stays put as it changes size, and so do the tabs under the pointer."""
-    box = card(inside, 26)
-    box.setFixedWidth(WIDTH)
+    box = card(inside, 22)
+    box.setFixedWidth(width)
     holder = frame(column(box, STRETCH))
     holder.setMinimumHeight(TALLEST)
     return column(STRETCH, row(STRETCH, holder, STRETCH), STRETCH)
-
-
-def _spin_box(value: int, most: int) -> QSpinBox:
-    box = QSpinBox()
-    box.setRange(0, most)
-    box.setValue(value)
-    return box

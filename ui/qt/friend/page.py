@@ -1,18 +1,27 @@
-"""The friend page: the form, then the waiting room, then the games."""
+"""The friend page: the form, and then a room with its games, or a club."""
 
 import asyncio
+from functools import partial
 
+from chess import Color
 from PyQt6.QtWidgets import QStackedLayout, QWidget
 
+from knights.lobby.names import place_name
 from knights.text.errors import KnightsError, UsageError
+from protocols.fics.account import Account
+from protocols.hosting.fics import FicsClient
 from protocols.online.chat import ChatLine
+from protocols.online.client import AnyClient
 from protocols.online.errors import PasswordNeeded
 from protocols.online.events import Status
 from protocols.online.game import OnlineGame
-from protocols.server.room import Invitation, RoomClient
+from protocols.server.room import CLUB, HomeServer, Invitation, RoomClient, RoomTerms
+from protocols.server.server import LOOPBACK
+from ui.qt.friend.club_view import ClubView
 from ui.qt.friend.form import FriendForm
 from ui.qt.friend.waiting import WaitingRoom, own_addresses
 from ui.qt.online.game_pane import GamePane
+from ui.qt.online.server_view import ServerView
 from ui.qt.pages import Page
 from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
@@ -27,7 +36,9 @@ class FriendPage(Page):
         self.waiting = WaitingRoom(self.leave)
         self.pane: GamePane | None = None
         self.leave_button: Button | None = None
-        self._room: RoomClient | None = None
+        self.club: ClubView | None = None
+        self._client: AnyClient | None = None
+        self._home: HomeServer | None = None
         self._attempt: asyncio.Task[None] | None = None
         self._quitting = False  # By the user's word, and not because the computer shuts down.
         self._stack = QStackedLayout(self)
@@ -37,16 +48,18 @@ class FriendPage(Page):
         self.setFocusProxy(self.form)
 
     def fen(self) -> str | None:
-        return self.pane.view.fen() if self.pane else None
+        return self._in_view.view.fen() if self._in_view else None
 
     def pgn(self) -> str | None:
-        return self.pane.view.pgn() if self.pane else None
+        return self._in_view.view.pgn() if self._in_view else None
 
     def leave(self, reason: str = "") -> None:
-        if self._room:
+        if self._client:
             self.shell.spawn(self._leave(reason))
 
     def ask_before_quitting(self) -> bool:
+        if self.club:
+            return self._ask_in_club(self.club)
         if not (self.pane and self.pane.person_plays):
             return False
         if self.form.hosts.value:
@@ -57,9 +70,11 @@ class FriendPage(Page):
         return True
 
     async def shut_down(self) -> None:
-        room, self._room = self._room, None
-        if room:
-            await room.close(on_purpose=self._quitting)
+        client, home, self._client, self._home = self._client, self._home, None, None
+        if home:
+            await home.stop()  # First, so that games are adjourned and not forfeited.
+        if client:
+            await client.close(on_purpose=self._quitting)
 
     def show_game(self, room: RoomClient, game: OnlineGame) -> None:
         if not self.pane:
@@ -69,6 +84,7 @@ class FriendPage(Page):
             self.pane.changed.connect(self._show_leave_button)
             self._stack.addWidget(self.pane)
         self.pane.show_game(game)
+        self.pane.view.show_names(room.client.club.names)
         self._turn_to(self.pane)
         if game.seat:
             self.shell.show_page(self)  # Our clock will run.
@@ -78,6 +94,17 @@ class FriendPage(Page):
         self.shell.announce(text)
         if self.pane:
             self.pane.chat.add(sentence(text))
+
+    @property
+    def _in_view(self) -> GamePane | None:
+        return self.club.server.pane if self.club else self.pane
+
+    def _ask_in_club(self, club: ClubView) -> bool:
+        if self._home:
+            question = tr("Quit? All games wait until you open the club again.")
+        else:
+            question = tr("Quit? This game may count as lost.")
+        return club.server.ask_before_leaving(question, tr("Quit"), self._quit)
 
     def _quit(self) -> None:
         self._quitting = True
@@ -92,18 +119,12 @@ class FriendPage(Page):
             self._attempt = self.shell.spawn(self._enter())
 
     async def _enter(self) -> None:
-        form = self.form
-        name = form.name.text().strip()
-        room = _PageRoom(self, name, form.minutes.value(), form.increment.value())
-        hosts, open_to_network = form.hosts.value, form.hosts.value and form.network.value
+        form, name = self.form, self.form.name.text().strip()
         self.waiting.news.clear()
         try:
             if not name:
                 raise UsageError(tr("Give your name first."))
-            if hosts:
-                await room.host(form.port.value(), form.room.text(), open_to_network)
-            else:
-                await room.join(Invitation.parse(form.invitation.text()), form.password.text())
+            invitation = await (self._host(name) if form.hosts.value else self._join(name))
         except KnightsError as error:
             form.say(str(error))
             self.shell.announce(str(error))
@@ -111,20 +132,56 @@ class FriendPage(Page):
                 form.ask_for_password()
             return
         form.password.clear()
-        if hosts:  # A friend's rejoin code is for this port, so the room reopens on it.
-            form.port.setValue(room.invitation.port)
-        self._room = room
         form.say("")
-        self.waiting.invite(room.invitation, own_addresses() if open_to_network else [])
-        self._turn_to(self.pane or self.waiting)
+        shown = self.club or self.waiting
+        shown.invitation.invite(
+            invitation, own_addresses() if self._home and form.network.value else []
+        )
+        shown.codes.serve(self._home)
+        if self.club:
+            self.club.hosting.setVisible(self._home is not None)
+        self._turn_to(self.pane or shown)
         if not self.shell.settings.name:
             self.shell.change_settings(name=name)
 
+    async def _host(self, name: str) -> Invitation:
+        form = self.form
+        room = CLUB if form.club.value else place_name(form.room.text())
+        terms = RoomTerms() if form.club.value else form.game.terms()
+        home = HomeServer(form.port.value(), form.network.value, form.club.value)
+        await home.open(name, form.password.text(), partial(self._log_in, room, terms, True))
+        self._home = home
+        form.port.setValue(home.server.port)  # Rejoin codes are for this port, so it reopens on it.
+        return Invitation(LOOPBACK, home.server.port, room)
+
+    async def _join(self, name: str) -> Invitation:
+        invitation = Invitation.parse(self.form.invitation.text())
+        account = Account(invitation.host, invitation.port, name, self.form.password.text())
+        await self._log_in(invitation.room, RoomTerms(), False, account)
+        return invitation
+
+    async def _log_in(self, room: str, terms: RoomTerms, hosts: bool, account: Account) -> None:
+        if room != CLUB:
+            guest = _PageRoom(self, room, terms)
+            await guest.join(account, own_room=hosts)
+            self._client = guest.client
+            return
+        server = ServerView(self.shell, lambda listener: FicsClient(account, listener))
+        await server.client.connect()
+        server.went_offline.connect(self.leave)
+        server.game_begun.connect(lambda: self.shell.show_page(self))  # Our clock will run.
+        self._client, self.club = server.client, ClubView(server)
+        self._stack.addWidget(self.club)
+
     async def _leave(self, reason: str) -> None:
         await self.shut_down()
-        pane, self.pane = self.pane, None
+        pane, club, self.pane, self.club = self.pane, self.club, None, None
         self.form.say(reason)
         self._turn_to(self.form)
+        if club:
+            for shown in club.server.panes:
+                shown.view.clear()
+            club.deleteLater()
         if pane:
             pane.view.clear()
             pane.deleteLater()
@@ -143,8 +200,8 @@ class FriendPage(Page):
 
 
 class _PageRoom(RoomClient):
-    def __init__(self, page: FriendPage, name: str, minutes: int, increment: int) -> None:
-        super().__init__(name, minutes, increment)
+    def __init__(self, page: FriendPage, room: str, terms: RoomTerms) -> None:
+        super().__init__(room, terms)
         self._page = page
 
     def on_status(self, status: Status, reason: str) -> None:
@@ -154,8 +211,11 @@ class _PageRoom(RoomClient):
         elif status is Status.OFFLINE:
             self._page.leave(reason)
 
-    def on_waiting(self, name: str) -> None:
-        words = tr("{name} is waiting for an opponent, and will have White.")
+    def on_waiting(self, name: str, color: Color) -> None:
+        if color:
+            words = tr("{name} is waiting for an opponent, and will have White.")
+        else:
+            words = tr("{name} is waiting for an opponent, and will have Black.")
         self._page.tell(words.format(name=name))
 
     def on_occupied(self, first: str, second: str) -> None:
@@ -190,4 +250,4 @@ class _PageRoom(RoomClient):
 
     def on_chat(self, chat: ChatLine) -> None:
         if not (self._page.pane and self._page.pane.hear(chat)):
-            self._page.tell(f"{chat.name}: {chat.text}")
+            self._page.tell(f"{self.client.club.name_of(chat.name)}: {chat.text}")

@@ -8,6 +8,7 @@ from PyQt6.QtNetwork import QAbstractSocket, QNetworkInterface
 from PyQt6.QtWidgets import QLineEdit, QWidget
 
 from protocols.server.room import Invitation
+from ui.qt.friend.codes import CodeGiver
 from ui.qt.friend.form import centred_card
 from ui.qt.translation import tr
 from ui.qt.widgets import Button, column, label, row
@@ -27,32 +28,23 @@ def own_addresses() -> list[str]:
     ]
 
 
-class WaitingRoom(QWidget):
-    def __init__(self, leave: Callable[[], None]) -> None:
+class InvitationLine(QWidget):
+    def __init__(self) -> None:
         super().__init__()
-        self.invitation = QLineEdit()
-        self.invitation.setReadOnly(True)
-        self.invitation.setAccessibleName(tr("Invitation"))
+        self.line = QLineEdit()
+        self.line.setReadOnly(True)
+        self.line.setAccessibleName(tr("Invitation"))
         self.copy = Button(tr("Copy"), "copy", "primary", self._copy)
-        self.news = label(role="muted", wrap=True)
-        self.leave = Button(tr("Leave the room"), on_click=leave)
         self._others = label(role="muted", wrap=True)
-        inside = column(
-            label(tr("Waiting for your friend"), "title"),
-            label(tr("Send them this, to enter under Join a room."), wrap=True),
-            row(self.invitation, self.copy),
-            self._others,
-            self.news,
-            self.leave,
-            spacing=12,
-        )
-        self.setLayout(centred_card(inside))
-        self.setFocusProxy(self.copy)
+        self.setLayout(column(row(self.line, self.copy), self._others, spacing=4))
+
+    def text(self) -> str:
+        return self.line.text()
 
     def invite(self, invitation: Invitation, addresses: list[str]) -> None:
-        """`addresses` are those at which other computers can find the room."""
+        """`addresses` are those at which other computers can find the host."""
         first, *others = addresses or [invitation.host]
-        self.invitation.setText(str(replace(invitation, host=first)))
+        self.line.setText(str(replace(invitation, host=first)))
         self.copy.setText(tr("Copy"))
         self._others.setText(
             tr("If that address fails, try {others}.").format(others=", ".join(others))
@@ -61,5 +53,24 @@ class WaitingRoom(QWidget):
 
     def _copy(self) -> None:
         if clipboard := QGuiApplication.clipboard():
-            clipboard.setText(self.invitation.text())
+            clipboard.setText(self.text())
             self.copy.setText(tr("Copied"))
+
+
+class WaitingRoom(QWidget):
+    def __init__(self, leave: Callable[[], None]) -> None:
+        super().__init__()
+        self.invitation, self.codes = InvitationLine(), CodeGiver()
+        self.news = label(role="muted", wrap=True)
+        self.leave = Button(tr("Leave the room"), on_click=leave)
+        inside = column(
+            label(tr("Waiting for your friend"), "title"),
+            label(tr("Send them this, to enter under Join."), wrap=True),
+            self.invitation,
+            self.news,
+            self.codes,
+            self.leave,
+            spacing=12,
+        )
+        self.setLayout(centred_card(inside))
+        self.setFocusProxy(self.invitation.copy)

@@ -1,5 +1,6 @@
 """A player's own affairs: settings, the account, and leaving."""
 
+from knights.game.variant import VARIANTS, find_variant
 from knights.lobby.keys import ACCOUNT_KEY
 from knights.lobby.names import Refusal, check_handle
 from knights.lobby.passwords import check_password, hash_password, password_matches
@@ -7,13 +8,14 @@ from knights.store.server import StoredAccount
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.login import Logout
 from protocols.server.fics import views
-from protocols.server.fics.commands.table import Reply, command, echo, usage
+from protocols.server.fics.commands.table import Reply, command, echo, unescaped, usage
 from protocols.server.fics.person import Person
 
 _SWITCHES = {"1": True, "on": True, "true": True, "0": False, "off": False, "false": False}
 _VARIABLES = frozenset({"seek", "shout"})
 _IVARIABLES = frozenset(
     {"block", "lock", "ms", "pendinfo", "seekinfo", "seekremove", "showownseek"}
+    | {"knights", "anyposition"}
     | {"defprompt", "movecase", "nowrap", "startpos"}  # This server is always like that.
 )
 
@@ -43,14 +45,24 @@ def _set(person: Person, text: str) -> Reply:
 
 @command("iset IVARIABLE 0|1", 56)
 def _iset(person: Person, text: str) -> Reply:
-    """For programs: block, lock, ms, pendinfo, seekinfo, seekremove and showownseek."""
+    """For programs: block, lock, ms, pendinfo, seekinfo, seekremove, showownseek and knights. A
+    variant's name says that yours plays it, and anyposition that it can start from any.
+    """
     name, _, value = text.lower().partition(" ")
+    if variant := find_variant(name):  # It is the user's to say, so no lock holds it.
+        plays = _SWITCHES.get(value.strip(), True)
+        person.variants = person.variants | {variant} if plays else person.variants - {variant}
+        return [f"{echo(name)} {'set' if plays else 'unset'}."]
     if name not in _IVARIABLES:
         raise Refusal(f'No such ivariable "{echo(name)}".')
-    if "lock" in person.settings and not (name == "seekinfo" and name in person.settings):
+    exempt = name == "anyposition" or (name == "seekinfo" and name in person.settings)
+    if "lock" in person.settings and not exempt:
         raise Refusal("Cannot alter: Interface setting locked.")
     if not _switch(person, name, "1" if "lock" in person.settings else value.strip()):
         return [f"{name} unset."]
+    if name == "knights":
+        person.variants = frozenset(VARIANTS)
+        person.lobby.reporter.subscribe(person)
     if name == "seekinfo":
         person.send(m.SeeksCleared())
         for seek in person.lobby.seeks.posted.values():
@@ -68,6 +80,12 @@ def _style(person: Person, text: str) -> Reply:
 @command("alias", 159)
 def _alias(person: Person, text: str) -> None:
     """Does nothing. It is here because xboard sends it."""
+
+
+@command("name NAME")
+def _name(person: Person, text: str) -> None:
+    """Say how Knights is to write your handle: "name Anna B", or "name Zo%C3%AB"."""
+    person.lobby.rename(person, unescaped(text) or person.handle)
 
 
 @command("register [NAME] PASSWORD")
@@ -90,6 +108,7 @@ def _register(person: Person, text: str) -> None:
         if not is_own:
             return [f"{handle} is now registered. Log in with that name to use it."]
         person.key = ACCOUNT_KEY
+        person.lobby.reporter.player_here(person)
         return [f"{handle} is now registered."]
 
     check_handle(handle)

@@ -1,6 +1,5 @@
 """Talking."""
 
-import re
 from collections.abc import Iterable
 
 from knights.lobby.names import Refusal
@@ -13,10 +12,6 @@ from protocols.server.fics.person import Person
 
 LONGEST_MESSAGE = 400
 
-# Some clients look for these anywhere in the stream, even inside chat: timeseal's ping, boards
-# and other tagged lines, the start and end of a game, and the prompt.
-_MARKERS = re.compile(r"\[(?=G\])|<(?=\w{1,3}>)|\{(?=Game)|ics(?=%)", re.IGNORECASE)
-
 
 def _speak(
     person: Person,
@@ -24,25 +19,31 @@ def _speak(
     text: str,
     listeners: Iterable[Participant],
     game: int | None = None,
-) -> int:
-    """Returns how many heard."""
+) -> None:
     if not text:
         raise usage(voice.value)
     if len(text) > LONGEST_MESSAGE:
         raise Refusal(f"You cannot send more than {LONGEST_MESSAGE} characters.")
-    harmless = _MARKERS.sub(r"\g<0> ", text)
-    chat = Chat(voice, person.handle, harmless, views.titles(person), game=game)
+    talk = person.lobby.talk
+    muting = talk.muting(person)
     people = [listener for listener in listeners if isinstance(listener, Person)]
-    for listener in people:
-        listener.send(chat)
-    return len(people)
+    open_to = [it for it in people if not any(talk.silences(by, person, it) for by in muting)]
+    if muting and not set(open_to) - {person}:
+        raise Refusal("You cannot talk there: the director has muted you.")
+    chat = Chat(voice, person.handle, views.harmless(text), views.titles(person), game=game)
+    for listener in open_to:
+        if not talk.shields(listener, person):
+            listener.send(chat)
 
 
 def _tell_one(
     person: Person, voice: Voice, text: str, listener: Participant, game: int | None
 ) -> Reply:
-    if not _speak(person, voice, text, [listener], game):
+    if listener.computer:
         raise Refusal(f"You cannot talk to {listener.handle}, which is a program.")
+    if person.lobby.talk.shields(listener, person):
+        raise Refusal(f"You cannot talk to {listener.handle} during a tournament or rated game.")
+    _speak(person, voice, text, [listener], game)
     return [Told(listener.handle)]
 
 
@@ -94,6 +95,8 @@ def _comment(person: Person, voice: Voice, game: str, text: str) -> Reply:
         raise Refusal("You cannot talk in a game that you neither play nor observe.")
     listeners = server_game.audience if voice is Voice.KIBITZ else {person, *server_game.spectators}
     _speak(person, voice, text, listeners, server_game.number)
+    if voice is Voice.KIBITZ and person.lobby.talk.shields(server_game.players[0], person):
+        return ["Only spectators hear you during a tournament or rated game."]
     return None
 
 

@@ -1,79 +1,34 @@
 """Finding a game: seeks, challenges and rooms."""
 
+import random
 import re
-from dataclasses import dataclass
 
-from chess import BLACK, WHITE, Color
+from chess import COLORS, WHITE
 
-from knights.game.timecontrol import MINUTES, UNTIMED, TimeControl
-from knights.game.variant import STANDARD, find_variant
-from knights.lobby.conditions import USUAL_CLOCK, Conditions
+from knights.lobby.conditions import Conditions
 from knights.lobby.names import Refusal
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.write import sought_row
 from protocols.server.fics import views
 from protocols.server.fics.commands.table import Misuse, Reply, command, echo, number, usage
+from protocols.server.fics.commands.wishes import read_request
 from protocols.server.fics.person import Person
 
-LONGEST_CLOCK = 999
-_COLORS = {"w": WHITE, "white": WHITE, "b": BLACK, "black": BLACK}
-# Nobody has a rating here, so a formula or a range of ratings (matched below) excludes nobody.
-_WITHOUT_EFFECT = frozenset({
-    "u", "unrated", "r", "rated", "a", "auto", "f", "formula",
-    "chess", "blitz", "standard", "lightning",
-})  # fmt: skip
 
-
-@dataclass
-class GameRequest:
-    conditions: Conditions
-    color: Color | None
-    manual: bool
-    remarks: list[str]
-
-
-def clock_of(minutes: int, increment: int) -> TimeControl:
-    """As on FICS: `0 0` is no clock, and other games of no minutes start with ten seconds."""
-    if max(minutes, increment) > LONGEST_CLOCK:
-        raise Misuse(f"You cannot have more than {LONGEST_CLOCK} minutes or seconds.")
-    if not minutes and not increment:
-        return UNTIMED
-    return TimeControl.of(minutes * MINUTES or 10.0, increment)
-
-
-def _read_wish(text: str) -> GameRequest:
-    words = re.sub(r"wild +fr|(\d)\+(?=\d)", lambda it: f"{it[1] or 'fr'} ", text.lower()).split()
-    times = [value for word in words if (value := number(word)) is not None]
-    known = _WITHOUT_EFFECT | _COLORS.keys() | {"m", "manual", "untimed"}
-    variant = STANDARD
-    for word in words:
-        if word in known or re.fullmatch(r"\d{1,9}(-\d{1,9})?", word):
-            continue
-        named = find_variant(word)
-        if named is None:
-            raise Misuse(f'No such category here: {echo(word)}. There are chess and "wild fr".')
-        variant = named
-    if len(times) > 2:
-        raise Misuse("You cannot give time odds here; give minutes and an increment.")
-    clock = clock_of(*[*times, 0][:2]) if times else UNTIMED if "untimed" in words else USUAL_CLOCK
-    return GameRequest(
-        Conditions(clock, variant),
-        next((_COLORS[word] for word in words if word in _COLORS), None),
-        manual="m" in words or "manual" in words,
-        remarks=["Games here are unrated."] if "r" in words or "rated" in words else [],
-    )
-
-
-@command("seek [MINUTES [INCREMENT]] [white|black] [wild fr] [manual]", 155)
+@command("seek [MINUTES [INCREMENT]] [rated] [white|black] [VARIANT] [manual] [LOW-HIGH]", 155)
 def _seek(person: Person, text: str) -> Reply:
     """Advertise for a game. 0 0 is a game without a clock."""
-    wish, seeks = _read_wish(text), person.lobby.seeks
+    wish, seeks = read_request(person, text), person.lobby.seeks
+    if wish.conditions.odds or wish.conditions.fen:
+        raise Misuse("You cannot seek time odds or a position; use a room.")
     person.lobby.games.check_free(person)
-    found = None if wish.manual else seeks.matching(person, wish.conditions, wish.color)
+    found = (
+        None if wish.manual else seeks.matching(person, wish.conditions, wish.color, wish.ratings)
+    )
     if found:
         seeks.answer(person, found, wish.color)
         return [*wish.remarks, f"Your seek matches one already posted by {found.player.handle}."]
-    posted = seeks.post(person, wish.conditions, wish.color, wish.manual)
+    posted = seeks.post(person, wish.conditions, wish.color, wish.manual, wish.ratings)
     return [*wish.remarks, m.SeekPosted(posted.number)]
 
 
@@ -106,13 +61,17 @@ def _play(person: Person, text: str) -> None:
     raise Refusal("That seek is not available.")
 
 
-@command("match NAME [MINUTES [INCREMENT]] [white|black] [wild fr]", 73)
+@command("match NAME [MINUTES [INCREMENT]] [rated] [white|black] [VARIANT]", 73)
 def _match(person: Person, text: str) -> Reply:
     """Challenge a player. If you two have an adjourned game, this asks to resume it."""
     name, _, rest = text.partition(" ")
     if not name:
         raise usage("match")
-    opponent, wish = person.lobby.roster.find(echo(name)), _read_wish(rest)
+    opponent, wish = person.lobby.roster.find(echo(name)), read_request(person, rest)
+    if wish.conditions.odds or wish.conditions.fen:  # A challenge's line cannot show them.
+        raise Misuse("You cannot challenge with time odds or a position; use a room.")
+    if not opponent.registered:
+        wish.make_casual()
     person.lobby.challenges.issue(person, opponent, wish.conditions, wish.color)
     return wish.remarks
 
@@ -140,16 +99,24 @@ def _resume(person: Person, text: str) -> None:
     raise Refusal("You cannot resume: no opponent of an adjourned game of yours is here.")
 
 
-@command("room NAME [MINUTES INCREMENT]")
+@command("room NAME [MINUTES INCREMENT] | NAME: TERMS")
 def _room(person: Person, text: str) -> None:
-    """Join a room. Two people in the same room get a game; the first sets the clock."""
+    """Join a room. Two people in the same room get a game; the first sets the terms, which
+    are: [MINUTES INCREMENT [THEIR_MINUTES THEIR_INCREMENT]] [white|black|either] [VARIANT]
+    [fen FEN]. Its games are unrated.
+    """
     if not text:
         raise usage("room")
-    conditions = Conditions()
-    if timed := re.fullmatch(r"(.+) (\d{1,9})[ +](\d{1,9})", text):
-        text, conditions = timed[1], Conditions(clock_of(int(timed[2]), int(timed[3])))
+    name, colon, terms = text.partition(":")
+    if not colon and (timed := re.fullmatch(r"(.+) (\d{1,9}[ +]\d{1,9})", text)):
+        name, terms = timed.groups()
+    wish = read_request(person, terms)
+    wish.make_casual()  # The newcomer is not asked.
+    unchosen = random.choice(COLORS) if "either" in terms.lower() else WHITE
     person.session.take_seat()
-    person.lobby.rooms.join(person, text, conditions)
+    person.lobby.rooms.join(
+        person, name, wish.conditions, unchosen if wish.color is None else wish.color
+    )
 
 
 @command("watch ROOM")

@@ -5,9 +5,11 @@ from datetime import datetime
 
 from chess import BLACK, WHITE, Board
 
+from knights.game.variant import STANDARD
 from knights.lobby.conditions import Conditions
 from knights.lobby.names import Refusal
 from knights.lobby.server_game import Participant, ServerGame
+from knights.store import StoredGame
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.write import games_row, stored_row
@@ -31,12 +33,16 @@ MOST_STORED_SHOWN = 20
 def _who(person: Person, text: str) -> Reply:
     """List who is here. ^ marks those who are playing, (C) computers and (U) guests."""
     players = sorted(person.lobby.roster.players.items())
-    cells = [f"----{'^' if each.server_game else ' '}{_titled(each)}" for _, each in players]
+    cells = [_who_cell(each, person.lobby.games.rating(each, STANDARD)) for _, each in players]
     rows = [
         "  ".join(f"{cell:25}" for cell in cells[start : start + 3]).rstrip()
         for start in range(0, len(cells), 3)
     ]
     return [*rows, "", f"{len(cells)} players displayed."]
+
+
+def _who_cell(player: Participant, rating: int | None) -> str:
+    return f"{rating or '----':>4}{'^' if player.server_game else ' '}{_titled(player)}"
 
 
 @command("finger [NAME]", 37)
@@ -47,6 +53,9 @@ def _finger(person: Person, text: str) -> Reply:
     lines = [f"{_titled(player)} is {doing}."]
     if player.name != player.handle:
         lines.append(f"Full name: {player.name}")
+    for each in person.lobby.ratings.all_of(player.handle):
+        rating, deviation = each.glicko.rating, each.glicko.deviation
+        lines.append(f"Rating in {each.variant}: {rating:.0f}, with a deviation of {deviation:.0f}")
     return lines
 
 
@@ -117,7 +126,7 @@ def _observers(person: Person, text: str) -> Reply:
 @command("refresh [GAME | NAME]", 101)
 def _refresh(person: Person, text: str) -> Reply:
     """Send the board again."""
-    return [views.board(any_game(person, text), person)]
+    return views.board(any_game(person, text), person)
 
 
 @command("moves [GAME | NAME]", 77)
@@ -126,9 +135,11 @@ def _moves(person: Person, text: str) -> Reply:
     server_game = any_game(person, text)
     moves = views.move_list(
         server_game.game,
-        *server_game.handles,
+        server_game.handles,
         server_game.started,
         "Still in progress",
+        server_game.conditions.rated,
+        person.uses_knights,
         server_game.number,
     )
     return [listing.ListStart(server_game.number), "", *moves]
@@ -146,7 +157,7 @@ def _stored(person: Person, text: str) -> Reply:
         terms, board = views.terms(Conditions.of(stored.game.terms)), stored.game.board
         opponent = adjourned.handles[not color]
         online = person.lobby.roster.named(opponent) is not None
-        white, black = material(board.board_fen())
+        white, black = material(board.board_fen(promoted=False))
         started = views.date(datetime.fromisoformat(stored.started))
         progress = f"{white:2}-{black:<2} {_side(board)}{board.fullmove_number:<3} --- {started}"
         row = m.StoredRow(color, opponent, online, terms.minutes, terms.increment)
@@ -164,10 +175,7 @@ def _stored_moves(person: Person, text: str) -> Reply:
     for adjourned in person.lobby.records.adjourned(person.handle):
         if wanted == {handle.lower() for handle in adjourned.handles}:
             stored = person.lobby.records.store.load(adjourned.game)
-            started = datetime.fromisoformat(stored.started)
-            return views.move_list(
-                stored.game, stored.white, stored.black, started, "Game adjourned."
-            )
+            return _stored_list(person, stored, "Game adjourned.")
     raise Refusal("There is no such game.")
 
 
@@ -179,9 +187,14 @@ def _old_moves(person: Person, text: str) -> Reply:
     stored = person.lobby.records.last_finished(handle)
     if stored is None or stored.game.result is None:
         raise Refusal(f"There is no old game for {handle}.")
-    started = datetime.fromisoformat(stored.started)
     ending = views.reason(stored.game.result, stored.white, stored.black)
-    return views.move_list(stored.game, stored.white, stored.black, started, ending)
+    return _stored_list(person, stored, ending)
+
+
+def _stored_list(person: Person, stored: StoredGame, state: str) -> Reply:
+    players, started = (stored.white, stored.black), datetime.fromisoformat(stored.started)
+    rated = "rated" in stored.seating
+    return views.move_list(stored.game, players, started, state, rated, person.uses_knights)
 
 
 @command("date", 32)

@@ -25,7 +25,7 @@ _PROMOTIONS = {"q": chess.QUEEN, "r": chess.ROOK, "b": chess.BISHOP, "n": chess.
 
 @command("move MOVE", Code.MOVE)
 def _move(person: Person, text: str) -> Reply:
-    """Play a move. The word "move" can be left out: e4, Nf3, e2e4, e7e8=q, o-o."""
+    """Play a move. The word "move" can be left out: e4, Nf3, e2e4, e7e8=q, o-o, N@f3."""
     return _play(person, text, claim=False)
 
 
@@ -38,7 +38,7 @@ def _play(person: Person, text: str, claim: bool) -> Reply:
         move = read_move(board, text, promotion=person.promotion)
     except MoveError as error:
         kind = "Ambiguous" if error.problem is MoveProblem.AMBIGUOUS else "Illegal"
-        return [m.MoveRefused(f"{kind} move ({echo(text)})."), views.board(server_game, person)]
+        return [m.MoveRefused(f"{kind} move ({echo(text)})."), *views.board(server_game, person)]
     if claim:
         server_game.offer(person, Action.DRAW)
     if person.server_game:

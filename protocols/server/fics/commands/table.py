@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
+from urllib.parse import unquote
 
 from knights.lobby.names import Refusal
 from knights.lobby.server_game import ServerGame
@@ -15,7 +16,7 @@ Reply: TypeAlias = Sequence[Message | str] | None
 Serve: TypeAlias = Callable[[Person, str], Reply]
 
 MOVE = re.compile(
-    r"(?:[o0]-?[o0](?:-?[o0])?|(?:[kqrbnp]/?)?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[qrbn])?)[+#]?",
+    r"(?:[o0]-?[o0](?:-?[o0])?|(?:[kqrbnp]/?)?[a-h]?[1-8]?[-x@]?[a-h][1-8](?:=?[kqrbn])?)[+#]?",
     re.IGNORECASE,
 )
 _SHORT = {"t": "tell", "o": "observe", "ki": "kibitz", "exit": "quit", "?": "help"}
@@ -116,3 +117,8 @@ def any_game(person: Person, text: str) -> ServerGame:
 
 def _start(server_game: ServerGame) -> float:
     return server_game.started.timestamp()
+
+
+def unescaped(text: str) -> str:
+    """A line is ASCII, so other letters come as in a URL: `Zo%C3%AB`."""
+    return unquote(text)

@@ -4,44 +4,65 @@ import re
 from collections.abc import Callable
 
 from knights.game.timecontrol import MINUTES
+from knights.game.variant import STANDARD
 from knights.lobby.conditions import USUAL_CLOCK
+from knights.lobby.direction import Direction
 from knights.lobby.names import Refusal, place_name
 from knights.lobby.scoresheets import tournament_pgn
 from knights.tournament.tournament import System, Tournament, TournamentConfig
-from protocols.server.fics.commands.finding import clock_of
-from protocols.server.fics.commands.table import Misuse, Reply, command, echo, usage
+from protocols.server.fics import views
+from protocols.server.fics.commands.table import (
+    Misuse,
+    Reply,
+    command,
+    echo,
+    number,
+    unescaped,
+    usage,
+)
+from protocols.server.fics.commands.wishes import clock_of, variant_called
 from protocols.server.fics.person import Person
 
 MOST_LISTED = 30
 MOST_GAMES_SENT = 100
+MOST_ACTS_SENT = 200
 _CREATE = (
-    "tournament create NAME [roundrobin | swiss [rounds N]] [MINUTES INCREMENT] [players N] [bots]"
+    "tournament create NAME [roundrobin | swiss [rounds N]] [MINUTES INCREMENT] [players N]"
+    " [VARIANT] [rated] [bots]"
 )
 _OPTION = re.compile(
     r"\s*(?:(?P<system>round-? ?robin|rr|swiss)|rounds (?P<rounds>\d{1,3})"
     r"|players (?P<players>\d{1,3})"
-    r"|(?P<minutes>\d{1,3})[ +](?P<increment>\d{1,3})|(?P<bots>bots))\b"
+    r"|(?P<minutes>\d{1,3})[ +](?P<increment>\d{1,3})|(?P<bots>bots)|(?P<rated>rated)|unrated"
+    r"|(?P<variant>wild fr|(?!rounds|players)\w*[a-z][\w/-]*))(?!\S)"
 )
 
 
-@command("tournament create|join|leave|start|cancel|standings|pgn|list [NAME]")
+@command("tournament ACTION [NAME]")
 def _tournament(person: Person, text: str) -> Reply:
-    """Round robins and Swiss tournaments. "tournament create" shows the options. The creator
-    starts it, can enter a bot or a house engine with "tournament join NAME PLAYER", and can take
-    an absent player out with "tournament leave NAME PLAYER".
+    """Round robins and Swiss tournaments. For anybody: list, create (which shows its options),
+    join, leave, standings, pgn, log. For the director, each after the tournament's name:
+    join PLAYER, leave PLAYER, start, cancel, hold [off], next, pause, unpause,
+    result ROUND PLAYER SCORE, end, mute PLAYER, unmute PLAYER, announce [TEXT].
     """
     action, *words = text.split() or ["list"]
+    if action.lower() in _ORDERS:
+        tournament = _named(person, words)
+        _ORDERS[action.lower()](person.lobby.direct(person, tournament), words[1:])
+        return None
     if action.lower() not in _ACTIONS:
         raise usage("tournament")
     return _ACTIONS[action.lower()](person, words)
 
 
-def _create(person: Person, words: list[str]) -> Reply:
+def _create(person: Person, words: list[str]) -> None:
     options: dict[str, str] = {}
-    rest = " ".join(words[1:]).lower()
+    variant, rest = STANDARD, " ".join(words[1:]).lower()
     while found := _OPTION.match(rest):
         options |= {name: value for name, value in found.groupdict().items() if value}
         rest = rest[found.end() :]
+        if found["variant"]:
+            variant = variant_called(found["variant"].removeprefix("wild "))
     if rest or not words:
         raise Misuse(f"Usage: {_CREATE}")
     clock = USUAL_CLOCK
@@ -55,16 +76,22 @@ def _create(person: Person, words: list[str]) -> Reply:
         int(options.get("rounds", 0)),
         int(options.get("players", 0)),
         bots="bots" in options,
+        variant=variant.name,
+        rated="rated" in options,
     )
-    tournament = person.lobby.tournaments.create(words[0], plan)
-    return [tournament.summary(), f'To enter, type "tournament join {tournament.name}".']
+    try:
+        tournament = person.lobby.tournaments.create(unescaped(words[0]), plan)
+    except Refusal as refusal:  # Clients know a refusal by its first words.
+        raise Refusal(f"You cannot create it. {refusal}") from None
+    person.variants |= {variant}
+    person.lobby.reporter.follow(person, tournament)
 
 
 def _named(person: Person, words: list[str]) -> Tournament:
     """Without a name: the person's own tournament, or the only one, or the latest."""
     entries = person.lobby.entries
     if words:
-        return entries.find(place_name(words[0]))
+        return entries.find(place_name(unescaped(words[0])))
     if own := entries.entered(person):
         return own
     candidates = entries.unfinished() or list(entries.all.values())[-1:]
@@ -73,36 +100,49 @@ def _named(person: Person, words: list[str]) -> Tournament:
     return candidates[0]
 
 
+def _other(person: Person, words: list[str]) -> str:
+    """The player who is named after the tournament, unless that is the person."""
+    handle = echo(words[1]) if len(words) > 1 else person.handle
+    return "" if handle.lower() == person.handle.lower() else handle
+
+
 def _join(person: Person, words: list[str]) -> None:
-    tournament, tournaments = _named(person, words), person.lobby.tournaments
-    player = person.lobby.roster.find(echo(words[1])) if len(words) > 1 else person
-    if player is not person:
-        tournaments.check_organiser(person, tournament)
-        if not player.computer:
-            raise Refusal("You cannot enter another person; people join for themselves.")
-    tournaments.join(player, tournament)
+    tournament = _named(person, words)
+    if other := _other(person, words):
+        person.lobby.direct(person, tournament).enter(other)
+    else:
+        person.lobby.tournaments.join(person, tournament)
 
 
 def _leave(person: Person, words: list[str]) -> None:
     tournament = _named(person, words)
-    handle = echo(words[1]) if len(words) > 1 else person.handle
-    if handle.lower() == person.handle.lower():
-        person.lobby.tournaments.withdraw(handle, tournament)
+    if other := _other(person, words):
+        person.lobby.direct(person, tournament).remove(other)
     else:
-        person.lobby.tournaments.check_organiser(person, tournament)
-        person.lobby.tournaments.expel(handle, tournament)
+        person.lobby.tournaments.withdraw(person.handle, tournament)
 
 
-def _start(person: Person, words: list[str]) -> None:
-    tournament = _named(person, words)
-    person.lobby.tournaments.check_organiser(person, tournament)
-    person.lobby.tournaments.start(tournament)
+def _follow(person: Person, words: list[str]) -> None:
+    person.lobby.reporter.follow(person, _named(person, words))
 
 
-def _cancel(person: Person, words: list[str]) -> None:
-    tournament = _named(person, words)
-    person.lobby.tournaments.check_organiser(person, tournament)
-    person.lobby.tournaments.cancel(tournament)
+def _log(person: Person, words: list[str]) -> Reply:
+    acts = person.lobby.records.acts(_named(person, words), MOST_ACTS_SENT)
+    lines = [views.harmless(f"{time} UTC  {act.director} {act.deed}") for time, act in acts]
+    return lines or ["The director has done nothing yet."]
+
+
+def _player(words: list[str]) -> str:
+    if len(words) != 1:
+        raise Misuse("Usage: tournament mute|unmute NAME PLAYER")
+    return echo(words[0])
+
+
+def _result(direction: Direction, words: list[str]) -> None:
+    round = number(words[0]) if len(words) == 3 else None
+    if round is None:
+        raise Misuse("Usage: tournament result NAME ROUND PLAYER 1-0|0-1|1/2-1/2|0-0")
+    direction.correct(round, echo(words[1]), words[2])
 
 
 def _standings(person: Person, words: list[str]) -> Reply:
@@ -128,9 +168,22 @@ _ACTIONS: dict[str, Callable[[Person, list[str]], Reply]] = {
     "create": _create,
     "join": _join,
     "leave": _leave,
-    "start": _start,
-    "cancel": _cancel,
+    "follow": _follow,
+    "log": _log,
     "standings": _standings,
     "pgn": _pgn,
     "list": _list,
+}
+_ORDERS: dict[str, Callable[[Direction, list[str]], None]] = {
+    "start": lambda it, words: it.start(),
+    "cancel": lambda it, words: it.cancel(),
+    "hold": lambda it, words: it.hold("off" not in map(str.lower, words)),
+    "next": lambda it, words: it.start_round(),
+    "pause": lambda it, words: it.pause(True),
+    "unpause": lambda it, words: it.pause(False),
+    "result": _result,
+    "end": lambda it, words: it.end(),
+    "mute": lambda it, words: it.mute(_player(words), True),
+    "unmute": lambda it, words: it.mute(_player(words), False),
+    "announce": lambda it, words: it.announce(unescaped(" ".join(words))),
 }

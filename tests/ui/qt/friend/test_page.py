@@ -1,3 +1,8 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import chess
 import pytest
 from PyQt6.QtGui import QGuiApplication
 
@@ -56,7 +61,7 @@ def move(mover, other, origin, target):
 
 def test_a_friend_joins_by_the_invitation_and_plays_and_a_third_watches(window, host, join):
     until(lambda: "Ann is waiting" in host.waiting.news.text())
-    press(host.waiting.copy)
+    press(host.waiting.invitation.copy)
     assert QGuiApplication.clipboard().text().startswith("127.0.0.1:")
     friend = join("Bob")
     until(lambda: host.pane)
@@ -91,7 +96,8 @@ def test_a_game_that_the_host_broke_off_goes_on_when_the_room_opens_again(host, 
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("Ann", "already logged in"), ("", "name first"), ("José", "3 to 17")]
+    ("name", "cause"),
+    [("Ann", "already logged in"), ("", "name first"), ("=1+1", "starts with a letter")],
 )
 def test_a_name_that_will_not_do_is_explained(join, name, cause):
     assert cause in join(name).form.message.text()
@@ -124,3 +130,42 @@ def test_a_game_goes_on_at_another_address_once_the_friend_gives_their_code(host
     press(again.form.go)
     until(lambda: again.pane)
     assert sans(again) == ["d4"]
+
+
+def test_the_host_chooses_colour_variant_position_and_odds(host, join):
+    host.leave()
+    until(host.form.isVisible)
+    game = host.form.game
+    press(game.color.buttons[chess.BLACK])
+    game.variant.setCurrentIndex(game.variant.findData("atomic"))
+    game.position.setText("4k3/pp6/8/8/8/8/PP6/4K2R w K - 0 1")
+    game.odds.setChecked(True)
+    open_room(host)
+    until(lambda: "will have Black" in host.waiting.news.text())
+    friend = join("Zoë B")
+    until(lambda: host.pane)
+    move(friend, host, "a2", "a4")
+    terms = host.pane.game.manager.game.terms
+    assert (terms.variant.name, terms.fen) == ("atomic", game.position.text())
+    assert (terms.white_clock.initial, terms.black_clock.initial) == (900, 600)
+
+
+def test_a_seat_from_before_rejoin_codes_needs_a_code_from_the_host(host, join, home):
+    host.leave()
+    until(host.form.isVisible)
+    folder = next(home.rglob("server.sqlite")).parent
+    for file in folder.glob("server.sqlite*"):
+        file.unlink()
+    with closing(sqlite3.connect(folder / "server.sqlite")) as database:
+        database.executescript((Path(__file__).parents[3] / "released/server-1.sql").read_text())
+    host.form.name.setText("Eve")
+    open_room(host)
+    finn = join("Finn")
+    assert not finn.pane and finn.form.password.isVisible()
+    menu = host.waiting.codes.menu
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text() == "Finn").trigger()
+    finn.form.password.setText(host.waiting.codes.code.text().split()[-1])
+    press(finn.form.go)
+    until(lambda: finn.pane)
+    assert sans(finn)[-1] == "Nf6"

@@ -1,28 +1,34 @@
 """Runs one tournament: seats each round, waits for the absent, and keeps the scores."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from chess import WHITE
 
 from knights.game.result import Result
+from knights.game.variant import variant_named
 from knights.lobby.conditions import Conditions
 from knights.lobby.live_games import LiveGames
 from knights.lobby.player import Player
 from knights.lobby.roster import Roster
-from knights.lobby.server_game import BreakOff, ServerGame
+from knights.lobby.server_game import BreakOff, ServerGame, ruling
 from knights.lobby.services import LobbyServices
 from knights.manager.storage import FAILURE_RETRY
 from knights.manager.timers import Alarm
 from knights.store import StoredGame
 from knights.text.errors import KnightsError
-from knights.tournament.tournament import Entrant, Fixture, Tournament
+from knights.tournament.tournament import VOID, Entrant, Fixture, Phase, Tournament
 
 # After a restart nobody knows when to come back, so the wait is this many times as long.
 RESTART_PATIENCE = 10
 _WALKOVERS = {(True, False): "1-0", (False, True): "0-1", (False, False): "0-0"}
 
 
-class Director:
+def conditions_of(tournament: Tournament) -> Conditions:
+    return Conditions(tournament.plan.control, variant_named(tournament.plan.variant))
+
+
+class RoundRunner:
     """All that starts a game goes through `_review`, which runs outside any other event."""
 
     def __init__(
@@ -47,12 +53,46 @@ class Director:
         self._unstored: list[Fixture] = []
         self._patience = services.patience.for_absent * (RESTART_PATIENCE if restarted else 1)
         self._deadline: float | None = None  # For coming to this round.
-        self._rest_until = 0.0
+        self._rest_until: float | None = None  # Before the next round.
+        self._round_ordered = not (tournament.round or restarted)  # `start` is such an order.
+        self._imposed: dict[Fixture, str] = {}
         self._alarm = Alarm(services.timers, self._review)
         self._alarm.set_in(0)
 
-    def player_free(self) -> None:
+    @property
+    def between_rounds(self) -> bool:
+        return not self._open
+
+    def wake(self) -> None:
+        """A player is free, or the director has given an order."""
         self._alarm.set_in(0)
+
+    def start_round(self) -> None:
+        self._round_ordered = True
+
+    def follow_pause(self) -> None:
+        for server_game in list(self._playing.values()):
+            server_game.freeze(self._tournament.steering.paused)
+
+    def impose(self, fixture: Fixture, score: str) -> None:
+        if server_game := self._playing.get(fixture):
+            self._imposed[fixture] = score
+            server_game.manager.adjudicate(ruling(score))
+        if fixture.score is None:
+            self._score(fixture, score)
+        self.wake()
+
+    def break_off(self) -> None:
+        """Unfinished games do not count, nor does a bye in a round that has no result."""
+        if not self._open:
+            return
+        for fixture in list(self._open):
+            self.impose(fixture, VOID)
+        last = [it for it in self._tournament.fixtures if it.round == self._tournament.round]
+        if all(fixture.score == VOID for fixture in last if fixture.black):
+            for fixture in last:
+                fixture.score = VOID
+            self._unstored += last
 
     def withdraw(self, entrant: Entrant) -> None:
         for server_game in list(self._playing.values()):
@@ -65,13 +105,15 @@ class Director:
         assert server_game.fixture
         self._playing.pop(server_game.fixture, None)
         server_game.fixture.game = server_game.recorder.id
-        self._score(server_game.fixture, result.score)
+        self._score(server_game.fixture, self._imposed.pop(server_game.fixture, result.score))
         self._alarm.set_in(0)
 
     def _review(self) -> None:
-        if self._roster.closed:
+        if self._roster.closed or self._tournament.stage is Phase.FINISHED:
             return
         try:
+            if self._tournament.steering.ended:  # A crash may have come between order and deed.
+                self.break_off()
             self._store_scores()
             if self._open or self._next_round():
                 self._seat_round()
@@ -86,14 +128,15 @@ class Director:
             self._unstored.clear()
 
     def _next_round(self) -> bool:
-        tournament = self._tournament
-        fixtures = tournament.next_round()
-        if not fixtures:
+        tournament, steering = self._tournament, self._tournament.steering
+        if not tournament.has_next_round:
             self._finish()
             return False
+        if not self._round_ordered and (steering.held or steering.paused or self._resting()):
+            return False
+        fixtures = tournament.next_round()
         self._services.records.save_tournament(tournament, *fixtures)
-        if tournament.round and not all(entrant.computer for entrant in tournament.entrants):
-            self._rest_until = self._services.timers.time() + self._services.patience.between_rounds
+        self._rest_until, self._round_ordered = None, False
         tournament.fixtures += fixtures
         self._open = [fixture for fixture in fixtures if fixture.black]
         self._deadline = None
@@ -105,13 +148,21 @@ class Director:
         self._announce(f"Round {tournament.round}: {pairings}.")
         return True
 
-    def _seat_round(self) -> None:
-        now = self._services.timers.time()
+    def _resting(self) -> bool:
+        """The rest comes before the pairing, so that a correction made in it still counts."""
+        tournament, now = self._tournament, self._services.timers.time()
+        if not tournament.round or all(entrant.computer for entrant in tournament.entrants):
+            return False
+        if self._rest_until is None:
+            self._rest_until = now + self._services.patience.between_rounds
         if now < self._rest_until:
             self._alarm.set(self._rest_until)
-            return
+        return now < self._rest_until
+
+    def _seat_round(self) -> None:
+        now = self._services.timers.time()
         entrants = {entrant.handle: entrant for entrant in self._tournament.entrants}
-        if not any(self._visitors(entrants)):
+        if self._tournament.steering.paused or not any(self._visitors(entrants)):
             self._deadline = None  # With nobody here, nobody is kept waiting.
         elif self._deadline is None:
             self._deadline = now + self._patience
@@ -160,8 +211,10 @@ class Director:
             if engine.server_game:
                 engine.server_game.break_off(BreakOff.ENGINE_NEEDED)
         resumed = stored if white.can_return and black.can_return else None
-        conditions = Conditions(self._tournament.plan.control)
-        server_game = self._games.pair(white, black, conditions, WHITE, resumed, fixture)
+        rated = self._tournament.plan.rated and white.registered and black.registered
+        conditions = replace(conditions_of(self._tournament), rated=rated)
+        frozen = self._tournament.steering.paused
+        server_game = self._games.pair(white, black, conditions, WHITE, resumed, fixture, frozen)
         if fixture.score is None:
             self._playing[fixture] = server_game
 
@@ -169,5 +222,5 @@ class Director:
         fixture.score = score
         self._open.remove(fixture)
         self._unstored.append(fixture)
-        outcome = f"{score} by {remark}" if remark else score
+        outcome = f"{score} by {remark}" if remark else "does not count" if score == VOID else score
         self._announce(f"{fixture.white} - {fixture.black} {outcome}.")

@@ -1,0 +1,42 @@
+"""Who may be heard by whom."""
+
+from knights.lobby.entries import Entries
+from knights.lobby.roster import Roster
+from knights.lobby.server_game import Participant
+from knights.tournament.tournament import Tournament
+
+
+class TalkRules:
+    """Advice can come by any voice, and from somebody who has just stopped watching. So in a
+    tournament or rated game a player hears only the opponent and the director.
+    """
+
+    def __init__(self, roster: Roster, entries: Entries) -> None:
+        self._roster = roster
+        self._entries = entries
+
+    def is_shielded(self, listener: Participant) -> bool:
+        game = self._roster.game_of(listener)
+        return bool(game and (game.fixture or game.conditions.rated))
+
+    def shields(self, listener: Participant, speaker: Participant) -> bool:
+        game = self._roster.game_of(listener)
+        if not game or not self.is_shielded(listener) or speaker.handle in game.handles:
+            return False
+        return not self._entries.directs(speaker, self._entries.holding(game))
+
+    def muting(self, speaker: Participant) -> list[Tournament]:
+        handle = speaker.handle.lower()
+        unfinished = self._entries.unfinished()
+        return [each for each in unfinished if handle in map(str.lower, each.steering.muted)]
+
+    def silences(self, tournament: Tournament, speaker: Participant, listener: Participant) -> bool:
+        """A muted entrant reaches the director alone. Anybody can create a tournament, so others
+        are kept only from its players and spectators, unless the club has a director.
+        """
+        entries = self._entries
+        if entries.directs(listener, tournament):
+            return False
+        entered = tournament in (entries.entered(speaker), entries.entered(listener))
+        watched = any(entries.holding(game) is tournament for game in listener.watching)
+        return entered or watched or bool(entries.club_director)

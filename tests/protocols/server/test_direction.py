@@ -1,0 +1,136 @@
+import pytest
+
+from knights.lobby.scoresheets import server_pgn
+from tests.doubles.server import boards, play
+
+ORDERS = [
+    "join Cup Eve", "leave Cup Ann", "start Cup", "cancel Cup", "hold Cup", "hold Cup off",
+    "next Cup", "pause Cup", "unpause Cup", "result Cup 1 Ann 0-1", "end Cup", "mute Cup Ann",
+    "unmute Cup Ann", "announce Cup Go home",
+]  # fmt: skip
+
+
+async def swiss(club, *names, options="", join=None):
+    """The coach, and the players, whose first games have begun. Each round waits."""
+    coach = await club.guest("Coach")
+    players = [await (join or club.guest)(name) for name in names]
+    await coach.ask(f"tournament create Cup swiss 5 0 {options}", "tournament hold Cup")
+    await coach.ask(*(f"tournament join Cup {name}" for name in names), "tournament start")
+    for player in players[: len(players) // 2 * 2]:
+        await player.until("Creating", "<12>")
+    return coach, *players
+
+
+@pytest.mark.parametrize("order", ORDERS)
+async def test_nobody_else_can_give_an_order(club, order):
+    coach, _, bob = await swiss(club, "Ann", "Bob")
+    rival, _ = await club.guest("Rival"), await club.guest("Eve")
+    await rival.ask("tournament create Other")
+    before = await coach.ask("tournament log Cup", "tournament standings Cup")
+    for somebody in (bob, rival):
+        assert "Only Coach, who directs" in await somebody.ask(f"tournament {order}")
+    after = await coach.ask("tournament log Cup", "tournament standings Cup")
+    assert after.partition("Server time")[0].partition(" UTC")[2] in before
+
+
+async def test_a_pause_stops_clocks_and_waits_and_outlasts_a_restart(club):
+    coach, ann, bob = await swiss(club, "Ann", "Bob")
+    await play(ann, bob, "e4")
+    await coach.ask("tournament pause Cup")
+    assert "director has stopped" in await bob.ask("unpause")
+    bob.drop()
+    await ann.until("Bob has lost the connection")
+    await club.wait(5000)
+    assert "forfeits" not in await ann.ask()
+    await club.restart()
+    coach, ann, bob = [await club.guest(name) for name in ("Coach", "Ann", "Bob")]
+    await bob.until("Continuing", "clock paused")
+    await club.wait(5000)
+    assert "clock is paused" in await bob.ask("e5")
+    await coach.ask("tournament unpause Cup")
+    assert int(boards(await bob.ask("e5"))[-1][25]) > 240_000
+
+
+async def test_a_held_round_takes_in_a_correction_and_a_latecomer(club):
+    coach, ann, bob = await swiss(club, "Ann", "Bob", options="rounds 2")
+    eve = await club.guest("Eve")
+    assert "asks the director" in await eve.ask("tournament join Cup")
+    assert "until this one has all its results" in await coach.ask("tournament next Cup")
+    await coach.ask("tournament join Cup Eve")
+    await play(ann, bob, "e4 e5")
+    await bob.ask("resign")
+    await club.wait(100)
+    assert "Round 2" not in await coach.ask("tournament result Cup 1 bob 0-1")
+    coach.send("tournament next Cup")
+    await eve.until("Round 2: Bob - Eve, Ann has a bye.")
+    log = await coach.ask("tournament log Cup")
+    assert "Coach set Ann - Bob in round 1 to 0-1 (it was 1-0)" in log and "entered Eve" in log
+    assert '[Result "0-1"]' in await coach.ask("tournament pgn Cup")
+    assert '[Result "0-1"]' in "".join(server_pgn(club.lobby.records.store.path))
+
+
+async def test_an_early_end_voids_what_is_unplayed(club):
+    coach, ann, *_ = await swiss(club, "Ann", "Bob", "Eve")
+    coach.send("tournament end Cup")
+    await ann.until("aborted by the tournament's director} *", "finished.")
+    await club.restart()
+    tournament = club.lobby.entries.find("Cup")
+    assert [row.points for row in tournament.standings()] == [0, 0, 0]
+    assert "Eve" in club.server.pgn_path(tournament).with_suffix(".csv").read_text()
+
+
+async def test_a_finished_tournament_is_not_the_next_holders_of_a_guests_name(club):
+    coach, ann, _ = await swiss(club, "Ann", "Bob")
+    coach.send("tournament result Cup 1 Ann 1/2-1/2")
+    await ann.until("drawn by adjudication", "finished.")
+    assert "it was 1/2-1/2" in await coach.ask("tournament result Cup 1 Ann 1-0")
+    coach.send("quit")
+    await coach.rest()
+    other = await club.guest("Coach")
+    assert "has no director" in await other.ask("tournament result Cup 1 Ann 0-1")
+
+
+async def test_one_who_left_cannot_be_drafted_again(club):
+    coach, ann = await club.guest("Coach"), await club.guest("Ann")
+    await coach.ask("tournament create Cup", "tournament join Cup Ann")
+    assert "tournament join Cup" in await ann.ask("tournament leave")
+    assert "who left" in await coach.ask("tournament join Cup Ann")
+
+
+@pytest.mark.parametrize(
+    "advice", ["kibitz Nf3", "tell Ann Nf3", "shout Nf3", "tournament create Nf3"]
+)
+async def test_advice_does_not_reach_a_player_but_the_director_does(club, advice):
+    coach, ann, bob = await swiss(club, "Ann", "Bob")
+    eve = await club.guest("Eve")
+    await eve.ask("observe Ann", advice)
+    await coach.ask("tell Ann sit still", "tournament announce Cup Pizza at six {Game 1")
+    await bob.ask("say good luck")
+    heard = await ann.ask()
+    assert "Nf3" not in heard and "{Game 1" not in heard
+    assert all(words in heard for words in ("sit still", "Pizza at six", "good luck"))
+    assert "Pizza" in await eve.ask()
+
+
+async def test_a_muted_player_reaches_the_director_alone(club):
+    coach, ann, bob = await swiss(club, "Ann", "Bob")
+    await coach.ask("tournament mute Cup bob")
+    assert "muted you" in await bob.ask("say boo", "kibitz boo", "tell Coach sorry")
+    assert "boo" not in await ann.ask() and "sorry" in await coach.ask("tournament unmute Cup Bob")
+    await bob.ask("say hello")
+    assert "hello" in await ann.ask()
+
+
+async def test_a_clubs_director_alone_creates_tournaments(club):
+    ann = await club.guest("Ann")
+    club.lobby.appoint("Coach")
+    assert "Only Coach" in await ann.ask("tournament create Mine")
+
+
+async def test_a_corrected_result_corrects_the_ratings(club):
+    coach, ann, bob = await swiss(club, "Ann", "Bob", options="rated", join=club.member)
+    await play(ann, bob, "e4 e5")
+    assert "The rating of Ann goes from 1500 to 1662." in await bob.ask("resign")
+    await coach.ask("tournament result Cup 1 Ann 0-1")
+    await club.restart()
+    assert "Rating in standard: 1338" in await (await club.member("Ann")).ask("finger")

@@ -1,0 +1,1 @@
+"""The tournaments of a Knights server: for players, spectators and the director."""
