@@ -14,6 +14,7 @@ from knights.match.options import DEFAULT_CLOCK
 from knights.match.settings.config import MAX_ENGINES
 from knights.strength import RATINGS
 from protocols import system
+from ui.qt.browse import browse_for_file
 from ui.qt.engine_box import EngineBox
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
@@ -177,7 +178,7 @@ class MatchForm(QWidget):
             bound.setEnabled(self.sprt.isChecked())
 
     def _choose_book(self) -> None:
-        choose_file(self, tr("Opening book"), self.book.setText).open()
+        browse_for_file(self, tr("Opening book"), self.book.setText)
 
     def _choose_pgn(self) -> None:
         dialog = choose_file(self, tr("File for the games"), self.pgn.setText)
@@ -227,9 +228,8 @@ class MatchForm(QWidget):
         page = frame(
             column(
                 row(label(tr("New match"), "title"), STRETCH, self.back, self.open),
-                scrolling(frame(column(card(inside), STRETCH))),
                 self.message,
-                self.start,
+                scrolling(frame(column(card(inside), self.start, STRETCH, spacing=12))),
                 spacing=12,
             )
         )

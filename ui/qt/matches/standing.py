@@ -14,6 +14,7 @@ from ui.qt.translation import tr
 from ui.qt.widgets import STRETCH, Segmented, column, frame, label, scrolling
 
 _WIDEST_CROSSTABLE = 64
+_BAR = 8
 
 
 class LlrGauge(QWidget):
@@ -22,7 +23,7 @@ class LlrGauge(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.test: SprtState | None = None
-        self.setFixedHeight(self.fontMetrics().height() + 6)
+        self.setFixedHeight(self.fontMetrics().height() + 3 + _BAR)
 
     def show_test(self, test: SprtState | None) -> None:
         self.test = test
@@ -38,18 +39,19 @@ class LlrGauge(QWidget):
             return self.width() * min(1, max(0, (llr - test.lower) / (test.upper - test.lower)))
 
         shades, align = colors(), Qt.AlignmentFlag
+        top = self.height() - _BAR
         left, right = sorted((place(0), place(test.llr)))
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(shades.raised))
-            shade = shades.good_wash if test.llr > 0 else shades.bad_wash
-            painter.fillRect(QRectF(left, 0, right - left, self.height()), QColor(shade))
+            painter.fillRect(QRectF(0, top, self.width(), _BAR), QColor(shades.line))
+            shade = shades.good if test.llr > 0 else shades.bad
+            painter.fillRect(QRectF(left, top, max(2, right - left), _BAR), QColor(shade))
             painter.setPen(QColor(shades.text))
             for side, text in (
                 (align.AlignLeft, f"H0 {test.lower:.2f}"),
                 (align.AlignHCenter, f"LLR {test.llr:.2f}"),
                 (align.AlignRight, f"{test.upper:.2f} H1"),
             ):
-                painter.drawText(self.rect().adjusted(6, 0, -6, 0), side | align.AlignVCenter, text)
+                painter.drawText(self.rect(), side | align.AlignTop, text)
 
 
 class StandingPanel(QWidget):

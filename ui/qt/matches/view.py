@@ -188,5 +188,6 @@ class MatchView(QWidget):
         body.setStretch(0, 1)
         body.setStretch(1, 1)
         whole = column(top, self.message, self.questions, body, spacing=10, margin=16)
+        whole.setContentsMargins(16, 16, 16, 20)  # Notices lie in the last 20 pixels.
         whole.setStretch(3, 1)
         self.setLayout(whole)
