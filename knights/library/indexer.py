@@ -65,13 +65,12 @@ def index_games(
     done, mended, total = 0, 0, backlog.size()
     for results in replay(batches()):
         settled = backlog.settle(sent.popleft(), results)
-        if done // FOLD_WHILE_BUSY < (done + len(results)) // FOLD_WHILE_BUSY:
-            _fold(library)
+        _fold(library, FOLD_WHILE_BUSY)
         done += len(results)
         mended += sum(bool(game.notices) for game in settled)
         notices = [notice for game in settled for notice in game.notices]
         yield IndexProgress(done, max(done, total), notices, mended)
-    _fold(library)
+    _fold(library, FOLD_AT_REST)
 
 
 def catch_up(library: Library) -> None:
@@ -92,8 +91,8 @@ def with_texts(library: Library, games: list[Waiting]) -> list[Waiting]:
     return [game if game.text else game._replace(text=text(game)) for game in games]
 
 
-def _fold(library: Library) -> None:
-    if Backlog(library.store).recent() >= FOLD_AT_REST:
+def _fold(library: Library, least: int) -> None:
+    if Backlog(library.store).recent() >= least:
         from knights.store.segments import fold  # NumPy, which workers and few games do without.
 
         fold(library.store, FOLD_AT_REST)

@@ -299,7 +299,7 @@ def _print_json(games: Iterable[Listed]) -> None:
             "black": game.black, "result": game.score, "unfinished": bool(game.unfinished),
             "plies": game.length, "event": game.event or EVENTS.get(game.kind, ""),
             "white_elo": game.white_elo or None, "black_elo": game.black_elo or None,
-            "eco": game.eco, "opening": game.opening,
+            "eco": game.eco, "opening": game.opening, "variant": game.variant or None,
         }  # fmt: skip
         sys.stdout.write(f"{',' if place else ''}\n  {json.dumps(fields)}")
     print("\n]")

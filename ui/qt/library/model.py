@@ -5,6 +5,7 @@ from typing import Any
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt, pyqtSignal
 from PyQt6.QtGui import QColor
 
+from knights.game.variant import STANDARD, find_variant
 from knights.library.library import Library
 from knights.store.listing import Listed, Order
 from knights.text.errors import KnightsError
@@ -27,6 +28,13 @@ _MOST_KEPT = 5_000
 
 def result_text(game: Listed) -> str:
     return tr("Unfinished") if game.unfinished else score_in_print(game.score)
+
+
+def occasion_text(game: Listed) -> str:
+    """The event, after the variant if it is one."""
+    variant = find_variant(game.variant)
+    title = tr(variant.title) if variant and variant is not STANDARD else ""
+    return " · ".join(filter(None, (title, game.occasion)))
 
 
 class GamesModel(QAbstractTableModel):
@@ -89,7 +97,7 @@ class GamesModel(QAbstractTableModel):
         if role == Role.DisplayRole:
             cells = (
                 game.white, game.white_elo or "", game.black, game.black_elo or "",
-                result_text(game), game.moves, game.date, game.eco, game.occasion,
+                result_text(game), game.moves, game.date, game.eco, occasion_text(game),
             )  # fmt: skip
             return printable(str(cells[column]))
         if role == Role.ToolTipRole:

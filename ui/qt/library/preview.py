@@ -5,12 +5,11 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QFrame
 
-from knights.game.variant import STANDARD, find_variant
 from knights.store.listing import Listed
 from knights.text.language import ngettext
 from ui.qt.board.widget import BoardWidget
 from ui.qt.game.opening import OpeningLabel
-from ui.qt.library.model import result_text
+from ui.qt.library.model import occasion_text, result_text
 from ui.qt.translation import tr
 from ui.qt.widgets import (
     STRETCH,
@@ -74,10 +73,7 @@ class Preview(QFrame):
         self.opening.show_position(board)
         self.white.setText(game.white if game else "")
         self.black.setText(game.black if game else "")
-        details: tuple[str, ...] = (result_text(game), game.date, game.occasion) if game else ()
-        variant = find_variant(game.variant) if game else None
-        if variant and variant is not STANDARD:
-            details = (tr(variant.title), *details)
+        details = (result_text(game), game.date, occasion_text(game)) if game else ()
         self.details.setText(" · ".join(filter(None, details)))
         unfinished = bool(game and game.unfinished)
         resumable = bool(game and unfinished and game.kind == "local")

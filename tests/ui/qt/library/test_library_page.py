@@ -228,4 +228,4 @@ def test_a_variant_game_is_previewed_by_its_own_rules(page, variant):
     page.open_text(game_text({"Variant": variant.pgn}, sans))
     until(lambda: page.count.text() == "3 games")
     assert page.fen() == board.fen()
-    assert page.preview.details.text().startswith(variant.title)
+    assert page.table.games.index(0, 8).data() == variant.title
