@@ -317,7 +317,7 @@ class LichessSite:
         if not (proved and same and len(form["code_verifier"]) >= 43):
             raise Barred("invalid_grant")
         grant = {"token_type": "Bearer", "access_token": self.browser_user.token, "expires_in": 1}
-        return self._json(grant, None)
+        return self._json(grant, "Grant")
 
     async def _revoke(self, request):
         self._caller(request).scopes = ()
@@ -329,7 +329,7 @@ class LichessSite:
             user.token: {"userId": user.id, "scopes": ",".join(user.scopes), "expires": None}
             for user in self.users.values()
         }
-        return self._json({token: known.get(token)}, None)
+        return self._json({token: known.get(token)}, "TokenTest")
 
     async def _account(self, request):
         user = self._caller(request)
@@ -405,7 +405,7 @@ class LichessSite:
         terms = _terms(form)
         if terms["days"]:
             self.seeks.append((user, terms, None))
-            return self._json({"id": next(self._ids)}, None)
+            return self._json({"id": next(self._ids)}, "Seek")
         terms["clock"] = int(float(form["time"]) * 60), int(form["increment"])
         if user.bot or speed_of(terms["clock"]) not in ("rapid", "classical"):
             return self._json({"error": {"global": ["Invalid time control"]}}, None, 400)
@@ -421,7 +421,7 @@ class LichessSite:
         computer = SiteUser(f"Stockfish level {form['level']}", level=int(form["level"]))
         color = form.get("color") != "black"
         game = self.start(*((user, computer) if color else (computer, user)), **_terms(form))
-        return self._json(game.summary(color), None, 201)
+        return self._json(game.created_json(color), "AiGame", 201)
 
     async def _challenge(self, request):
         user, form = self._caller(request), await _form(request)

@@ -305,6 +305,11 @@ class SiteGame(Observer):
             "compat": {"bot": True, "board": "ullet" not in self.speed},
         }  # fmt: skip
 
+    def created_json(self, color):
+        kept = ("id", "fullId", "variant", "speed", "perf", "rated", "fen", "status")
+        about = {key: value for key, value in self.summary(color).items() if key in kept}
+        return about | {"source": "ai", "turns": 0, "player": "white", "createdAt": self.created}
+
     def exported(self):
         black, white = self.players
         tags = {"White": white.name, "Black": black.name, "Site": f"{self.site.url}/{self.id}"}

@@ -140,4 +140,5 @@ class Listing(QTableView, Generic[T]):
         if not self.rows.items and (viewport := self.viewport()):
             with QPainter(viewport) as painter:
                 painter.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
-                painter.drawText(viewport.rect(), Qt.AlignmentFlag.AlignCenter, self._empty)
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(viewport.rect(), flags, self._empty)

@@ -17,6 +17,7 @@ from ui.wording.online import absence_in_words, player_in_words, terms_in_words
 
 EXTRA_SECONDS = 15
 CHAT_HEIGHT = 112
+LEAST_CHAT_HEIGHT = 46  # The line to type into. In a low window, an offer needs the rest.
 
 
 class GamePane(QWidget):
@@ -47,7 +48,9 @@ class GamePane(QWidget):
         )
         self._opponent_away = False
         box = card(row(self.chat), 6)
-        box.setFixedHeight(CHAT_HEIGHT)
+        box.setMaximumHeight(CHAT_HEIGHT)
+        box.setMinimumHeight(LEAST_CHAT_HEIGHT)
+        self.chat.transcript.setMinimumHeight(1)
         self.view.add_panel(self._claims)
         self.view.add_panel(box)
         self.view.footer.addWidget(self.more_time)
@@ -84,7 +87,10 @@ class GamePane(QWidget):
         words = absence_in_words(name, seconds)
         self._opponent_away = seconds is not None
         self._claims.setEnabled(seconds == 0)
-        self.view.status.show_fault(words if self._opponent_away else "")
+        if Capability.CLAIMS in self._client.capabilities:
+            self.view.status.say(words)  # The buttons to claim with need the fault's room.
+        else:
+            self.view.status.show_fault(words if self._opponent_away else "")
         self.view.shell.announce(words)
         self.chat.add(words)
         self._show_buttons()
@@ -124,6 +130,7 @@ class GamePane(QWidget):
         if self._opponent_away and game and game.manager.game.result:
             self._opponent_away = False
             self.view.status.show_fault("")
+            self.view.status.say(game.manager.game.result.detail)
         timed = bool(game and self.clock_runs and game.manager.game.terms.white_clock.timed)
         self.more_time.setVisible(timed and Capability.MORE_TIME in offered)
         self._claims.setVisible(timed and self._opponent_away and Capability.CLAIMS in offered)

@@ -22,8 +22,8 @@ class OwnGames(QWidget):
                 lambda game: player_in_words(game.opponent, game.rating),
                 lambda game: game.opponent.lower(),
             ),
-            Column(tr("Game"), 210, own_game_in_words, own_game_in_words),
-            Column(tr("Turn"), 120, self._turn, self._turn),
+            Column(tr("Game"), 0, own_game_in_words, own_game_in_words),
+            Column(tr("Turn"), 104, self._turn, self._turn),
         ]
         empty = tr("You have no game in progress. Post a seek, or challenge somebody.")
         self.games: Listing[OwnGame] = Listing(tr("Your games"), columns, 2, empty)

@@ -155,7 +155,10 @@ class OnlinePage(Page):
 
     def _switch(self) -> None:
         self._cancel()
+        by_keyboard = self.service.isAncestorOf(self.focusWidget())
         self._choose(self.service.value)
+        if not by_keyboard:
+            self._chosen_form.setFocus()
 
     def _cancel(self) -> None:
         if self._attempt:

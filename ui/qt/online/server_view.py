@@ -277,4 +277,6 @@ def _gives_way(pane: GamePane, game: OnlineGame) -> bool:
     shown = pane.game
     if not shown or shown.live or (shown.seat is None) != (game.seat is None):
         return False
+    if game.seat and game.seat.local and (game.correspondence or shown.correspondence):
+        return shown.id == game.id  # These come and go beside other games.
     return game.seat is not None or (shown.id == game.id and not shown.manager.game.result)
