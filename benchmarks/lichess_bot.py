@@ -44,6 +44,7 @@ def peer(site, bot, engine, scratch, options):
         "challenge": {
             "concurrency": AT_ONCE, "max_simultaneous_games_per_user": AT_ONCE,
             "variants": ["standard"], "time_controls": ["rapid"], "modes": ["casual"],
+            "accept_bot": True,
         },
         "matchmaking": {"allow_matchmaking": False},
     }  # fmt: skip

@@ -341,7 +341,7 @@ class LichessSite:
         return self._json([{"id": name, "name": name, "online": True} for name in names], None)
 
     async def _playing(self, request):
-        games = list(self._games_of(self._caller(request)))
+        games = [game | {"status": "started"} for game in self._games_of(self._caller(request))]
         waiting = sum(game["isMyTurn"] for game in games)
         return self._json({"nowPlaying": games, "nbMyTurn": waiting}, "NowPlaying")
 

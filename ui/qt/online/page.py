@@ -100,7 +100,7 @@ class OnlinePage(Page):
             online_service="fics",
             fics_host=account.host,
             fics_port=account.port,
-            fics_user=account.user,
+            fics_user=account.name or account.user,
         )
         await entry.save_password()
 

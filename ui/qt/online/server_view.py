@@ -14,6 +14,7 @@ from protocols.online.events import LineKind, Listener, Status
 from protocols.online.game import OnlineGame
 from protocols.online.lobby import Id, OnlineChallenge, OwnGame
 from protocols.online.session import Capability
+from ui.qt.club.pane import club_pane
 from ui.qt.game.offer_bar import NO_KEYS, YES_KEYS
 from ui.qt.online.finder import REFRESH_MS, Finder
 from ui.qt.online.game_pane import GamePane
@@ -76,6 +77,9 @@ class ServerView(QWidget, Listener):
         layout = column(self.tabs)
         layout.setContentsMargins(20, 4, 20, 0)
         self.setLayout(layout)
+        self.club = club_pane(shell, self.client, self.tabs)
+        if self.club:
+            self.club.terms_changed.connect(lambda: self.wish.allow(self.client.session))
         self.setFocusProxy(self.tabs.currentWidget())
         add_shortcut(self, "Ctrl+W", lambda: self._close(self.pane) if self.pane else None)
 
@@ -121,6 +125,8 @@ class ServerView(QWidget, Listener):
             pane.changed.connect(partial(self._mark_turn, pane))
             add_close_button(self._bar, self.tabs.addTab(pane, ""), partial(self._close, pane))
         pane.show_game(game)
+        if self.club:
+            self.club.accompany(pane.view, game)
         self.tabs.setTabText(
             self.tabs.indexOf(pane), " – ".join(map(self.client.name_of, pane.names))
         )
