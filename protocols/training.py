@@ -13,6 +13,7 @@ from knights.game.thought import Thought, white_score
 from knights.library.library import Library
 from knights.library.review import MoveVerdict, Review, annotate, positions, winning_chances
 from knights.library.training.exercise import Attempt, Feedback
+from knights.pgn.split import RawGame
 from knights.pgn.tree import parse_game, tree_text
 from knights.store.training import DeckKind, TrainingStore
 from knights.text.errors import BusyError, KnightsError
@@ -87,26 +88,34 @@ async def _review(
 ) -> Reviewed | None:
     """None if there is nothing to do: it has no moves, has a review, or has been deleted."""
     boards, thoughts = list[chess.Board](), list[Thought]()
-    # The game is read again after the search, since its owner may have edited it meanwhile.
+    # A game that its owner edits during the search is read again. Threads keep a window moving.
     while any(not listed.unfinished for listed in library.describe([game_id])):
         try:
-            game = parse_game(library.raw(game_id), notices=[])
+            text = library.text(game_id)
+            game, wanted = await asyncio.to_thread(_read, library.raw(game_id))
         except KnightsError as error:
             return Reviewed(game_id, None, error)
-        if not game.variations or Review.of(game):
+        if not wanted:
             return None
         try:
-            if boards != (wanted := positions(game)):
+            if boards != wanted:
                 boards, thoughts = wanted, await reviewer.consider(wanted, on_progress)
-                continue
-            review = annotate(game, thoughts, reviewer.name)
-            library.save(tree_text(game), game_id)
-            return Reviewed(game_id, game, review)
+            review = await asyncio.to_thread(annotate, game, thoughts, reviewer.name)
+            annotated = await asyncio.to_thread(tree_text, game)
+            if any(library.describe([game_id])) and library.text(game_id) == text:
+                library.save(annotated, game_id)
+                return Reviewed(game_id, game, review)
         except UnplayedVariantError as error:
             return Reviewed(game_id, game, error)
         except BusyError:
             await asyncio.sleep(_RETRY_SECONDS)
     return None
+
+
+def _read(raw: RawGame) -> tuple[chess.pgn.Game, list[chess.Board]]:
+    """With the positions to look at, if it needs a review."""
+    game = parse_game(raw, notices=[])
+    return game, positions(game) if game.variations and not Review.of(game) else []
 
 
 def _past_forced(board: chess.Board) -> chess.Board:

@@ -1,18 +1,22 @@
 import asyncio
 import random
+from contextlib import closing
 
 import chess
 import pytest
 
 from knights.files.settings import Settings
 from knights.game.variant import ATOMIC, VARIANTS
+from knights.library.library import Library
 from knights.library.training.exercise import Attempt, Exercise, Feedback
-from knights.store.training import DeckKind
+from knights.store import Store
+from knights.store.training import DeckKind, TrainingStore
 from knights.text.errors import KnightsError
 from protocols.engines.guard import GUARD
 from protocols.engines.review import Reviewer
 from protocols.engines.spec import Limits
-from protocols.training import answer, reveal
+from protocols.training import answer, reveal, review_queued
+from tests.doubles.library import DRAWN, SCHOLAR, take_in
 
 BUNDLED = Settings(analysis_engine="builtin")
 
@@ -67,3 +71,23 @@ def test_no_solution_is_given_or_graded_during_an_online_game():
     finally:
         GUARD.release("game")
     assert grades == []
+
+
+def test_edits_and_deletions_during_a_review_stand():
+    library = Library(Store())
+    take_in(library, SCHOLAR + DRAWN)
+
+    def meddle(left, done, total):
+        if (left, done) == (2, 1):
+            library.save(SCHOLAR.replace("Eyeing f7.", "Mine."), 1)
+        elif done == 1:
+            library.delete([2])
+
+    async def run(training):
+        async with Reviewer(BUNDLED, limits=Limits(depth=2)) as reviewer:
+            return [each.id async for each in review_queued(library, training, reviewer, meddle)]
+
+    with closing(TrainingStore()) as training:
+        training.enqueue([1, 2])
+        assert asyncio.run(run(training)) == library.find() == [1]
+    assert "Mine." in library.text(1) and "[%eval" in library.text(1)
