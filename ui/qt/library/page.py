@@ -54,6 +54,7 @@ class LibraryPage(Page):
         self.reader = Reader(shell, self._search_failed)
         self.indexer = indexer_of(shell)
         self.count = label(role="muted")
+        self.count.setMinimumWidth(1)  # It gives way to Repair.
         self.indexing = ElidedLabel(role="muted")
         self.search = QLineEdit()
         self.search.setMaxLength(200)
@@ -69,6 +70,8 @@ class LibraryPage(Page):
         set_tip(self.repair_button, tr("Keep all that is sound, and set the damaged file aside"))
         self.repair_button.hide()
         self.import_button = Button(tr("Import"), "import", on_click=self._choose_import)
+        self.fetch_button = Button(tr("Fetch"), on_click=self._fetch)
+        set_tip(self.fetch_button, tr("Add a player's games from Lichess or chess.com"))
         self.export_button = Button(tr("Export"), "export", on_click=self._export_selected)
         self.more_button = icon_button("more", tr("More ways to import and export"), self._more)
         set_tip(self.import_button, tr("Add games from PGN files (Ctrl+O), or drop them here"))
@@ -133,7 +136,13 @@ class LibraryPage(Page):
         return False
 
     def _lay_out(self) -> None:
-        buttons = row(self.repair_button, self.import_button, self.export_button, self.more_button)
+        buttons = row(
+            self.repair_button,
+            self.import_button,
+            self.fetch_button,
+            self.export_button,
+            self.more_button,
+        )
         heading = row(label(tr("Library"), "title"), self.count, self.indexing, buttons, spacing=14)
         heading.setStretchFactor(self.indexing, 1)
         finding = row(self.groups, self.search, self.filter_button)
@@ -257,7 +266,6 @@ class LibraryPage(Page):
         menu = self._new_menu()
         ask = partial(dialogs.choose_collection, self, self.groups.collections, self._choose_import)
         add_entry(menu, tr("Import into a collection…"), ask)
-        add_entry(menu, tr("Fetch from Lichess or chess.com…"), self._fetch)
         menu.addMenu(self.encoding)
         if self.table.games.ids:
             add_entry(
