@@ -11,7 +11,6 @@ from protocols.engines.features import Features
 from protocols.engines.probing import ComplianceError, Grade, Puzzle, legal_move
 
 _MOVE = r"(?:move |My move is\s*:?|\d+\.?\s*\.\.\.)\s*(\S+)"
-_FEATURE_WAIT = 2.0  # As the protocol has it.
 _PROD_EVERY = 0.2
 
 
@@ -21,7 +20,6 @@ class XBoardExaminer(Examiner):
         talk, began = self.talk, time.monotonic()
         talk.send("xboard", "protover 2")
         while not features.done:
-            patience = _FEATURE_WAIT if features.done is None else 3 * talk.patience
             if found := await talk.listen(r".*?(feature .*)", _PROD_EVERY):
                 talk.send(*features.take(found[1]).splitlines())
             elif talk.ending:
@@ -29,7 +27,7 @@ class XBoardExaminer(Examiner):
             else:
                 # GNU Chess stays mute until more input has come, and may lose the first.
                 talk.send("easy" if features.announced else "protover 2")
-            if time.monotonic() - began > patience:
+            if time.monotonic() - began > talk.patience * (1 if features.done is None else 3):
                 break
         if features.done is False:
             raise ComplianceError(_("it sent `done=0`, and no `done=1` followed"))

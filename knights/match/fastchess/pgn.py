@@ -76,6 +76,8 @@ def _comment(whole: MatchGame, index: int) -> Iterator[str]:
 
 def _tags(whole: MatchGame) -> dict[str, str]:
     start = whole.start_tags()
+    if whole.config.variant.shuffled:
+        start["FEN"] = whole.game.terms.board().shredder_fen()
     start = {name: start[name] for name in ("SetUp", "FEN", "Variant") if name in start}
     if whole.config.conventions.minimal_pgn:
         return whole.roster() | start
