@@ -1,6 +1,7 @@
 """Holds many games on a loopback server, then kills it and resumes them all.
 
-    python -m benchmarks.server_load [--games 1000] [--seconds 60] [--stuck]
+    python -m benchmarks.server_load [--games 3000] [--seconds 60] [--stuck]
+    python -m benchmarks.server_load --games 500 --peer PORT PID     # another FICS server
 
 Each game makes one move a second, evenly spread. A move's time runs from the mover's write to the
 opponent's read, so it includes this program's own delays.
@@ -65,7 +66,9 @@ class Client(asyncio.Protocol):
     async def login(cls, port: int, name: str) -> "Client":
         _, client = await asyncio.get_running_loop().create_connection(cls, LOOPBACK, port)
         code = _rejoin_codes.get(name, "")
-        welcome = await client.ask(name, code, "set seek 0", "iset ms 1", until="ms set.")
+        welcome = await client.ask(
+            name, code, "set seek 0", "style 12", "iset ms 1", until="ms set"
+        )
         _rejoin_codes[name] = "".join(re.findall(r"code is (\w+)", welcome.decode("latin-1")))
         return client
 
@@ -141,6 +144,16 @@ async def seat(port: int, numbers: Iterable[int]) -> list[tuple[Client, Client]]
     return pairs
 
 
+async def _challenge(port: int, number: int) -> tuple[Client, Client]:
+    """As `seat`, for a server without rooms."""
+    white = await Client.login(port, handle("White", number))
+    black = await Client.login(port, handle("Black", number))
+    await white.ask(f"match {handle('Black', number)} 30 0 white", until="Issuing")
+    await black.ask("accept", until="<12>")
+    await white.ask("date", until="time")
+    return white, black
+
+
 async def _never_read(port: int, games: int) -> None:
     """Observes all the games it may, keeps asking for long replies, and reads nothing."""
     for attempt in range(1000):
@@ -181,42 +194,61 @@ async def _lost_moves(folder: Path, pairs: list[Pair]) -> int:
         await process.wait()
 
 
-async def measure(folder: Path, games: int, seconds: int, stuck: bool) -> bool:
-    system.allow_open_files(4 * games + 100)
+async def _hold(
+    seated: list[tuple[Client, Client]], pid: int, seconds: int
+) -> tuple[list[Pair], bool]:
+    """Plays, prints the figures, and says whether they meet the goal."""
     scripts = [random_game(seed, seconds + 2) for seed in range(_SCRIPTS)]
     delays: list[float] = []
+    pairs = [Pair(*two, scripts[n % _SCRIPTS], delays) for n, two in enumerate(seated)]
+    server = psutil.Process(pid)
+    server.cpu_percent()
+    gc.disable()  # This program's pauses would count against the server.
+    missed = await _play(pairs, seconds)
+    megabytes, busy = server.memory_info().rss / 1e6, server.cpu_percent()
+    delays.sort()
+    median, p99, worst = (delays[int(share * (len(delays) - 1))] for share in (0.5, 0.99, 1))
+    print(f"{len(pairs)} games, {len(delays)} moves relayed in {seconds} s, {missed} left out")
+    print(f"median {median * 1e3:.2f} ms, 99% {p99 * 1e3:.2f} ms, worst {worst * 1e3:.1f} ms")
+    print(f"server: {megabytes:.0f} MB, {busy:.0f}% of one core", flush=True)
+    for pair in pairs[:_BATCH]:  # So that the server is killed with moves on their way.
+        pair.move()
+    return pairs, p99 <= GOAL_SECONDS and megabytes < GOAL_MEGABYTES and not missed
+
+
+async def measure(folder: Path, games: int, seconds: int, stuck: bool) -> bool:
+    system.allow_open_files(4 * games + 100)
     process, (port,) = await launch(folder)
     try:
         seated = await seat(port, range(games))
-        pairs = [Pair(*two, scripts[n % _SCRIPTS], delays) for n, two in enumerate(seated)]
         nuisance = asyncio.ensure_future(_never_read(port, games)) if stuck else None
-        server = psutil.Process(process.pid)
-        server.cpu_percent()
-        gc.disable()  # This program's pauses would count against the server.
-        missed = await _play(pairs, seconds)
-        megabytes, busy = server.memory_info().rss / 1e6, server.cpu_percent()
+        pairs, met = await _hold(seated, process.pid, seconds)
         if nuisance:
             nuisance.cancel()
     finally:
-        process.kill()  # With moves still on their way.
+        process.kill()
         await process.wait()
     await asyncio.sleep(0.2)
-    delays.sort()
-    median, p99, worst = (delays[int(share * (len(delays) - 1))] for share in (0.5, 0.99, 1))
-    print(f"{games} games, {len(delays)} moves relayed in {seconds} s, {missed} left out")
-    print(f"median {median * 1e3:.2f} ms, 99% {p99 * 1e3:.2f} ms, worst {worst * 1e3:.1f} ms")
-    print(f"server: {megabytes:.0f} MB, {busy:.0f}% of one core")
     lost = await _lost_moves(folder, pairs)
     print(f"after kill -9: {lost} of {sum(pair.announced for pair in pairs)} announced moves lost")
-    return p99 <= GOAL_SECONDS and megabytes < GOAL_MEGABYTES and not missed and not lost
+    return met and not lost
+
+
+async def measure_peer(port: int, pid: int, games: int, seconds: int) -> None:
+    system.allow_open_files(2 * games + 100)
+    await _hold([await _challenge(port, number) for number in range(games)], pid, seconds)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--games", type=int, default=3000)
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--stuck", action="store_true", help="add a client that never reads")
+    parser.add_argument("--peer", type=int, nargs=2, metavar=("PORT", "PID"))
     options = parser.parse_args()
+    if options.peer:
+        system.run(measure_peer(*options.peer, options.games, options.seconds))
+        return
     with tempfile.TemporaryDirectory() as folder:
         met = system.run(measure(Path(folder), options.games, options.seconds, options.stuck))
     sys.exit(0 if met else "The goal was missed")

@@ -23,6 +23,9 @@ _RESERVED = frozenset({
     "movelist", "password", "room", "server", "tournament", "you", "your",
 })  # fmt: skip
 _NAME_PUNCTUATION = frozenset(" .-'’")
+_SPELT_OUT = str.maketrans(  # Unicode does not take these apart into a letter and an accent.
+    {"Æ": "Ae", "æ": "ae", "Œ": "Oe", "œ": "oe", **dict(zip("ØøŁłĐđı", "OoLlDdi", strict=True))}
+)
 _LOOKALIKE_SCRIPTS = frozenset({"LATIN", "GREEK", "CYRILLIC"})
 _BOT_PUNCTUATION = frozenset(" !?.-")
 
@@ -72,7 +75,7 @@ def plain_handle(name: str) -> str:
 
     Where the letters A to Z do not say it all, four more stand for the rest.
     """
-    spelt = "".join(filter(str.isalnum, _unaccented(name)))
+    spelt = "".join(filter(str.isalnum, _unaccented(name.translate(_SPELT_OUT))))
     letters = re.sub("[^A-Za-z]", "", spelt)
     if letters == spelt and 3 <= len(letters) <= LONGEST_HANDLE:
         return letters

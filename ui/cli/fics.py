@@ -10,7 +10,7 @@ import click
 
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
-from ui.cli.frontend import text_option, wants_window
+from ui.cli.frontend import rating_option, text_option, wants_window
 
 if TYPE_CHECKING:
     from protocols.engines.spec import EngineSpec
@@ -24,6 +24,7 @@ PASSWORD_VARIABLE = "KNIGHTS_FICS_PASSWORD"
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: 5000.")
 @click.option("--user", metavar="NAME", help="Default: a guest.")
 @click.option("--engine", help="This engine plays in your place.")
+@rating_option
 @click.option("--accept-all", is_flag=True, help="Accept every challenge while no game is on.")
 @click.option("--tls", is_flag=True, help="Connect with TLS.")
 @click.option(
@@ -47,6 +48,7 @@ def command(
     port: int | None,
     user: str | None,
     engine: str | None,
+    rating: int | None,
     accept_all: bool,
     tls: bool,
     certificate: Path | None,
@@ -59,6 +61,7 @@ def command(
 
     A password comes from KNIGHTS_FICS_PASSWORD, from the keyring, or from a prompt.
     """
+    from protocols.engines.handicap import shortfall
     from protocols.engines.spec import EngineSpec
     from protocols.fics import account as accounts
     from ui.wording.language import choose_language
@@ -82,8 +85,12 @@ def command(
         words = _("No password is saved for {name} on {server}.")
         print(words.format(name=account.user, server=account.server))
         return
-    spec = EngineSpec.parse(engine) if engine else None
-    if not wants_window(text):
+    if rating and not engine:
+        raise UsageError(_("--rating is an engine's: name one with --engine"))
+    spec = replace(EngineSpec.parse(engine), rating=rating) if engine else None
+    if spec and (remark := shortfall(spec)):
+        print(remark)
+    if not wants_window(text or bool(rating)):  # The login form has no place for a rating.
         sys.exit(_in_terminal(account, spec, accept_all, save_password))
 
     from ui.qt.app import run_window_on

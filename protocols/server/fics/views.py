@@ -187,9 +187,14 @@ def _board(server_game: ServerGame) -> m.Style12:
         len(game.plies),
         verbose_move(last.move, last.san) if last else None,
         last.spent if last else 0.0,
-        last.san if last else None,
+        _san(last.san) if last else None,
         ticking=timed and server_game.clocks_run and not manager.paused,
     )
+
+
+def _san(san: str) -> str:
+    """FICS names a dropped pawn, which python-chess does not."""
+    return f"P{san}" if san[0] == "@" else san
 
 
 def game_end(server_game: ServerGame) -> m.GameEnd:
@@ -240,7 +245,7 @@ def move_list(
         lines += [_start_board(start, number, white, black, conditions), ""]
     lines += [f"Move  {white:23} {black}", f"----  {'-' * 21}   {'-' * 21}"]
     halves: list[tuple[str | None, float | None]] = [(None, None)] * (start.turn == BLACK)
-    halves += [*((ply.san, ply.spent) for ply in game.plies), (None, None)]
+    halves += [*((_san(ply.san), ply.spent) for ply in game.plies), (None, None)]
     for row, (first, second) in enumerate(zip(halves[::2], halves[1::2], strict=False)):
         if first[0] or second[0]:
             lines.append(listing.ListRow(start.fullmove_number + row, *first, *second))

@@ -79,7 +79,10 @@ async def test_crazyhouse_has_holdings_and_drops_as_on_fics(club):
     await begin(ann, bob, "Bob", "5 0 crazyhouse")
     await play(ann, bob, "e4 d5 exd5 Qxd5")
     text = await ann.ask("P@e4")
-    assert "P/@@-e4" in text and text.count("<b1> game 1 white [] black [P]") == 1
+    assert (
+        boards(text)[-1][27:30:2] == ["P/@@-e4", "P@e4"]
+        and text.count("<b1> game 1 white [] black [P]") == 1
+    )
     assert "<fen>" not in text and "<kn>" not in text
 
 
