@@ -58,7 +58,11 @@ def test_a_lengthened_tournament_equals_an_unbroken_one_though_killed(home, matc
     match(*begin, "--games", 4)
     chance = random.Random(1)
     kills = [kill_at_random(["match", "--games", 20], home / "t.pgn", chance) for _ in range(3)]
-    assert any(kills) and match("--resume", "--games", 20)["engines"] == unbroken["engines"]
+    resumed = match("--resume", "--games", 20)
+    assert any(kills) and resumed["crosstable"] == unbroken["crosstable"]
+    for ours, theirs in zip(resumed["engines"], unbroken["engines"], strict=True):
+        # The ratings' sums run in the order in which the games ended.
+        assert ours == pytest.approx(theirs, abs=1e-6)
     assert games_in(home / "t.pgn") == games_in(home / "whole.pgn")
 
 
