@@ -1,9 +1,12 @@
 """The window's words: ours through gettext, and Qt's own through its catalogue."""
 
+from PyQt6 import sip
 from PyQt6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
 from PyQt6.QtGui import QKeySequence
 
 from knights.text.language import _
+
+_installed: list[QTranslator] = []
 
 
 def tr(text: str) -> str:
@@ -23,12 +26,12 @@ def key_names(keys: str) -> str:
 
 def translate_qt(language: str) -> None:
     """For Qt's file dialogs, context menus and names of keys."""
-    app = QCoreApplication.instance()
-    assert app
-    translator = app.findChild(QTranslator)  # It lives and dies with its application.
-    if translator is None:
-        translator = QTranslator(app)
-    app.removeTranslator(translator)
-    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    if language != "en" and translator.load(f"qtbase_{language}", folder):
-        app.installTranslator(translator)
+    while _installed:
+        if not sip.isdeleted(old := _installed.pop()):  # It goes with its application.
+            QCoreApplication.removeTranslator(old)
+    if language != "en":
+        translator = QTranslator()
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if translator.load(f"qtbase_{language}", folder):
+            QCoreApplication.installTranslator(translator)
+            _installed.append(translator)

@@ -91,6 +91,7 @@ class _Themed(QAbstractButton):
     """What both kinds of button share: an icon that follows the theme, and focus by Tab alone."""
 
     _icon = ""
+    _drawn: tuple[object, ...] = ()
 
     def _set_up(self, text: str, icon: str, on_click: OnClick) -> None:
         self.setText(text)
@@ -108,8 +109,11 @@ class _Themed(QAbstractButton):
             plain, checked = fixed or colors().muted, fixed or colors().accent
             gap = 5 if self.text() and isinstance(self, QPushButton) else 0
             size = round(icons.SIZE * scale())
-            self.setIcon(icons.icon(name, plain, checked, size, self.devicePixelRatioF(), gap))
-            self.setIconSize(QSize(size + gap, size))
+            look = (name, plain, checked, size, self.devicePixelRatioF(), gap)
+            if look != self._drawn:  # Each new parent changes the style, and seldom the look.
+                self._drawn = look
+                self.setIcon(icons.icon(*look))
+                self.setIconSize(QSize(size + gap, size))
 
     def changeEvent(self, event: QEvent | None) -> None:
         if event and event.type() == QEvent.Type.StyleChange:

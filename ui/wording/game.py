@@ -89,11 +89,14 @@ def score_in_print(score: str) -> str:
 
 
 def clock_face(seconds: float) -> str:
-    """As in "4:59", with hours where needed and tenths under ten seconds."""
+    """As in "4:59", with hours or days where needed and tenths under ten seconds."""
     if seconds == math.inf:
         return ""
     tenths = int(max(seconds, 0.0) * 10)
     minutes, whole = divmod(tenths // 10, 60)
+    days, hours = divmod(minutes // 60, 24)
+    if days:
+        return _("{days} d {hours} h").format(days=days, hours=hours)
     if minutes >= 60:
         return f"{minutes // 60}:{minutes % 60:02}:{whole:02}"
     return f"{minutes}:{whole:02}" + (f".{tenths % 10}" if tenths < 100 else "")

@@ -73,7 +73,9 @@ class EngineManager(QWidget):
         self._shell.notify(tr("{engine} was removed. Its files are kept.").format(engine=name))
 
     def _follow_maia(self, available: bool) -> None:
+        is_adding = self.form.isVisible()  # A download may end while somebody types.
         self._follow_renaming(*(("", MAIA) if available else (MAIA, "")))
+        self._show_form(is_adding)
 
     def _follow_renaming(self, old: str, new: str) -> None:
         """`old` is empty for a new engine, and `new` for one that has gone."""
