@@ -3,8 +3,6 @@
 import chess
 
 from knights.game import Game, Ply
-from knights.pgn.move_input import looks_like_move, read_move
-from knights.pgn.write import move_number
 from knights.text.language import N_, _, pgettext
 
 _ENGLISH_LETTERS = "KQRBNP"
@@ -55,16 +53,22 @@ def typed_piece(letter: str) -> chess.Piece | None:
 
 def read_typed_move(board: chess.Board, text: str) -> chess.Move:
     """Reads `shown_move` back. Raises `UsageError`."""
+    from knights.pgn.move_input import read_move
+
     return read_move(board, text, letters=piece_letters()[:-1])
 
 
 def is_typed_move(text: str) -> bool:
     """Whether `text` has the shape of a move in some position."""
+    from knights.pgn.move_input import looks_like_move
+
     return looks_like_move(text, piece_letters()[:-1])
 
 
 def last_move_numbered(game: Game) -> str:
     """As in "12... Nf6"."""
+    from knights.pgn.write import move_number
+
     return f"{move_number(game.board.ply() - 1)} {shown_move(game.plies[-1].san)}"
 
 

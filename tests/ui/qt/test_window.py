@@ -11,7 +11,7 @@ from PyQt6 import sip
 from PyQt6.QtCore import QMimeData, QPoint, QPointF, QRect, Qt, QUrl
 from PyQt6.QtGui import QDropEvent
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
+from PyQt6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QTabBar, QWidget
 
 from knights.files.settings import settings_file
 from knights.game.variant import ATOMIC
@@ -62,7 +62,11 @@ def test_tab_reaches_every_control_and_each_has_a_name(window, screen):
         if button.focusPolicy() != Qt.FocusPolicy.NoFocus:  # One of a group stands for the rest.
             assert set(button.group().buttons() if button.group() else [button]) & reached
     for control in reached:
-        assert control.accessibleName() or (isinstance(control, QAbstractButton) and control.text())
+        if isinstance(control, QTabBar):  # A screen reader reads the tab.
+            assert control.tabText(control.currentIndex())
+        else:
+            is_button = isinstance(control, QAbstractButton)
+            assert control.accessibleName() or (is_button and control.text())
 
 
 def test_the_focus_stays_near_a_button_that_hides_itself(window):

@@ -5,7 +5,6 @@ import asyncio
 import chess
 from PyQt6 import sip
 
-from knights.game.opening_names import opening_at, opening_of
 from ui.qt.widgets import ElidedLabel, set_tip
 
 
@@ -22,12 +21,18 @@ class OpeningLabel(ElidedLabel):
         """`unnamed` is shown where there is no name."""
         self._board, self._unnamed = board, unnamed
         if self._loading is None and board.move_stack:
+            from knights.game.opening_names import opening_at
+
             loop = asyncio.get_running_loop()
             self._loading = loop.run_in_executor(None, opening_at, chess.Board())
             self._loading.add_done_callback(lambda _: None if sip.isdeleted(self) else self._name())
         self._name()
 
     def _name(self) -> None:
-        opening = opening_of(self._board) if self._loading and self._loading.done() else None
+        opening = None
+        if self._loading and self._loading.done():
+            from knights.game.opening_names import opening_of
+
+            opening = opening_of(self._board)
         self.setText(str(opening or self._unnamed))
         set_tip(self, str(opening or ""))

@@ -28,7 +28,6 @@ class Console(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.setMaximumBlockCount(LINES_KEPT)
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.setMinimumHeight(40)
         self.setMaximumHeight(116)
         self.setAccessibleName(tr("Engine console"))
@@ -41,6 +40,8 @@ class Console(QPlainTextEdit):
             self._flush.start(FLUSH_MS)
 
     def showEvent(self, event: QShowEvent | None) -> None:
+        """Finding the font is left until now, for the launch's sake."""
+        self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         super().showEvent(event)
         self._flush.start(0)
 

@@ -206,13 +206,13 @@ def test_squares_are_whole_device_pixels(ratio):
 
 
 def test_a_coordinate_shows_over_the_piece_that_stands_on_it(board):
-    def corner(fen):
-        """The pixels of the file's letter on a1 that have the letter's own colour."""
+    def light_pixels(fen):
+        """In the corner of c1, which a bishop's foot covers."""
         show(board, fen=fen)
         until(lambda: not (board.motion.slides or board.motion.fading))
-        picture, ink = board.grab().toImage(), QColor(BOARDS["walnut"][0]).lighter(108)
-        places = itertools.product(range(16), range(460, 480))
-        return {place for place in places if picture.pixelColor(*place) == ink}
+        picture = board.grab().toImage()
+        places = itertools.product(range(121, 136), range(460, 480))
+        return {place for place in places if picture.pixelColor(*place).lightness() > 175}
 
-    bare = corner("4k3/8/8/8/8/8/8/4K3 w - - 0 1")
-    assert bare and bare <= corner("4k3/8/8/8/8/8/8/r3K3 w - - 0 1")
+    letter = light_pixels("4k3/8/8/8/8/8/8/4K3 w - - 0 1")
+    assert letter and letter <= light_pixels("4k3/8/8/8/8/8/8/2b1K3 w - - 0 1")
