@@ -61,6 +61,7 @@ def test_a_lengthened_tournament_equals_an_unbroken_one_though_killed(home, matc
     resumed = match("--resume", "--games", 20)
     assert any(kills) and resumed["crosstable"] == unbroken["crosstable"]
     for ours, theirs in zip(resumed["engines"], unbroken["engines"], strict=True):
+        assert ours.pop("pentanomial") == theirs.pop("pentanomial")
         # The ratings' sums run in the order in which the games ended.
         assert ours == pytest.approx(theirs, abs=1e-6)
     assert games_in(home / "t.pgn") == games_in(home / "whole.pgn")
