@@ -4,6 +4,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,8 +28,9 @@ from knights.store.segments import (
 from knights.store.store import Store
 
 MOST_REPLAYED = 50  # Games of the backlog that are replayed for an answer, such as one in play.
-# One addition counts four things, in 16 bits each: games, White's wins, Black's wins and draws.
-_BY_OUTCOME = np.array([0, 1 | 1 << 16, 1 | 1 << 32, 1 | 1 << 48, 1], np.uint64)
+# One addition counts four things, in 16 bits each: White's wins, Black's, draws and rated games.
+_BY_OUTCOME = np.array([0, 1, 1 << 16, 1 << 32, 0], np.int64)
+_RATED = 1 << 48
 
 
 class Scope(NamedTuple):
@@ -60,15 +62,21 @@ class _Roster:
 
     def __init__(self, ids: Array, facts: Array) -> None:
         self.ids = ids
-        self.counts = _BY_OUTCOME[facts["outcome"]]
-        self.present = self.counts > 0
-        self.names = facts["black"].copy(), facts["white"].copy()  # By colour.
-        self.elos = facts["black_elo"].copy(), facts["white_elo"].copy()
+        self.stored = facts["outcome"] > 0
+        self.present = self.stored  # Less those that have changed since.
+        # These are by colour.
+        self.names = facts["black"].copy(), facts["white"].copy()
+        self.elos = facts["black_elo"].astype(np.int32), facts["white_elo"].astype(np.int32)
+        self.counts = [_BY_OUTCOME[facts["outcome"]] + (elos > 0) * _RATED for elos in self.elos]
 
-    def of(self, names: Array, color: bool | None, places: Array) -> Array:
-        sides = self.names if color is None else [self.names[color]]
-        found: Array = np.logical_or.reduce([np.isin(side[places], names) for side in sides])
+    def playing(self, keys: Array, color: bool) -> Array:
+        found: Array = np.isin(self.names[color], keys, kind="sort") & self.present
         return found
+
+
+class _Players(NamedTuple):
+    names: list[str]
+    games: dict[_Roster, dict[bool | None, Array]]  # Which places are theirs, by colour.
 
 
 class PositionIndex:
@@ -83,29 +91,30 @@ class PositionIndex:
         with self._store.snapshot() as cursor, checking(self._store):
             self._read_changes(cursor)
             reached = Reached(unindexed=self._unindexed)
-            if scope.player.strip():
-                reached.players = self._players(cursor, scope.player)
-            names = np.array([name_key(name) for name in reached.players], np.int64)
+            players = self._players(cursor, scope.player) if scope.player.strip() else None
+            reached.players = players.names if players else []
             members = self._members(cursor, scope.collection) if scope.collection else None
             latest: list[int] = []
             for roster, codes, places in self._hits(cursor, key):
-                wanted = roster.present[places]
-                if scope.player.strip():
-                    wanted &= roster.of(names, scope.color, places)
+                wanted = players.games[roster][scope.color] if players else roster.present
                 if members is not None:
-                    wanted &= members.take(roster.ids[places], mode="clip")
-                if not wanted.all():
-                    codes, places = codes[wanted], places[wanted]
+                    wanted = wanted & members.take(roster.ids, mode="clip")
+                if wanted is not roster.stored:
+                    kept = np.flatnonzero(wanted.take(places))
+                    codes, places = codes[kept], places[kept]
                 if len(places):
-                    _add_up(reached.moves, codes, roster.counts[places], roster.elos[turn][places])
+                    counts, elos = roster.counts[turn].take(places), roster.elos[turn].take(places)
+                    _add_up(reached.moves, codes, counts, elos)
                     if len(latest) < limit:
-                        ids = np.sort(roster.ids[places])[-limit:].tolist()
-                        (reached.ids if roster is self._recent else latest).extend(ids)
+                        ids = roster.ids.take(places)
+                        ids.partition(max(len(ids) - limit, 0))
+                        found = reached.ids if roster is self._recent else latest
+                        found.extend(ids[-limit:].tolist())
             reached.ids = sorted(reached.ids + latest, reverse=True)[:limit]
             return reached
 
     def _hits(self, cursor: sqlite3.Cursor, key: int) -> Iterator[tuple[_Roster, Array, Array]]:
-        """The moves' codes in order, with the games' places. Later segments come first."""
+        """The moves' codes in order, below key bits that are all alike, with the games' places."""
         found = np.flatnonzero(self._visits >> MOVE_BITS == key >> MOVE_BITS)
         if len(found):
             codes = self._visits[found] & ((1 << CODE_BITS) - 1)
@@ -119,7 +128,7 @@ class PositionIndex:
             words = np.frombuffer(row[0] if row else b"", WORD)
             start, end = words.searchsorted(bounds[0]), words.searchsorted(bounds[1], "right")
             if start < end:
-                low = (words[start:end] - bounds[0]).view(np.int64)
+                low = words[start:end].view("<i8")
                 yield roster, low >> PLACE_BITS, low & (PLACES - 1)
 
     def _read_changes(self, cursor: sqlite3.Cursor) -> None:
@@ -132,8 +141,10 @@ class PositionIndex:
         overridden = np.array([row[0] for row in rows], np.int64)
         for segment, (_stamp, roster) in self._segments.items():
             places = overridden[overridden >> PLACE_BITS == segment] % PLACES
-            roster.present = roster.counts > 0
-            roster.present[places[places < len(roster.ids)]] = False
+            roster.present = roster.stored
+            if len(places := places[places < len(roster.ids)]):
+                roster.present = roster.stored.copy()
+                roster.present[places] = False
         backlog = Backlog(self._store)
         waiting = backlog.latest(MOST_REPLAYED)
         rows += [(game.id, game.facts, game.visits) for game in self._replay(waiting)]
@@ -141,7 +152,7 @@ class PositionIndex:
         self._recent, self._ends = _Roster(ids, facts), lengths.cumsum()
         self._waiting_names = {name for game in waiting for name in (game.white, game.black)}
         self._unindexed = backlog.size() - len(waiting)
-        self._meant: dict[str, list[str]] = {}
+        self._meant: dict[str, _Players] = {}
         self._collected: dict[str, Array] = {}
         self._version = version
 
@@ -152,25 +163,33 @@ class PositionIndex:
         facts = np.frombuffer(stored, FACTS)
         return stamp, _Roster(np.arange(len(facts)) + segment * PLACES, facts)
 
-    def _players(self, cursor: sqlite3.Cursor, typed: str) -> list[str]:
+    def _players(self, cursor: sqlite3.Cursor, typed: str) -> _Players:
         if typed not in self._meant:
-            longest = max(name_words(typed), key=len, default="")
-            rows = cursor.execute(
-                "SELECT name FROM indexed_names WHERE instr(words, ?)", (longest,)
-            )
+            words = name_words(typed)
+            select = "SELECT name FROM indexed_names WHERE instr(words, ?)"
+            rows = cursor.execute(select, (max(words, key=len, default=""),))
             names = self._waiting_names.union(name for (name,) in rows)
+            named = {name_key(each): each for each in names if set(words) <= set(name_words(each))}
+            games = self._games_of(list(named))
             # The table keeps a name after its last game has gone.
-            self._meant = {typed: names_meant(typed, self._with_games(names, typed))}
+            playing = {
+                named[key]
+                for roster, places in games.items()
+                for color in (False, True)
+                for key in roster.names[color][places[color]].tolist()
+            }
+            meant = names_meant(typed, playing)
+            if len(meant) < len(playing):
+                games = self._games_of([name_key(name) for name in meant])
+            self._meant = {typed: _Players(meant, games)}
         return self._meant[typed]
 
-    def _with_games(self, names: set[str], typed: str) -> list[str]:
-        words = set(name_words(typed))
-        named = {name_key(name): name for name in names if words.issubset(name_words(name))}
-        keys, found = np.array(list(named), np.int64), set[int]()
+    def _games_of(self, keys: list[int]) -> dict[_Roster, dict[bool | None, Array]]:
+        wanted, games = np.array(keys, np.int64), dict[_Roster, dict[bool | None, Array]]()
         for roster in (self._recent, *(roster for _stamp, roster in self._segments.values())):
-            for side in roster.names:
-                found.update(side[np.isin(side, keys) & roster.present].tolist())
-        return [named[key] for key in found]
+            white, black = roster.playing(wanted, True), roster.playing(wanted, False)
+            games[roster] = {True: white, False: black, None: white | black}
+        return games
 
     def _members(self, cursor: sqlite3.Cursor, collection: str) -> Array:
         """By game id, and false at the end for all later ones."""
@@ -186,15 +205,15 @@ class PositionIndex:
 
 def _add_up(moves: dict[int, Outcomes], codes: Array, counts: Array, elos: Array) -> None:
     starts = np.concatenate(([0], np.flatnonzero(codes[1:] != codes[:-1]) + 1))
-    sums = (
-        np.add.reduceat(values, starts, dtype=np.uint64).tolist()
-        for values in (counts, elos, elos > 0)
-    )
-    for code, count, ratings, rated in zip(codes[starts].tolist(), *sums, strict=True):
-        outcomes = moves[code]
-        outcomes.games += count & 0xFFFF
-        outcomes.white += count >> 16 & 0xFFFF
-        outcomes.black += count >> 32 & 0xFFFF
-        outcomes.draws += count >> 48
-        outcomes.rated += rated
+    sums = (np.add.reduceat(each, starts, dtype=each.dtype).tolist() for each in (counts, elos))
+    spans = pairwise([*starts.tolist(), len(codes)])
+    for code, (start, end), count, ratings in zip(
+        codes[starts].tolist(), spans, *sums, strict=True
+    ):
+        outcomes = moves[code & ((1 << CODE_BITS) - 1)]
+        outcomes.games += end - start
+        outcomes.white += count & 0xFFFF
+        outcomes.black += count >> 16 & 0xFFFF
+        outcomes.draws += count >> 32 & 0xFFFF
+        outcomes.rated += count >> 48 & 0xFFFF
         outcomes.ratings += ratings
