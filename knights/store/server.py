@@ -12,6 +12,7 @@ from chess import COLORS, Color
 
 from knights.store.migrations import Migration, Schema
 from knights.store.recorder import Recorder
+from knights.store.server_recorder import KIND, ServerRecorder, ServerStore
 from knights.store.store import Store, StoredGame
 from knights.tournament.tournament import (
     Act,
@@ -24,7 +25,6 @@ from knights.tournament.tournament import (
     TournamentConfig,
 )
 
-KIND = "server"
 _FIRST = Migration(
     tables=(
         """CREATE TABLE accounts (
@@ -113,7 +113,7 @@ class Records:
     """A server's file, which only its owner can read."""
 
     def __init__(self, path: Path) -> None:
-        self.store = Store(path, durable=False, private=True, extension=SERVER)
+        self.store = ServerStore(path, SERVER)
         self._adjourned: dict[str, dict[int, Adjourned]] = {}  # By handle, in lower case.
         query = "SELECT id, white, black, seating FROM games WHERE unfinished AND kind = ?"
         for game, white, black, seating in self._read(query, KIND):
@@ -159,9 +159,8 @@ class Records:
     ) -> Recorder:
         """`keys` are the players', by colour. `rated_as` is a rated game's variant."""
         rated = {"rated": rated_as} if rated_as else {}
-        if fixture:
-            return _FixtureRecorder(self.store, fixture, rated, resumed)
-        return Recorder(self.store, KIND, {"keys": keys, **rated}, resumed)
+        seating = {"tournament": fixture.tournament} if fixture else {"keys": keys}
+        return ServerRecorder(self.store, {**seating, **rated}, resumed, fixture)
 
     def last_finished(self, handle: str) -> StoredGame | None:
         rows = self._read(
@@ -290,21 +289,3 @@ def fixture_scores(store: Store) -> dict[int, str]:
     query = "SELECT game, score FROM fixtures WHERE game IS NOT NULL AND score IS NOT NULL"
     with store.failing_as("read"):
         return dict(map(tuple, store.database.execute(query)))
-
-
-class _FixtureRecorder(Recorder):
-    """Ties a game to its fixture in the transaction that first stores it."""
-
-    def __init__(
-        self, store: Store, fixture: Fixture, rated: dict[str, str], resumed: StoredGame | None
-    ) -> None:
-        super().__init__(store, KIND, {"tournament": fixture.tournament, **rated}, resumed)
-        self._database = store.database
-        self._fixture = fixture
-
-    def created(self, game_id: int) -> None:
-        fixture = self._fixture
-        self._database.execute(
-            "UPDATE fixtures SET game = ? WHERE tournament = ? AND round = ? AND white = ?",
-            (game_id, fixture.tournament, fixture.round, fixture.white),
-        )

@@ -184,7 +184,8 @@ class ServerSession:
         return command.serve(person, arguments)
 
     def _answer(self, serve: Callable[[], Reply]) -> None:
-        self._flush()  # Older news comes before the reply, which may speak of a later state.
+        if self._flush_due:  # Older news comes before the reply, which may speak of a later state.
+            self._flush()
         try:
             reply = serve() or ()
         except Misuse as misuse:
@@ -196,7 +197,7 @@ class ServerSession:
             reply = ["Sorry, the server cannot use its disk just now. Nothing was changed."]
         if self._waiting or self._over:
             return
-        lines = self._lines(reply)
+        lines = self._lines(reply) if reply else []
         if self._number is not None:
             self.link.write(frames.block(self._number, self._code, lines))
         elif self._news:
