@@ -200,6 +200,8 @@ def window() -> None:
         ticks[:] = [time.perf_counter()]
         action()
         until(lambda: len(ticks) > 20 and not reader().busy, seconds=120)
+        answered = len(ticks)
+        until(lambda: len(ticks) > answered + 5)  # The answer is shown and painted.
         pause = max(later - tick for tick, later in pairwise(ticks))
         print(f"{what}: longest pause {pause * 1000:.0f} ms (goal 100)", end=", ")
         print(f"done after {ticks[-1] - ticks[0]:.2f} s")
