@@ -87,6 +87,12 @@ def megabytes(pid, engine):
     return total
 
 
+def heap(pid):
+    """Unlike the proportional size, it does not change when other programs share libraries."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("RssAnon:")[2].split()[0]) / 1024
+
+
 async def begin(site, bot, number):
     challenge = site.challenge(site.user(f"Player{number % 50}"), bot, "white")
     game = await until(lambda: site.games.get(challenge.id), 60)
@@ -146,8 +152,8 @@ async def endure(engine, scratch, options):
             for game in games:
                 await finish(game)
             if played % 40 == 0:
-                readings.append(f"{played}: {megabytes(pid, engine):.1f}")
-    print("knights, MiB after so many games:", ", ".join(readings))
+                readings.append(f"{played}: {heap(pid):.1f}")
+    print("knights, MiB of heap after so many games:", ", ".join(readings))
 
 
 async def main():

@@ -39,7 +39,8 @@ def close_positions(game: str, keys: Sequence[str], seconds: float | None = None
     path = _folder() / f"{game}.json"
     earlier = set(keys[COMMON_PLIES + 1 : -1])
     with suppress(OSError):
-        earlier |= _read(path).earlier
+        before = _read(path)
+        earlier |= before.earlier | ({before.latest} if before.earlier else set())
     until = None if seconds is None else time.time() + seconds
     note = {"version": VERSION, "earlier": sorted(earlier), "latest": keys[-1], "until": until}
     path.parent.mkdir(parents=True, exist_ok=True)

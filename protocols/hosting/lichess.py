@@ -1,6 +1,7 @@
 """A client of Lichess, without an interface: it logs in, and seats and stores its games."""
 
 import asyncio
+import gc
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, suppress
@@ -91,6 +92,8 @@ class LichessClient(OnlineClient[LichessSession]):
     def unseat(self, manager: Manager) -> None:
         if engine := self._busy.pop(manager, None):
             self._idle.append(engine)
+            if not self._busy:  # A finished game is a cycle, and now no clock waits for this.
+                asyncio.get_running_loop().call_soon(gc.collect)
 
     async def _finish_calls(self) -> None:
         """So that a resignation that is followed at once by logging out arrives, and is stored."""

@@ -37,6 +37,7 @@ class LichessChallenges:
         self._rematches: list[_Rematch] = []
         self._ended: dict[str, State] = {}  # Two streams tell of ours, in either order.
         self._unseen: set[str] = set()
+        self._forgetting: asyncio.Task[None] | None = None
 
     # From the event stream.
 
@@ -79,9 +80,14 @@ class LichessChallenges:
             challenge.reason = reason
             self._link.listener.on_challenge_ended(challenge, state)
 
-    async def forget_unrepeated(self) -> None:
+    def expect_repetition(self) -> None:
         """A new event stream repeats those that stand, and does not say when it has finished."""
         self._unseen = set(self.standing)
+        if self._forgetting:
+            self._forgetting.cancel()
+        self._forgetting = self._link.spawn(self._forget_unrepeated())
+
+    async def _forget_unrepeated(self) -> None:
         await asyncio.sleep(self._link.timeouts.evidence)
         for challenge_id in self._unseen.copy():
             self.end(challenge_id, State.LAPSED)

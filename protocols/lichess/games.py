@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from http import HTTPStatus
 
 from knights.text.errors import KnightsError
@@ -14,6 +13,7 @@ from protocols.lichess.link import LichessLink
 from protocols.lichess.record import LichessRecords
 from protocols.lichess.seat import Rematches
 from protocols.lichess.terms import COLORS, variant_for
+from protocols.online.errors import Refused
 from protocols.online.game import OnlineGame
 from protocols.online.lobby import Id, OwnGame
 from protocols.online.web import Rejected
@@ -72,7 +72,7 @@ class LichessGames:
         if game_id in self._following or game_id in self._over:
             return
         if summary.compat.bot if self._link.bot else summary.compat.board:
-            self.open(game_id)
+            self._settle(game_id)
         else:
             self._end(game_id)
 
@@ -86,8 +86,7 @@ class LichessGames:
                 self._list(summary)
         for game_id in before.difference(self._over):
             if game_id not in self._following:
-                self.listed.pop(game_id, None)
-                self.open(game_id)
+                self._settle(game_id)
         self._changed()
 
     def open(self, game_id: str) -> None:
@@ -109,15 +108,22 @@ class LichessGames:
         for follower in self._finished:
             follower.close()
 
+    def _settle(self, game_id: str) -> None:
+        """It is no longer in progress, and its record needs the last moves and the result."""
+        self.listed.pop(game_id, None)
+        self.open(game_id)
+
     async def _follow(self, game_id: str, follower: LichessFollower) -> None:
         try:
             await follower.stream.follow()
         except Exception as error:
             del self._following[game_id]
             self._put_aside(follower)
-            if isinstance(error, Rejected) and error.status == HTTPStatus.NOT_FOUND:
-                self._end(game_id)  # The site deletes a game in which nobody moved.
-                if not follower.game:
+            # The site deletes a game in which nobody moved.
+            deleted = isinstance(error, Rejected) and error.status == HTTPStatus.NOT_FOUND
+            if deleted or not (game_id in self.listed or isinstance(error, Refused)):
+                self._end(game_id)
+                if isinstance(error, Rejected) and not follower.game:
                     return
             raise
         del self._following[game_id]
@@ -155,8 +161,7 @@ class LichessGames:
         self._over[game_id] = None
         if len(self._over) > _ENDS_KEPT:
             del self._over[next(iter(self._over))]
-        with suppress(KeyError):
-            del self.listed[game_id]
+        self.listed.pop(game_id, None)
         self._records.open_positions(game_id)
         self._changed()
 

@@ -59,6 +59,8 @@ class LichessSeat(OpponentSeat):
         self._landed = asyncio.Event()  # The move in flight has been shown, or is void.
         self._listed: set[Offer] = set()  # Those whose flag the server has shown.
         self._declining: set[Action] = set()
+        # Once we have said yes to a takeback, one that happens while the stream is down may leave
+        # the very position that we moved in. A missing move then proves nothing.
         self._may_go_back = False
         self._arriving = False
         self._last_draw: int | None = None  # The ply at which we offered it.
@@ -120,6 +122,7 @@ class LichessSeat(OpponentSeat):
             self._link.spawn(self._ask(offer, call, lambda: offer in self._listed))
 
     def accept_offer(self, offer: Offer) -> None:
+        self._may_go_back |= offer.action is Action.UNDO
         if offer.action is Action.REMATCH:
             self._rematches.answer_rematch(offer, yes=True)
         else:
@@ -168,7 +171,8 @@ class LichessSeat(OpponentSeat):
                     continue
                 elif offer:
                     self._list(offer)
-                else:
+                elif not (action is Action.DRAW and self._find(action, not color)):
+                    # Else our own offer is on its way, and will accept this one.
                     self.show_offer(action, color, self._list)
 
     def show_offer(self, action: Action, color: Color, then: Callable[[Offer], None]) -> None:
@@ -214,8 +218,6 @@ class LichessSeat(OpponentSeat):
     async def _deliver(self, move: Move, landed: asyncio.Event) -> None:
         """The move is sent again only when a later state shows that it did not arrive."""
         path = f"{self.path}/move/{move.uci()}"
-        # A takeback while the stream is down may leave the very position that we moved in.
-        self._may_go_back = any(offer.action is Action.UNDO for offer in self.manager.offers)
         while not landed.is_set():
             refusal, wait = "", self._link.timeouts.evidence
             try:

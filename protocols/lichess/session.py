@@ -65,7 +65,7 @@ class LichessSession(OnlineSession):
             await self._games.list_anew()
 
     def stream_opened(self) -> None:
-        self._link.spawn(self._challenges.forget_unrepeated())
+        self._challenges.expect_repetition()
 
     async def keep_listing(self) -> None:
         while True:

@@ -11,6 +11,7 @@ from protocols.lichess.link import LichessLink
 from protocols.online.errors import Dropped
 from protocols.online.web import RateLimited, Rejected
 
+_FINAL = (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND)  # Others may be a proxy's, and pass.
 _STEADY = 8  # Times the first retry's delay: a stream that lasted so long was no failure.
 
 
@@ -37,7 +38,7 @@ class GameStream:
                 except TimeoutError:  # Our own, from `read_anew`.
                     continue
                 except (Dropped, wire.Unreadable, Rejected) as error:
-                    if isinstance(error, Rejected) and error.status >= HTTPStatus.BAD_REQUEST:
+                    if isinstance(error, Rejected) and error.status in _FINAL:
                         raise
                     failures = 0 if self._opened else failures + 1
                     lasted = time.monotonic() - (self._opened or time.monotonic())

@@ -109,7 +109,7 @@ class _Terminal(Listener):
         games = sorted(session.lobby.ours.values(), key=lambda game: game.correspondence)
         if len(games) > 1:
             list_own_games(session)
-        if games:
+        if games and not (self._game and self._game.id == games[0].id):
             self._turn_to(games[0].id)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._game_shown.wait(), _OPENING_WAIT)
@@ -247,6 +247,8 @@ class _Terminal(Listener):
         say(printable(wording.chat_in_words(chat)))
 
     def on_line(self, text: str, kind: LineKind) -> None:
+        if kind is LineKind.REFUSAL:
+            self._wanted = None
         if kind is not LineKind.OFFER:
             say(text)
 

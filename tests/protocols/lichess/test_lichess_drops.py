@@ -111,6 +111,31 @@ async def test_a_move_is_sent_again_only_if_it_did_not_arrive(site, player, ann,
     assert (site.count("/move/"), len(there.game.plies)) == (sent, 1)
 
 
+async def test_a_move_that_was_taken_back_unseen_is_not_sent_again(site, player, ann, bob):
+    there = site.start(ann, bob)
+    there.play("d4 d5")
+    here = await player.board_of(there)
+    here.manager.offer(Action.UNDO)
+    await until(lambda: there.manager.offers)
+    there.streams[WHITE].silent = True
+    site.mishaps["/game/stream/"] = [503] * 1000
+    here.seat.play(E4)
+    await until(lambda: len(there.game.plies) == 3)
+    there.act(BLACK, "takeback/yes")
+    site.mishaps.clear()
+    await until(lambda: not here.opponent.in_flight)
+    assert (site.count("/move/"), len(there.game.plies)) == (1, 2)
+
+
+async def test_a_challenge_that_still_stands_outlasts_a_drop(site, player, ann, bob):
+    kept, gone = site.challenge(bob, ann), site.challenge(site.user("Cat"), ann)
+    await until(lambda: len(player.session.challenges) == 2)
+    ann.events.drop()
+    del site.challenges[gone.id]
+    await until(lambda: player.ended)
+    assert [challenge.name for challenge in player.session.challenges] == [kept.sender.name]
+
+
 async def test_a_lost_resignation_is_sent_again(site, player, ann, bob):
     there = site.start(ann, bob)
     there.play("e4 e5")

@@ -23,7 +23,7 @@ class OwnGames(QWidget):
                 lambda game: game.opponent.lower(),
             ),
             Column(tr("Game"), 0, own_game_in_words, own_game_in_words),
-            Column(tr("Turn"), 104, self._turn, self._turn),
+            Column(tr("Turn"), 124, self._turn, self._turn),
         ]
         empty = tr("You have no game in progress. Post a seek, or challenge somebody.")
         self.games: Listing[OwnGame] = Listing(tr("Your games"), columns, 2, empty)

@@ -75,7 +75,7 @@ class ServerView(QWidget, Listener):
         self._pace.setSingleShot(True)
         self._pace.timeout.connect(self._show_invitations)
         layout = column(self.tabs)
-        layout.setContentsMargins(20, 4, 20, 0)
+        layout.setContentsMargins(16, 4, 16, 0)
         self.setLayout(layout)
         self.club = club_pane(shell, self.client, self.tabs)
         if self.club:
