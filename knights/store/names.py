@@ -13,15 +13,16 @@ def name_words(name: str) -> list[str]:
 def names_meant(typed: str, names: Iterable[str]) -> list[str]:
     """Those that have all its words, in any case, accents and order: "Li" is not "Lisa".
 
-    If it is somebody's whole name, it means no others, except as a surname before a comma:
-    "Ann" is then not "Smith, Ann", but a stray "Fischer" does not hide "Fischer, Robert".
+    A surname before a comma goes before given names: "Anand" is not "Pranav, Anand". Somebody's
+    whole name means only that and the same surname, so a stray "Fischer" hides no "Fischer, R".
     """
     wanted = name_words(typed)
     if not wanted:
         return [name for name in names if name == typed.strip()]
     having = {name: words for name in names if set(wanted).issubset(words := name_words(name))}
-    if wanted not in having.values():
-        return sorted(having)
-    return sorted(
-        name for name, words in having.items() if wanted in (words, name_words(name.split(",")[0]))
-    )
+    surnames = {name: name_words(name.split(",")[0]) for name in having}
+    if wanted in having.values():
+        return sorted(name for name in having if wanted in (having[name], surnames[name]))
+    if wanted in surnames.values():
+        return sorted(name for name in having if set(wanted).issubset(surnames[name]))
+    return sorted(having)

@@ -150,6 +150,8 @@ def test_a_name_means_its_owner_before_others_who_share_it(library):
     assert counts(library, player="Ann", color=chess.BLACK) == (0, {})
     library.delete([1])
     assert counts(library, player="ann") == (1, {"b3": 1})
+    take_in(library, game("g3", White="Jones, Smith"))
+    assert counts(library, player="smith") == (1, {"b3": 1})
     take_in(library, game("f3", White="Smith"))
     assert counts(library, player="smith") == (2, {"b3": 1, "f3": 1})
 
