@@ -219,12 +219,12 @@ class LichessSeat(OpponentSeat):
         """The move is sent again only when a later state shows that it did not arrive."""
         path = f"{self.path}/move/{move.uci()}"
         while not landed.is_set():
-            refusal, wait = "", self._link.timeouts.evidence
+            refusal, wait, in_doubt = "", self._link.timeouts.evidence, True
             try:
                 await self._link.web.call("POST", "move", path, wanted=lambda: not landed.is_set())
             except RateLimited as error:
                 self._link.report(error)
-                wait = error.seconds
+                wait, in_doubt = error.seconds, False
             except Dropped:
                 wait = self._link.timeouts.first_retry
             except (Rejected, Refused) as error:
@@ -234,7 +234,7 @@ class LichessSeat(OpponentSeat):
                     await landed.wait()
                 return
             await self._stream.read_anew()
-            if self._may_go_back:
+            if in_doubt and self._may_go_back:
                 refusal = refusal or Cause.IGNORED_BY_SERVER
             if refusal and not landed.is_set():
                 self.interrupt()
