@@ -31,6 +31,7 @@ GOAL_SECONDS = 0.010
 GOAL_MEGABYTES = 300
 _SCRIPTS = 50
 _BATCH = 100
+_PEER_BATCH = 5  # Capablanca lets few connections wait.
 _rejoin_codes: dict[str, str] = {}
 
 
@@ -236,7 +237,11 @@ async def measure(folder: Path, games: int, seconds: int, stuck: bool) -> bool:
 
 async def measure_peer(port: int, pid: int, games: int, seconds: int) -> None:
     system.allow_open_files(2 * games + 100)
-    await _hold([await _challenge(port, number) for number in range(games)], pid, seconds)
+    seated: list[tuple[Client, Client]] = []
+    for start in range(0, games, _PEER_BATCH):
+        numbers = range(start, min(start + _PEER_BATCH, games))
+        seated += await asyncio.gather(*(_challenge(port, number) for number in numbers))
+    await _hold(seated, pid, seconds)
 
 
 def main() -> None:

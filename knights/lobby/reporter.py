@@ -97,6 +97,8 @@ class Reporter:
             self._alarm.set(self._last_report + PACE)
 
     def tournament_changed(self, tournament: Tournament) -> None:
+        if self._entries.all.get(tournament.name.lower()) is not tournament:
+            self._forget(tournament)  # At once, as another may be given its name.
         self._changed.add(tournament)
         self._alarm.set(self._last_report + PACE)
 
@@ -107,14 +109,21 @@ class Reporter:
         self._last_report = self._timers.time()
         changed, moved, self._changed, self._moved = self._changed, self._moved, set(), set()
         for tournament in changed:
-            if self._details[tournament].readers:
-                exists = self._entries.all.get(tournament.name.lower()) is tournament
-                self._details[tournament].replace(_details(tournament) if exists else ())
+            if tournament in self._details and self._details[tournament].readers:
+                self._details[tournament].replace(_details(tournament))
         if changed:
             self._list_tournaments()
         for tournament in moved:
             if self._boards[tournament].readers:
                 self._boards[tournament].replace(self._positions(tournament))
+
+    def _forget(self, cancelled: Tournament) -> None:
+        self._details.pop(cancelled, Topic()).replace(())
+        self._boards.pop(cancelled, None)
+        self._games.pop(cancelled, None)
+        for followed in self._following.values():
+            if cancelled in followed:
+                followed.remove(cancelled)
 
     def _list_tournaments(self) -> None:
         unfinished = self._entries.unfinished()

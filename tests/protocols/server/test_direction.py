@@ -1,6 +1,7 @@
 import pytest
 
 from knights.lobby.scoresheets import server_pgn
+from tests.doubles.fics import Player
 from tests.doubles.server import boards, play
 
 ORDERS = [
@@ -30,7 +31,7 @@ async def test_nobody_else_can_give_an_order(club, order):
     for somebody in (bob, rival):
         assert "Only Coach, who directs" in await somebody.ask(f"tournament {order}")
     after = await coach.ask("tournament log Cup", "tournament standings Cup")
-    assert after.partition("Server time")[0].partition(" UTC")[2] in before
+    assert after[after.index(" UTC") : after.index("Server time")] in before
 
 
 async def test_a_pause_stops_clocks_and_waits_and_outlasts_a_restart(club):
@@ -134,3 +135,16 @@ async def test_a_corrected_result_corrects_the_ratings(club):
     await coach.ask("tournament result Cup 1 Ann 0-1")
     await club.restart()
     assert "Rating in standard: 1338" in await (await club.member("Ann")).ask("finger")
+
+
+async def test_a_cancelled_tournaments_records_do_not_pass_to_its_namesake(club):
+    async with Player(club.port, "Ann") as ann:
+        mirror = ann.client.club
+        mirror.watchers.append(lambda record: ann.changed())
+        for line in ("create Cup", "join Cup"):
+            ann.session.command(f"tournament {line}")
+        await ann.until(lambda: mirror.own_standing("Cup"))
+        for line in ("cancel Cup", "create Cup rated"):
+            ann.session.command(f"tournament {line}")
+        await ann.until(lambda: mirror.tournament("Cup").rated)
+        assert not mirror.standings("Cup")
