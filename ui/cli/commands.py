@@ -1,7 +1,6 @@
 """The root command. It imports only the command that is run: imports cost start-up time."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -16,10 +15,10 @@ COMMANDS = (
 
 class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if find_spec(f"ui.cli.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(f"ui.cli.{cmd_name}").command
         return command

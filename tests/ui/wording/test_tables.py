@@ -16,7 +16,8 @@ from ui.wording.offers import offer_in_words, state_in_words
 
 DECISIVE = {
     Ending.CHECKMATE, Ending.RESIGNATION, Ending.FLAG, Ending.ILLEGAL_MOVE, Ending.FALSE_CLAIM,
-    Ending.DISCONNECTION, Ending.STALL,
+    Ending.DISCONNECTION, Ending.STALL, Ending.EXPLOSION, Ending.NO_PIECES_LEFT,
+    Ending.THREE_CHECKS, Ending.KING_IN_CENTRE, Ending.HORDE_CAPTURED,
 }  # fmt: skip
 
 
