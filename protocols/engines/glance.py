@@ -32,4 +32,4 @@ def glance(
     if abs(score) > MATING:
         distance = (MATE - abs(score) + 1) // 2
         score = mate_score(distance if score > 0 else -distance)
-    return moves[0], Thought(score, reached, search.nodes)
+    return moves[0], Thought(score, reached, search.nodes, moves[0].uci())

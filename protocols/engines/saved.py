@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from knights.files.settings import Settings
 from knights.strength import FULL_STRENGTH
-from protocols.engines.discovery import strongest
 from protocols.engines.spec import EngineSpec
 
 # The game decides these, and one saved value cannot suit every game.
@@ -31,7 +30,11 @@ def engine_from_settings(
     Without a name it is the analysis engine. `for_analysis` leaves out the saved options that
     weaken an engine or make it answer from a book. Raises `KnightsError` if it is not found.
     """
-    name = name or settings.analysis_engine or strongest()
+    name = name or settings.analysis_engine
+    if not name:
+        from protocols.engines.discovery import strongest  # The window's launch does without it.
+
+        name = strongest()
     options = options or {}
     left_out = {option.strip().lower() for option in options} | _SET_BY_THE_GAME
     if for_analysis:

@@ -153,7 +153,13 @@ class EngineSeat(Protocol, Client):
     def _play_instead(self, move: Move, thought: Thought | None) -> bool:
         if self.engine.obey_guard():
             return False
-        self._instead = self.manager.timers.call_later(0, lambda: self.engine_moved(move, thought))
+
+        def play() -> None:
+            if thought and self._live:
+                self.engine_thought(thought)
+            self.engine_moved(move, thought)
+
+        self._instead = self.manager.timers.call_later(0, play)
         return True
 
     def _has_engine(self) -> bool:
