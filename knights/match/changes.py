@@ -46,6 +46,17 @@ def forbidden_changes(saved: Manifest, now: Manifest) -> list[str]:
     return list(dict.fromkeys([*lines, *_engine_lines(saved, now)]))
 
 
+def growth_lines(saved: Manifest, now: Manifest) -> list[str]:
+    joins = _("{engine} joins the match.")
+    lines = [joins.format(engine=name) for name in now.names[len(saved.engines) :]]
+    if now.games is None and saved.games is not None:
+        lines.append(_("The SPRT no longer has a limit on its games."))
+    elif now.games != saved.games:
+        line = _("Games per pairing go from {before:,} to {now:,}.")
+        lines.append(line.format(before=saved.games, now=now.games))
+    return lines
+
+
 def extents_before(saved: Manifest, now: Manifest) -> list[Extent]:
     if saved.games is None or (saved.games, len(saved.engines)) == (now.games, len(now.engines)):
         return saved.earlier
@@ -58,6 +69,11 @@ def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:
         for key, values in changed.items():
             is_shared = all(other.get(key) == values for other in changes)
             yield _line(key if is_shared else f"engine {number} {key}", *values)
+    if any("command" in changed for changed in changes):
+        yield _(
+            "For another match, name another file. To add an engine to this one, "
+            "name it alone, or after all of the match's own."
+        )
     if saved.levels != now.levels:
         for engine in saved.engines:
             if engine.rating or engine.level not in (None, FULL_STRENGTH):

@@ -14,7 +14,7 @@ from typing import BinaryIO
 from filelock import FileLock, Timeout
 
 from knights.files.replace import replacing
-from knights.match.changes import extents_before, forbidden_changes
+from knights.match.changes import extents_before, forbidden_changes, growth_lines
 from knights.match.fixture import Played
 from knights.match.manifest import (
     Extent,
@@ -70,7 +70,10 @@ class Journal:
         self._manifest = manifest_path(path)
         self._open = ExitStack()
         self._games: GameFile | None = None
-        self.earlier: list[Extent] = []  # Known after `begin`.
+        self.earlier: list[
+            Extent
+        ] = []  # Known after `begin`.
+        self.growth: list[str] = []  # How `begin` found it to have grown, in words.
         if not path.parent.is_dir():
             raise KnightsError(
                 _("Cannot write {path}: there is no folder {folder}.").format(
@@ -95,10 +98,8 @@ class Journal:
 
     def names_to_keep(self, engines: int) -> list[str]:
         """In a widened field the earlier engines keep their names, though a namesake has joined."""
-        if not (saved := self._saved):
-            return []
-        first_field = saved.earlier[0].engines if saved.earlier else len(saved.engines)
-        return saved.names if engines > first_field else []
+        saved = self._saved
+        return saved.names if saved and engines > saved.first_field else []
 
     def begin(
         self,
@@ -122,6 +123,7 @@ class Journal:
             self._drop_torn_game()
             done = self._read(manifest.names)
             self.earlier = manifest.earlier = extents_before(saved, manifest)
+            self.growth = growth_lines(saved, manifest)
         if manifest != saved:
             with replacing(self._manifest) as file:
                 file.write(manifest.text().encode())

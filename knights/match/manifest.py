@@ -86,6 +86,11 @@ class Manifest(Versioned):
     def names(self) -> list[str]:
         return [engine.name for engine in self.engines]
 
+    @property
+    def first_field(self) -> int:
+        """How many engines the match began with."""
+        return self.earlier[0].engines if self.earlier else len(self.engines)
+
     def text(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self), indent=1).decode() + "\n"
 

@@ -87,7 +87,7 @@ def command(
 
     Each ENGINE is builtin, a name from `knights engines` or a quoted command line. A first argument
     FILE.toml gives engines and settings, which flags override. With --resume, a higher --games
-    lengthens the match, and a new ENGINE joins it.
+    lengthens the match, and a single new ENGINE joins it.
     """
     from knights.match.options import read_settings
     from knights.match.settings.matchfile import read_match_file

@@ -29,15 +29,18 @@ def resumed_settings(
             raise KnightsError(_("There is no match in {path} to resume.").format(path=pgn))
     manifest = manifest_to_resume(pgn)
     settings = recalled_settings(manifest, pgn)
-    if _is_whole_field(manifest, settings["engine"], engines, names):
+    tables = settings["engine"]
+    if len(engines) > 1:
+        # This is also how another match is begun, so they must be this one's engines, in order.
         if not manifest.origin:
             return {}, engines, names
         places = list(range(len(engines)))
+        if len(engines) < manifest.first_field:
+            del tables[len(engines) :]
     else:
-        places = _places(manifest, settings["engine"], engines, names, assignments)
+        places = [_place(manifest, tables, each, names, assignments) for each in engines]
     if not manifest.origin:
-        _check_version_1(pgn, manifest, settings["engine"], flags)
-    tables = settings["engine"]
+        _check_version_1(pgn, manifest, tables, flags)
     for index, (place, command) in enumerate(zip(places, engines, strict=True)):
         if place == len(tables):
             tables.append({})
@@ -73,47 +76,25 @@ def _check_version_1(
         raise UsageError("\n  ".join([cause.format(path=pgn), *needs]))
 
 
-def _is_whole_field(
-    manifest: Manifest, tables: list[Settings], engines: Sequence[str], names: Sequence[str]
-) -> bool:
-    """Whether this is the match's own command again, perhaps with an engine moved or replaced."""
-
-    def words(command: str) -> list[str]:
-        return [os.path.basename(word) for word in command.split()]
-
-    pairs = zip(tables, engines, strict=False)
-    return len(engines) >= len(tables) and (
-        any(words(str(table.get("command"))) == words(command) for table, command in pairs)
-        or any(old == new for old, new in zip(manifest.names, names, strict=False))
-    )
-
-
-def _places(
+def _place(
     manifest: Manifest,
     tables: list[Settings],
-    engines: Sequence[str],
+    command: str,
     names: Sequence[str],
     assignments: Sequence[str],
-) -> list[int]:
+) -> int:
     """An engine joins unless it is there already, so the command that added it can be run again."""
-    numbers = {assignment.partition(".")[0] for assignment in assignments}
-    programs = [_program(str(table.get("command")), table) for table in tables] if engines else []
-    places, free = [], len(tables)
-    for index, command in enumerate(engines):
-        if index < len(names):
-            same = [place for place, name in enumerate(manifest.names) if name == names[index]]
-        elif str(free + 1) in numbers:
-            same = []
-        else:
-            same = [
-                place
-                for place, table in enumerate(tables)
-                if programs[place] == _program(command, table | {"base": ""})
-            ]
-        same = [place for place in same if place not in places]
-        places.append(same[-1] if same else free)
-        free += not same
-    return places
+    free = len(tables)
+    if names:
+        return manifest.names.index(names[0]) if names[0] in manifest.names else free
+    if any(assignment.startswith(f"{free + 1}.") for assignment in assignments):
+        return free
+    same = (
+        place
+        for place, table in enumerate(tables)
+        if _program(str(table.get("command")), table) == _program(command, table | {"base": ""})
+    )
+    return max(same, default=free)
 
 
 def _program(command: str, table: Settings) -> list[str]:

@@ -100,6 +100,8 @@ class Match:
         with self._interruption.held(), ExitStack() as resources:
             pool, book = self._prepare(resources)
             self._display.on_begin(self)
+            for line in self._journal.growth if self._journal else ():
+                self._display.on_notice(line)
             try:
                 with suppress(KeyboardInterrupt):
                     self._play(pool, book)

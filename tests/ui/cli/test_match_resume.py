@@ -128,10 +128,6 @@ def test_the_settings_of_a_deleted_match_do_not_reach_a_new_one(home, match):
         (["--sprt", 0, 5], "sprt: was not set, is now 0 5"),
         (["--resign", 3, 600], "resign: was not set, is now 3 600"),
         (["--order", "sequential"], "order: was random, is now sequential"),
-        (
-            ["uci:./instant 1", "uci:./instant 9"],
-            "engine 2 command: was instant 2, is now instant 9",
-        ),
     ],
 )
 def test_a_refusal_names_only_what_was_changed(home, match, arguments, line):
@@ -139,6 +135,36 @@ def test_a_refusal_names_only_what_was_changed(home, match, arguments, line):
     before = {file: file.read_bytes() for file in home.glob("t.pgn*")}
     assert refusal(match, *arguments) == [line]
     assert before == {file: file.read_bytes() for file in home.glob("t.pgn*")}
+
+
+@pytest.mark.parametrize(
+    ("begun", "typed", "lines"),
+    [
+        ("12", "19", ["engine 2 command: was instant 2, is now instant 9"]),
+        ("12", "89", ["engine 1 command: was instant 1", "engine 2 command: was instant 2"]),
+        ("12", "29", ["engine 1 command: was instant 1", "engine 2 command: was instant 2"]),
+        ("12", "21", ["engine 1 command: was instant 1", "engine 2 command: was instant 2"]),
+        ("123", "19", ["engines: was 3, is now 2"]),
+        ("123", "12", ["engines: was 3, is now 2"]),
+    ],
+)
+def test_the_command_of_another_match_never_widens_this_one(home, match, begun, typed, lines):
+    match(*(f"uci:./instant {seed}" for seed in begun))
+    before = {file: file.read_bytes() for file in home.glob("t.pgn*")}
+    *changes, _advice = refusal(match, *(f"uci:./instant {seed}" for seed in typed))
+    assert all(change.startswith(line) for change, line in zip(changes, lines, strict=True))
+    assert before == {file: file.read_bytes() for file in home.glob("t.pgn*")}
+
+
+def test_growth_is_announced_once(home, match, capsys):
+    match(*BEGIN)
+    engines = [f"uci:./instant {seed}" for seed in "1234"]
+    said = []
+    for _again in range(2):
+        command.main([*engines, "--games=3", "--pgn=t.pgn", "--resume"], standalone_mode=False)
+        said += capsys.readouterr().out.splitlines()
+    assert sum(line.endswith(" joins the match.") for line in said) == 2
+    assert said.count("Games per pairing go from 2 to 3.") == 1
 
 
 def test_a_swiss_cannot_grow(home, match):
