@@ -14,6 +14,7 @@ from knights.match.options import DEFAULT_CLOCK
 from knights.match.settings.config import MAX_ENGINES
 from knights.strength import RATINGS
 from protocols import system
+from protocols.engines.spec import BUNDLED, title_of
 from ui.qt.browse import browse_for_file
 from ui.qt.engine_box import EngineBox
 from ui.qt.translation import sentence, tr
@@ -151,9 +152,13 @@ class MatchForm(QWidget):
             flags += [f"--openings={book}", "--order=random"]
         if self.adjudicate.isChecked():
             flags += _ADJUDICATION
-        for number, entrant in enumerate(self.entrants, 1):
+        engines = [entrant.engine.engine for entrant in self.entrants]
+        for number, (entrant, engine) in enumerate(zip(self.entrants, engines, strict=True), 1):
             flags += entrant.flags(number)
-        return [*flags, "--", *(entrant.engine.engine for entrant in self.entrants)]
+            if engine in BUNDLED:  # It would go by the name that is typed, which the box hides.
+                suffix = f"-{number}" if engines.count(engine) > 1 else ""
+                flags.append(f"--set={number}.name={title_of(engine)}{suffix}")
+        return [*flags, "--", *engines]
 
     def _remove(self, entrant: EntrantRow) -> None:
         self.entrants.remove(entrant)

@@ -56,12 +56,12 @@ def test_a_match_is_run_stopped_and_resumed(page, tmp_path):
 def test_a_live_board_has_scores_and_lines_and_opens_in_analysis(window, page):
     start_slow_match(page)
     [board] = page.view.grid.boards
-    assert "/" in board.white.line.text() and board.white.name.text().startswith("builtin")
+    assert "/" in board.white.line.text() and board.white.name.text() in ("Knights-1", "Knights-2")
     plies = len(board.position.move_stack)
     until(lambda: len(board.position.move_stack) > plies)
     assert mainline(next(split_games(page.pgn()))).fen() == page.fen()
     press(page.view.analyse)
-    assert window.page is window.pages["analysis"] and "builtin" in window.page.pgn()
+    assert window.page is window.pages["analysis"] and "Knights-1" in window.page.pgn()
 
 
 def test_no_board_is_shown_during_an_online_game(page):
