@@ -8,7 +8,7 @@ from pathlib import Path
 
 from knights.files.textfile import TextFile
 from knights.match.adjudication_words import adjudication_line
-from knights.match.manifest import manifest_path, read_manifest
+from knights.match.manifest import EngineRecord, Manifest, manifest_path, read_manifest
 from knights.match.read_pgn import History, read_history
 from knights.match.stats.sprt import Sprt
 from knights.match.stats.tally import Tally
@@ -26,6 +26,7 @@ class Recount:
     sprt: Sprt | None  # The test that applies.
     unfinished: int  # Games without a result.
     conditions: list[str]  # When the games were played and how they were adjudicated, in words.
+    mixed: list[str]  # Names that stand for different engines or limits in different files.
 
 
 def recount(
@@ -74,7 +75,8 @@ def recount(
     rules = [adjudication_line(manifest.adjudication) for manifest in manifests]
     if len(manifests) < len(paths):
         rules.append(_("Adjudication: not recorded; see the endings"))
-    return Recount(tally, sprt, history.unfinished, [*_when(history), *dict.fromkeys(rules)])
+    conditions = [*_when(history), *dict.fromkeys(rules)]
+    return Recount(tally, sprt, history.unfinished, conditions, _mixed_names(manifests))
 
 
 def check_name(name: str, names: Sequence[str]) -> None:
@@ -89,6 +91,17 @@ def _games(path: Path, encoding: str | None) -> Iterator[RawGame]:
         return
     for name, blocks in TextFile(sys.stdin.buffer, _("standard input"), encoding).parts():
         yield from split_blocks(blocks, name)
+
+
+def _mixed_names(manifests: Sequence[Manifest]) -> list[str]:
+    first: dict[tuple[int, str], EngineRecord] = {}  # Each version has its own form of identity.
+    mixed = [
+        engine.name
+        for manifest in manifests
+        for engine in manifest.engines
+        if first.setdefault((manifest.version, engine.name), engine) != engine
+    ]
+    return list(dict.fromkeys(mixed))
 
 
 def _when(history: History) -> Iterator[str]:

@@ -9,6 +9,7 @@ import click
 
 from knights.text.errors import UsageError
 from knights.text.language import _, ngettext
+from knights.text.printable import printable
 from ui.cli.matchflags import given, report_flags, sprt_flags
 
 if TYPE_CHECKING:
@@ -62,10 +63,13 @@ def command(
             unfinished,
         )
         heading.append(line.format(count=unfinished))
+    mixed = _("{name} had other files, options or limits in another match, but counts as one.")
+    heading += [mixed.format(name=name) for name in counted.mixed]
     if as_json:
-        print(dumps(summary.as_json() | {"unfinished": unfinished}, allow_nan=False))
+        more = {"unfinished": unfinished, "mixed": counted.mixed}
+        print(dumps(summary.as_json() | more, allow_nan=False))
     else:
-        print(*heading, *wording.summary_lines(summary), sep="\n")
+        print(*map(printable, [*heading, *wording.summary_lines(summary)]), sep="\n")
     if report:
         write_report(Path(report), summary, tally, test, [*heading, *counted.conditions])
 

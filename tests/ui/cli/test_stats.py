@@ -15,6 +15,7 @@ from knights.match.stats.summary import summarise
 from knights.match.stats.tally import Tally
 from knights.pgn.split import split_games
 from knights.pgn.write import game_text
+from tests.doubles.matches import instant, play
 
 
 def games(white, black, *results):
@@ -43,6 +44,13 @@ def test_files_and_a_pipe_are_fitted_together(tmp_path):
     assert ratings == {"twin": 1191, "copy": 1191, "weak": 1000, "strong": 1382}
     page = (tmp_path / "r.html").read_text()
     assert "Played on 2020-03-04" in page and "Adjudication" in page
+
+
+def test_a_name_that_stood_for_two_builds_is_pointed_out(tmp_path):
+    for seed in (2, 3):
+        play(instant(tmp_path, 1), instant(tmp_path, seed), pgn=tmp_path / f"{seed}.pgn")
+    assert json.loads(stats("2.pgn", "3.pgn", "--json", cwd=tmp_path).stdout)["mixed"] == ["b"]
+    assert "\nb had other files" in stats("2.pgn", "3.pgn", cwd=tmp_path).stdout
 
 
 def test_groups_and_perfect_scores_get_a_word(tmp_path):
