@@ -104,7 +104,9 @@ def command(
         from ui.cli.matchresume import resumed_settings
 
         pgn = Path(flags["pgn"]).expanduser()
-        settings, engines, names = resumed_settings(pgn, typed, engines, names, assignments)
+        settings, engines, names = resumed_settings(
+            pgn, typed, engines, names, options, assignments
+        )
     settings = with_flags(settings, typed, engines, names, options, assignments)
     config, run = read_settings(settings, resume)
     if boards and (run.cluster or not as_json):

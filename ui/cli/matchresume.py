@@ -1,6 +1,7 @@
 """`knights match --resume`: how what is typed now combines with how the match was set up."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,10 @@ from knights.match.recall import recalled_settings
 from knights.match.settings.matchfile import Settings
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
+from knights.text.printable import printable
 from protocols.engines.spec import EngineSpec
+
+_UNTYPED = ("engine", "command", "base", "options", "option-bases")
 
 
 def resumed_settings(
@@ -19,6 +23,7 @@ def resumed_settings(
     flags: Mapping[str, Any],
     engines: Sequence[str],
     names: Sequence[str],
+    options: Sequence[str],
     assignments: Sequence[str],
 ) -> tuple[Settings, Sequence[str], Sequence[str]]:
     """The settings for the flags to override, and the engines and names that are not in them."""
@@ -55,7 +60,32 @@ def resumed_settings(
             settings.pop(replaced, None)
     if "cluster" in flags:
         settings = {key: settings[key] for key in settings if key not in ("pin", "concurrency")}
+    if len(engines) > 1 and (kept := _left_out(settings, flags, names, options, assignments)):
+        # Whoever took a flag out of the command may think that this match is played without it.
+        line = _("Not given now, and kept as the match was set up: {settings}")
+        print(printable(line.format(settings=", ".join(kept))), file=sys.stderr)
     return settings, (), () if engines else names
+
+
+def _left_out(
+    settings: Settings,
+    flags: Mapping[str, Any],
+    names: Sequence[str],
+    options: Sequence[str],
+    assignments: Sequence[str],
+) -> list[str]:
+    """The settings that were not typed, as `--set` writes them."""
+
+    def keys(table: Settings) -> list[str]:
+        own = [key for key in table if key not in _UNTYPED]
+        return own + [f"option.{name}" for name in table.get("options", ())]
+
+    kept = keys(settings)
+    for number, table in enumerate(settings["engine"], 1):
+        kept += [f"{number}.{key}" for key in keys(table) if key != "name" or number > len(names)]
+    typed = [*flags, *(f"option.{each}" for each in options), *assignments]
+    targets = {each.partition("=")[0].strip().replace(".options.", ".option.") for each in typed}
+    return [key for key in kept if key not in targets]
 
 
 def _check_version_1(

@@ -167,6 +167,16 @@ def test_growth_is_announced_once(home, match, capsys):
     assert said.count("Games per pairing go from 2 to 3.") == 1
 
 
+def test_a_whole_command_is_told_what_it_left_out(home, match, capsys):
+    more = ["--max-moves=3", "--set=2.depth=1", "--name=a"]
+    match(*BEGIN, *more)
+    said = []
+    for arguments in ([], [*BEGIN, *more], BEGIN):
+        command.main([*arguments, "--pgn=t.pgn", "--resume"], standalone_mode=False)
+        said.append(capsys.readouterr().err.rpartition(": ")[2])
+    assert said == ["", "", "max-moves, 1.name, 2.depth\n"]
+
+
 def test_a_swiss_cannot_grow(home, match):
     match(*BEGIN, "--format", "swiss")
     for growth in (["--games", 4], ["uci:./instant 3"]):
