@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import chess
 
@@ -15,10 +15,11 @@ from knights.files.textfile import read_lines
 from knights.game.variant import STANDARD, Variant, find_variant, variant_of
 from knights.match.settings.config import MatchConfig
 from knights.pgn.positions import looks_like_position, parse_position
-from knights.pgn.replay import mainline
-from knights.pgn.split import PgnError, RawGame, read_games
 from knights.text.errors import KnightsError
 from knights.text.language import _
+
+if TYPE_CHECKING:  # The PGN reader is slow to import, and most books are EPD.
+    from knights.pgn.split import RawGame
 
 T = TypeVar("T")
 
@@ -162,7 +163,9 @@ def _check_size(path: Path, size: int) -> None:
         )
 
 
-def _games(path: Path) -> list[RawGame]:
+def _games(path: Path) -> list["RawGame"]:
+    from knights.pgn.split import read_games
+
     games, unpacked = [], 0
     for game in read_games(path):
         games.append(game)
@@ -197,7 +200,10 @@ def _position(path: Path, number: int, line: str, config: MatchConfig) -> chess.
         ) from None
 
 
-def _line_of_play(game: RawGame, plies: int | None, variant: Variant) -> chess.Board:
+def _line_of_play(game: "RawGame", plies: int | None, variant: Variant) -> chess.Board:
+    from knights.pgn.replay import mainline
+    from knights.pgn.split import PgnError
+
     if variant != STANDARD:
         own = find_variant(game.tags.get("Variant", ""))
         if not own or own.orthodox:  # Else `_playable` says which variant the match needs.

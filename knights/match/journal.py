@@ -4,18 +4,17 @@ There is no second record that could disagree with it after a kill. Beside it li
 of the settings, written before the first game, against which a resumed run is checked.
 """
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
 from knights.files.replace import replacing
 from knights.match.changes import extents_before, forbidden_changes, growth_lines
 from knights.match.fixture import Played
+from knights.match.gamefile import GameFile
 from knights.match.manifest import (
     Extent,
     Identity,
@@ -37,31 +36,6 @@ _FOREIGN = re.compile(rb"\n\[Event |\n[^\[\n]*(?:1-0|0-1|1/2-1/2|\*)\Z")
 _DYING_SECONDS = 1.0  # A killed run's workers hold its lock until they notice.
 
 
-class GameFile:
-    """Appends whole games or nothing."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._file: BinaryIO = path.open("ab", buffering=0)
-
-    def append(self, text: str) -> None:
-        data = memoryview(text.encode())
-        size = os.fstat(self._file.fileno()).st_size
-        try:
-            while data:
-                data = data[self._file.write(data) :]
-        except OSError as error:
-            with suppress(OSError):
-                self._file.truncate(size)
-            raise KnightsError(
-                _("Cannot write to {path}: {cause}.").format(path=self.path, cause=error.strerror)
-            ) from error
-
-    def close(self) -> None:
-        with self._file, suppress(OSError):  # A pipe or a terminal cannot be synced.
-            os.fsync(self._file.fileno())
-
-
 class Journal:
     """Holds the PGN file against other runs from its creation until `close`."""
 
@@ -70,9 +44,7 @@ class Journal:
         self._manifest = manifest_path(path)
         self._open = ExitStack()
         self._games: GameFile | None = None
-        self.earlier: list[
-            Extent
-        ] = []  # Known after `begin`.
+        self.earlier: list[Extent] = []  # Known after `begin`.
         self.growth: list[str] = []  # How `begin` found it to have grown, in words.
         if not path.parent.is_dir():
             raise KnightsError(

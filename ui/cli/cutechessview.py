@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from knights.match.cutechess.flags import Output, read_flags
 from knights.match.cutechess.lines import Lines, repeats_warning
 from knights.match.fixture import ScheduledGame
-from knights.match.journal import GameFile
+from knights.match.gamefile import GameFile
 from knights.match.stats.summary import Summary
 from knights.text.printable import printable, printable_lines
 from protocols.hosting.match.messages import Outcome

@@ -13,7 +13,7 @@ from knights.match.fastchess.flags import Reporting, read_fastchess_flags
 from knights.match.fastchess.lines import FastchessLines
 from knights.match.fastchess.words import FileWords
 from knights.match.fixture import EndKind, ScheduledGame
-from knights.match.journal import GameFile
+from knights.match.gamefile import GameFile
 from knights.match.misconduct import Breach
 from knights.match.settings.config import MatchEngine
 from knights.match.stats.summary import Summary

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -21,6 +20,8 @@ _PATHS = ("openings", "pgn", "report", "log", "folder")
 
 def read_match_file(path: Path) -> Settings:
     """Paths in the file start from the file's own folder."""
+    import tomllib  # Most matches have no file, and need only `overlay`.
+
     text = read_text(path, MAX_FILE_BYTES)
     try:
         settings = _normal_keys(tomllib.loads(text))

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from knights.match.journal import GameFile
+from knights.match.gamefile import GameFile
 from knights.text.errors import KnightsError
 from protocols.engines.engine import Engine
 

@@ -7,21 +7,19 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from knights.files.folders import log_folder
 from knights.match.book import Book
 from knights.match.filewatch import FileWatch
 from knights.match.fixture import EndKind, Played, ScheduledGame
 from knights.match.heading import setup_lines
-from knights.match.journal import Journal
 from knights.match.live import LiveGame
 from knights.match.misconduct import Breach
 from knights.match.options import RunOptions
 from knights.match.plan import Plan
 from knights.match.recall import origin_of
 from knights.match.settings.config import MatchConfig, MatchEngine
-from knights.match.stats.report import check_report_path, write_report
 from knights.match.stats.summary import Summary, summarise
 from knights.match.stats.tally import Tally
 from knights.match.stopping import is_decided, only_repeats
@@ -45,6 +43,9 @@ from protocols.hosting.match.messages import (
 from protocols.hosting.match.placement import cpus_for_a_game
 from protocols.hosting.match.processes import ProcessPool
 from protocols.system.cpus import CAN_PIN, CpuClaim
+
+if TYPE_CHECKING:  # Only a match with a PGN, or a report, waits for their imports.
+    from knights.match.journal import Journal
 
 Named = TypeVar("Named", MatchEngine, EngineSpec)
 
@@ -110,6 +111,8 @@ class Match:
                 summary = self.summary()
                 self._display.on_end(summary)
             if report := self.options.report:
+                from knights.match.stats.report import write_report
+
                 heading = setup_lines(self.config, self.plan.total)
                 write_report(report, summary, self.tally, self.config.sprt, heading)
         return summary
@@ -132,11 +135,15 @@ class Match:
         paths = [path for spec in specs for path in paths_needed(spec)]
         self._files = FileWatch(filter(Path.is_file, paths))
         if options.report:
+            from knights.match.stats.report import check_report_path
+
             check_report_path(options.report)
         with self._interruption.allowed():
             pool = resources.enter_context(closing(self._open_pool(resources)))
             pool.inspect(self._worker_config(specs, paths))
             if options.pgn:
+                from knights.match.journal import Journal
+
                 journal = Journal(options.pgn, options.resume)
                 self._journal = resources.enter_context(closing(journal))
             self._files.read()
@@ -166,7 +173,7 @@ class Match:
         config, specs = line_up(config, _named(specs, names), infos, self._display.on_notice)
         return replace(config, entrants=tuple(_named(config.entrants, names))), _named(specs, names)
 
-    def _begin_journal(self, journal: Journal, specs: list[EngineSpec]) -> None:
+    def _begin_journal(self, journal: "Journal", specs: list[EngineSpec]) -> None:
         engines = list(zip(self.config.entrants, specs, strict=True))
         checksums = self._files.checksums
         identities = [identity_of(*engine, checksums, journal.path) for engine in engines]

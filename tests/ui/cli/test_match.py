@@ -56,7 +56,10 @@ def test_json_ends_in_the_summary_that_stats_gives_too(tmp_path, duel):
         "summary",
     ]
     assert events[-1]["wins"] + events[-1]["draws"] + events[-1]["losses"] == 12
-    assert json.loads(knights("stats", pgn, "--json").stdout) == events[-1] | {"unfinished": 0}
+    assert json.loads(knights("stats", pgn, "--json").stdout) == events[-1] | {
+        "unfinished": 0,
+        "mixed": [],
+    }
     assert "LLR for [-5, 0]" in page.read_text()
 
 
@@ -163,3 +166,12 @@ def test_the_manuals_examples_work(tmp_path):
     assert read_settings(read_match_file(tmp_path / "match.toml"))[0].sprt.elo1 == 5
     (tmp_path / "example.py").write_text(examples["python"])
     assert 0 <= float(subprocess.check_output([sys.executable, tmp_path / "example.py"])) <= 2
+
+
+def test_a_plain_match_imports_no_library_that_it_does_not_use(tmp_path):
+    engines = instant(tmp_path, 1), instant(tmp_path, 2)
+    done = knights("match", *engines, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0 and "uvloop" in imported
+    unused = {"filelock", "tomllib", "html", "numpy", "rich", "sqlite3", "knights.pgn.split"}
+    assert not imported & unused
