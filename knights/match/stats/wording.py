@@ -110,7 +110,7 @@ def sprt_line(test: SprtState) -> str:
             "undecided, about {count:,} game left", "undecided, about {count:,} games left", left
         ).format(count=left)
     return (
-        f"SPRT [{test.elo0:g}, {test.elo1:g}] {test.model}: LLR {test.llr:.2f} "
+        f"SPRT [{test.elo0:g}, {test.elo1:g}] {test.model}: LLR {test.llr:z.2f} "
         f"({test.lower:.2f}, {test.upper:.2f}), {outlook}"
     )
 

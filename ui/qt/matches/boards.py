@@ -15,6 +15,7 @@ from ui.qt.board.widget import BoardWidget
 from ui.qt.translation import tr
 from ui.qt.widgets import ElidedLabel, column, label, row
 from ui.wording.game import clock_face
+from ui.wording.moves import shown_move
 
 MOST_BOARDS = 9
 _SMALLEST = 160
@@ -48,7 +49,7 @@ def _search_in_words(side: LiveSide, position: chess.Board) -> str:
     while len(board.move_stack) > search.ply:
         board.pop()
     thought = Thought(search.score, search.depth, variation=search.line[:_LONGEST_LINE])
-    line = board.variation_san(thought.moves(board))
+    line = shown_move(board.variation_san(thought.moves(board)))
     return f"{score_text(white_score(thought, board))}/{search.depth}  {line}"
 
 

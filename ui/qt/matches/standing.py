@@ -48,7 +48,7 @@ class LlrGauge(QWidget):
             painter.setPen(QColor(shades.text))
             for side, text in (
                 (align.AlignLeft, f"H0 {test.lower:.2f}"),
-                (align.AlignHCenter, f"LLR {test.llr:.2f}"),
+                (align.AlignHCenter, f"LLR {test.llr:z.2f}"),
                 (align.AlignRight, f"{test.upper:.2f} H1"),
             ):
                 painter.drawText(self.rect(), side | align.AlignTop, text)
@@ -84,7 +84,9 @@ class StandingPanel(QWidget):
             details = [*notices, *progress.setup, *progress.commands, *remarks]
         self.score.setText(printable_lines("\n".join(score)))
         self.gauge.show_test(summary.sprt if summary else None)
-        self.ranking.show_rows(wording.ranking_rows(summary) if summary and engines else [[]])
+        ranking = wording.ranking_rows(summary) if summary and engines else [[]]
+        # The order is by rating, so that must be in view where the panel is narrow.
+        self.ranking.show_rows([[*row[:2], *row[5:], *row[2:5]] for row in ranking])
         fits = summary and 0 < engines <= _WIDEST_CROSSTABLE
         self.crosstable.show_rows(wording.crosstable_rows(summary) if summary and fits else [[]])
         text, bar = printable_lines("\n".join(details)), self.details.verticalScrollBar()

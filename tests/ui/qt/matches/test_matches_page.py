@@ -1,9 +1,13 @@
+import chess
 import psutil
 import pytest
+from PyQt6.QtCore import Qt
 
 from knights.game.variant import VARIANTS, variant_of
+from knights.match.live import BestLine, LiveGame, LiveSide
 from knights.pgn.replay import mainline
 from knights.pgn.split import split_games
+from knights.text.language import use_language
 from protocols.engines.guard import GUARD
 from tests.doubles.matches import games_in, instant, launch, nothing_runs_from, play, write_book
 from tests.doubles.window import choose, finish, keys, press, until
@@ -102,6 +106,7 @@ def test_a_tournament_has_a_crosstable_and_can_be_lengthened(page, tmp_path):
     until(lambda: view.status.text() == "Finished: 6 of 6 games")
     table = view.standing.crosstable.rows
     assert table.rowCount() == 3 and table.index(0, 3).data().endswith("/2")
+    assert view.standing.ranking.rows.headerData(2, Qt.Orientation.Horizontal) == "Rating"
     assert not view.resume.isEnabled()
     view.length.setValue(4)
     press(view.resume)
@@ -137,3 +142,13 @@ def test_every_variant_can_be_chosen_and_its_games_are_shown(page, tmp_path):
     page.open_match(tmp_path / "z.pgn")
     until(lambda: page.view.grid.boards)
     assert variant_of(page.view.grid.boards[0].position).name == "crazyhouse"
+
+
+def test_lines_have_the_users_piece_letters(page):
+    side = LiveSide("a", None, BestLine(0, 20, 2, 100, "g1f3"))
+    use_language(["de"])
+    try:
+        page.view.grid.show_games([LiveGame(1, "standard", chess.STARTING_FEN, [], side, side)])
+    finally:
+        use_language(["en"])
+    assert page.view.grid.boards[0].white.line.text().endswith("1. Sf3")
