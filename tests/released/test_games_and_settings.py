@@ -12,6 +12,7 @@ from knights.files import settings
 from knights.game.variant import CHESS960
 from knights.offers import Action
 from knights.store import Store
+from knights.strength import rating_of_level
 from protocols.hosting.table import Table
 from tests.doubles.library import play
 from tests.doubles.live import Watcher
@@ -29,7 +30,8 @@ def store():
 def test_the_games_are_listed_and_exported_as_they_were():
     released_store()
     listed = CliRunner().invoke(command, ["list", "--json"]).stdout
-    assert json.loads(listed) == json.loads((RELEASED / "games.json").read_bytes())
+    released = json.loads((RELEASED / "games.json").read_bytes())
+    assert [{key: game[key] for key in released[0]} for game in json.loads(listed)] == released
     exported = CliRunner().invoke(command, ["export"]).stdout
     assert exported == (RELEASED / "games.pgn").read_text(encoding="utf-8")
 
@@ -64,9 +66,10 @@ def test_the_settings_load_and_a_change_touches_one_line():
     settings.settings_file().parent.mkdir()
     settings.settings_file().write_text(before, encoding="utf-8")
     assert settings.load() == settings.Settings(
-        name="Zoë Müller", theme="dark", board="slate", level=7, clock="5+3", chess960=True,
+        name="Zoë Müller", theme="dark", board="slate", clock="5+3", variant="chess960",
+        rating=rating_of_level(7), second_rating=rating_of_level(7),
         fics_user="Ada", engine_options={"stockfish": {"Hash": "64", "Skill Level": "10"}},
     )  # fmt: skip
-    settings.save(level=8)
+    settings.save(theme="light")
     after = settings.settings_file().read_text(encoding="utf-8")
-    assert after == before.replace("level = 7", "level = 8")
+    assert after == before.replace('theme = "dark"', 'theme = "light"')
