@@ -1,15 +1,17 @@
 """The goals of import and the position index, on real games and beside Scid.
 
-    python -m benchmarks.explorer import HOME FILE... [--twice]   both stages; keeps the store
-    python -m benchmarks.explorer scid HOME FILE...               the same games into Scid
-    python -m benchmarks.explorer ask HOME                        positions, in both
-    python -m benchmarks.explorer window HOME                     the window's longest pause
-    python -m benchmarks.explorer verify HOME                     counts against python-chess
+    python -m benchmarks.explorer all HOME FILE...    import, ask and window, then at twice the size
+    python -m benchmarks.explorer import HOME FILE... both stages, and Scid; again adds a copy
+    python -m benchmarks.explorer ask HOME            positions, in both
+    python -m benchmarks.explorer window HOME         the window's longest pause
+    python -m benchmarks.explorer verify HOME         counts against python-chess
 
-HOME is a scratch folder. Scid is Debian's `scid`, whose `tkscid` needs no display.
+HOME is a scratch folder, and keeps the store.
+Scid is Debian's `scid`, whose `tkscid` needs no display.
 """
 
 import argparse
+import gc
 import io
 import os
 import random
@@ -20,8 +22,9 @@ import statistics
 import subprocess
 import sys
 import time
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from contextlib import closing, suppress
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -29,10 +32,11 @@ import chess
 import chess.pgn
 import psutil
 
-from knights.library.explorer import Explorer, Scope
 from knights.library.library import Library
+from knights.library.training.repertoire import import_repertoire
 from knights.store import Store, listing
 from knights.store.store import games_file
+from knights.store.training import TrainingStore
 
 LINES = {
     "start": "",
@@ -41,9 +45,10 @@ LINES = {
     "Najdorf": "e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6",
     "Berlin ending": "e4 e5 Nf3 Nc6 Bb5 Nf6 O-O Nxe4 d4 Nd6 Bxc6 dxc6 dxe5 Nf5 Qxd8+ Kxd8",
 }
-PLAYER = "Leko"
+PLAYER, OWN_NAME = "Leko", "Anand"
+IMPORTED_IN_WINDOW = 5_000
 ROUNDS = 9
-INDEX_TABLES = ("recent", "segments", "buckets", "indexed_names")
+INDEX_TABLES = ("recent", "segments", "buckets", "totals", "indexed_names")
 
 
 def after(line: str) -> chess.Board:
@@ -76,27 +81,39 @@ def report(what: str, games: int, seconds: float, cpu: float, megabytes: float) 
     )
 
 
-def joined(home: Path, files: list[Path], twice: bool) -> Path:
-    """A further tag makes each game of the second half a new one."""
+def stored_games() -> int:
+    with closing(Store()) as store:
+        return listing.count(store)
+
+
+def joined(home: Path, files: list[Path]) -> Path:
+    """If the store has games, a further tag makes each of these a new one."""
+    tag = f'[Copy "{count}"]\n'.encode() if (count := stored_games()) else b""
     with (home / "games.pgn").open("wb") as whole:
-        for tag in (b"", b'[Copy "2"]\n')[: 1 + twice]:
-            for file in files:
-                whole.write(file.read_bytes().replace(b"[Site ", tag + b"[Site ") + b"\n\n")
+        for file in files:
+            whole.write(file.read_bytes().replace(b"[Site ", tag + b"[Site ") + b"\n\n")
     return home / "games.pgn"
 
 
-def import_both_stages(path: Path) -> None:
+def import_into_both(home: Path, files: list[Path]) -> None:
+    path, before = joined(home, files), stored_games()
     knights = (sys.executable, "-m", "ui.cli", "games")
     listed = run(*knights, "import", "--quick", "--encoding", "windows-1252", path)
-    with closing(Store()) as store:
-        games = listing.count(store)
-    report("listed (goal 12,000, 300 MB)", games, *listed)
-    report("checked and indexed (goal 3,000, 300 MB)", games, *run(*knights, "index"))
+    games = stored_games()
+    report("listed (goal 12,000, 300 MB)", games - before, *listed)
+    indexed = run(*knights, "index")
+    report("checked and indexed (goal 3,000, 300 MB)", games - before, *indexed)
     with closing(sqlite3.connect(games_file())) as database:
         select = "SELECT sum(pgsize) FROM dbstat WHERE name = ?"
         size = sum(database.execute(select, (name,)).fetchone()[0] for name in INDEX_TABLES)
     whole = games_file().stat().st_size
     print(f"bytes a game: index {size / games:.0f} (goal 800), whole file {whole / games:.0f}")
+    seconds, peer_size = import_into_scid(home, path)
+    print(
+        f"times Scid's: listing {listed[0] / seconds:.1f}, "
+        f"both stages {(listed[0] + indexed[0]) / seconds:.1f}, space {whole / peer_size:.1f}"
+    )
+    path.unlink()
 
 
 def scid(home: Path, script: str) -> tuple[str, str]:
@@ -104,17 +121,21 @@ def scid(home: Path, script: str) -> tuple[str, str]:
     return shutil.which("tkscid") or "/usr/games/tkscid", str(home / "script.tcl")
 
 
-def import_into_scid(home: Path, path: Path) -> None:
-    script = f"""set base [sc_base create {{{home / "scid"}}}]
+def import_into_scid(home: Path, path: Path) -> tuple[float, int]:
+    """Its seconds, and the bytes of its database."""
+    count = home / "scid.count"
+    before = int(count.read_text()) if count.exists() else 0
+    script = f"""set base [sc_base {"open" if before else "create"} {{{home / "scid"}}}]
         sc_base import $base {{{path}}}
-        set file [open {{{home / "scid.count"}}} w]
+        set file [open {{{count}}} w]
         puts $file [sc_base numGames $base]
         close $file
         sc_base close $base"""
     figures = run(*scid(home, script))
-    games = int((home / "scid.count").read_text())
-    report("Scid", games, *figures)
-    print(f"bytes a game: {sum(f.stat().st_size for f in home.glob('scid.s*')) / games:.0f}")
+    games, size = int(count.read_text()), sum(f.stat().st_size for f in home.glob("scid.s*"))
+    report("Scid", games - before, *figures)
+    print(f"bytes a game: {size / games:.0f}")
+    return figures[0], size
 
 
 def scid_times(home: Path) -> list[float]:
@@ -131,6 +152,8 @@ def scid_times(home: Path) -> list[float]:
 
 
 def ask(home: Path) -> None:
+    from knights.library.explorer import Explorer, Scope
+
     explorer = Explorer(Library(Store()))
 
     def timed(board: chess.Board, scope: Scope) -> float:
@@ -152,6 +175,8 @@ def ask(home: Path) -> None:
 
 def verify() -> None:
     """1,000 positions, half of them from the first ten moves, where games meet."""
+    from knights.library.explorer import Explorer, Scope
+
     library, chance = Library(Store()), random.Random(1)
     ids = library.find()
 
@@ -184,30 +209,45 @@ def verify() -> None:
     sys.exit(bool(wrong))
 
 
-def window() -> None:
+def window(home: Path) -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PyQt6.QtCore import QTimer
     from PyQt6.QtWidgets import QApplication
 
     from tests.doubles.window import keys, running_loop, shown_window, until
-    from ui.qt.library.explorer import ExplorerPanel
 
     app, ticks, timer = QApplication([]), [], QTimer()
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start(2)
 
-    def step(what: str, action, reader) -> None:
+    def step(what: str, action, done) -> None:
         ticks[:] = [time.perf_counter()]
         action()
-        until(lambda: len(ticks) > 20 and not reader().busy, seconds=120)
+        until(lambda: len(ticks) > 20 and done(), seconds=120)
         answered = len(ticks)
         until(lambda: len(ticks) > answered + 5)  # The answer is shown and painted.
         pause = max(later - tick for tick, later in pairwise(ticks))
         print(f"{what}: longest pause {pause * 1000:.0f} ms (goal 100)", end=", ")
         print(f"done after {ticks[-1] - ticks[0]:.2f} s")
 
+    with closing(Store()) as store, closing(TrainingStore()) as training:
+        games = "".join(map(Library(store).text, listing.find(store, limit=IMPORTED_IN_WINDOW)))
+        (home / "more.pgn").write_text(
+            games.replace("[Site ", f'[Again "{time.time()}"]\n[Site '), "utf-8"
+        )
+        training.claim(listing.player_names(store, OWN_NAME)[0])
+        (home / "repertoire.pgn").write_text(f"{LINES['Berlin ending']} *")
+        deque(import_repertoire(training, home / "repertoire.pgn", chess.WHITE))
+
     with running_loop(app), shown_window() as shell:
-        step("open the library", lambda: shell.open_page("library"), lambda: shell.page.reader)
+        shell.open_page("play")  # As at a launch.
+        until(lambda: len(ticks) > 200)
+        gc.freeze()
+        step(
+            "open the library",
+            lambda: shell.open_page("library"),
+            lambda: shell.page.table.games.ids,
+        )
         page = shell.page
         for what, action in {
             "search": lambda: page.search.setText("leko sicilian"),
@@ -218,28 +258,52 @@ def window() -> None:
             ),
             "filter by player": lambda: page.filters.player.setText(PLAYER),
         }.items():
-            step(what, action, lambda: page.reader)
-        panel = ExplorerPanel(shell)
-        step("open the explorer", panel.show, lambda: panel.reader)
-        step("explore", lambda: panel.show_position(after("e4 c5")), lambda: panel.reader)
-        step("explore a player", lambda: panel.set_player(PLAYER, None), lambda: panel.reader)
+            step(what, action, lambda: not page.reader.busy)
+        step("open Analysis", lambda: shell.open_page("analysis"), lambda: True)
+        view = shell.page.view
+        for what, action in {
+            "open the explorer": view.show_explorer,
+            "explore": lambda: view.explorer.show_position(after("e4 c5")),
+            "explore a player": lambda: view.explorer.set_player(PLAYER, None),
+        }.items():
+            step(what, action, lambda: not view.explorer.reader.busy)
+        step("open Train", lambda: shell.open_page("train"), lambda: True)
+        train = shell.page
+        step("own page", lambda: train.show_player(""), lambda: train.player.profile)
+        step("an opponent's page", lambda: train.show_player(PLAYER), lambda: train.player.profile)
+        show_departures = partial(train.tabs.setCurrentWidget, train.departures)
+        step("departures", show_departures, train.departures.tree.topLevelItemCount)
+        step(
+            f"import {IMPORTED_IN_WINDOW:,} games",
+            lambda: shell.open_page("library").open_files([home / "more.pgn"]),
+            lambda: not (page.strip.busy or page.indexer.busy or page.reader.busy),
+        )
+
+
+def everything(home: Path, files: list[Path]) -> None:
+    """Each step in a new process, so that it pays for its own imports."""
+    if stored_games():
+        sys.exit(f"{home} has games already")
+    for size in ("The games", "The same games again, into the same stores"):
+        print(f"\n{size}", flush=True)
+        for step in (("import", home, *files), ("ask", home), ("window", home)):
+            subprocess.run([sys.executable, "-u", "-m", "benchmarks.explorer", *step], check=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("step", choices=["import", "scid", "ask", "window", "verify"])
+    parser.add_argument("step", choices=["all", "import", "ask", "window", "verify"])
     parser.add_argument("home", type=Path)
     parser.add_argument("files", type=Path, nargs="*")
-    parser.add_argument("--twice", action="store_true")
     given = parser.parse_args()
     home = given.home.resolve()
     home.mkdir(parents=True, exist_ok=True)
     os.environ["KNIGHTS_HOME"] = str(home)
     steps = {
-        "import": lambda: import_both_stages(joined(home, given.files, given.twice)),
-        "scid": lambda: import_into_scid(home, joined(home, given.files, given.twice)),
+        "all": lambda: everything(home, given.files),
+        "import": lambda: import_into_both(home, given.files),
         "ask": lambda: ask(home),
-        "window": window,
+        "window": lambda: window(home),
         "verify": verify,
     }
     steps[given.step]()

@@ -21,6 +21,7 @@ from knights.pgn.replay import bare_moves, mainline
 from knights.pgn.split import PgnError, RawGame, split_games
 from knights.store.backlog import Backlog, Indexed, Waiting, pack_facts
 from knights.store.database import DamagedError
+from knights.store.listing import is_sketch
 from knights.store.store import search_words
 from knights.text.errors import KnightsError
 
@@ -122,6 +123,9 @@ def _index(game: Waiting, named: bool) -> Indexed:
     if opening and not eco:
         facts = white_elo, black_elo, opening.eco, time_control, variant
     first = {visit >> MOVE_BITS: visit for visit in reversed(visits)}
+    only_a_position = "FEN" in raw.tags and len(visits) == 1 and game.moves is None
+    if only_a_position or is_sketch(game.kind, game.white, game.black, game.score):
+        first = {}
     return Indexed(
         game.id,
         struct.pack(f"<{len(first)}Q", *first.values()),

@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 import chess
 
+from knights.game.variant import STANDARD, variant_of
 from knights.library.library import Library
 from knights.library.training.mistakes import Finding, collect
+from knights.pgn.replay import start_board
 from knights.store import listing
-from knights.store.listing import Listed, Query
+from knights.store.listing import Listed, Query, is_sketch
 from knights.store.names import name_words
-from knights.store.players import seatings, with_scores
+from knights.store.players import seatings, with_fen, with_scores
+from knights.store.schema import UNPLAYED
 from knights.store.training import TrainingStore
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
@@ -40,9 +43,22 @@ def games_of(library: Library, names: Iterable[str]) -> list[GameSide]:
     for name in by_key.values():
         for game in listing.listed(library.store, Query(player=name)):
             white, black = name_key(game.white) in by_key, name_key(game.black) in by_key
-            if white != black:
+            if white != black and not is_sketch(game.kind, game.white, game.black, game.score):
                 found[game.id] = GameSide(game, white)
     return list(found.values())
+
+
+def without_puzzles(library: Library, games: Sequence[GameSide]) -> list[GameSide]:
+    """A puzzle often bears the names and result of the game that it was taken from."""
+    standard = (side.game for side in games if side.game.variant in ("", STANDARD.name))
+    set_up = with_fen(library.store, [game.id for game in standard if game.kind in UNPLAYED])
+    puzzles = set()
+    for game_id in set_up:
+        with suppress(KnightsError):  # It has been deleted meanwhile, or cannot be read.
+            board = start_board(library.raw(game_id))
+            if variant_of(board) is STANDARD and board.epd() != STANDARD.board().epd():
+                puzzles.add(game_id)
+    return [side for side in games if side.game.id not in puzzles]
 
 
 class You:

@@ -71,6 +71,7 @@ class PlayerProfile:
     """Scores count the games that have a result; faults count all that have a review."""
 
     def __init__(self, games: Sequence[GameSide], findings: Mapping[int, Finding]) -> None:
+        self.games = len(games)
         self._findings = findings
         self._decided = [side for side in games if side.game.score in _POINTS_OF_WHITE]
         self.total = self._by(lambda side: None).get(None, ScoreLine())

@@ -13,7 +13,7 @@ from knights.store.texts import Columns, Origin, is_sound_text, set_text
 FACTS = struct.Struct("<qqHHB")  # Both names' keys, both ratings, and 1 + the place in SCORES.
 
 # Enough to tell whether a game has changed since it was read.
-_STATE = """white, black, score, (SELECT pgn FROM texts WHERE game = id),
+_STATE = """kind, white, black, score, (SELECT pgn FROM texts WHERE game = id),
     CASE WHEN terms IS NOT NULL THEN (SELECT group_concat(move) FROM plies WHERE game = id) END"""
 _WAITING = f"SELECT id, source, number, line, {_STATE} FROM backlog CROSS JOIN games ON id = game"
 # What the indexer adds to a game's search words follows a line break.
@@ -26,6 +26,7 @@ _SET_DETAILS = """UPDATE games SET white_elo = ?, black_elo = ?, eco = ?, time_c
 class Waiting(NamedTuple):
     id: int
     origin: Origin | None
+    kind: str
     white: str
     black: str
     score: str
@@ -34,7 +35,7 @@ class Waiting(NamedTuple):
 
 
 class Indexed(NamedTuple):
-    """Without `visits`, the game cannot be read, and is in no position's count."""
+    """Without `visits`, it is in no position's count: it cannot be read, or is no game."""
 
     id: int
     visits: bytes = b""  # Of each position the first, as little-endian 64-bit numbers.
@@ -95,7 +96,7 @@ class Backlog:
     def refill(self) -> None:
         """Throws the index away, so that every game is indexed anew."""
         with self._store.transaction() as database:
-            for table in ("recent", "segments", "buckets", "indexed_names"):
+            for table in ("recent", "segments", "buckets", "totals", "indexed_names"):
                 database.execute(f"DELETE FROM {table}")
             database.execute("INSERT OR IGNORE INTO backlog (game) SELECT id FROM games")
 

@@ -112,6 +112,11 @@ class Listed(NamedTuple):
         return self.event or (_(EVENTS[self.kind]) if self.kind in EVENTS else "")
 
 
+def is_sketch(kind: str, white: str, black: str, score: str) -> bool:
+    """An analysis is in no statistics until it has a player and a result, as an entered game."""
+    return kind == ANALYSIS and (score == "*" or white == black == "?")
+
+
 _COLUMNS = ", ".join(Listed._fields)
 
 

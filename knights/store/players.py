@@ -18,7 +18,16 @@ def seatings(store: Store) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def with_scores(store: Store, ids: Sequence[int]) -> set[int]:
     """Those whose notes hold an engine's scores, as a reviewed game's do."""
+    return _holding(store, ids, "[%eval")
+
+
+def with_fen(store: Store, ids: Sequence[int]) -> set[int]:
+    """Those whose text has a FEN tag."""
+    return _holding(store, ids, '\n[FEN "')
+
+
+def _holding(store: Store, ids: Sequence[int], text: str) -> set[int]:
     select = """SELECT game FROM texts
-        WHERE game IN (SELECT value FROM json_each(?)) AND instr(pgn, '[%eval')"""
+        WHERE game IN (SELECT value FROM json_each(?)) AND instr(pgn, ?)"""
     with store.failing_as("read"):
-        return {game_id for (game_id,) in store.database.execute(select, [json.dumps(ids)])}
+        return {game_id for (game_id,) in store.database.execute(select, [json.dumps(ids), text])}

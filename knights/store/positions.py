@@ -2,9 +2,8 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,22 +14,23 @@ from knights.store.collections import Collections
 from knights.store.names import name_words, names_meant
 from knights.store.segments import (
     BUCKET_BITS,
-    CODE_BITS,
+    CODE_MASK,
     FACTS,
-    KEY_SHIFT,
     PLACE_BITS,
     PLACES,
     WORD,
     Array,
+    MoveTotal,
+    Tally,
     checking,
+    codes_and_places,
+    stored_totals,
     unpack,
+    words_of,
 )
 from knights.store.store import Store
 
 MOST_REPLAYED = 50  # Games of the backlog that are replayed for an answer, such as one in play.
-# One addition counts four things, in 16 bits each: White's wins, Black's, draws and rated games.
-_BY_OUTCOME = np.array([0, 1, 1 << 16, 1 << 32, 0], np.int64)
-_RATED = 1 << 48
 
 
 class Scope(NamedTuple):
@@ -64,10 +64,8 @@ class _Roster:
         self.ids = ids
         self.stored = facts["outcome"] > 0
         self.present = self.stored  # Less those that have changed since.
-        # These are by colour.
-        self.names = facts["black"].copy(), facts["white"].copy()
-        self.elos = facts["black_elo"].astype(np.int32), facts["white_elo"].astype(np.int32)
-        self.counts = [_BY_OUTCOME[facts["outcome"]] + (elos > 0) * _RATED for elos in self.elos]
+        self.names = facts["black"].copy(), facts["white"].copy()  # By colour.
+        self.tally = Tally(facts)
 
     def playing(self, keys: Array, color: bool) -> Array:
         found: Array = np.isin(self.names[color], keys, kind="sort") & self.present
@@ -95,7 +93,15 @@ class PositionIndex:
             reached.players = players.names if players else []
             members = self._members(cursor, scope.collection) if scope.collection else None
             latest: list[int] = []
-            for roster, codes, places in self._hits(cursor, key):
+            totals = stored_totals(cursor, key, turn) if not players and members is None else {}
+            rosters = {segment: roster for segment, (_stamp, roster) in self._segments.items()}
+            for segment, roster in {None: self._recent, **rosters}.items():
+                if segment in totals and roster.present is roster.stored and len(latest) >= limit:
+                    _add(reached.moves, totals[segment])
+                    continue
+                codes, places = self._hits(cursor, segment, key)
+                if not len(places):
+                    continue
                 wanted = players.games[roster][scope.color] if players else roster.present
                 if members is not None:
                     wanted = wanted & members.take(roster.ids, mode="clip")
@@ -103,33 +109,26 @@ class PositionIndex:
                     kept = np.flatnonzero(wanted.take(places))
                     codes, places = codes[kept], places[kept]
                 if len(places):
-                    counts, elos = roster.counts[turn].take(places), roster.elos[turn].take(places)
-                    _add_up(reached.moves, codes, counts, elos)
+                    _add(reached.moves, roster.tally.by_move(codes, places, turn))
                     if len(latest) < limit:
                         ids = roster.ids.take(places)
                         ids.partition(max(len(ids) - limit, 0))
-                        found = reached.ids if roster is self._recent else latest
+                        found = reached.ids if segment is None else latest
                         found.extend(ids[-limit:].tolist())
             reached.ids = sorted(reached.ids + latest, reverse=True)[:limit]
             return reached
 
-    def _hits(self, cursor: sqlite3.Cursor, key: int) -> Iterator[tuple[_Roster, Array, Array]]:
-        """The moves' codes in order, below key bits that are all alike, with the games' places."""
-        found = np.flatnonzero(self._visits >> MOVE_BITS == key >> MOVE_BITS)
-        if len(found):
-            codes = self._visits[found] & ((1 << CODE_BITS) - 1)
+    def _hits(self, cursor: sqlite3.Cursor, segment: int | None, key: int) -> tuple[Array, Array]:
+        """The moves' codes in order, with the games' places. No segment means the recent games."""
+        if segment is None:
+            found = np.flatnonzero(self._visits >> MOVE_BITS == key >> MOVE_BITS)
+            codes = self._visits[found].view("<i8") & CODE_MASK
             order = np.argsort(codes)
-            yield self._recent, codes[order], self._ends.searchsorted(found[order], "right")
-        first = (key << BUCKET_BITS) % 2**64 >> KEY_SHIFT << KEY_SHIFT
-        bounds = np.array([first, first | ((1 << KEY_SHIFT) - 1)], np.uint64)
-        for segment, (_stamp, roster) in self._segments.items():
-            bucket = segment << BUCKET_BITS | key >> (64 - BUCKET_BITS)
-            row = cursor.execute("SELECT visits FROM buckets WHERE id = ?", (bucket,)).fetchone()
-            words = np.frombuffer(row[0] if row else b"", WORD)
-            start, end = words.searchsorted(bounds[0]), words.searchsorted(bounds[1], "right")
-            if start < end:
-                low = words[start:end].view("<i8")
-                yield roster, low >> PLACE_BITS, low & (PLACES - 1)
+            return codes[order], self._ends.searchsorted(found[order], "right")
+        bucket = segment << BUCKET_BITS | key >> (64 - BUCKET_BITS)
+        row = cursor.execute("SELECT visits FROM buckets WHERE id = ?", (bucket,)).fetchone()
+        words = np.frombuffer(row[0] if row else b"", WORD)
+        return codes_and_places(words_of(words, (key << BUCKET_BITS) % 2**64))
 
     def _read_changes(self, cursor: sqlite3.Cursor) -> None:
         stamps = cursor.execute("SELECT id, stamp FROM segments ORDER BY id DESC").fetchall()
@@ -203,17 +202,12 @@ class PositionIndex:
         return self._collected[collection]
 
 
-def _add_up(moves: dict[int, Outcomes], codes: Array, counts: Array, elos: Array) -> None:
-    starts = np.concatenate(([0], np.flatnonzero(codes[1:] != codes[:-1]) + 1))
-    sums = (np.add.reduceat(each, starts, dtype=each.dtype).tolist() for each in (counts, elos))
-    spans = pairwise([*starts.tolist(), len(codes)])
-    for code, (start, end), count, ratings in zip(
-        codes[starts].tolist(), spans, *sums, strict=True
-    ):
-        outcomes = moves[code & ((1 << CODE_BITS) - 1)]
-        outcomes.games += end - start
-        outcomes.white += count & 0xFFFF
-        outcomes.black += count >> 16 & 0xFFFF
-        outcomes.draws += count >> 32 & 0xFFFF
-        outcomes.rated += count >> 48 & 0xFFFF
+def _add(moves: dict[int, Outcomes], totals: Iterable[MoveTotal]) -> None:
+    for code, games, counts, ratings in totals:
+        outcomes = moves[code]
+        outcomes.games += games
+        outcomes.white += counts & 0xFFFF
+        outcomes.black += counts >> 16 & 0xFFFF
+        outcomes.draws += counts >> 32 & 0xFFFF
+        outcomes.rated += counts >> 48 & 0xFFFF
         outcomes.ratings += ratings

@@ -89,6 +89,10 @@ _INDEX_AND_COLLECTIONS = (
     "CREATE TABLE recent (game INTEGER PRIMARY KEY, facts BLOB, visits BLOB)",
     "CREATE TABLE segments (id INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, facts BLOB NOT NULL)",
     "CREATE TABLE buckets (id INTEGER PRIMARY KEY, visits BLOB NOT NULL)",
+    """CREATE TABLE totals (
+        key INTEGER, turn INTEGER, segment INTEGER, moves BLOB NOT NULL,
+        PRIMARY KEY (key, turn, segment)
+    ) WITHOUT ROWID""",
     "CREATE TABLE indexed_names (key INTEGER PRIMARY KEY, name TEXT NOT NULL, words TEXT NOT NULL)",
     # Whoever writes a game, in the same transaction the index stops counting its old form.
     """CREATE TRIGGER game_added AFTER INSERT ON games BEGIN

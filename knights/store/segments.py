@@ -4,12 +4,15 @@ A game is first a row of `recent`, which overrides whatever older form of it a s
 without facts says that it no longer counts. Enough such rows are folded into their segment, which
 covers a range of game ids. A segment has one bucket for each value of a key's first bits. A bucket
 is a sorted array of 64-bit words, each of more key bits, the move, and the game's place.
+For a position that is crowded in a segment, `totals` holds what its words add up to.
 """
 
 import secrets
 import sqlite3
+import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -19,6 +22,8 @@ from knights.store.store import Store
 
 BUCKET_BITS, CODE_BITS, PLACE_BITS = 10, 15, 15
 PLACES = 1 << PLACE_BITS
+CODE_MASK = (1 << CODE_BITS) - 1
+CROWDED = 500  # Games of a segment in one position.
 KEY_SHIFT = CODE_BITS + PLACE_BITS  # Where the key begins in a word.
 WORD = np.dtype("<u8")
 # As `backlog.FACTS` packs them. An outcome of 0 is a place without a game.
@@ -30,6 +35,48 @@ FACTS = np.dtype(
 )
 Array = NDArray[Any]
 RecentRow = tuple[int, bytes, bytes]  # A game's id, facts and visits.
+MoveTotal = tuple[int, int, int, int]  # A move's code, its games, their counts and their ratings.
+_TOTAL = struct.Struct("<HHqi")
+# One addition counts four things, in 16 bits each: White's wins, Black's, draws and rated games.
+_BY_OUTCOME = np.array([0, 1, 1 << 16, 1 << 32, 0], np.int64)
+_RATED = 1 << 48
+
+
+class Tally:
+    """Adds up the facts of at most a segment's number of games."""
+
+    def __init__(self, facts: Array) -> None:
+        # Both are by colour.
+        self._elos = facts["black_elo"].astype(np.int32), facts["white_elo"].astype(np.int32)
+        self._counts = [_BY_OUTCOME[facts["outcome"]] + (elos > 0) * _RATED for elos in self._elos]
+
+    def by_move(self, codes: Array, places: Array, turn: bool) -> Iterator[MoveTotal]:
+        """`codes` are in order, and not empty. The ratings are those of the side to move."""
+        starts = np.concatenate(([0], np.flatnonzero(codes[1:] != codes[:-1]) + 1))
+        counts, ratings = (
+            np.add.reduceat(each.take(places), starts, dtype=each.dtype).tolist()
+            for each in (self._counts[turn], self._elos[turn])
+        )
+        games = [end - start for start, end in pairwise([*starts.tolist(), len(codes)])]
+        return zip(codes[starts].tolist(), games, counts, ratings, strict=True)
+
+
+def words_of(bucket: Array, word: int) -> Array:
+    """Those with the same key as this one."""
+    bounds = np.array([word & -(1 << KEY_SHIFT), word | ((1 << KEY_SHIFT) - 1)], np.uint64)
+    return bucket[bucket.searchsorted(bounds[0]) : bucket.searchsorted(bounds[1], "right")]
+
+
+def codes_and_places(words: Array) -> tuple[Array, Array]:
+    signed = words.view("<i8")
+    return signed >> PLACE_BITS & CODE_MASK, signed & (PLACES - 1)
+
+
+def stored_totals(cursor: sqlite3.Cursor, key: int, turn: bool) -> dict[int, Iterator[MoveTotal]]:
+    """By segment, for those in which the position is crowded."""
+    select = "SELECT segment, moves FROM totals WHERE key = ? AND turn = ?"
+    rows = cursor.execute(select, (key >> (KEY_SHIFT - BUCKET_BITS), turn)).fetchall()
+    return {segment: _TOTAL.iter_unpack(moves) for segment, moves in rows}
 
 
 def fold(store: Store, least: int) -> None:
@@ -47,7 +94,7 @@ def checking(store: Store) -> Iterator[None]:
     """SQLite does not notice changed bytes in an array; NumPy may."""
     try:
         yield
-    except (ValueError, IndexError, TypeError) as error:
+    except (ValueError, IndexError, TypeError, struct.error) as error:
         raise store.damaged() from error
 
 
@@ -79,6 +126,9 @@ def _fold(database: sqlite3.Connection, segment: int) -> None:
     used = np.flatnonzero(facts["outcome"]).max(initial=-1) + 1
     stored = segment, secrets.randbits(63), facts[:used].tobytes()
     database.execute("REPLACE INTO segments VALUES (?, ?, ?)", stored)
+    if any_outdated:  # Every bucket is then written anew.
+        database.execute("DELETE FROM totals WHERE segment = ?", (segment,))
+    tally = Tally(facts)
 
     for bucket, words in enumerate(_by_bucket(visits, (ids % PLACES).astype(WORD), lengths)):
         if not (len(words) or any_outdated):
@@ -90,13 +140,26 @@ def _fold(database: sqlite3.Connection, segment: int) -> None:
             kept = kept[~outdated[kept & (PLACES - 1)]]
         merged = np.sort(np.concatenate((kept, words))).astype(WORD, copy=False)
         database.execute("REPLACE INTO buckets VALUES (?, ?)", (bucket_id, merged.tobytes()))
+        for key, turn, moves in _totals(bucket, merged, tally):
+            database.execute("REPLACE INTO totals VALUES (?, ?, ?, ?)", (key, turn, segment, moves))
     database.execute("DELETE FROM recent WHERE game BETWEEN ? AND ?", span)
+
+
+def _totals(bucket: int, words: Array, tally: Tally) -> Iterator[tuple[int, bool, bytes]]:
+    """For either side to move, which a key does not tell."""
+    keys = words >> KEY_SHIFT
+    later = keys[CROWDED - 1 :]
+    for key in set(later[later == keys[: len(later)]].tolist()):
+        codes, places = codes_and_places(words_of(words, key << KEY_SHIFT))
+        for turn in (False, True):
+            moves = b"".join(_TOTAL.pack(*each) for each in tally.by_move(codes, places, turn))
+            yield bucket << (64 - KEY_SHIFT) | key, turn, moves
 
 
 def _by_bucket(visits: Array, places: Array, lengths: Array) -> list[Array]:
     buckets = (visits >> (64 - BUCKET_BITS)).astype(np.uint16)
     words = visits << BUCKET_BITS >> KEY_SHIFT << KEY_SHIFT
-    words |= (visits & ((1 << CODE_BITS) - 1)) << PLACE_BITS
+    words |= (visits & CODE_MASK) << PLACE_BITS
     words |= np.repeat(places, lengths)
     ends = np.bincount(buckets, minlength=1 << BUCKET_BITS).cumsum()
     return np.split(words[np.argsort(buckets, kind="stable")], ends[:-1])

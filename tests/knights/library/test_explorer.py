@@ -18,7 +18,7 @@ from knights.library.library import Library
 from knights.library.repair import repair_games
 from knights.offers import Action
 from knights.pgn.write import game_text
-from knights.store import Store, positions
+from knights.store import Store, positions, segments
 from knights.store.backlog import Backlog
 from knights.store.listing import Query
 from knights.text.errors import KnightsError
@@ -56,6 +56,7 @@ def random_game(chance):
             sans.append(board.san_and_push(board.parse_san(chance.choice(choices))))
     white, black = chance.sample(NAMES, 2)
     tags = {"White": white, "Black": black, "Round": str(chance.random())}
+    tags[chance.choice(["WhiteElo", "BlackElo"])] = str(chance.randrange(1000, 3000))
     return game(" ".join(sans), chance.choice(RESULTS), **tags)
 
 
@@ -64,6 +65,8 @@ def replayed(library, ids):
     reached = {}
     for game_id in ids:
         tree = chess.pgn.read_game(io.StringIO(library.text(game_id)))
+        if next(library.describe([game_id])).kind == "analysis" and tree.headers["Result"] == "*":
+            continue
         board = tree.board()
         for move in [*tree.mainline_moves(), None]:
             visit = move and board.san(move), tree.headers["Result"]
@@ -85,6 +88,8 @@ def assert_as_replayed(library, explorer, scope):
             san: (total, tally[san, "1-0"], tally[san, "1/2-1/2"], tally[san, "0-1"])
             for san, total in moves.items()
         }
+        # Where it need name no games, a crowded position is answered from its stored totals.
+        assert explore(explorer, chess.Board(epd), scope, 0) == found._replace(ids=[])
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -92,6 +97,7 @@ def test_counts_follow_imports_edits_deletions_and_kills(library, monkeypatch, s
     monkeypatch.setattr(indexer, "BATCH_GAMES", 3)
     monkeypatch.setattr(indexer, "FOLD_WHILE_BUSY", 6)
     monkeypatch.setattr(indexer, "FOLD_AT_REST", 4)
+    monkeypatch.setattr(segments, "CROWDED", 2)
     chance, explorer = random.Random(seed), Explorer(library)
     take_in(library, random_game(chance), collection="Kept")
     ask(library.store.path, "UPDATE sqlite_sequence SET seq = 32755")  # Near a segment's end.
@@ -139,6 +145,34 @@ def test_a_move_has_its_players_average_rating_and_score(library):
     [white], [black] = (explore(Explorer(library), after(moves)).moves for moves in ("", "e4"))
     assert (white.rating, white.score(chess.WHITE)) == (2200, 0.75)
     assert (black.rating, black.score(chess.BLACK)) == (1500, 0.25)
+
+
+def test_stored_totals_outlast_a_folding_and_follow_a_deletion(library, monkeypatch):
+    monkeypatch.setattr(indexer, "FOLD_AT_REST", 1)
+    monkeypatch.setattr(segments, "CROWDED", 2)
+
+    def after_e4():
+        catch_up(library)
+        return explore(Explorer(library), after("e4"), limit=0).games
+
+    take_in(library, game("e4 c5") + game("e4 e5"))
+    assert after_e4() == 2
+    ask(library.store.path, "DELETE FROM buckets")  # So only the totals can answer.
+    assert after_e4() == 2
+    library.delete([1, 2])
+    assert after_e4() == 0
+
+
+def test_an_analysis_counts_once_it_has_players_and_a_result(library):
+    take_in(library, f"{after('e4').epd()} bm c5;")
+    library.save(game("e4 e5", "1-0"))
+    entered = library.save(game("e4 c5", White="Ann", Black="Bo"))
+    for _ in ("waiting", "indexed"):
+        assert counts(library, "e4") == (0, {})
+        catch_up(library)
+    assert library.find(Query("sicilian")) == [entered]
+    library.set_tags(entered, {"Result": "0-1"})
+    assert counts(library, "e4") == (1, {"c5": 1})
 
 
 def test_a_name_means_its_owner_before_others_who_share_it(library):

@@ -1,18 +1,17 @@
 """A player's page: the user's own, or an opponent's."""
 
 import asyncio
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import chess
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QWidget
 
 from knights.game.variant import STANDARD, Variant, find_variant
-from knights.library.player import GameSide, You, games_of
+from knights.library.player import GameSide, You, games_of, without_puzzles
 from knights.library.profile import PlayerProfile, ScoreLine
-from knights.library.training.mistakes import Finding
 from knights.store.backlog import Backlog
 from knights.store.listing import player_names
 from knights.store.training import TrainingStore
@@ -36,8 +35,7 @@ OPENINGS_SHOWN = 30
 class PlayerGames(NamedTuple):
     names: list[str]
     own: bool
-    games: list[GameSide]
-    findings: dict[int, Finding]
+    profiles: dict[Variant, PlayerProfile]  # The most played first.
     unindexed: int  # Games whose opening, clock and variant may not be known yet.
 
 
@@ -47,7 +45,7 @@ class PlayerView(QWidget):
         self.profile: PlayerProfile | None = None
         self._shell, self._training = shell, training
         self._asked = ""
-        self._found = PlayerGames([], True, [], {}, 0)
+        self._found = PlayerGames([], True, {}, 0)
         self._task: asyncio.Task[None] | None = None
         self.name = QLineEdit()
         self.name.setMaxLength(LONGEST_NAME)
@@ -109,7 +107,7 @@ class PlayerView(QWidget):
     async def _load(self) -> None:
         self._found = await in_thread(self._shell.settings.name, partial(_find, self._asked))
         self.variant.clear()
-        for variant, _games in Counter(map(_variant, self._found.games)).most_common():
+        for variant in self._found.profiles:
             self.variant.addItem(tr(variant.title), variant.name)
         self.variant.setVisible(self.variant.count() > 1)
         self._show()
@@ -126,13 +124,12 @@ class PlayerView(QWidget):
     def _show(self) -> None:
         found = self._found
         variant = find_variant(self.variant.currentData() or "") or STANDARD
-        games = [side for side in found.games if _variant(side) is variant]
-        self.profile = profile = PlayerProfile(games, found.findings)
+        self.profile = profile = found.profiles.get(variant) or PlayerProfile([], {})
         names = " · ".join(found.names[:NAMES_SHOWN])
         self.title.setText(names or self._asked or tr("You"))
         self.is_me.setVisible(bool(self._asked and 0 < len(found.names) <= NAMES_SHOWN))
         self.is_me.setChecked(found.own)
-        self.summary.setText(self._summary(profile, len(games)))
+        self.summary.setText(self._summary(profile))
         self._show_scores(profile)
         self.chart.show_periods(profile.periods)
         self._details.setCurrentWidget(self.faults if found.own else self.openings)
@@ -141,7 +138,8 @@ class PlayerView(QWidget):
         else:
             self.openings.show_player(self._asked, variant)
 
-    def _summary(self, profile: PlayerProfile, games: int) -> str:
+    def _summary(self, profile: PlayerProfile) -> str:
+        games = profile.games
         if not games and self._asked:
             return tr("The library has no games of this player.")
         if not games:
@@ -214,13 +212,12 @@ def _find(asked: str, tools: ThreadTools) -> PlayerGames:
     own = not asked or bool(names and all(map(you.is_called, names)))
     found = tools.while_wanted(you.findings(library, games if own else []))
     findings = {game: finding for game, finding in found if finding}
-    return PlayerGames(names, own, games, findings, unindexed)
-
-
-def _variant(side: GameSide) -> Variant:
-    return _named(side.game.variant)
-
-
-@cache
-def _named(name: str) -> Variant:
-    return find_variant(name) or STANDARD
+    by_variant = defaultdict[str, list[GameSide]](list)
+    for side in without_puzzles(library, games):
+        by_variant[side.game.variant or STANDARD.name].append(side)
+    profiles = {
+        variant: PlayerProfile(sides, findings)
+        for name, sides in sorted(by_variant.items(), key=lambda item: -len(item[1]))
+        if (variant := find_variant(name))
+    }
+    return PlayerGames(names, own, profiles, unindexed)

@@ -135,3 +135,13 @@ def test_claiming_a_name_shows_where_its_games_go_wrong(window, library):
     player.is_me.click()
     until(player.faults.isVisible)
     assert rows(player.faults.topLevelItem(0))[0] == ["Opening", "0", "1"]
+
+
+def test_analyses_and_puzzles_are_not_among_a_players_games(window, library):
+    names = '[White "Adams, Ann"]\n[Black "Bo"]\n'
+    take_in(library, f'{REVIEWED}{names}[FEN "6k1/5ppp/8/8/8/8/8/R3K3 w - -"]\n\n1. Ra8# 1-0\n')
+    library.save(f"{names}\n1. d4 *")
+    window.show_player("adams")
+    player = window.page.player
+    until(lambda: player.profile and "·" in player.summary.text())
+    assert player.summary.text().startswith("1 game · score 100%")
