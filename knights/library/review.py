@@ -117,6 +117,30 @@ def annotate(game: chess.pgn.Game, thoughts: Sequence[Thought], engine: str) -> 
     nodes, boards = list(game.mainline()), positions(game)
     lines = [thought.moves(board) for thought, board in zip(thoughts, boards, strict=True)]
     scores = _consistent_scores(nodes, boards, thoughts, lines)
+    return _write_review(game, boards, scores, lines, engine)
+
+
+def take_review(game: chess.pgn.Game, other: chess.pgn.Game) -> bool:
+    """Gives a game that has no review that of another copy, if their moves are the same."""
+    review, engine = Review.of(other), other.headers.get(REVIEW_TAGS[0])
+    if not (review and engine) or Review.of(game):
+        return False
+    if (game.board(), [*game.mainline_moves()]) != (other.board(), [*other.mainline_moves()]):
+        return False
+    boards = positions(game)
+    lines = list(map(better_line, other.mainline(), boards))
+    _write_review(game, boards, review.scores, lines, engine)
+    return True
+
+
+def _write_review(
+    game: chess.pgn.Game,
+    boards: list[chess.Board],
+    scores: list[int],
+    lines: list[list[chess.Move]],
+    engine: str,
+) -> Review:
+    nodes = list(game.mainline())
     review = Review._judge(nodes, scores)
     for played, before in zip(nodes, boards, strict=False):
         _forget_verdict(played, before)

@@ -11,7 +11,7 @@ from chess.pgn import Arrow, ChildNode, GameNode
 from knights.game import Terms
 from knights.library.details import checked_details, forced_result
 from knights.library.library import Library
-from knights.library.review import MOVE_NAGS, REVIEW_TAGS
+from knights.library.review import MOVE_NAGS, REVIEW_TAGS, take_review
 from knights.pgn.split import MAX_VARIATION_DEPTH, split_games
 from knights.pgn.tags import position_tags
 from knights.pgn.tree import commands, parse_game, prose, tree_text
@@ -33,6 +33,8 @@ class Study:
         self._earlier: deque[tuple[str, list[int]]] = deque(maxlen=UNDO_STEPS)
         self._stored_text = ""
         self._entering = False  # The result was given first, as on a scoresheet; the moves follow.
+        self._described = False  # Its details were typed here, so it is a game being entered.
+        self._reviewed_copy: chess.pgn.Game | None = None  # An undo must not take its review away.
 
     @classmethod
     def at(cls, board: chess.Board) -> "Study":
@@ -51,9 +53,7 @@ class Study:
 
     def is_outdated(self, library: Library) -> bool:
         """Whether the stored game has changed elsewhere, as by a review, while this one has not."""
-        if self.unsaved or not (self.stored_as and any(library.describe([self.stored_as]))):
-            return False
-        return library.text(self.stored_as) != self._stored_text
+        return not self.unsaved and self._changed_copy(library) is not None
 
     @property
     def has_players(self) -> bool:
@@ -62,7 +62,16 @@ class Study:
     def text(self) -> str:
         return tree_text(self.game)
 
+    def take_stored_review(self, library: Library) -> bool:
+        """If the stored game has gained one since it was read."""
+        copy = self._changed_copy(library)
+        if copy is None or not take_review(self.game, copy):
+            return False
+        self._reviewed_copy = copy
+        return True
+
     def save(self, library: Library) -> None:
+        self.take_stored_review(library)
         self.game.headers.update(self.missing_details())
         self.stored_as = library.save(self.text(), self.stored_as)
         self._stored_text = library.text(self.stored_as)
@@ -125,9 +134,17 @@ class Study:
             twins = (twin for twin in node.parent.variations[1:] if twin.move == node.move)
             node = next(twins, None) or node.parent.add_variation(node.move)
         self.go(node.variation(move) if node.has_variation(move) else node.add_variation(move))
-        if (self.has_players or self._entering) and not any(self.board.legal_moves):
+        entered = self._entering or (self._described and self.has_players)
+        if entered and not any(self.board.legal_moves):
             self.game.headers["Result"] = forced_result(self.game) or self.game.headers["Result"]
         return True
+
+    def browse(self, move: chess.Move) -> None:
+        """Plays a move that is only looked at: a new analysis is not kept for its sake."""
+        unsaved = self.unsaved
+        self.play(move)
+        if not self.stored_as:
+            self.unsaved = unsaved
 
     def delete(self) -> None:
         """The current move and all that follows it."""
@@ -167,6 +184,7 @@ class Study:
         """Tags as a person typed them. Raises `UsageError`, and then changes nothing."""
         tags, headers = checked_details(typed, self.game), self.game.headers
         self.checkpoint()
+        self._described = True
         if "Date" in self.missing_details():  # The form offered today's.
             headers["Date"] = self.missing_details()["Date"]
         if tags.get("Result", headers["Result"]) != headers["Result"]:
@@ -197,8 +215,17 @@ class Study:
             node = self.game = parse_game(next(split_games(text)))
             for index in path:
                 node = node.variations[index]
+            if self._reviewed_copy:
+                take_review(self.game, self._reviewed_copy)
             self.go(node)
             self.unsaved = True
+
+    def _changed_copy(self, library: Library) -> chess.pgn.Game | None:
+        if not (self.stored_as and any(library.describe([self.stored_as]))):
+            return None
+        if library.text(self.stored_as) == self._stored_text:
+            return None
+        return parse_game(library.raw(self.stored_as), notices=[])
 
     def _ends_finished_game(self, node: ChildNode) -> bool:
         finished = self.game.headers["Result"] != "*" and not self._entering

@@ -1,8 +1,10 @@
 import pytest
 
+from knights.library.review import Review
 from knights.library.study import Study
 from knights.pgn.tree import tree_movetext
 from tests.doubles.library import DRAWN, take_in
+from tests.doubles.training import REVIEWED
 
 
 def play(study, moves):
@@ -48,3 +50,23 @@ def test_undo_brings_back_the_moves_and_the_place(study):
     assert "c5" not in tree_movetext(study.game)
     study.undo()
     assert (tree_movetext(study.game), study.board) == before
+
+
+def test_an_edit_keeps_a_review_that_was_stored_meanwhile(library):
+    take_in(library, "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0")
+    study = Study.from_library(library, 1)
+    study.set_comment("Mine")
+    library.save(f'[ReviewEngine "Engine"]\n{REVIEWED}', 1)
+    study.save(library)
+    text = " ".join(library.text(1).split())
+    assert "{Mine}" in text and "{Blunder. g6 was best.} (3... g6 4. Qf3)" in text
+    study.undo()
+    study.save(library)
+    assert "Mine" not in library.text(1) and Review.of(Study.from_library(library, 1).game)
+
+
+def test_a_mate_in_another_line_of_a_game_is_no_win_for_its_player(study):
+    play(study, "f3")
+    study.promote()
+    play(study, "e5 g4 Qh4#")
+    assert study.has_players and study.game.headers["Result"] == "*"

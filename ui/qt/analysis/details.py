@@ -7,6 +7,7 @@ from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QFrame, QGridLayout, QLineEdit
 
 from knights.pgn.split import RESULTS
+from knights.text.language import pgettext
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import STRETCH, Button, Segmented, column, field, label, row, set_role
 
@@ -29,7 +30,7 @@ class DetailsForm(QFrame):
             "White": tr("White"), "WhiteElo": tr("Rating"),
             "Black": tr("Black"), "BlackElo": tr("Rating"),
             "Event": tr("Event"), "Round": tr("Round"),
-            "Site": tr("Place"), "Date": tr("Date"),
+            "Site": pgettext("of a game", "Place"), "Date": tr("Date"),
         }  # fmt: skip
         for place, (tag, caption) in enumerate(captions.items()):
             box = self.fields[tag] = QLineEdit()

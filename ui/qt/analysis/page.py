@@ -144,6 +144,9 @@ class AnalysisPage(Page):
         study = self.view.study
         self._autosave.stop()
         before = study.stored_as
+        if study.take_stored_review(self.library):
+            self.view.keep_comment()
+            self.view.show_tree()
         study.save(self.library)
         if before and study.stored_as != before:
             self.shell.notify(tr("The main line has changed, so this is saved as a new game."))

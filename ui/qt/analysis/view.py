@@ -142,7 +142,7 @@ class StudyView(QWidget):
         self.comment.left.connect(self.keep_comment)
         self.comment.escaped.connect(self.board.setFocus)
         self.marks.chosen.connect(lambda nag: self._edit(lambda study: study.toggle_mark(nag)))
-        self.explorer.move_chosen.connect(self._play)
+        self.explorer.move_chosen.connect(lambda move: self._play(move, Study.browse))
         self.details.accepted.connect(self._set_details)
         self.details.cancelled.connect(self._close_details)
         add_shortcut(self, "Ctrl+B", self._retry)
@@ -217,11 +217,13 @@ class StudyView(QWidget):
         self.show_tree()
         self.edited.emit()
 
-    def _play(self, move: chess.Move) -> None:
+    def _play(
+        self, move: chess.Move, add: Callable[[Study, chess.Move], object] = Study.play
+    ) -> None:
         if self.study.node.has_variation(move):
             self.go(self.study.node.variation(move))
         else:
-            self._edit(lambda study: study.play(move))
+            self._edit(lambda study: add(study, move))
             self._announce()
 
     def _switch_line(self, places: int) -> None:

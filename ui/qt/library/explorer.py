@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import chess
 from PyQt6.QtCore import QTimer, pyqtSignal
-from PyQt6.QtGui import QShowEvent
+from PyQt6.QtGui import QResizeEvent, QShowEvent
 from PyQt6.QtWidgets import QWidget
 
 from knights.library.library import Library
@@ -20,7 +20,7 @@ from ui.qt.library.model import result_text
 from ui.qt.library.reader import Reader
 from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
-from ui.qt.widgets import choice_box, column, label, row, splitter
+from ui.qt.widgets import Segmented, choice_box, column, label, row, splitter
 from ui.wording.library import exploration_in_words, score_in_percent, unindexed_in_words
 from ui.wording.moves import shown_move
 
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 GAMES_SHOWN = 200
 REFRESH_MS = 2_000  # While games are being indexed.
 _BAR = 3  # Its column.
+_ROOM_FOR_BOTH = 28  # Heights of a line. A lower panel shows one list at a time.
 
 
 class _Findings(NamedTuple):
@@ -58,6 +59,8 @@ class ExplorerPanel(QWidget):
         self.moves.setItemDelegateForColumn(_BAR, OutcomeBar(self.moves))
         headings = (pgettext("column", "White"), pgettext("column", "Black"), "", tr("Year"))
         self.games = ShortList(tr("Games that reach this position"), headings, wide=[0, 1])
+        lists = {self.moves: tr("Moves"), self.games: tr("Games")}
+        self.which = Segmented(lists, tr("Explorer"))
         self._board = chess.Board()
         self._shown: _Findings | None = None
         self._explorer: Explorer | None = None  # It belongs to the reader's thread.
@@ -68,17 +71,20 @@ class ExplorerPanel(QWidget):
         filters = row(self.player, self.color, spacing=6)
         filters.setStretch(0, 1)
         filters.setStretch(1, 1)
-        lists = splitter(self.moves, self.games, vertical=True)
-        lists.setStretchFactor(1, 1)
-        lists.setSizes([3_000, 2_000])
-        layout = column(filters, self.collection, self.summary, lists, spacing=6)
-        layout.setStretchFactor(lists, 1)
+        panes = splitter(self.moves, self.games, vertical=True)
+        panes.setStretchFactor(1, 1)
+        panes.setSizes([3_000, 2_000])
+        heading = row(self.summary, self.which, spacing=6)
+        heading.setStretch(0, 1)
+        layout = column(filters, self.collection, heading, panes, spacing=6)
+        layout.setStretchFactor(panes, 1)
         self.setLayout(layout)
         self.collection.hide()
 
         self.player.textChanged.connect(self.refresh)
         self.color.currentIndexChanged.connect(self.refresh)
         self.collection.activated.connect(self.refresh)
+        self.which.chosen.connect(self._fit_lists)
         self.moves.chosen.connect(self._choose_move)
         self.games.chosen.connect(self._choose_game)
         self._refresh_due.timeout.connect(self.refresh)
@@ -109,6 +115,15 @@ class ExplorerPanel(QWidget):
     def showEvent(self, event: QShowEvent | None) -> None:
         self._ask_anew()
         self._indexer.start()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self._fit_lists()
+
+    def _fit_lists(self) -> None:
+        both = self.height() >= _ROOM_FOR_BOTH * self.fontMetrics().height()
+        self.which.setHidden(both)
+        for each in (self.moves, self.games):
+            each.setVisible(both or each is self.which.value)
 
     def _ask_anew(self) -> None:
         self._clear("")

@@ -18,6 +18,7 @@ from knights.library.library import Library
 from knights.library.repair import repair_games
 from knights.store import Store
 from knights.text.errors import KnightsError
+from knights.text.language import ngettext
 from knights.text.printable import printable
 from protocols.importing import check_in_parallel
 from ui.qt.translation import sentence, tr
@@ -70,8 +71,8 @@ def export(ids: list[int], path: Path) -> Generator[Report, None, None]:
             file.write(text.encode())
             if done % _STEP == 0:
                 yield Report(unwritten, done / len(ids))
-    written = tr("{name}: {count:,} exported").format(name=path.name, count=done)
-    yield Report(written, problems=problems)
+    written = ngettext("{name}: {count:,} exported", "{name}: {count:,} exported", done)
+    yield Report(written.format(name=path.name, count=done), problems=problems)
 
 
 def delete(ids: list[int]) -> Generator[Report, None, None]:
@@ -79,16 +80,20 @@ def delete(ids: list[int]) -> Generator[Report, None, None]:
         for start in range(0, len(ids), _STEP):
             library.delete(ids[start : start + _STEP])
             done = min(start + _STEP, len(ids))
-            yield Report(tr("{count:,} deleted").format(count=done), done / len(ids))
+            words = ngettext("{count:,} deleted", "{count:,} deleted", done)
+            yield Report(words.format(count=done), done / len(ids))
 
 
 def collect(name: str, ids: list[int], remove: bool = False) -> Generator[Report, None, None]:
-    words = tr("{name}: {count:,} removed") if remove else tr("{name}: {count:,} added")
     with _own_library() as library:
         change = library.collections.remove if remove else library.collections.add
         for start in range(0, len(ids), _COLLECTED_A_STEP):
             change(name, ids[start : start + _COLLECTED_A_STEP])
             done = min(start + _COLLECTED_A_STEP, len(ids))
+            if remove:
+                words = ngettext("{name}: {count:,} removed", "{name}: {count:,} removed", done)
+            else:
+                words = ngettext("{name}: {count:,} added", "{name}: {count:,} added", done)
             yield Report(words.format(name=name, count=done), done / len(ids))
 
 

@@ -96,3 +96,10 @@ def test_a_game_that_was_reviewed_elsewhere_is_shown_as_it_now_is(window, page):
     page.library.save(REVIEWED, page.view.study.stored_as)
     window.open_page("analysis")
     assert page.view.review and page.view.study.node.san() == "e4"
+
+
+def test_moves_that_were_only_explored_are_not_kept(page):
+    page.view.explorer.move_chosen.emit(chess.Move.from_uci("e2e4"))
+    assert page.view.study.node.san() == "e4"
+    keys("Ctrl+N")
+    assert page.library.find() == []

@@ -27,6 +27,7 @@ def panel(window):
     panel = ExplorerPanel(window)
     panel.move_chosen.connect(lambda move: (board.push(move), panel.show_position(board)))
     board = chess.Board()
+    panel.resize(400, 700)
     panel.show()
     yield panel
     finish(panel.shut_down())
@@ -79,3 +80,11 @@ def test_it_goes_blank_as_an_online_game_begins(panel):
     finally:
         GUARD.release("game")
     until(panel.moves.rowCount)
+
+
+def test_a_low_panel_gives_its_room_to_one_list_at_a_time(panel):
+    assert panel.moves.isVisible() and panel.games.isVisible()
+    panel.resize(400, 260)
+    until(panel.games.isHidden)
+    panel.which.buttons[panel.games].click()
+    assert panel.games.isVisible() and panel.moves.isHidden()
