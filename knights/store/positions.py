@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -94,8 +94,7 @@ class PositionIndex:
             members = self._members(cursor, scope.collection) if scope.collection else None
             latest: list[int] = []
             totals = stored_totals(cursor, key, turn) if not players and members is None else {}
-            rosters = {segment: roster for segment, (_stamp, roster) in self._segments.items()}
-            for segment, roster in {None: self._recent, **rosters}.items():
+            for segment, roster in self._rosters():
                 if segment in totals and roster.present is roster.stored and len(latest) >= limit:
                     _add(reached.moves, totals[segment])
                     continue
@@ -118,8 +117,14 @@ class PositionIndex:
             reached.ids = sorted(reached.ids + latest, reverse=True)[:limit]
             return reached
 
+    def _rosters(self) -> Iterator[tuple[int | None, _Roster]]:
+        """The recent games, which have no segment, and then the segments from the last."""
+        yield None, self._recent
+        for segment, (_stamp, roster) in self._segments.items():
+            yield segment, roster
+
     def _hits(self, cursor: sqlite3.Cursor, segment: int | None, key: int) -> tuple[Array, Array]:
-        """The moves' codes in order, with the games' places. No segment means the recent games."""
+        """The moves' codes in order, with the games' places."""
         if segment is None:
             found = np.flatnonzero(self._visits >> MOVE_BITS == key >> MOVE_BITS)
             codes = self._visits[found].view("<i8") & CODE_MASK
@@ -185,7 +190,7 @@ class PositionIndex:
 
     def _games_of(self, keys: list[int]) -> dict[_Roster, dict[bool | None, Array]]:
         wanted, games = np.array(keys, np.int64), dict[_Roster, dict[bool | None, Array]]()
-        for roster in (self._recent, *(roster for _stamp, roster in self._segments.values())):
+        for _segment, roster in self._rosters():
             white, black = roster.playing(wanted, True), roster.playing(wanted, False)
             games[roster] = {True: white, False: black, None: white | black}
         return games
