@@ -7,7 +7,7 @@ import chess
 from knights.game.variant import STANDARD, THREE_CHECK, Variant
 from knights.pgn.results import DASH
 from knights.text.errors import UsageError
-from knights.text.language import _
+from knights.text.language import N_, _
 
 _WRAPPING = " \t\r\n\"'“”\ufeff"
 _PLACEMENT = re.compile(r'\s*"?(?:[pnbrqkPNBRQK1-8~]{1,16}/){7}')
@@ -15,6 +15,15 @@ _CHECKS = re.compile(r"\s(\d\+\d|\+\d\+\d)(?=[\s;]|\Z)")  # Those left, or as Li
 _COUNTERS = re.compile(r"(\d{1,6})(?:\s+(\d{1,6}))?(?=[\s;]|\Z)")
 _HALFMOVES = re.compile(r"\bhmvc\s+(\d{1,6})")
 _MOVE_NUMBER = re.compile(r"\bfmvn\s+(\d{1,6})")
+_UNREACHABLE = N_("no game can reach it")
+_FAULTS = {
+    chess.Status.EMPTY_BOARD: N_("the board is empty"),
+    chess.Status.MISSING_KING: N_("a king is missing"),
+    chess.Status.TOO_MANY_KINGS: N_("there are too many kings"),
+    chess.Status.TOO_MUCH_MATERIAL: N_("there are too many pieces"),
+    chess.Status.PAWNS_ON_BACKRANK: N_("a pawn is on the first or last rank"),
+    chess.Status.OPPOSITE_CHECK: N_("the side that is not to move is in check"),
+}
 
 
 def looks_like_position(text: str) -> bool:
@@ -50,7 +59,7 @@ def parse_position(text: str, variant: Variant = STANDARD) -> chess.Board:
     if board.ep_square is not None and board.status() & chess.STATUS_INVALID_EP_SQUARE:
         board.ep_square = None
     if status := board.status():
-        faults = ", ".join(str(fault.name).lower().replace("_", " ") for fault in status)
+        faults = ", ".join(dict.fromkeys(_(_FAULTS.get(fault, _UNREACHABLE)) for fault in status))
         message = _("the position {fen} is not legal: {faults}")
         raise UsageError(message.format(fen=repr(board.fen()), faults=faults))
     return board

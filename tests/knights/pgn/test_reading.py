@@ -60,7 +60,7 @@ def test_moves_read_alike_however_they_are_written(tags, movetext):
         ('[Result "1-0"]\n1. e4 0-1', "the Result tag says 1-0, but the moves end in 0-1"),
         ("[Black Bo]\n1. e4 *", "line 7: the tag [Black Bo] is not of the form"),
         ('[Variant "Bughouse"]\n1. e4 *', "the variant is Bughouse"),
-        ('[FEN "8/8/8/8/8/8/8/K7 w - - 0 1"]\n*', "missing king"),
+        ('[FEN "8/8/8/8/8/8/8/K7 w - - 0 1"]\n*', "king is missing"),
         ("1. e4 " + "(1. d4 " * 101, "nested deeper than the limit"),
     ],
 )
@@ -147,7 +147,7 @@ def test_positions_in_fen_and_epd():
     assert parse_position(f'{placement} bm Kd7; id "x"; hmvc 3;').fen() == f"{placement} 3 1"
     assert parse_position(placement.replace(" K ", " KQkq ")).fen() == f"{placement} 0 1"
     assert parse_position("4k3/8/8/8/8/8/8/2K2R2 w F - 0 1").castling_rights == chess.BB_F1
-    with pytest.raises(KnightsError, match="opposite check"):
+    with pytest.raises(KnightsError, match="not to move is in check"):
         parse_position("4k3/8/8/8/8/8/8/K3R3 w - - 0 1")
 
 
@@ -164,7 +164,7 @@ def test_an_endless_game_is_refused():
 def test_a_position_is_read_as_people_paste_it():
     assert parse_position(f' "{chess.STARTING_FEN.replace(" ", "  ")}"\r\n') == chess.Board()
     assert parse_position(f"“{chess.STARTING_FEN.replace('-', '–')}”") == chess.Board()
-    with pytest.raises(UsageError, match="missing king"):
+    with pytest.raises(UsageError, match="king is missing"):
         parse_position("8/8/8/8/8/8/8/K7 w - - 0 1")
 
 

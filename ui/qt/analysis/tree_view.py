@@ -45,7 +45,7 @@ class TreeView(QTextEdit):
         self.setAcceptDrops(False)
         self.setMinimumHeight(56)
         self.setAccessibleName(tr("Moves and variations"))
-        self.setPlaceholderText(tr("Play a move, or paste a position or a game with Ctrl+V."))
+        self.setPlaceholderText(tr("Play a move, or paste with Ctrl+V."))
 
     def show_game(self, game: chess.pgn.Game) -> None:
         bar = self.verticalScrollBar()

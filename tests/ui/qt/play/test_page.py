@@ -232,7 +232,7 @@ def test_the_editor_sets_up_a_position_and_refuses_an_illegal_one(page):
     editor, board = page.new_game.editor.panel, page.new_game.editor.board
     press(page.new_game.form.set_up)
     press(editor.clear)
-    assert not editor.done.isEnabled() and "missing king" in editor.problem.text()
+    assert not editor.done.isEnabled() and "king is missing" in editor.problem.text()
     for letter, square in zip("KkRQqq", ("e1", "e8", "a1", "c3", "b6", "b6"), strict=True):
         press(editor.tools.buttons[letter])
         click(board, square)
