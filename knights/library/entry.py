@@ -16,6 +16,7 @@ from knights.store.store import search_words
 from knights.text.printable import printable
 
 _SEARCHED = ("White", "Black", "Event", "Site", "ECO", "Opening")
+_ASCII_SPACES = bytes(code for code in range(128) if chr(code).isspace())
 _ECO = re.compile(r"[A-E]\d\d")
 
 
@@ -95,7 +96,9 @@ def _moves(game: RawGame, quick: bool, notices: list[str] | None) -> tuple[int, 
     if (length := plain_length(game)) is not None:
         with suppress(PgnError):  # The tree below names the problem, or mends it.
             length = length if quick else len(mainline(game).move_stack)
-            return length, wrap(game.movetext.split())
+            line = game.movetext.replace("\n", " ").replace("  ", " ")
+            is_tidy = line.isascii() and "  " not in line and not line.startswith(" ")
+            return length, wrap([line] if is_tidy else line.split())
     from knights.pgn.tree import parse_game, tree_movetext
 
     tree = parse_game(game, notices)
@@ -109,8 +112,10 @@ def fingerprint(tags: Mapping[str, str], movetext: str) -> bytes:
     """
     pairs = map('="'.join, sorted({**ROSTER, **tags}.items()))
     head = '"]'.join(pairs)
-    text = (head if head.isprintable() else printable(head)) + "".join(movetext.split())
-    return hashlib.blake2b(text.encode(), digest_size=16).digest()
+    head = head if head.isprintable() else printable(head)
+    moves = movetext if movetext.isascii() else "".join(movetext.split())
+    text = head.encode() + moves.encode().translate(None, _ASCII_SPACES)
+    return hashlib.blake2b(text, digest_size=16).digest()
 
 
 def _date(tag: str) -> str:

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from knights.library.importer import ImportCounts
-from knights.library.indexer import IndexProgress
 from knights.text.language import _, ngettext
 
 if TYPE_CHECKING:
     from knights.library.explorer import Exploration, MoveCount
+    from knights.library.indexer import IndexProgress
 
 _MOST_NAMES = 4
 
@@ -33,7 +33,7 @@ def import_summary(name: str, counts: ImportCounts) -> str:
     return f"{summary} ({'; '.join(remarks)})"
 
 
-def index_summary(progress: IndexProgress) -> str:
+def index_summary(progress: "IndexProgress") -> str:
     summary = _("{done:,} of {total:,} games checked and indexed").format(
         done=progress.done, total=progress.total
     )

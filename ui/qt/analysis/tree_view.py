@@ -94,7 +94,7 @@ class TreeView(QTextEdit):
 
     def changeEvent(self, event: QEvent | None) -> None:
         super().changeEvent(event)
-        if event and event.type() == QEvent.Type.StyleChange:
+        if event and event.type() == QEvent.Type.StyleChange and self.toPlainText():
             self.show_game(self._game)
             self.mark(self._current)
 

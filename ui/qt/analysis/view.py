@@ -1,7 +1,7 @@
 """Shows a Study, and edits it as the person asks."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 import chess
 from chess.pgn import Arrow, ChildNode, GameNode
@@ -74,15 +74,21 @@ class StudyView(QWidget):
         set_tip(self.retry, tr("Play the faulty moves again (Ctrl+B)"))
         self.explorer = ExplorerPanel(shell)
         self.tabs = QTabWidget()
-        self.details = DetailsForm()
         self.details_button = icon_button("edit", tr("Game details (Ctrl+I)"), self._ask_details)
         self._panels = QStackedWidget()
         self._panels.addWidget(self._panel())
-        self._panels.addWidget(self.details)
         self.menu = QMenu(self)
         self.setLayout(row(BoardArea(self.board, self._panels, self.bar)))
         self.setFocusProxy(self.board)
         self._connect()
+
+    @cached_property
+    def details(self) -> DetailsForm:
+        form = DetailsForm()
+        form.accepted.connect(self._set_details)
+        form.cancelled.connect(self._close_details)
+        self._panels.addWidget(form)
+        return form
 
     def show_study(self, study: Study) -> None:
         self.study = study
@@ -143,8 +149,6 @@ class StudyView(QWidget):
         self.comment.escaped.connect(self.board.setFocus)
         self.marks.chosen.connect(lambda nag: self._edit(lambda study: study.toggle_mark(nag)))
         self.explorer.move_chosen.connect(lambda move: self._play(move, Study.browse))
-        self.details.accepted.connect(self._set_details)
-        self.details.cancelled.connect(self._close_details)
         add_shortcut(self, "Ctrl+B", self._retry)
         add_shortcut(self, "Ctrl+F", self.board.flip)
         add_shortcut(self, "Ctrl+E", self.engine.switch.toggle)

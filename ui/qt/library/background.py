@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 import threading
 from contextlib import closing
 
@@ -10,7 +11,6 @@ from PyQt6.QtCore import QObject, pyqtSignal
 from knights.library.library import Library
 from knights.store import Store
 from knights.text.errors import KnightsError
-from protocols.importing import index_in_parallel
 from ui.qt.shell import Shell
 
 
@@ -26,6 +26,8 @@ class BackgroundIndexer(QObject):
         self._shell = shell
         self._wanted = False
         self._stopping = threading.Event()
+        # After each call into Qt, the window waits this long for a busy thread: by default, 5 ms.
+        sys.setswitchinterval(0.0005)
 
     def start(self) -> None:
         """If it is at work, it goes through the backlog once more afterwards."""
@@ -50,6 +52,8 @@ class BackgroundIndexer(QObject):
         self.finished.emit(failure)
 
     def _work(self) -> KnightsError | None:
+        from protocols.importing import index_in_parallel  # Here, off the window's thread.
+
         try:
             with (
                 closing(Store(durable=False, patience=2)) as store,

@@ -15,12 +15,10 @@ from knights.files.replace import replacing
 from knights.library.export import export_games
 from knights.library.importer import import_games
 from knights.library.library import Library
-from knights.library.repair import repair_games
 from knights.store import Store
 from knights.text.errors import KnightsError
 from knights.text.language import ngettext
 from knights.text.printable import printable
-from protocols.importing import check_in_parallel
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import column, icon_button, label, row, set_role
 from ui.wording.library import import_summary
@@ -54,6 +52,8 @@ def import_text(text: str) -> Generator[Report, None, None]:
 def _import(
     file: BinaryIO, name: str, size: int, encoding: str | None, collection: str = ""
 ) -> Generator[Report, None, None]:
+    from protocols.importing import check_in_parallel  # Here, off the window's thread.
+
     with _own_library() as library:
         for counts in import_games(library, file, name, check_in_parallel, encoding, collection):
             problems = (*counts.problems, *counts.notices)
@@ -98,6 +98,8 @@ def collect(name: str, ids: list[int], remove: bool = False) -> Generator[Report
 
 
 def repair() -> Generator[Report, None, None]:
+    from knights.library.repair import repair_games
+
     first, *rest = repair_games()
     yield Report(first, problems=rest)
 

@@ -2,13 +2,13 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import chess
 from PyQt6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PyQt6.QtGui import QKeyEvent, QShowEvent
 from PyQt6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from knights.library.indexer import IndexProgress
 from knights.library.library import Library
 from knights.pgn.replay import mainline
 from knights.store import Store, listing
@@ -41,6 +41,9 @@ from ui.qt.widgets import (
     splitter,
 )
 from ui.wording.library import games_in_words, index_summary
+
+if TYPE_CHECKING:
+    from knights.library.indexer import IndexProgress
 
 REFRESH_MS = 1_000  # While a job runs.
 MOST_COPIED = 1_000
@@ -357,7 +360,7 @@ class LibraryPage(Page):
             early = self.strip.reports == 1
             self._refresh_due.start(0 if early else REFRESH_MS)
 
-    def _indexing_advanced(self, progress: IndexProgress) -> None:
+    def _indexing_advanced(self, progress: "IndexProgress") -> None:
         self.indexing.setText(
             tr("Indexing: {share:.0%}").format(share=progress.done / progress.total)
         )

@@ -1,18 +1,22 @@
 """An opponent's repertoire, as a tree of moves that grows where it is opened."""
 
+from functools import partial
+from typing import TYPE_CHECKING
+
 import chess
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QTreeWidgetItem
 
 from knights.game.variant import Variant
-from knights.library.explorer import Explorer, Scope
-from protocols.exploring import explore
 from ui.qt.shell import Shell
-from ui.qt.train.background import in_thread
+from ui.qt.train.background import ThreadTools, in_thread
 from ui.qt.train.tree import FigureTree
 from ui.qt.translation import tr
 from ui.wording.guard import why_no_engines
 from ui.wording.training import line_in_words
+
+if TYPE_CHECKING:
+    from knights.library.explorer import Exploration
 
 _PLACE = Qt.ItemDataRole.UserRole  # The player's colour, and the board.
 _Policy = QTreeWidgetItem.ChildIndicatorPolicy
@@ -47,16 +51,12 @@ class OpeningTree(FigureTree):
         if shown != self._shown:
             return
         color, board = item.data(0, _PLACE)
-        scope = Scope(player=self._player, color=color)
-        found = await in_thread(
-            "", lambda tools: explore(Explorer(tools.library), board.copy(), scope, 0)
-        )
+        found = await in_thread("", partial(_played, self._player, color, board.copy()))
         if shown != self._shown or item.childCount():
             return
         for each in found.moves:
-            decided = each.white + each.draws + each.black
-            points = (each.white if color else each.black) + each.draws / 2
-            score = f"{100 * points / decided:.0f}%" if decided else "–"
+            share = each.score(color)
+            score = "–" if share is None else f"{100 * share:.0f}%"
             child = self.add(item, line_in_words(board, [each.move]), f"{each.games:,}", score)
             after = board.copy()
             after.push(each.move)
@@ -66,6 +66,15 @@ class OpeningTree(FigureTree):
     def _prepare(self, item: QTreeWidgetItem) -> None:
         if place := item.data(0, _PLACE):
             self._shell.prepare_against(self._player, *place)
+
+
+def _played(
+    player: str, color: chess.Color, board: chess.Board, tools: ThreadTools
+) -> "Exploration":
+    from knights.library.explorer import Explorer, Scope  # NumPy, off the window's thread.
+    from protocols.exploring import explore
+
+    return explore(Explorer(tools.library), board, Scope(player=player, color=color), 0)
 
 
 def _place(item: QTreeWidgetItem, color: chess.Color, board: chess.Board) -> None:
