@@ -20,9 +20,9 @@ _ERRORS = (450, 300, 225, 175, 130, 100, 75, 60, 50)  # Centipawns.
 _LAPSES = (0.92, 0.77, 0.63, 0.52, 0.38, 0.26, 0.15, 0.08, 0.03)
 # A ply is worth more to one engine than to another. One that is not listed gets GNU Chess's.
 _DEPTHS = {
-    BUILTIN: (1, 1, 1, 2, 2, 3, 3, 4, 4),
+    BUILTIN: (1, 1, 1, 2, 2, 3, 4, 4, 4),
     "gnuchess": (1, 1, 1, 1, 2, 2, 3, 4, 6),
-    "stockfish": (1, 1, 1, 1, 2, 4, 5, 6, 8),
+    "stockfish": (1, 1, 1, 1, 2, 4, 5, 6, 7),
 }
 _REACH = {BUILTIN: 1900, MAIA: 1450}
 
