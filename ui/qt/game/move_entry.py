@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import chess
 from PyQt6.QtCore import QEvent, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QKeySequence
+from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QLineEdit
 
 from knights.text.errors import KnightsError
@@ -35,10 +35,10 @@ class MoveEntry(QLineEdit):
         self._complain("")
 
     def event(self, event: QEvent | None) -> bool:
-        """While it is empty, copy and paste mean the game and not this box."""
+        """While it is empty, keys such as undo and paste mean the game and not this box."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            keys = QKeySequence.StandardKey
-            if not self.text() and (event.matches(keys.Copy) or event.matches(keys.Paste)):
+            with_control = Qt.KeyboardModifier.ControlModifier in event.modifiers()
+            if with_control and not self.text():
                 return False
         return super().event(event)
 

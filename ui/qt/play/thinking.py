@@ -4,6 +4,7 @@ import chess
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QFrame, QGridLayout
 
+from knights.game import Ply
 from knights.game.thought import Thought, score_text
 from knights.manager import Manager
 from knights.protocol import Observer
@@ -61,15 +62,25 @@ class Thinking(QFrame, Observer):
             if not self._redraw.isActive():
                 self._redraw.start(REDRAW_MS)
 
+    def on_move(self, ply: Ply) -> None:
+        """A move from a book has no evaluation, and the last would be of another position."""
+        if not ply.thought:
+            self._blank(ply.color)
+            words = tr("No evaluation for {move}")
+            self.lines[ply.color].setText(words.format(move=shown_move(ply.san)))
+
     def on_takeback(self, plies: int) -> None:
         self._forget()
 
     def _forget(self) -> None:
-        self._latest.clear()
         for color in chess.COLORS:
-            self.scores[color].setText("–")
-            self.depths[color].setText(side(color))
-            self.lines[color].clear()
+            self._blank(color)
+
+    def _blank(self, color: chess.Color) -> None:
+        self._latest.pop(color, None)
+        self.scores[color].setText("–")
+        self.depths[color].setText(side(color))
+        self.lines[color].clear()
 
     def _write(self) -> None:
         for color, (thought, board) in self._latest.items():

@@ -8,6 +8,7 @@ import chess
 import psutil
 import pytest
 from PyQt6.QtCore import QPoint
+from PyQt6.QtGui import QShortcut
 from PyQt6.QtTest import QTest
 
 from knights.files import settings
@@ -443,3 +444,23 @@ def test_a_badge_says_that_it_is_your_move_on_another_page(page, window):
     assert len(plies(page)) == 2
     keys("Ctrl+1")
     assert not window.tabs["play"].badge
+
+
+def test_a_spectator_is_told_why_the_opening_has_no_score(page):
+    page.shell.change_settings(rating=1000)
+    new_game(page, ("players", "engines"))
+    until(lambda: plies(page))
+    assert page.thinking.lines[chess.WHITE].text() == f"No evaluation for {plies(page)[0].san}"
+
+
+@pytest.mark.parametrize("key", ["Ctrl+Z", "Ctrl+Y", "Ctrl+D"])
+def test_the_games_keys_work_after_a_mistyped_move(page, key):
+    play(page, "e2", "e4")
+    type_text("Ke5")
+    keys("Return")
+    assert page.view.entry.hasFocus()
+    pressed = []
+    for shortcut in page.findChildren(QShortcut):
+        shortcut.activated.connect(lambda s=shortcut: pressed.append(s.key().toString()))
+    keys(key)
+    assert pressed == [key]
