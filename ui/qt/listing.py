@@ -17,7 +17,7 @@ ROW_HEIGHT = 28
 
 class Column(NamedTuple):
     title: str
-    width: int  # 0 shares what is left.
+    width: int  # More if its title needs it. 0 shares what is left.
     text: Callable[[Any], str]
     key: Callable[[Any], Any]
 
@@ -91,7 +91,8 @@ class Listing(QTableView, Generic[T]):
         head.setSortIndicator(sort_by, Qt.SortOrder.AscendingOrder)
         for number, column in enumerate(columns):
             if column.width:
-                head.resizeSection(number, round(column.width * scale()))
+                width = max(round(column.width * scale()), head.sectionSizeHint(number))
+                head.resizeSection(number, width)
             else:
                 head.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
         head.sortIndicatorChanged.connect(lambda: self.show_items(self.rows.items))

@@ -41,11 +41,12 @@ from ui.qt.tab_order import move_focus
 from ui.qt.theme import ART, apply_theme, scale_for, style_hints
 from ui.qt.toast import Toast
 from ui.qt.translation import sentence, tr, translate_qt
-from ui.qt.widgets import add_shortcut, row
+from ui.qt.widgets import add_shortcut, column, row
 from ui.wording.language import SYSTEM, speak
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Page)
+LEAST_WIDTH = 874
 
 
 class MainWindow(QWidget):
@@ -81,7 +82,9 @@ class MainWindow(QWidget):
         rail = Rail(self._visit, self.show_help)
         self.tabs = rail.tabs
         self.toast = Toast(self._stack)
-        self.setLayout(row(rail, self.toast.host, spacing=0))
+        layout = column(row(rail, self.toast.host, spacing=0))
+        layout.addStrut(LEAST_WIDTH)  # Unlike a minimum size, it lets a page ask for more.
+        self.setLayout(layout)
         self.setWindowTitle("Knights")
         self.setWindowIcon(QIcon(str(ART / "knights.svg")))
         self.setAcceptDrops(True)

@@ -31,6 +31,7 @@ from tests.doubles.window import (
 from ui.qt import pages, sounds, theme
 from ui.qt.board.area import BoardArea
 from ui.qt.game.opening import OpeningLabel
+from ui.qt.listing import Column, Listing
 from ui.qt.window import clipboard
 
 GAME = '[White "Anna"]\n[Black "Ben"]\n\n1. e4 e5 2. Nf3 *\n'
@@ -285,3 +286,14 @@ def test_a_label_that_goes_while_the_names_load_is_left_alone(loop, caplog):
     until(survivor.text)
     finish(loop.run_in_executor(None, int))
     assert not caplog.records
+
+
+def test_a_page_that_scrolls_cannot_be_squeezed_away(window):
+    window.open_page("online")
+    window.resize(1, 1)
+    assert window.width() == 874
+
+
+def test_a_column_is_as_wide_as_its_title(window):
+    listing = Listing("", [Column("Feinwertung nach Buchholz", 20, str, str)], 0, "")
+    assert listing.columnWidth(0) > listing.fontMetrics().horizontalAdvance("Feinwertung nach")

@@ -57,8 +57,9 @@ class GameView(QWidget, Observer):
         self.menu = QMenu(self)
         self.action_bar = ActionBar(self.ask, self.menu)
         self.footer = row(self.entry)  # for a page's own buttons
-        self._panels = column()
-        self.setLayout(row(BoardArea(self.board, self._panel())))
+        self._panel = column(self.top, self._moves_card(), self.bottom, self.footer)
+        self._panel.setStretch(1, 1)
+        self.setLayout(row(BoardArea(self.board, frame(self._panel))))
         self.setFocusProxy(self.board)
 
         self.board.moved.connect(self._play)
@@ -91,7 +92,8 @@ class GameView(QWidget, Observer):
 
     def add_panel(self, widget: QWidget) -> None:
         """Puts a page's own controls under the moves."""
-        self._panels.addWidget(widget)
+        # In a layout of their own, one wrapping label would make them all refuse to shrink.
+        self._panel.insertWidget(self._panel.indexOf(self.bottom), widget)
 
     def fen(self) -> str | None:
         return self.position.fen() if self.manager else None
@@ -259,7 +261,7 @@ class GameView(QWidget, Observer):
         self.top.show_player(self.manager, not below, self.position)
         self.bottom.show_player(self.manager, below, self.position)
 
-    def _panel(self) -> QWidget:
+    def _moves_card(self) -> QWidget:
         self.menu.addAction(tr("Copy the position (FEN)\tCtrl+Shift+C"), self.shell.copy_fen)
         self.menu.addAction(tr("Copy the game (PGN)\tCtrl+C"), self.shell.copy_pgn)
         self.menu.addAction(tr("Play from here"), lambda: self.shell.play_from(self.position))
@@ -275,9 +277,7 @@ class GameView(QWidget, Observer):
             self.action_bar, spacing=5,
         )  # fmt: skip
         inside.setStretchFactor(self.moves, 1)
-        layout = column(self.top, card(inside, 8), self._panels, self.bottom, self.footer)
-        layout.setStretch(1, 1)
-        return frame(layout)
+        return card(inside, 8)
 
 
 def _waits_for_person(manager: Manager | None) -> bool:

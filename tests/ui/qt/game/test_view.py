@@ -2,7 +2,7 @@ import chess
 import pytest
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QApplication, QLabel
+from PyQt6.QtWidgets import QApplication, QLabel, QPlainTextEdit
 
 from knights.game import Game, Terms
 from knights.game.result import Ending
@@ -15,6 +15,7 @@ from protocols.local import LocalProtocol
 from tests.doubles.timers import FakeTimers
 from tests.doubles.window import LEFT, click, drag, keys, point, press, type_text, until
 from ui.qt.game.view import GameView
+from ui.qt.widgets import label
 
 
 @pytest.fixture
@@ -355,3 +356,15 @@ def test_material_counts_pockets_and_in_antichess_only_the_pieces_left(view):
     assert view.bottom.material.lead == 2
     seat(view, "e4 d5 exd5", variant("antichess"))
     assert (view.top.material.tally, view.bottom.material.lead) == ("15 pieces left", 0)
+
+
+def test_a_panel_that_can_shrink_does_so_before_the_buttons_are_crushed(view):
+    chat = QPlainTextEdit()
+    chat.setMinimumHeight(20)
+    view.add_panel(chat)
+    view.add_panel(label("What comes next", wrap=True))
+    seat(view, "f3 e5 g4 Qh4#")
+    QTest.qWait(1)
+    view.resize(view.minimumSizeHint())
+    QTest.qWait(1)
+    assert view.status.rematch.height() >= view.status.rematch.sizeHint().height()
