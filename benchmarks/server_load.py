@@ -205,12 +205,15 @@ async def _hold(
     server = psutil.Process(pid)
     server.cpu_percent()
     gc.disable()  # This program's pauses would count against the server.
+    began = time.process_time()
     missed = await _play(pairs, seconds)
+    own_share = (time.process_time() - began) / seconds
     megabytes, busy = server.memory_info().rss / 1e6, server.cpu_percent()
     delays.sort()
     median, p99, worst = (delays[int(share * (len(delays) - 1))] for share in (0.5, 0.99, 1))
     print(f"{len(pairs)} games, {len(delays)} moves relayed in {seconds} s, {missed} left out")
     print(f"median {median * 1e3:.2f} ms, 99% {p99 * 1e3:.2f} ms, worst {worst * 1e3:.1f} ms")
+    print(f"this program: {own_share:.0%} of one core")
     print(f"server: {megabytes:.0f} MB, {busy:.0f}% of one core", flush=True)
     for pair in pairs[:_BATCH]:  # So that the server is killed with moves on their way.
         pair.move()

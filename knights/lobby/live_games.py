@@ -53,6 +53,7 @@ class LiveGames:
         ended: Callable[[ServerGame, Result], None],
     ) -> None:
         self.by_number: dict[int, ServerGame] = {}
+        self.ended = 0  # How many have, since the start.
         self._services = services
         self._records = services.records
         self._roster = roster
@@ -150,6 +151,7 @@ class LiveGames:
 
     def _clear(self, server_game: ServerGame, result: Result) -> None:
         del self.by_number[server_game.number]
+        self.ended += 1
         heapq.heappush(self._spare_numbers, server_game.number)
         self._roster.changed()
         if server_game.conditions.rated and result.played_out:

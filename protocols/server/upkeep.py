@@ -1,18 +1,22 @@
-"""Keeps SQLite's waits for the disk off the event loop.
-
-A stored move is in the write-ahead log, which outlives `kill -9`. Left alone, SQLite would copy
-that log into the database inside some move's commit, and every game would wait for the disk.
-"""
+"""Housework that would hold up every game if SQLite and Python chose the time for it."""
 
 import asyncio
+import gc
 
+from knights.lobby.live_games import LiveGames
 from knights.store.server import WriteLog
 
 INTERVAL = 1.0
 LONGEST_LOG = 16384  # In pages.
+FEWEST_ENDED = 100  # Games that are worth a full collection.
+LONGEST_UNCOLLECTED = 600.0  # Seconds. Closed connections leave a little garbage too.
+_NEVER = 2**31 - 1
 
 
 async def checkpoint_forever(log: WriteLog) -> None:
+    """A stored move is in the write-ahead log, which outlives `kill -9`. Left alone, SQLite would
+    copy that log into the database inside some move's commit, and all would wait for the disk.
+    """
     copied = -1
     while True:
         await asyncio.sleep(INTERVAL)
@@ -25,3 +29,21 @@ async def checkpoint_forever(log: WriteLog) -> None:
             for _ in range(2):
                 await asyncio.to_thread(log.copy_aside)
             log.copy_rest()
+
+
+async def collect_garbage_forever(games: LiveGames) -> None:
+    """For a process that does nothing but serve.
+
+    A full collection visits every move of every game. Python starts one whenever those have grown
+    by a quarter, though only a game that has ended leaves anything to collect.
+    """
+    clock, thresholds = asyncio.get_running_loop().time, gc.get_threshold()
+    gc.set_threshold(*thresholds[:2], _NEVER)
+    try:
+        while True:
+            ended, due = games.ended, clock() + LONGEST_UNCOLLECTED
+            while games.ended - ended < max(len(games.by_number), FEWEST_ENDED) and clock() < due:
+                await asyncio.sleep(INTERVAL)
+            gc.collect()
+    finally:
+        gc.set_threshold(*thresholds)

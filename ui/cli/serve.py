@@ -158,6 +158,7 @@ async def _run(
 
     from protocols import system
     from protocols.server.server import Server
+    from protocols.server.upkeep import collect_garbage_forever
 
     interrupted = asyncio.Event()
     system.on_interrupt(interrupted.set)
@@ -167,10 +168,10 @@ async def _run(
         held = server.lobby.tournaments.hold(*event) if event else None
         _hand_out_codes(server, lost_codes)
         _introduce(server, held)
-        # A full collection stops every game for as long as it takes to visit all their moves.
-        gc.freeze()
-        gc.set_threshold(*gc.get_threshold()[:2], 70)
+        gc.freeze()  # No collection need visit the modules.
+        collecting = asyncio.ensure_future(collect_garbage_forever(server.lobby.games))
         await interrupted.wait()
+        collecting.cancel()
         adjourned = len(server.lobby.games.by_number)
     if adjourned:
         _say(_("Stopped. Games adjourned: {count}.").format(count=adjourned))
