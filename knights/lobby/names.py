@@ -27,6 +27,18 @@ _SPELT_OUT = str.maketrans(  # Unicode does not take these apart into a letter a
     {"Æ": "Ae", "æ": "ae", "Œ": "Oe", "œ": "oe", **dict(zip("ØøŁłĐđı", "OoLlDdi", strict=True))}
 )
 _LOOKALIKE_SCRIPTS = frozenset({"LATIN", "GREEK", "CYRILLIC"})
+_INVISIBLE = re.compile(  # The letters and marks that Unicode has a screen leave out.
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
+_LATIN_LOOK = {  # By script: letters, and the plain ones for which they can pass.
+    "Latin": ("ɑɡɩǀ", "agil"),
+    "Greek": ("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧαικνορυ", "ABEZHIKMNOPTYXaikvopu"),
+    "Cyrillic": ("АВЕЅІЈКМНОРСТХУԚԜӀаеѕіјорсухһԁԛԝӏ", "ABESIJKMHOPCTXYQWIaesijopcyxhdqwl"),
+    "Armenian": ("ՕՍԼՏօսոհզց", "OULSounhqg"),
+    "Cherokee": ("ᎪᏴᏟᎠᎬᏀᎻᎫᏦᏞᎷᏢᏒᏚᎢᏙᎳᏃ", "ABCDEGHJKLMPRSTVWZ"),
+    "Lisu": ("ꓮꓐꓚꓓꓰꓝꓖꓧꓲꓙꓗꓡꓟꓠꓳꓑꓣꓢꓔꓴꓦꓪꓫꓬꓜ", "ABCDEFGHIJKLMNOPRSTUVWXYZ"),
+}
+_AS_IT_LOOKS = str.maketrans(*map("".join, zip(*_LATIN_LOOK.values(), strict=True)))
 _BOT_PUNCTUATION = frozenset(" !?.-")
 
 
@@ -73,13 +85,17 @@ def person_name(text: str) -> str:
 def plain_handle(name: str) -> str:
     """The one handle of a person's name. As handles are unique, so are names.
 
-    Where the letters A to Z do not say it all, four more stand for the rest.
+    Where the letters A to Z do not say it all, four more stand for the rest. A name that only
+    looks like a plain one gets that one's handle, so the two cannot meet.
     """
-    spelt = "".join(filter(str.isalnum, _unaccented(name.translate(_SPELT_OUT))))
+    seen = "".join(c for c in _INVISIBLE.sub("", name) if c not in _NAME_PUNCTUATION)
+    spelt = "".join(filter(str.isalnum, _unaccented(seen.translate(_SPELT_OUT))))
+    if (look := spelt.translate(_AS_IT_LOOKS)).isascii():
+        spelt = look
     letters = re.sub("[^A-Za-z]", "", spelt)
     if letters == spelt and 3 <= len(letters) <= LONGEST_HANDLE:
         return letters
-    digest = zlib.crc32(name.casefold().encode()).to_bytes(4, "big")
+    digest = zlib.crc32(seen.casefold().encode()).to_bytes(4, "big")
     return (letters or "Player")[:13] + "".join(string.ascii_uppercase[it % 26] for it in digest)
 
 

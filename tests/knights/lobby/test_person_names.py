@@ -18,6 +18,8 @@ def test_names_that_plain_letters_cannot_tell_apart_get_different_handles():
         "Иван",
         "Anna 1",
         "Anna 2",
+        "मीना",
+        "मोना",
         "Al",
         "Bo",
         "Søren",
@@ -33,3 +35,22 @@ def test_names_that_plain_letters_cannot_tell_apart_get_different_handles():
 def test_what_could_forge_or_mislead_is_refused(name):
     with pytest.raises(Refusal):
         person_name(name)
+
+
+@pytest.mark.parametrize(
+    ("disguise", "name"),
+    [
+        ("Tom\u3164", "Tom"),
+        ("T\u0585m", "Tom"),
+        ("\ua4d4om", "Tom"),
+        ("\u13aanna", "Anna"),
+        ("Ann\u0251", "Anna"),
+        ("\u0391\u039d\u039d\u0391", "ANNA"),
+        ("\u041c\u0430\u0445", "Max"),
+        ("Al\u034f", "Al"),
+        ("Anna 1.", "Anna 1"),
+        ("李明\u3164", "李明"),
+    ],
+)
+def test_a_name_that_looks_like_another_needs_its_handle(disguise, name):
+    assert plain_handle(person_name(disguise)) == plain_handle(name)
