@@ -6,7 +6,7 @@ import io
 from collections.abc import Callable, Sequence
 
 from knights.lobby.news import StandingNews
-from knights.text.language import _
+from knights.text.language import _, pgettext
 
 _STYLE = """body { font: 18px system-ui, sans-serif; margin: 2em auto; max-width: 44em }
 table { border-collapse: collapse; width: 100% }
@@ -15,7 +15,8 @@ tr > :nth-child(2) { text-align: left }"""
 
 
 def standings_page(title: str, rows: Sequence[StandingNews]) -> bytes:
-    headings = _("Place"), _("Player"), _("Points"), _("Won"), _("Drawn"), _("Lost"), _("Tie-break")
+    place = pgettext("in the standings", "Place")
+    headings = place, _("Player"), _("Points"), _("Won"), _("Drawn"), _("Lost"), _("Tie-break")
     lines = [_table_row("th", headings)]
     for row in rows:
         name = _("{name} (withdrawn)").format(name=row.name) if row.withdrawn else row.name

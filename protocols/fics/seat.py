@@ -1,6 +1,6 @@
 """The opponent on a server, as a seat of the Manager."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
 from chess import Move
@@ -31,12 +31,14 @@ _COMMANDS = {
     Action.REMATCH: "rematch",
 }
 _ACTIONS = {word: action for action, word in _COMMANDS.items()} | {MATCH: Action.REMATCH}
+_NEVER = MappingProxyType({Action.REDO: Obstacle.SERVER_HAS_NO_REDO})
+_NOT_IN_TOURNAMENTS = Action.PAUSE, Action.RESUME, Action.ABORT, Action.ADJOURN
 
 
 class FicsSeat(OpponentSeat):
     """Passes our moves and offers to the server, and the opponent's offers to the Manager."""
 
-    unsupported = MappingProxyType({Action.REDO: Obstacle.SERVER_HAS_NO_REDO})
+    unsupported: Mapping[Action, str] = _NEVER
 
     def __init__(
         self, name: str, send: Callable[[str], None], pending: PendingRequests, timers: Timers
@@ -49,6 +51,13 @@ class FicsSeat(OpponentSeat):
         self._unconfirmed: list[Offer] = []
         self._arriving: Request | None = None
         self._flag = Alarm(timers, self._call_flag)
+
+    def follow_tournament(self, *, in_its_game: bool, running: bool) -> None:
+        """Rules out what a Knights server would refuse to a player in a tournament."""
+        barred = list(_NOT_IN_TOURNAMENTS) if in_its_game else []
+        if running:
+            barred.append(Action.REMATCH)
+        self.unsupported = {**_NEVER, **dict.fromkeys(barred, Obstacle.IN_TOURNAMENT)}
 
     # From the Manager.
 

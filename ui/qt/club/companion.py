@@ -7,6 +7,7 @@ from PyQt6.QtWidgets import QWidget
 from knights.lobby.news import BoardNews, RatingNews, TournamentNews
 from knights.tournament.tournament import Phase
 from protocols.fics.club import ClubMirror
+from protocols.fics.seat import FicsSeat
 from protocols.online.game import OnlineGame
 from ui.qt.club.words import rating_in_words, what_next
 from ui.qt.game.view import GameView
@@ -49,6 +50,14 @@ class Companion(QWidget):
         event = club.tournament(self._tournament) or (club.own_tournament if game.seat else None)
         if event and event.stage is Phase.FINISHED and event.name != self._tournament:
             event = None
+        if isinstance(game.opponent, FicsSeat):
+            own = club.own_tournament
+            before = game.opponent.unsupported
+            game.opponent.follow_tournament(
+                in_its_game=bool(self._tournament), running=bool(own and own.stage is Phase.RUNNING)
+            )
+            if game.opponent.unsupported != before:
+                self._view.refresh()
         speaks = event and (event.paused or (game.seat and not game.live))
         self.next.setText(what_next(club, event) if event and speaks else "")
         self.announcement.setText(self._announced(event))

@@ -1,6 +1,7 @@
 """The pairings of a round, and the standings."""
 
 from knights.lobby.news import PairingNews, StandingNews
+from knights.text.language import pgettext
 from protocols.fics.club import ClubMirror
 from ui.qt.club.words import points_in_words, score_in_words
 from ui.qt.listing import Column, Listing
@@ -31,10 +32,15 @@ def standing_table() -> Listing[StandingNews]:
         return f"+{row.wins} ={row.draws} −{row.losses}"
 
     columns = [
-        Column(tr("Place"), 72, lambda it: str(it.place), lambda it: (it.place, it.name)),
+        Column(
+            pgettext("in the standings", "Place"),
+            72,
+            lambda it: str(it.place),
+            lambda it: (it.place, it.name),
+        ),
         Column(tr("Player"), 0, name, name),
         Column(tr("Points"), 72, lambda it: points_in_words(it.points), lambda it: -it.points),
         Column(tr("Games"), 90, games, lambda it: -it.wins),
-        Column(tr("Tie-break"), 96, lambda it: f"{it.tiebreak:g}", lambda it: -it.tiebreak),
+        Column(tr("Tie-break"), 116, lambda it: f"{it.tiebreak:g}", lambda it: -it.tiebreak),
     ]
     return Listing(tr("Standings"), columns, 0, tr("Nobody has joined yet."))

@@ -131,12 +131,14 @@ def test_a_five_player_swiss(enter, tmp_path):
     for page in (*first, *second):
         until(lambda page=page: beside_board(page).announcement.text() == "Pizza – täglich!")
         assert board(page).game.manager.paused and beside_board(page).announcement.isVisible()
+        assert not board(page).view.status.resume.isVisible()
     look("paused", first[1])
     until(lambda: pane(coach).shown.paused)
     press(pane(coach).desk.pause)
     until(lambda: not any(board(page).game.manager.paused for page in (*first, *second)))
     mate(*first, "e7e5 g2g4 d8h4")
     until(lambda: "round 2, when the director starts it" in beside_board(first[0]).next.text())
+    assert not board(first[0]).view.status.rematch.isVisible()
     look("waiting", first[0])
     mate(*second)
 
