@@ -11,7 +11,7 @@ from knights.lobby.player import Player
 from knights.lobby.rating_list import RatingList
 from knights.lobby.roster import Roster
 from knights.lobby.tournament_registry import Tournaments
-from knights.tournament.tournament import POINTS, Act, Phase, Tournament
+from knights.tournament.tournament import POINTS, Act, Fixture, Phase, Tournament
 
 MOST_MUTED = 256
 
@@ -37,6 +37,8 @@ class Direction:
         self._roster = roster
         self._ratings = ratings
         self._act = partial(Act, director.handle)
+        self._director = director
+        self._trusted = entries.directs(director, None)  # The club's own.
 
     def enter(self, handle: str) -> None:
         player, tournament = self._roster.find(handle), self._tournament
@@ -45,6 +47,9 @@ class Direction:
         self._tournaments.enter(player, tournament, self._act(f"entered {player.handle}"))
 
     def remove(self, handle: str) -> None:
+        game = self._roster.game_of(self._director)
+        if game and handle.lower() in map(str.lower, game.handles):
+            self._check_not_playing_for_rating("remove your opponent")
         self._tournaments.withdraw(handle, self._tournament, self._act(f"removed {handle}"))
 
     def start(self) -> None:
@@ -73,6 +78,7 @@ class Direction:
 
     def end(self) -> None:
         runner = self._tournaments.runner(self._tournament)
+        self._check_not_playing_for_rating("end the tournament")
         self._steer("ended the tournament early", ended=True, paused=False)
         runner.break_off()
 
@@ -87,6 +93,7 @@ class Direction:
             raise Refusal(f"You cannot set that result: {handle} has no game in round {round}.")
         if score not in POINTS:
             raise Refusal(f"You cannot set that result: a score is one of {', '.join(POINTS)}.")
+        self._check_no_gain(fixture, score)
         deed = f"set {fixture.white} - {fixture.black} in round {round} to {score}"
         act = self._act(f"{deed} (it was {fixture.score})" if fixture.score else deed)
         self._tournaments.store_act(tournament, act, replace(fixture, score=score))
@@ -118,6 +125,27 @@ class Direction:
         self._steer(
             f"announced: {text}" if text else "withdrew the announcement", announcement=text
         )
+
+    def _check_not_playing_for_rating(self, deed: str) -> None:
+        game = self._roster.game_of(self._director)
+        fixture = game.fixture if game else None
+        if fixture and fixture in self._tournament.fixtures and self._is_partial(fixture):
+            raise Refusal(f"You cannot {deed} during your own rated game.")
+
+    def _check_no_gain(self, fixture: Fixture, score: str) -> None:
+        """Giving both a loss would take the game out of the ratings."""
+        if not self._is_partial(fixture):
+            return
+        own = int(fixture.white != self._director.handle)
+        had = POINTS.get(fixture.score or "", (0, 0))[own]
+        if POINTS[score][own] > had or not any(POINTS[score]):
+            raise Refusal("You cannot set the result of your own rated game in your favour.")
+
+    def _is_partial(self, fixture: Fixture) -> bool:
+        """Anybody can create a tournament, and must not win rating points by directing it."""
+        plays = self._director.handle in (fixture.white, fixture.black)
+        rated = self._tournament.plan.rated and self._director.registered
+        return plays and rated and not self._trusted
 
     def _steer(self, deed: str, **changes: Any) -> None:
         tournament = self._tournament

@@ -20,7 +20,7 @@ def tournament_pgn(path: Path, fixtures: list[Fixture]) -> Iterator[str]:
                 continue
             tags = {"Event": fixture.tournament, "Round": str(fixture.round)}
             stored = store.load(fixture.game) if fixture.game else None
-            if stored and stored.game.result:
+            if stored and (stored.game.result or stored.game.plies):
                 yield _text(stored, tags, fixture.score)
                 continue
             if fixture.score == VOID:
@@ -43,7 +43,9 @@ def server_pgn(path: Path) -> Iterator[str]:
 
 
 def _text(stored: StoredGame, tags: dict[str, str], score: str | None) -> str:
-    """With the result that counts, which a director may have corrected."""
-    if score and stored.game.result and score != stored.game.result.score:
+    """With the result that counts. A director may have corrected it, or a restart have left the
+    game without one, to be decided by a player's absence.
+    """
+    if score and not (stored.game.result and stored.game.result.score == score):
         stored.game.result = ruling(score)
     return stored_text(stored, tags)

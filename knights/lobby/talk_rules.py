@@ -25,6 +25,13 @@ class TalkRules:
             return False
         return not self._entries.directs(speaker, self._entries.holding(game))
 
+    def hears_of(self, listener: Participant, tournament: Tournament) -> bool:
+        """Anybody can create another tournament, and advise by its name or its announcements."""
+        game = self._roster.game_of(listener)
+        if not game or not self.is_shielded(listener) or self._entries.club_director:
+            return True
+        return self._entries.holding(game) is tournament
+
     def muting(self, speaker: Participant) -> list[Tournament]:
         handle = speaker.handle.lower()
         unfinished = self._entries.unfinished()

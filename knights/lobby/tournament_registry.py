@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from knights.game.result import Result
+from knights.game.timecontrol import MINUTES
 from knights.lobby.entries import Entries
 from knights.lobby.live_games import LiveGames, game_in_words, unplayable
 from knights.lobby.names import Refusal, place_name
@@ -31,6 +32,8 @@ from knights.tournament.tournament import (
 MOST_ENTRANTS = 256
 MOST_UNFINISHED = 50
 MOST_PER_ORGANISER = 3
+MOST_CREATED = 3  # From one address in that many minutes, as the whole lobby is told of each.
+CREATION_MINUTES = 10
 
 
 class Tournaments:
@@ -51,6 +54,8 @@ class Tournaments:
         self._games = games
         self._publish = publish
         self._reporter = reporter
+        self._talk = TalkRules(roster, entries)
+        self._created: list[tuple[float, str]] = []  # Of late: when, and from which address.
         self._runners: dict[Tournament, RoundRunner] = {}
         for tournament in entries.unfinished():
             if tournament.stage is Phase.RUNNING:
@@ -58,7 +63,7 @@ class Tournaments:
 
     # What players do.
 
-    def create(self, name: str, plan: TournamentConfig) -> Tournament:
+    def create(self, name: str, plan: TournamentConfig, address: str = "") -> Tournament:
         name = place_name(name)
         unfinished = self._entries.unfinished()
         director = self._entries.club_director
@@ -76,14 +81,15 @@ class Tournaments:
         own = sum(each.plan.organiser == plan.organiser for each in unfinished)
         if (own >= MOST_PER_ORGANISER and not director) or len(unfinished) >= MOST_UNFINISHED:
             raise Refusal(_("There are too many unfinished tournaments."))
+        if address and not director:
+            self._count_creation(address)
         tournament = Tournament(name, plan)
         self._services.records.save_tournament(tournament)
         self._entries.all[name.lower()] = tournament
         self._entries.index()
         self._reporter.tournament_changed(tournament)
-        talk = TalkRules(self._roster, self._entries)
         for player in self._roster.players.values():
-            if not talk.is_shielded(player) or player.handle == plan.organiser:  # A name can hint.
+            if self._talk.hears_of(player, tournament) or player.handle == plan.organiser:
                 player.on_notice(tournament.summary())
                 player.on_notice(f'To enter, type "tournament join {name}".')
         return tournament
@@ -111,7 +117,8 @@ class Tournaments:
             self._reporter.tournament_changed(tournament)
             text = f"Tournament {tournament.name}: {player.handle} asks the director to be let in."
             for each in {player, *self._directors(tournament)}:
-                each.on_notice(text)
+                if each is player or not self._talk.is_shielded(each):
+                    each.on_notice(text)
 
     def enter(self, player: Player, tournament: Tournament, act: Act | None = None) -> None:
         """A latecomer has no points for the rounds missed."""
@@ -252,10 +259,17 @@ class Tournaments:
             if self._entries.holding(server_game) is tournament:
                 audience.update(server_game.spectators)
         for player in audience:
-            # An entrant may still be at a rated game, where nobody else's words may reach them.
-            game = self._roster.game_of(player)
-            if not game or not game.conditions.rated or game.fixture:
+            if self._talk.hears_of(player, tournament):
                 player.on_notice(line)
+
+    def _count_creation(self, address: str) -> None:
+        now = self._services.timers.time()
+        self._created = [it for it in self._created if it[0] > now - CREATION_MINUTES * MINUTES]
+        if sum(it[1] == address for it in self._created) >= MOST_CREATED:
+            raise Refusal(
+                f"One computer can create {MOST_CREATED} tournaments in {CREATION_MINUTES} minutes."
+            )
+        self._created.append((now, address))
 
     def _finish(self, tournament: Tournament) -> None:
         with self.changing(tournament):
@@ -265,7 +279,8 @@ class Tournaments:
         self._publish(tournament)
         standings = "\n".join(tournament.table())
         for player in self._following(tournament):
-            player.on_notice(standings)
+            if self._talk.hears_of(player, tournament):
+                player.on_notice(standings)
             self.player_free(player)
 
     def _check_entry(self, player: Player, tournament: Tournament) -> None:

@@ -148,3 +148,50 @@ async def test_a_cancelled_tournaments_records_do_not_pass_to_its_namesake(club)
             ann.session.command(f"tournament {line}")
         await ann.until(lambda: mirror.tournament("Cup").rated)
         assert not mirror.standings("Cup")
+
+
+async def test_another_tournament_carries_no_advice_to_a_player(club):
+    _, ann, _ = await swiss(club, "Ann", "Bob")
+    eve, _, _ = [await club.guest(name) for name in ("Eve", "Kim", "Lee")]
+    await eve.ask(*(f"tournament {it}" for it in ("create B", "join B Kim", "join B Lee")))
+    eve.send("tournament start B")
+    await eve.until("Round 1")
+    await ann.ask("observe Kim", "tournament create Mine")
+    await eve.ask("tournament announce B Nf3")
+    await (await club.guest("PlayNfthree")).ask("tournament join Mine", "tournament join Cup")
+    assert "Nf" not in await ann.ask()
+
+
+async def test_creating_and_cancelling_cannot_flood_the_lobby(club):
+    ann = await club.guest("Ann")
+    for name in ("Eve", "Eva", "Evi", "Evo", "Evy"):
+        eve = await club.guest(name)
+        reply = await eve.ask("tournament create Boo", "tournament cancel Boo")
+    assert "3 tournaments in 10 minutes" in reply
+    assert (await ann.ask()).count("To enter") == 3
+    await club.wait(600)
+    assert "To enter" in await eve.ask("tournament create Cup")
+
+
+async def test_a_director_who_plays_wins_no_rating_by_directing(club):
+    eve, ann = await club.member("Eve"), await club.member("Ann")
+    await eve.ask(*(f"tournament {it}" for it in ("create Cup rated", "join", "join Cup Ann")))
+    eve.send("tournament start")
+    await ann.until("(Eve vs. Ann) Creating", "<12>")
+    await play(eve, ann, "e4 e5")
+    for order in ("leave Cup ann", "end Cup", "result Cup 1 Ann 1-0", "result Cup 1 Eve 0-0"):
+        assert "your own rated game" in await eve.ask(f"tournament {order}")
+    await eve.ask("resign")
+    assert "in your favour" in await eve.ask("tournament result Cup 1 Eve 1/2-1/2")
+    assert "Rating in standard: 1338" in await eve.ask("finger")
+
+
+async def test_a_game_that_is_decided_after_a_restart_keeps_its_moves(club):
+    _, ann, bob = await swiss(club, "Ann", "Bob")
+    await play(ann, bob, "e4 e5")
+    await club.restart()
+    coach = await club.guest("Coach")
+    await coach.ask("tournament result Cup 1 Ann 0-1")
+    exported = "".join(server_pgn(club.lobby.records.store.path))
+    for pgn in (await coach.ask("tournament pgn Cup"), exported):
+        assert '[Result "0-1"]' in pgn and "1. e4" in pgn

@@ -5,6 +5,7 @@ from dataclasses import replace
 import chess
 import pytest
 
+from knights.game.variant import VARIANTS
 from protocols.engines.spec import EngineSpec, Limits
 from tests.doubles.server import boards
 
@@ -98,3 +99,14 @@ async def test_its_own_long_thought_is_not_idleness(club):
     await ann.ask("match builtin 999 0 black wild fr")  # No book has a move for that.
     await club.wait(400)
     assert "aborted" not in await ann.ask()
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.name)
+async def test_it_plays_every_variant(club, ann, variant):
+    ann.send(f"match builtin 5 0 black {variant.name}")
+    await ann.until("Creating")
+    game = club.lobby.games.by_number[1].game
+    await ann.until("builtin Ann 1 5 0")
+    ann.send(next(iter(game.board.legal_moves)).uci())
+    await ann.until("builtin Ann -1 5 0", "builtin Ann 1 5 0")
+    assert game.terms.variant is variant and len(game.plies) == 3

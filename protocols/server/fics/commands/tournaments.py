@@ -80,7 +80,8 @@ def _create(person: Person, words: list[str]) -> None:
         rated="rated" in options,
     )
     try:
-        tournament = person.lobby.tournaments.create(unescaped(words[0]), plan)
+        address = person.session.link.address
+        tournament = person.lobby.tournaments.create(unescaped(words[0]), plan, address)
     except Refusal as refusal:  # Clients know a refusal by its first words.
         raise Refusal(f"You cannot create it. {refusal}") from None
     person.variants |= {variant}
