@@ -96,9 +96,7 @@ def _moves(game: RawGame, quick: bool, notices: list[str] | None) -> tuple[int, 
     if (length := plain_length(game)) is not None:
         with suppress(PgnError):  # The tree below names the problem, or mends it.
             length = length if quick else len(mainline(game).move_stack)
-            line = game.movetext.replace("\n", " ").replace("  ", " ")
-            is_tidy = line.isascii() and "  " not in line and not line.startswith(" ")
-            return length, wrap([line] if is_tidy else line.split())
+            return length, wrap(game.movetext.split())
     from knights.pgn.tree import parse_game, tree_movetext
 
     tree = parse_game(game, notices)

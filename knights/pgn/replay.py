@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import chess
 
@@ -33,7 +33,6 @@ GLYPHS = {
     "-/+": 17, "+-": 18, "+−": 18, "-+": 19, "−+": 19, "N": 146, "TN": 146,
 }  # fmt: skip
 
-_MOST_CACHED_WORDS = 2**14
 _NO_VARIANT = ("", "?", "odds")
 _GLYPH = "|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True)))
 _SAN = r"[NBRQK]?[a-h]?[1-8]?x?[a-h][1-8](?:=[NBRQK])?|O-O(?:-O)?|[NBRQ]?@[a-h][1-8]"
@@ -91,8 +90,6 @@ def plain_length(game: RawGame) -> int | None:
     if "{" not in game.movetext:  # Word by word is quicker, as the same words come again.
         *words, last = game.movetext.replace(".", ". ").replace("\n", " ").split(" ")
         plies = sum(map(_plies_in, words))
-        if _plies_in.cache_info().currsize > _MOST_CACHED_WORDS:
-            _plies_in.cache_clear()
         if plies >= 0 and last == game.result:
             return plies
     plain = _PLAIN.fullmatch(game.movetext)
@@ -104,7 +101,7 @@ def plain_length(game: RawGame) -> int | None:
     return len(_PLAIN_MOVE.findall(moves))
 
 
-@cache  # Twice as quick as a bounded one.
+@lru_cache(maxsize=2**14)
 def _plies_in(word: str) -> int:
     """For anything but a plain move or number, less than any game's other words make up for."""
     if "(" in word or ")" in word or not _PLAIN.fullmatch(f"{word} *"):
