@@ -6,6 +6,7 @@ import stat
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from knights.store.migrations import Schema, is_outdated, upgrade
@@ -180,6 +181,12 @@ def is_damage(error: BaseException) -> bool:
     # Python itself reports text that is not UTF-8, as an error without a code.
     undecodable = isinstance(error, sqlite3.OperationalError) and _code(error) is None
     return undecodable or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def damaged_name(path: Path) -> Path:
+    """A free one, under which a damaged file is kept."""
+    names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
+    return next(name for name in names if not name.exists())
 
 
 def _code(error: BaseException) -> int | None:

@@ -3,13 +3,12 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
-from knights.store.database import PATIENCE, Database, connect, is_damage
+from knights.store.database import PATIENCE, Database, connect, damaged_name, is_damage
 from knights.store.migrations import back_up, is_outdated
 from knights.store.salvage import Losses, copy_files, has_schema, salvage
 from knights.store.schema import GAMES
@@ -41,7 +40,7 @@ def repair(path: Path) -> Losses | None:
         if has_schema(path):
             return _repair_in_place(path, Path(folder))
         sound, losses = _salvage(path, Path(folder))
-        losses.kept_as = _free_name(path)
+        losses.kept_as = damaged_name(path)
         copy_files(path, losses.kept_as)
         sound.chmod(path.stat().st_mode)
         for suffix in ("-wal", "-shm"):
@@ -58,7 +57,7 @@ def _repair_in_place(path: Path, folder: Path) -> Losses | None:
             sound, losses = _salvage(path, folder)
             if not losses.any and _passes_check(guard):
                 return None
-            losses.kept_as = _free_name(path)
+            losses.kept_as = damaged_name(path)
             back_up(path, losses.kept_as)
 
         def check_unchanged(status: int, pages_left: int, pages: int) -> None:
@@ -103,8 +102,3 @@ def _passes_check(database: sqlite3.Connection) -> bool:
 
 def _data_version(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA data_version").fetchone()[0])
-
-
-def _free_name(path: Path) -> Path:
-    names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
-    return next(name for name in names if not name.exists())

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from knights.text.errors import KnightsError
 from knights.text.language import _, ngettext
 
 PAGE_BYTES = 4096  # SQLite's default, which Knights has never changed.
-_TABLE_LEAF, _INDEX_LEAF = 13, 10  # The first byte of a page, in SQLite's file format.
+_TABLE_LEAF, _INDEX_LEAF, _INDEX_BRANCH = 13, 10, 2  # A page's first byte, in SQLite's format.
 _Row = dict[str, Any]
 
 
@@ -147,13 +147,21 @@ class _Salvager:
 
     def _copy_collections(self) -> None:
         """The position index is not copied: each game enters the backlog as it is inserted."""
+        self._target.executemany(
+            "INSERT OR IGNORE INTO collected SELECT :name, id FROM games"
+            " WHERE id = :game AND typeof(:name) = 'text'",
+            self._collected(),
+        )
+
+    def _collected(self) -> Iterator[_Row]:
         if any(self._rows("PRAGMA table_info(collected)")):
             for order in ("name", "name DESC", "game", "game DESC"):
-                self._target.executemany(
-                    "INSERT OR IGNORE INTO collected SELECT :name, id FROM games"
-                    " WHERE id = :game AND typeof(:name) = 'text'",
-                    self._rows(f"SELECT * FROM collected ORDER BY {order}"),
-                )
+                yield from self._rows(f"SELECT * FROM collected ORDER BY {order}")
+            return
+        # The list of tables is lost. Only `collected_by_game` has rows of a number and a text.
+        select = "SELECT fingerprint AS game, game AS name FROM fingerprints ORDER BY fingerprint"
+        for _page in self._each_page_as("fingerprints", _INDEX_LEAF, _INDEX_BRANCH):
+            yield from takewhile(lambda row: isinstance(row["name"], str), self._rows(select))
 
     def _ids(self) -> Iterator[object]:
         """The table and its index each have them all. From both ends, to get round a bad page."""
@@ -189,18 +197,22 @@ class _Salvager:
 
     def _copy_stray_pages(self, table: str, wanted: set[int]) -> None:
         """A bad page cuts off the sound ones below it. Each is read as if it were the table."""
-        kind, column = _TABLES[table].page_kind, _TABLES[table].column
+        for _page in self._each_page_as(table, _TABLES[table].page_kind):
+            for row in self._rows(f"SELECT * FROM {table} NOT INDEXED"):
+                if row[_TABLES[table].column] in wanted:
+                    self._keep(table, row)
+
+    def _each_page_as(self, table: str, *kinds: int) -> Iterator[int]:
+        """Makes each page of these kinds the table's root in turn."""
         with self._copy.open("rb") as file:
             pages = iter(lambda: file.read(PAGE_BYTES), b"")
-            leaves = [number for number, page in enumerate(pages, 1) if page[0] == kind]
-        for number in leaves:
+            numbers = [number for number, page in enumerate(pages, 1) if page[0] in kinds]
+        for number in numbers:
             update = "UPDATE sqlite_master SET rootpage = ? WHERE name = ?"
             self._source.execute(update, (number, table))
             self._source.execute("PRAGMA writable_schema = RESET")
             self._source.execute("PRAGMA writable_schema = ON")
-            for row in self._rows(f"SELECT * FROM {table} NOT INDEXED"):
-                if row[column] in wanted:
-                    self._keep(table, row)
+            yield number
 
     def _keep(self, table: str, row: _Row) -> None:
         if _TABLES[table].belongs(row):

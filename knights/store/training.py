@@ -1,13 +1,16 @@
 """What training remembers. It has a file of its own, so that it outlives any game or repair."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from knights.files.folders import data_folder
-from knights.store.database import PATIENCE, Database
+from knights.store.database import PATIENCE, DamagedError, Database, damaged_name
 from knights.store.migrations import Migration, Schema
+from knights.text.errors import KnightsError
+from knights.text.language import _
 
 MISTAKES_DECK = 1
 _FIRST_TABLES = (
@@ -89,7 +92,15 @@ class StoredCard(NamedTuple):
 class TrainingStore(Database):
     def __init__(self, path: Path | None = None) -> None:
         super().__init__(path or data_folder() / "training.sqlite", PATIENCE)
-        self.open((TRAINING,), durable=False, reading=False, private=False)
+        try:
+            self.open((TRAINING,), durable=False, reading=False, private=False)
+        except DamagedError as error:
+            kept_as = damaged_name(self.path)
+            for suffix in ("", "-wal", "-shm"):
+                with self.failing_as("repair"), suppress(FileNotFoundError):
+                    Path(f"{self.path}{suffix}").rename(f"{kept_as}{suffix}")
+            message = _("The damaged training file is set aside as {path}. Try again.")
+            raise KnightsError(message.format(path=kept_as)) from error
 
     # Decks.
 

@@ -90,7 +90,7 @@ command.add_command(fetch.command)
 def list_games(limit: int | None, as_json: bool, **filters: Any) -> None:
     """List games, the latest first."""
     query = _query(**filters)
-    _index_for(query)
+    _index_for(query, _CHECKED_FOR_A_SEARCH)
     if limit is None and sys.stdout.isatty() and not as_json:
         limit = USUAL_LIMIT
     with closing(Store(reading=True)) as store:
@@ -160,7 +160,7 @@ def export(ids: tuple[int, ...], **filters: Any) -> None:
     query = _query(**filters)
     if ids and query != EVERYTHING:
         raise UsageError(_("give either game numbers or a search and filters, not both"))
-    _index_for(query)
+    _index_for(query, sys.maxsize)
     problems: list[str] = []
     for text in export_games(ids or query, problems.append):
         sys.stdout.buffer.write(text.encode())
@@ -247,7 +247,7 @@ def _query(
     )
 
 
-def _index_for(query: Query) -> None:
+def _index_for(query: Query, longest_backlog: int) -> None:
     """Opening names, and an older store's ratings, can be found only once games are indexed."""
     if not (query.text or query.opening or query.variant or query.min_elo or query.max_elo):
         return
@@ -255,7 +255,7 @@ def _index_for(query: Query) -> None:
 
     # If the file is locked, read-only or damaged, what follows says as much as matters.
     with suppress(KnightsError), closing(Store(durable=False, reading=True, patience=0)) as store:
-        if 0 < Backlog(store).size() <= _CHECKED_FOR_A_SEARCH:
+        if 0 < Backlog(store).size() <= longest_backlog:
             from ui.cli.importing import finish_indexing
 
             with suppress(KnightsError):

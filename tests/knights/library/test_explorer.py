@@ -268,6 +268,20 @@ def test_a_repair_keeps_collections_and_makes_the_index_anew(monkeypatch):
         assert counts(Library(store), collection="club") == (2, {"e4": 1, "d4": 1})
 
 
+def test_a_repair_keeps_collections_when_the_list_of_tables_is_lost():
+    with closing(Store()) as store:
+        many = "".join(game("e4", Round=str(number)) for number in range(300))
+        take_in(Library(store), many, collection="A name that fills several pages")
+        take_in(Library(store), game("d4"), collection="Club")
+    with store.path.open("r+b") as file:
+        file.write(bytes(4096))
+    repair_games()
+    with closing(Store()) as store:
+        library = Library(store)
+        found = [library.find(Query(collection=name)) for name in library.collections.names()]
+        assert list(map(len, found)) == [300, 1]
+
+
 def test_it_is_off_while_a_person_plays_online(library):
     GUARD.hold("game")
     try:

@@ -127,3 +127,9 @@ next(batches)
         assert Backlog(store).size() == 0
     knights("games", "index", "--rebuild")
     assert json.loads(knights("explore", "--json").stdout)["games"] == 450
+
+
+def test_an_export_by_opening_works_off_a_long_backlog_first():
+    many = "".join(game_text({"Round": str(number)}, ["e4", "c5"]) for number in range(2_001))
+    knights("games", "import", "--quick", "-", given=many)
+    assert knights("games", "export", "--opening", "sicilian").stdout.count("[Event ") == 2_001
