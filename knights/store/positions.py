@@ -20,8 +20,8 @@ from knights.store.segments import (
     PLACES,
     WORD,
     Array,
+    FactSums,
     MoveTotal,
-    Tally,
     checking,
     codes_and_places,
     stored_totals,
@@ -65,7 +65,7 @@ class _Roster:
         self.stored = facts["outcome"] > 0
         self.present = self.stored  # Less those that have changed since.
         self.names = facts["black"].copy(), facts["white"].copy()  # By colour.
-        self.tally = Tally(facts)
+        self.sums = FactSums(facts)
 
     def playing(self, keys: Array, color: bool) -> Array:
         found: Array = np.isin(self.names[color], keys, kind="sort") & self.present
@@ -108,7 +108,7 @@ class PositionIndex:
                     kept = np.flatnonzero(wanted.take(places))
                     codes, places = codes[kept], places[kept]
                 if len(places):
-                    _add(reached.moves, roster.tally.by_move(codes, places, turn))
+                    _add(reached.moves, roster.sums.by_move(codes, places, turn))
                     if len(latest) < limit:
                         ids = roster.ids.take(places)
                         ids.partition(max(len(ids) - limit, 0))

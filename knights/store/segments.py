@@ -42,7 +42,7 @@ _BY_OUTCOME = np.array([0, 1, 1 << 16, 1 << 32, 0], np.int64)
 _RATED = 1 << 48
 
 
-class Tally:
+class FactSums:
     """Adds up the facts of at most a segment's number of games."""
 
     def __init__(self, facts: Array) -> None:
@@ -128,7 +128,7 @@ def _fold(database: sqlite3.Connection, segment: int) -> None:
     database.execute("REPLACE INTO segments VALUES (?, ?, ?)", stored)
     if any_outdated:  # Every bucket is then written anew.
         database.execute("DELETE FROM totals WHERE segment = ?", (segment,))
-    tally = Tally(facts)
+    sums = FactSums(facts)
 
     for bucket, words in enumerate(_by_bucket(visits, (ids % PLACES).astype(WORD), lengths)):
         if not (len(words) or any_outdated):
@@ -140,19 +140,19 @@ def _fold(database: sqlite3.Connection, segment: int) -> None:
             kept = kept[~outdated[kept & (PLACES - 1)]]
         merged = np.sort(np.concatenate((kept, words))).astype(WORD, copy=False)
         database.execute("REPLACE INTO buckets VALUES (?, ?)", (bucket_id, merged.tobytes()))
-        for key, turn, moves in _totals(bucket, merged, tally):
+        for key, turn, moves in _totals(bucket, merged, sums):
             database.execute("REPLACE INTO totals VALUES (?, ?, ?, ?)", (key, turn, segment, moves))
     database.execute("DELETE FROM recent WHERE game BETWEEN ? AND ?", span)
 
 
-def _totals(bucket: int, words: Array, tally: Tally) -> Iterator[tuple[int, bool, bytes]]:
+def _totals(bucket: int, words: Array, sums: FactSums) -> Iterator[tuple[int, bool, bytes]]:
     """For either side to move, which a key does not tell."""
     keys = words >> KEY_SHIFT
     later = keys[CROWDED - 1 :]
     for key in set(later[later == keys[: len(later)]].tolist()):
         codes, places = codes_and_places(words_of(words, key << KEY_SHIFT))
         for turn in (False, True):
-            moves = b"".join(_TOTAL.pack(*each) for each in tally.by_move(codes, places, turn))
+            moves = b"".join(_TOTAL.pack(*each) for each in sums.by_move(codes, places, turn))
             yield bucket << (64 - KEY_SHIFT) | key, turn, moves
 
 
