@@ -24,7 +24,7 @@ async def lichess_games(
     missing = set(mark.unfinished)
     batch, began, first = FetchedBatch(0.0), time.monotonic(), 0
     try:
-        async with web.stream("GET", "export", path) as lines:
+        async with web.stream("GET", "export", path, quiet=True) as lines:
             async for line in lines:
                 if line:
                     game = _whole(line)
@@ -63,4 +63,4 @@ def _note(game: wire.ExportedGame, mark: Bookmark) -> bool:
     if game.status in wire.LIVE:
         mark.unfinished[game.id] = game.created_at
         return False
-    return unseen or awaited
+    return (unseen or awaited) and game.status != "aborted"  # `ongoing` brings these too.

@@ -5,7 +5,6 @@ import gc
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, suppress
-from http import HTTPStatus
 from typing import NoReturn
 
 from chess import Color
@@ -133,16 +132,22 @@ class LichessClient(OnlineClient[LichessSession]):
             if first:
                 body = await self._web.call("GET", "account", "/api/account")
                 self._begin(wire.read(body, wire.Profile))
+                await self._check_scope()
             await self.session.catch_up()
             stream = self._web.stream("GET", "events", "/api/stream/event")
             self._lines = await self._events.enter_async_context(stream)
         except Rejected as error:
-            if error.status == HTTPStatus.FORBIDDEN and first:
-                words = _("{reason}. The token needs the scope {scope}.")
-                reason, scope = str(error).rstrip("."), self.account.scopes[0]
-                raise Refused(words.format(reason=reason, scope=scope)) from None
             raise (Refused if first else Dropped)(str(error)) from None
         self.session.stream_opened()
+
+    async def _check_scope(self) -> None:
+        """With other scopes, the site would let games begin and then refuse every move."""
+        token, needed = self.account.token, self.account.scopes[0]
+        body = await self._web.call("POST", "token test", "/api/token/test", token)
+        known = wire.read(body, dict[str, wire.TokenScopes | None]).get(token)
+        if not known or needed not in known.scopes.split(","):
+            words = _("The token needs the scope {scope}. Make one at {address}")
+            raise Refused(words.format(scope=needed, address=self.account.token_page))
 
     def _begin(self, profile: wire.Profile) -> None:
         link = self._link = LichessLink(self._web, profile, self._listener, self._timeouts)

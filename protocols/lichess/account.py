@@ -1,12 +1,13 @@
 """Where to log in, and the token that belongs to exactly that address."""
 
+import os
 import re
 from dataclasses import dataclass, field
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from knights.text.errors import UsageError
 from knights.text.language import _
-from protocols.online.address import site_url
+from protocols.online.address import is_loopback, site_url
 from protocols.online.keychain import KeyringEntry, forget_secret, read_secret, save_secret
 
 LICHESS = "https://lichess.org"
@@ -35,10 +36,21 @@ class LichessAccount:
         return ["bot:play"] if self.bot else ["board:play", "challenge:write"]  # To give time.
 
     @property
+    def takes_environment_token(self) -> bool:
+        """That one names no address, so it must not follow `--url` to another site."""
+        return self.url == LICHESS or is_loopback(urlsplit(self.url).hostname or "")
+
+    @property
     def token_page(self) -> str:
         """Where a personal token is made."""
         query = urlencode([("scopes[]", scope) for scope in self.scopes], safe="[]:")
         return f"{self.url}/account/oauth/token/create?{query}&description=Knights"
+
+
+def take_token_from_environment(url: str) -> str:
+    """Empty if it is not for this address. Afterwards no child process inherits it."""
+    token = os.environ.pop(TOKEN_VARIABLE, "")
+    return token if LichessAccount(url).takes_environment_token else ""
 
 
 def saved_token(account: LichessAccount) -> str:

@@ -81,8 +81,8 @@ class LichessChallenges:
             self._link.listener.on_challenge_ended(challenge, state)
 
     def expect_repetition(self) -> None:
-        """A new event stream repeats those that stand, and does not say when it has finished."""
-        self._unseen = set(self.standing)
+        """A new event stream repeats those to us, and does not say when it has finished."""
+        self._unseen = {key for key, each in self.standing.items() if each.incoming}
         if self._forgetting:
             self._forgetting.cancel()
         self._forgetting = self._link.spawn(self._forget_unrepeated())
@@ -155,7 +155,7 @@ class LichessChallenges:
         form = {**form, "keepAliveStream": "true"}
         path = f"/api/challenge/{name}"
         try:
-            async with self._link.web.stream("POST", "challenge", path, form) as lines:
+            async with self._link.web.stream("POST", "challenge", path, form, quiet=True) as lines:
                 async for line in lines:
                     progress = wire.read(line or b"{}", wire.ChallengeProgress)
                     if progress.id and not key:

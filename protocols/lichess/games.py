@@ -20,6 +20,8 @@ from protocols.online.web import Rejected
 
 _FINISHED_KEPT = 8  # Open for a rematch.
 _ENDS_KEPT = 256
+_MOST_LISTED = 50  # By the site.
+_BLINDFOLD = "8/8/8/8/8/8/8/8"  # In place of the position, for a player who wears one.
 
 
 class LichessGames:
@@ -69,9 +71,11 @@ class LichessGames:
     def finished(self, summary: wire.GameSummary) -> None:
         """Its own stream tells how, and brings its last moves."""
         game_id = summary.game_id
-        if game_id in self._following or game_id in self._over:
+        if game_id in self._over:
             return
-        if summary.compat.bot if self._link.bot else summary.compat.board:
+        if game_id in self._following:
+            self._link.spawn(self._await_end(game_id))
+        elif summary.compat.bot if self._link.bot else summary.compat.board:
             self._settle(game_id)
         else:
             self._end(game_id)
@@ -79,8 +83,13 @@ class LichessGames:
     async def list_anew(self) -> None:
         """Also settles the games that ended unseen."""
         before = self._records.unsettled() | set(map(str, self.listed))
-        body = await self._link.web.call("GET", "playing", "/api/account/playing?nb=50")
-        for summary in wire.read(body, wire.NowPlaying).now_playing:
+        body = await self._link.web.call(
+            "GET", "playing", f"/api/account/playing?nb={_MOST_LISTED}"
+        )
+        playing = wire.read(body, wire.NowPlaying).now_playing
+        if len(playing) >= _MOST_LISTED:  # The others may well be in progress too.
+            before.clear()
+        for summary in playing:
             before.discard(summary.game_id)
             if summary.game_id not in self._over:
                 self._list(summary)
@@ -112,6 +121,12 @@ class LichessGames:
         """It is no longer in progress, and its record needs the last moves and the result."""
         self.listed.pop(game_id, None)
         self.open(game_id)
+
+    async def _await_end(self, game_id: str) -> None:
+        """A stream misses what happens between the site's first state and its subscribing."""
+        await asyncio.sleep(self._link.timeouts.evidence)
+        if game_id in self._following:
+            await self._following[game_id][0].stream.read_anew()
 
     async def _follow(self, game_id: str, follower: LichessFollower) -> None:
         try:
@@ -149,9 +164,14 @@ class LichessGames:
         )
         self.listed.setdefault(game_id, new).our_turn = summary.is_my_turn
         self._changed()
-        if summary.correspondence and summary.fen.strip() and game_id not in self._following:
+        men = summary.fen.strip().partition(" ")[0]
+        if (
+            summary.correspondence
+            and men not in ("", _BLINDFOLD)
+            and game_id not in self._following
+        ):
             white_to_move = COLORS.get(summary.color) == summary.is_my_turn
-            key = position_key(f"{summary.fen.split()[0]} {'w' if white_to_move else 'b'}")
+            key = position_key(f"{men} {'w' if white_to_move else 'b'}")
             try:
                 self._records.close_positions(game_id, [key], None)
             except KnightsError as error:

@@ -87,7 +87,7 @@ class LichessSeat(OpponentSeat):
             return Obstacle.AFTER_BOTH_MOVED
         if action in _FLAGGED and len(game.plies) < 2:
             return Obstacle.BEFORE_BOTH_MOVED
-        if action is Action.DRAW and self.player.ai_level and not game.claim():
+        if action is Action.DRAW and self.player.ai_level:  # Nor does the API pass on a claim.
             return Obstacle.COMPUTER_TAKES_NO_DRAW
         if action is Action.UNDO and self._find(action, self.color):
             return Obstacle.ANSWER_FIRST  # A proposal has no count, so ours would accept theirs.

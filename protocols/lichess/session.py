@@ -66,6 +66,9 @@ class LichessSession(OnlineSession):
 
     def stream_opened(self) -> None:
         self._challenges.expect_repetition()
+        if self._link.bot:  # The stream's queue holds 32 events, so it may not repeat every game.
+            for game in self.lobby.ours:
+                self._games.open(str(game))
 
     async def keep_listing(self) -> None:
         while True:
@@ -79,7 +82,7 @@ class LichessSession(OnlineSession):
         elif isinstance(event, wire.GameFinish):
             self._games.finished(event.game)
         elif isinstance(event, wire.ChallengeMade):
-            self._challenged(event)
+            self._challenged(event.challenge)
         elif isinstance(event, wire.ChallengeDeclined):
             reason = printable(event.challenge.decline_reason)[:200]
             self._challenges.end(event.challenge.id, State.DECLINED, reason)
@@ -171,26 +174,24 @@ class LichessSession(OnlineSession):
         if new and summary.correspondence and summary.game_id in self.lobby.ours:
             self._games.open(summary.game_id)
 
-    def _challenged(self, event: wire.ChallengeMade) -> None:
-        data, challenges = event.challenge, self._challenges
+    def _challenged(self, data: wire.ChallengeData) -> None:
+        challenges = self._challenges
         if not challenges.is_incoming(data):
             challenges.made(data)
         elif self._link.bot:
-            self._answer_for_bot(event)
-        elif not event.compat.board:
+            self._answer_for_bot(data)
+        elif data.speed in terms.WEBSITE_SPEEDS:
             words = _("{name} challenges you to a game that Lichess allows only on its website.")
             name = player_name(data.challenger or wire.LichessUser())
             self._link.listener.on_notice(words.format(name=name))
         elif challenges.made(data) and (game := self._games.finished_game(data.rematch_of)):
             challenges.show_rematch(data.id, _seat(game))
 
-    def _answer_for_bot(self, event: wire.ChallengeMade) -> None:
-        data, standing = event.challenge, self._challenges.standing
+    def _answer_for_bot(self, data: wire.ChallengeData) -> None:
         if challenge := self._challenges.made(data, answered=True):
-            self._accepted &= standing.keys()
+            self._accepted &= self._challenges.standing.keys()
             busy = len(self._accepted | self.lobby.ours.keys()) >= self._wanted.games
-            reason = self._wanted.objection(data, self.variants)
-            reason = reason or ("timeControl" if not event.compat.bot else "later" if busy else "")
+            reason = self._wanted.objection(data, self.variants) or ("later" if busy else "")
             if not reason:
                 self._accepted.add(data.id)
             self._challenges.answer(challenge, not reason, reason)

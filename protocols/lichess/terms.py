@@ -12,6 +12,8 @@ from protocols.lichess import wire
 from protocols.online.lobby import OnlineTerms, Wish
 
 SPEEDS = ("ultraBullet", "bullet", "blitz", "rapid", "classical", "correspondence")
+BOT_SPEEDS = SPEEDS[1:]
+WEBSITE_SPEEDS = SPEEDS[:2]  # A person can play these nowhere else.
 DAYS = (1, 2, 3, 5, 7, 10, 14)
 AI_LEVELS = 8
 FROM_POSITION = "fromPosition"
@@ -19,7 +21,7 @@ COLORS = {"white": chess.WHITE, "black": chess.BLACK}
 SHARED_VARIANTS = tuple(variant for variant in VARIANTS if variant.lichess)
 USER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{1,29}")
 
-_BLITZ, _RAPID = 180, 480  # Seconds: the base and 40 increments.
+_BULLET, _BLITZ, _RAPID = 30, 180, 480  # Seconds: the base and 40 increments.
 _MOST_MINUTES = 180
 _SHORT_LIMITS = (0, 15, 30, 45, 90)
 
@@ -30,11 +32,11 @@ def variant_for(key: str) -> Variant | None:
 
 
 def speed_named(name: str) -> str:
-    for speed in SPEEDS:
+    for speed in BOT_SPEEDS:
         if speed.lower() == name.strip().lower():
             return speed
-    words = _("Lichess has no speed {name}; it has {known}")
-    raise UsageError(words.format(name=repr(name[:40]), known=", ".join(SPEEDS)))
+    words = _("Lichess has no speed {name} for bots; it has {known}")
+    raise UsageError(words.format(name=repr(name[:40]), known=", ".join(BOT_SPEEDS)))
 
 
 def challenge_terms(challenge: wire.ChallengeData) -> OnlineTerms:
@@ -73,6 +75,8 @@ def wished_terms(wish: Wish) -> OnlineTerms:
 
 def seek_form(wish: Wish) -> dict[str, str]:
     """Raises `UsageError` with the reason where the Board API allows no such seek."""
+    if wish.days and wish.color is not None:
+        raise UsageError(_("Lichess gives out the colours by lot after a correspondence seek"))
     if wish.days:
         return _common(wish) | _days(wish)
     if not _length(wish):
@@ -98,6 +102,8 @@ def challenge_form(wish: Wish, bot: bool) -> dict[str, str]:
         raise UsageError(
             _("Lichess allows no bullet in other programs. The fastest clocks are 3+0 and 2+2.")
         )
+    if _length(wish) < _BULLET:
+        raise UsageError(_("Lichess lets no bot play ultraBullet"))
     _check_clock(wish, most_increment=60)
     limit = round(wish.minutes * 60)
     if limit % 60 and limit not in _SHORT_LIMITS:

@@ -27,6 +27,10 @@ class Grant(Struct):
     access_token: str
 
 
+class TokenScopes(Struct):
+    scopes: str = ""  # With commas between them.
+
+
 class Profile(_Record):
     id: Key
     username: Key
@@ -109,8 +113,9 @@ class GameFinish(_Record, tag="gameFinish"):
 
 
 class ChallengeMade(_Record, tag="challenge"):
+    """Its `compat` is missing when a new stream repeats it, so the speed must decide."""
+
     challenge: ChallengeData
-    compat: Compat = field(default_factory=Compat)
 
 
 class ChallengeCanceled(_Record, tag="challengeCanceled"):

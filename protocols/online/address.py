@@ -20,14 +20,14 @@ def site_url(typed: str) -> str:
         host = ""
     if not host or parts.scheme not in _USUAL_PORTS or "@" in parts.netloc or " " in text:
         raise UsageError(_("a site's address looks like https://example.org"))
-    if parts.scheme == "http" and not _is_loopback(host):
+    if parts.scheme == "http" and not is_loopback(host):
         raise UsageError(_("only an address on this machine may use http; use https"))
     host = f"[{host}]" if ":" in host else host
     suffix = "" if port in (None, _USUAL_PORTS[parts.scheme]) else f":{port}"
     return f"{parts.scheme}://{host}{suffix}{parts.path.rstrip('/')}"
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     with suppress(ValueError):
         return ipaddress.ip_address(host).is_loopback
     return host == "localhost"

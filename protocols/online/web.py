@@ -33,6 +33,7 @@ class WebTimeouts:
 
     answer: float = 10.0
     silence: float = 20.0  # Lichess sends an empty line about every 7 s.
+    long_silence: float = 75.0  # After a challenge, it sends one only every 50 s.
     pause: float = 60.0  # After a 429. It doubles each time that one recurs.
 
 
@@ -91,9 +92,6 @@ class WebClient:
             },
             connector=aiohttp.TCPConnector(limit=0),
             cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(
-                total=None, connect=self._timeouts.answer, sock_read=self._timeouts.silence
-            ),
             read_bufsize=LONGEST_LINE // 2,  # aiohttp refuses a line of twice this.
         )
 
@@ -110,7 +108,7 @@ class WebClient:
         method: str,
         endpoint: str,
         path: str,
-        form: Form | None = None,
+        form: Form | str | None = None,
         wanted: Callable[[], bool] = lambda: True,
     ) -> bytes:
         """Nothing is sent unless it is still `wanted` when its turn comes."""
@@ -131,23 +129,36 @@ class WebClient:
 
     @asynccontextmanager
     async def stream(
-        self, method: str, endpoint: str, path: str, form: Form | None = None
+        self, method: str, endpoint: str, path: str, form: Form | None = None, quiet: bool = False
     ) -> AsyncIterator[AsyncIterator[bytes]]:
-        """Gives the lines, empty ones too, until the site ends them."""
+        """Gives the lines, empty ones too, until the site ends them. A `quiet` one has few."""
         headers = {"Accept": "application/x-ndjson"}
-        async with self._request(method, endpoint, path, form, headers) as response:
+        async with self._request(method, endpoint, path, form, headers, quiet) as response:
             yield _Lines(response.content, self._dropping)
 
     @asynccontextmanager
     async def _request(
-        self, method: str, endpoint: str, path: str, form: Form | None, headers: Form
+        self,
+        method: str,
+        endpoint: str,
+        path: str,
+        form: Form | str | None,
+        headers: Form,
+        quiet: bool = False,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         pause = self._pauses.get(endpoint)
         if pause and (left := pause.until - time.monotonic()) > 0:
             raise RateLimited(self.server, left)
+        silence = self._timeouts.long_silence if quiet else self._timeouts.silence
+        timeout = aiohttp.ClientTimeout(connect=self._timeouts.answer, sock_read=silence)
         with self._dropping():
             response = await self._session.request(
-                method, self.url + path, data=form, headers=headers, allow_redirects=False
+                method,
+                self.url + path,
+                data=form,
+                headers=headers,
+                allow_redirects=False,
+                timeout=timeout,
             )
         async with response:
             if response.status >= HTTPStatus.MULTIPLE_CHOICES and not (

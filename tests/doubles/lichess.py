@@ -12,9 +12,10 @@ from urllib.parse import urlencode
 import chess
 from aiohttp import web
 
-from tests.doubles.lichess_game import Barred, SiteGame, speed_of
+from tests.doubles.lichess_game import Barred, SiteGame, compat, speed_of
 
 OK = {"ok": True}
+_RARELY = 50.0  # Seconds between the keep-alives of a challenge or an export.
 _END, _DROP = object(), object()
 _SCHEMAS = {
     "gameFull": "GameFullEvent", "gameState": "GameStateEvent", "chatLine": "ChatLineEvent",
@@ -78,13 +79,13 @@ class SiteChallenge:
         }  # fmt: skip
 
     def event(self):
-        compat = {"bot": True, "board": "ullet" not in speed_of(self.terms["clock"])}
-        return {"type": "challenge", "challenge": self.json(), "compat": compat}
+        return {"type": "challenge", "challenge": self.json()}
 
 
 class SiteStream:
-    def __init__(self, site):
+    def __init__(self, site, keep_alive=None):
         self._site = site
+        self._keep_alive = keep_alive
         self._queue = asyncio.Queue()
         self.silent = False  # The line is dead, and nobody knows.
 
@@ -111,7 +112,7 @@ class SiteStream:
             await response.prepare(request)
             while True:
                 try:
-                    async with asyncio.timeout(self._site.keep_alive):
+                    async with asyncio.timeout(self._keep_alive or self._site.keep_alive):
                         data = await self._queue.get()
                 except TimeoutError:
                     data = b"\n"
@@ -138,6 +139,7 @@ class LichessSite:
     def __init__(self, keep_alive=7.0, recording=True):
         self.keep_alive = keep_alive
         self.takeback_pause = 10.0
+        self.most_repeated = 32  # Games, on a new event stream. Its queue drops the first.
         self.chance = random.Random(1)
         self.users, self.games, self.challenges, self.seeks = {}, {}, {}, []
         self.streams = set()
@@ -208,7 +210,7 @@ class LichessSite:
         made = SiteChallenge(next(self._ids), sender, recipient, terms, color, rematch_of)
         self.challenges[made.id] = made
         for user in (sender, recipient):
-            user.tell(made.event())
+            user.tell(made.event() | {"compat": compat(user, speed_of(terms["clock"]))})
         return made
 
     def answer(self, challenge, answer, reason="generic"):
@@ -234,7 +236,7 @@ class LichessSite:
         user, terms, stream = self.seeks.pop()
         if stream:
             stream.end()
-        return self.start(user, taker, **terms)
+        return self.start(user, taker, direct=False, **terms)
 
     def count(self, part):
         return sum(part in request for request in self.requests)
@@ -275,24 +277,26 @@ class LichessSite:
         self.note(schema, message)
         return web.json_response(message, status=status)
 
-    def _caller(self, request, scope=None):
+    def _caller(self, request, *scopes):
+        """Any one of the `scopes` is enough."""
         bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
         user = next((each for each in self.users.values() if each.token == bearer), None)
         if not user or not user.scopes:
             raise web.HTTPUnauthorized(text='{"error":"No such token"}')
-        if scope and scope not in user.scopes:
-            raise web.HTTPForbidden(text=json.dumps({"error": f"Missing scope: {scope}"}))
+        if scopes and not set(scopes) & set(user.scopes):
+            raise web.HTTPForbidden(text=json.dumps({"error": f"Missing scope: {scopes[0]}"}))
         return user
 
-    def _seated(self, request, scope=None):
-        user, game = self._caller(request, scope), self.games.get(request.match_info["id"])
+    def _seated(self, request):
+        api = request.match_info.get("api")
+        user = self._caller(request, f"{api}:play" if api else "challenge:write")
+        game = self.games.get(request.match_info["id"])
         if not game or user not in game.players:
             raise web.HTTPNotFound(text='{"error":"No such game"}')
-        api = request.match_info.get("api")
         if api and (api == "bot") != user.bot:
             raise Barred("This endpoint is not for this kind of account")
-        if api == "board" and "ullet" in game.speed:
-            raise Barred("This game cannot be played with the Board API")
+        if api and not compat(user, game.speed, game.direct)[api]:
+            raise Barred(f"This game cannot be played with the {api.title()} API")
         return game, bool(game.players.index(user))
 
     def _games_of(self, user):
@@ -342,19 +346,21 @@ class LichessSite:
 
     async def _playing(self, request):
         games = [game | {"status": "started"} for game in self._games_of(self._caller(request))]
+        games = games[: min(50, int(request.query.get("nb", 9)))]
+        for game in games:
+            del game["compat"]
         waiting = sum(game["isMyTurn"] for game in games)
         return self._json({"nowPlaying": games, "nbMyTurn": waiting}, "NowPlaying")
 
     async def _events(self, request):
-        user = self._caller(request)
-        self._caller(request, "bot:play" if user.bot else "board:play")
+        user = self._caller(request, "challenge:read", "bot:play", "board:play")
         if user.events:
             user.events.end()
         stream = user.events = SiteStream(self)
-        for summary in self._games_of(user):
+        for summary in list(self._games_of(user))[-self.most_repeated :]:
             stream.send({"type": "gameStart", "game": summary})
         for challenge in self.challenges.values():
-            if user in (challenge.sender, challenge.recipient):
+            if user is challenge.recipient:  # Only these are repeated, and without `compat`.
                 stream.send(challenge.event())
         try:
             return await stream.serve(request)
@@ -396,7 +402,7 @@ class LichessSite:
         return self._json(OK)
 
     async def _add_time(self, request):
-        game, color = self._seated(request, "challenge:write")
+        game, color = self._seated(request)
         game.give_time(color, int(request.match_info["seconds"]))
         return self._json(OK)
 
@@ -431,7 +437,7 @@ class LichessSite:
         challenge = self.challenge(user, recipient, form.get("color", "random"), **_terms(form))
         if str(form.get("keepAliveStream")).lower() != "true":
             return self._json(challenge.json(), "ChallengeJson")
-        stream = SiteStream(self)
+        stream = SiteStream(self, _RARELY)
         challenge.streams.append(stream)
         stream.send(challenge.json(), "ChallengeJson")
         return await stream.serve(request)
@@ -461,10 +467,10 @@ class LichessSite:
             for game in sorted(self.games.values(), key=lambda game: game.created)
             if user in game.players
             and game.created >= int(query.get("since", 0))
-            and (game.game.result or query.get("ongoing") == "true")
+            and (game.status not in ("started", "aborted") or query.get("ongoing") == "true")
         ]
         games = games if query.get("sort") == "dateAsc" else games[::-1]
-        stream = SiteStream(self)
+        stream = SiteStream(self, _RARELY)
         most = self.export_breaks_after.pop(0) if self.export_breaks_after else None
         for game in games[:most]:
             stream.send(game.exported(), "GameJson")

@@ -48,6 +48,12 @@ def speed_of(clock):
     return next((speed for speed, limit in limits.items() if length < limit), "classical")
 
 
+def compat(user, speed, direct=True):
+    """The Board API has blitz only in a `direct` game: from a challenge, or with the AI."""
+    barred = ("ultraBullet", "bullet") + (() if direct else ("blitz",))
+    return {"bot": user.bot and speed != "ultraBullet", "board": speed not in barred}
+
+
 class SiteSeat(Protocol):
     networked = True
 
@@ -68,10 +74,12 @@ class SiteGame(Observer):
         variant="standard",
         fen="",
         rated=False,
+        direct=True,
     ):
         self.site, self.id, self.players = site, game_id, players[::-1]  # By colour.
         self.clock, self.days, self.variant, self.rated = clock, days, variant, rated
-        self.speed = speed_of(clock)
+        self.speed, self.direct = speed_of(clock), direct
+        self.blindfold = False
         self.created = int(time.time() * 1000)
         self.king_takes_rook = variant in ("chess960", "fromPosition")
         self.tournament = None
@@ -296,13 +304,14 @@ class SiteGame(Observer):
             opponent = {"id": None, "username": other.name, "ai": other.level}
         return {
             "fullId": f"{self.id}abcd", "gameId": self.id, "id": self.id, **self._about(),
-            "fen": self.game.board.fen(), "color": chess.COLOR_NAMES[color],
+            "fen": "8/8/8/8/8/8/8/8" if self.blindfold else self.game.board.fen(),
+            "color": chess.COLOR_NAMES[color],
             "lastMove": plies[-1].uci if plies else "", "source": "friend", "perf": self.speed,
             "status": {"id": STATUSES[self.status], "name": self.status},
             "hasMoved": any(ply.color == color for ply in plies), "opponent": opponent,
             "isMyTurn": self.game.board.turn == color and not self.game.result,
             "secondsLeft": self.millis(color) // 1000, **self._winner(),
-            "compat": {"bot": True, "board": "ullet" not in self.speed},
+            "compat": compat(self.players[color], self.speed, self.direct),
         }  # fmt: skip
 
     def created_json(self, color):

@@ -1,6 +1,5 @@
 """`knights games fetch`."""
 
-import os
 import sys
 from contextlib import closing
 
@@ -20,14 +19,13 @@ def command(site: str, name: str, url: str, again: bool, contact: str) -> None:
     from knights.library.library import Library
     from knights.store import Store
     from protocols.fetching.fetch import FetchCounts, FetchOrder, fetch_games
-    from protocols.lichess.account import TOKEN_VARIABLE
+    from protocols.lichess.account import take_token_from_environment
     from ui.cli.importing import finish_indexing
     from ui.cli.progress import progress_bar
     from ui.wording.fetching import fetch_summary
 
     order, counts = FetchOrder(site, name, url, again, contact), FetchCounts()
-    # A token in the environment names no address, so it goes to the site's own alone.
-    token = os.environ.pop(TOKEN_VARIABLE, "") if order.url == FetchOrder(site, name).url else ""
+    token = take_token_from_environment(order.url)
     try:
         with progress_bar() as show, closing(fetch_games(order, token)) as tallies:
             for counts in tallies:

@@ -45,13 +45,12 @@ def command(
     --games, --speeds, --variants, --only and --against say which challenges an engine accepts.
     """
     from protocols.engines.spec import EngineSpec
-    from protocols.lichess.account import LICHESS, TOKEN_VARIABLE, LichessAccount
+    from protocols.lichess.account import LICHESS, LichessAccount, take_token_from_environment
     from ui.wording.language import choose_language
 
     choose_language()
-    # Taken out of the environment, so that neither an engine nor the browser inherits it.
-    token = os.environ.pop(TOKEN_VARIABLE, "")
-    account = LichessAccount(LICHESS if url is None else url, token, bool(engine))
+    url = LICHESS if url is None else url
+    account = LichessAccount(url, take_token_from_environment(url), bool(engine))
     if not engine and any((games, speeds, variants, only, against)):
         raise UsageError(_("those options choose an engine's challenges: name one with --engine"))
     if forget_token:
@@ -115,6 +114,8 @@ def _no_token(account: "LichessAccount") -> KnightsError:
     from protocols.lichess.account import TOKEN_VARIABLE
 
     words = _("{server} needs a token: make one at {address} and set {variable}, or use a terminal")
+    if not account.takes_environment_token:
+        words = _("{server} needs a token: make one at {address}, and paste it in a terminal")
     return KnightsError(
         words.format(server=account.server, address=account.token_page, variable=TOKEN_VARIABLE)
     )

@@ -56,6 +56,15 @@ async def test_only_new_games_come_next_time_and_an_old_one_when_it_ends(site):
     assert ((await fetch(site, again=True)).duplicates, in_library()) == (7, 7)
 
 
+async def test_an_aborted_game_is_not_fetched(site):
+    add_games(site, 1)
+    aborted = site.start(site.user("Ann"), site.user("Bob"))
+    aborted.play("e4")
+    aborted.act(BLACK, "abort")
+    counts = await fetch(site)
+    assert (counts.added, counts.unreadable, counts.left_out, in_library()) == (1, 0, 0, 1)
+
+
 async def test_a_broken_stream_and_a_429_are_got_over(site):
     add_games(site, 9)
     site.export_breaks_after, site.mishaps["/api/games"] = [4], [429]

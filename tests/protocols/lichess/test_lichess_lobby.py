@@ -1,5 +1,6 @@
 """Finding games, fair play, and the bot."""
 
+import asyncio
 import os
 from dataclasses import replace
 
@@ -15,9 +16,10 @@ from protocols.engines.engine import Engine, EngineError
 from protocols.engines.guard import GUARD, HelpRefusal
 from protocols.engines.spec import Limits
 from protocols.lichess.bot import ChallengeFilter
+from protocols.lichess.terms import speed_named
 from protocols.online.errors import Refused
 from protocols.online.lobby import Wish
-from tests.doubles.lichess_player import SCRIPTED, logged_in, stored_games, until
+from tests.doubles.lichess_player import QUICK, SCRIPTED, logged_in, stored_games, until
 
 CORRESPONDENCE = {"clock": None, "days": 3}
 
@@ -49,9 +51,11 @@ async def test_clocks_that_the_site_bars_are_refused_with_the_reason(site, playe
     for wish, reason in [(Wish(2, 1), "no bullet"), (Wish(10, 61), "at most 180")]:
         with pytest.raises(UsageError, match=reason):
             session.challenge("bob", wish)
+    with pytest.raises(UsageError, match="colours by lot"):
+        session.seek(Wish(days=3, color=WHITE))
     with pytest.raises(UsageError, match="cannot be a Lichess name"):
         session.challenge("../bot/account/upgrade", Wish())
-    assert not site.count("POST")
+    assert not (site.count("seek") or site.count("challenge"))
 
 
 @pytest.mark.parametrize(
@@ -71,6 +75,54 @@ async def test_a_challenge_ends_once(site, player, ann, bob, incoming, answer, s
     await until(lambda: player.ended and len(player.games) == (answer == "accept"))
     assert [ended for ended, _ in player.ended] == [state]
     assert not (site.challenges or session.challenges)
+
+
+async def test_our_challenge_outlasts_its_own_silence_and_a_new_event_stream(site, ann, bob):
+    site.keep_alive = 0.05
+    timeouts = replace(QUICK, web=replace(QUICK.web, silence=0.4))
+    async with logged_in(site, ann, timeouts) as player:
+        player.session.challenge("Bob", Wish())
+        await until(lambda: player.session.challenges)
+        first = ann.events
+        first.drop()
+        await until(lambda: ann.events not in (first, None))
+        await asyncio.sleep(3 * timeouts.web.silence)
+        [challenge] = site.challenges.values()
+        assert challenge.streams[0] in site.streams
+        assert not player.ended
+
+
+async def test_a_waiting_bullet_challenge_is_not_offered_at_login(site, ann, bob):
+    site.challenge(bob, ann, clock=(60, 0))
+    async with logged_in(site, ann) as player:
+        assert "only on its website" in (await until(lambda: player.said))[0]
+        assert not player.session.challenges
+
+
+async def test_games_beyond_the_sites_list_are_not_taken_for_ended(site, ann, bob):
+    for _ in range(50):
+        site.start(ann, bob, **CORRESPONDENCE)
+    async with logged_in(site, ann) as player:
+        player.session.leave_game(await player.board_of(site.start(ann, bob, **CORRESPONDENCE)))
+        await player.session.catch_up()
+        assert len(player.session.lobby.ours) == 51
+
+
+async def test_an_end_that_the_games_stream_missed_is_still_shown(site, player, ann, bob):
+    there = site.start(ann, bob)
+    here = await player.board_of(there)
+    there.streams.clear()  # As when it ends between the site's snapshot and its subscription.
+    there.act(BLACK, "abort")
+    await until(lambda: here.manager.game.result and not GUARD.refusal, 5)
+
+
+async def test_a_blindfold_does_not_open_a_correspondence_game_to_engines(site, ann, bob):
+    there = site.start(ann, bob, **CORRESPONDENCE)
+    there.play("d4 d5")
+    async with logged_in(site, ann) as player:
+        there.blindfold = True
+        await player.session.catch_up()
+        assert GUARD.refusal_for(there.game.board)
 
 
 async def test_a_refused_challenge_is_explained(player):
@@ -155,6 +207,21 @@ async def test_a_bot_declines_by_its_filter(site, rob, bob):
     reasons = ["tooFast", "tooSlow", "standard", "casual", "noBot", "", "later"]
     assert [challenge.reason for challenge in challenges] == reasons
     assert len(site.games) == 1
+
+
+async def test_a_bot_is_kept_from_ultrabullet(site, rob):
+    with pytest.raises(UsageError, match="bullet, blitz"):
+        speed_named("ultraBullet")
+    async with logged_in(site, rob, engine=SCRIPTED) as bot:
+        with pytest.raises(UsageError, match="no bot play ultraBullet"):
+            bot.session.challenge("Bob", Wish(0.25, 0))
+
+
+async def test_a_bot_takes_up_a_game_that_the_event_stream_does_not_repeat(site, rob, bob):
+    site.most_repeated = 1
+    games = [site.start(rob, bob) for _ in range(2)]
+    async with logged_in(site, rob, engine=SCRIPTED):
+        await until(lambda: all(game.game.plies for game in games))
 
 
 async def test_a_bot_plays_several_games_and_answers_offers(site, rob, bob):

@@ -1,5 +1,6 @@
 import asyncio
 import logging
+import os
 import traceback
 
 import aiohttp
@@ -9,7 +10,13 @@ from aiohttp import web
 from keyring.backend import KeyringBackend
 
 from knights.text.errors import KnightsError, UsageError
-from protocols.lichess.account import LichessAccount, save_token, saved_token
+from protocols.lichess.account import (
+    TOKEN_VARIABLE,
+    LichessAccount,
+    save_token,
+    saved_token,
+    take_token_from_environment,
+)
 from protocols.lichess.login import log_in_with_token
 from protocols.lichess.oauth import authorize, give_up_token
 from protocols.online.errors import Refused
@@ -104,6 +111,16 @@ def test_an_unsafe_address_or_a_malformed_token_is_refused(url, token):
     assert "secret" not in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    ("url", "given"),
+    [("LICHESS.org/", "secret"), ("http://127.0.0.1:1", "secret"), ("https://chess.invalid", "")],
+)
+def test_a_token_in_the_environment_is_for_no_other_site(monkeypatch, url, given):
+    monkeypatch.setenv(TOKEN_VARIABLE, "secret")
+    assert take_token_from_environment(url) == given
+    assert TOKEN_VARIABLE not in os.environ
+
+
 async def test_the_token_follows_no_redirect_and_reaches_no_message(site, ann, caplog):
     caplog.set_level(logging.DEBUG)
     async with LichessSite() as other:
@@ -121,7 +138,13 @@ async def test_the_token_follows_no_redirect_and_reaches_no_message(site, ann, c
 
 
 @pytest.mark.parametrize(
-    ("scopes", "words"), [((), "does not accept the token"), (("email:read",), "scope board:play")]
+    ("scopes", "words"),
+    [
+        ((), "does not accept the token"),
+        (("email:read",), "scope board:play"),
+        (("challenge:read", "challenge:write"), "scope board:play"),
+        (("bot:play",), "scope board:play"),
+    ],
 )
 async def test_a_token_that_cannot_play_is_explained(site, scopes, words):
     with pytest.raises(Refused, match=words):

@@ -240,6 +240,15 @@ async def test_a_rematch_is_a_challenge(site, player, ann, bob, table, by_us, ye
     assert player.games[-1].terms == here.terms
 
 
+async def test_a_repetition_cannot_be_claimed_against_the_computer(site, player):
+    player.session.play_computer(3, Wish(3, 0, color=WHITE))
+    [there] = (await until(lambda: site.games)).values()
+    here = await player.board_of(there)
+    await play(there, here, "Nf3 Nf6 Ng1 Ng8 " * 2)
+    assert here.manager.game.claim()
+    assert here.manager.why_not(Action.DRAW) is Obstacle.COMPUTER_TAKES_NO_DRAW
+
+
 async def test_the_computer_grants_a_takeback_once_although_the_answer_is_lost(site, player):
     player.session.play_computer(3, Wish(3, 0, color=WHITE))
     [there] = (await until(lambda: site.games)).values()
