@@ -9,7 +9,8 @@ from knights.text.language import _, ngettext
 
 MINUTES = 60.0
 SECONDS = 1.0
-LONGEST = 7 * 24 * 3600.0  # Engines keep milliseconds in 32 bits, which overflow at 24 days.
+DAY = 24 * 3600.0
+LONGEST = 7 * DAY  # Engines keep milliseconds in 32 bits, which overflow at 24 days.
 
 _NUMBER = r"(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})"
 _TIME = rf"(?P<time>\d{{1,6}}:{_NUMBER}|{_NUMBER})(?P<unit>s|sec|m|min|h)?"
@@ -102,6 +103,9 @@ class TimeControl:
     def __str__(self) -> str:
         if not self.timed:
             return _("no clock")
+        if self.per_move and not self.initial % DAY:
+            days = round(self.initial / DAY)
+            return ngettext("{count} day a move", "{count} days a move", days).format(count=days)
         if self.per_move:
             return _("{time} for each move").format(time=_duration(self.initial))
         text, *later = map(_stage_in_words, self.stages)

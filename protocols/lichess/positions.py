@@ -5,12 +5,11 @@ from chess import Move
 
 from knights.game import Game, Terms
 from knights.game.result import Ending, Result
-from knights.game.timecontrol import UNTIMED, Stage, TimeControl
+from knights.game.timecontrol import DAY, UNTIMED, Stage, TimeControl
 from knights.game.variant import CHESS960
 from protocols.lichess import wire
 from protocols.lichess.terms import COLORS, FROM_POSITION, variant_for
 
-_DAY = 24 * 3600.0
 _ENDINGS = {
     "mate": Ending.CHECKMATE,
     "resign": Ending.RESIGNATION,
@@ -35,7 +34,7 @@ def start_terms(full: wire.GameFull, engine: bool) -> Terms:
     if full.clock:
         control = TimeControl.of(full.clock.initial / 1000, full.clock.increment / 1000)
     elif full.days_per_turn and not engine:
-        control = TimeControl((Stage(full.days_per_turn * _DAY),), per_move=True)
+        control = TimeControl((Stage(full.days_per_turn * DAY),), per_move=True)
     return Terms.of(variant.board(fen), control, control)
 
 

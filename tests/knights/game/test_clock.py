@@ -71,6 +71,7 @@ def test_time_odds_and_a_persons_free_first_move():
         ("5D2", "5 min with a delay of 2 s"),
         ("40/90+30 then 30+30", "90 min for 40 moves + 30 s a move, then 30 min + 30 s a move"),
         ("0.5/move", "0.5 s for each move"),
+        ("72h/move", "3 days a move"),
         ("None", "no clock"),
     ],
 )
