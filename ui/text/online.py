@@ -4,7 +4,6 @@ import asyncio
 import signal
 import sys
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from knights.offers import Action, State
 from knights.text.errors import KnightsError
@@ -15,18 +14,12 @@ from protocols.online.chat import ChatLine
 from protocols.online.client import AnyClient
 from protocols.online.events import LineKind, Listener, Status
 from protocols.online.game import OnlineGame
-from protocols.online.lobby import Id, OnlineChallenge
+from protocols.online.lobby import OnlineChallenge
 from protocols.online.session import Capability
-from ui.text.board import TextBoard
 from ui.text.console import say, typed_lines
-from ui.text.early_moves import EarlyMoves
-from ui.text.online_report import GameReport
-from ui.text.online_words import list_own_games, lobby_help, obey
-from ui.text.words import help_text
+from ui.text.online_boards import OnlineBoards
+from ui.text.online_input import handle_line
 from ui.wording import online as wording
-from ui.wording.moves import is_typed_move
-
-_OPENING_WAIT = 5.0
 
 
 async def run_online(
@@ -64,17 +57,11 @@ class _Terminal(Listener):
         self.client = make_client(self)
         self.thrown_out = ""
         self._unattended = unattended
-        self._boards: dict[str, TextBoard] = {}  # By game id, the newest last.
-        self._game: OnlineGame | None = None  # Ours, or the one that we examine.
-        self._ours: TextBoard | None = None
-        self._early: EarlyMoves | None = None
+        self._boards = OnlineBoards(self.client, unattended)
         self._warned = False
         self._confirmed = False  # The user has said twice that the game may be lost.
         self._input_ended = False
-        self._several = Capability.SEVERAL_GAMES in self.client.capabilities
         self._has_console = Capability.CONSOLE in self.client.capabilities
-        self._game_shown = asyncio.Event()
-        self._wanted: Id | None = None  # The game that the user has asked to open.
 
     async def run(
         self,
@@ -83,8 +70,7 @@ class _Terminal(Listener):
     ) -> None:
         await (connect or self.client.connect)()
         await logged_in()
-        if self._several and not self._unattended:
-            await self._open_game_in_progress()
+        await self._boards.open_most_urgent()
         while not await self._read_until_quit():
             if self._unattended or not sys.stdin.isatty():
                 await self._go_on_without_input()
@@ -103,24 +89,13 @@ class _Terminal(Listener):
         breaks_off = self._has_game_to_lose() and not self._confirmed
         await self.client.close(on_purpose=not breaks_off)
 
-    async def _open_game_in_progress(self) -> None:
-        """The most urgent, and before any input, which may be meant for it."""
-        session = self.client.session
-        games = sorted(session.lobby.ours.values(), key=lambda game: game.correspondence)
-        if len(games) > 1:
-            list_own_games(session)
-        if games and not (self._game and self._game.id == games[0].id):
-            self._turn_to(games[0].id)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._game_shown.wait(), _OPENING_WAIT)
-
     async def _read_until_quit(self) -> bool:
         """False if the input ended first."""
         async for line in typed_lines():
             if line.lower() not in ("quit", "exit"):
                 self._warned = False
                 try:
-                    self._handle(line)
+                    handle_line(line, self.client, self._boards)
                 except KnightsError as error:
                     say(f"{error}.")
             elif self._may_leave(
@@ -133,8 +108,8 @@ class _Terminal(Listener):
         self._input_ended = True
         if self._unattended:
             await self.client.closed()
-        elif self._early:
-            await self._early.none_left.wait()
+        else:
+            await self._boards.early_moves_played()
         if self._has_game_to_lose():
             say(_("The input has ended. Knights hangs up without resigning the game."))
 
@@ -168,50 +143,11 @@ class _Terminal(Listener):
     def on_game(self, game: OnlineGame) -> None:
         terms = wording.terms_in_words(game.terms)
         say(_("Game {number}, {terms}").format(number=game.id, terms=terms))
-        aside = self._several and game.id != self._wanted
-        aside = aside and (self._unattended or self._is_busy(game))
-        if self._several:
-            report = GameReport(game, lambda: game is self._game)
-            game.manager.watch(report)
-            if aside:
-                report.introduce()
-        if not aside:
-            self._bring_forward(game)
-
-    def _is_busy(self, new: OnlineGame) -> bool:
-        """A move that is being typed must not land in another game."""
-        shown = self._game
-        if not (shown and shown.live):
-            return self._wanted is not None
-        return new.correspondence or not shown.correspondence
-
-    def _bring_forward(self, game: OnlineGame) -> None:
-        if self._several and self._game and self._ours:
-            self._game.manager.unwatch(self._ours)
-            self._boards.clear()
-        board = TextBoard(game.manager)
-        self._boards.pop(str(game.id), None)
-        self._boards[str(game.id)] = board
-        if game.seat or game.examining:
-            self._game, self._ours, self._warned, self._wanted = game, board, False, None
-            if self._early:
-                self._early.forget()
-            self._early = EarlyMoves.of(game, board)
-            self._game_shown.set()
-        board.introduce()
-
-    def _turn_to(self, game_id: Id) -> None:
-        session = self.client.session
-        if game := next((each for each in session.games if each.id == game_id), None):
-            self._bring_forward(game)
-        else:
-            session.open_game(game_id)
-            self._wanted = game_id
+        self._boards.add(game)
+        self._warned = self._warned and not game.seat
 
     def on_game_left(self, game: OnlineGame) -> None:
-        self._boards.pop(str(game.id), None)
-        if game is self._game and self._early:
-            self._early.forget()
+        self._boards.remove(game)
 
     def on_game_stopped(self, game: OnlineGame, adjourned: bool) -> None:
         if not adjourned:  # Else `on_resumable` has said what to do.
@@ -248,104 +184,9 @@ class _Terminal(Listener):
 
     def on_line(self, text: str, kind: LineKind) -> None:
         if kind is LineKind.REFUSAL:
-            self._wanted = None
+            self._boards.wanted = None
         if kind is not LineKind.OFFER:
             say(text)
 
     def on_notice(self, text: str) -> None:
         say(text)
-
-    # What the user types.
-
-    def _handle(self, line: str) -> None:
-        if not line:
-            return
-        word, *others = line.lower().split()
-        rest = " ".join(others)
-        if word in ("help", "?") and not rest:
-            say(help_text())
-            say(_server_help() if self._has_console else lobby_help())
-        elif word in ("fen", "board"):
-            self._show(word, rest)
-        elif self._in_lobby(word, rest) or self._on_board(line):
-            return
-        elif self._has_console:
-            self.client.session.command(line)
-        else:
-            obey(line, self.client.session, self._game, self._turn_to)
-
-    def _in_lobby(self, word: str, rest: str) -> bool:
-        session = self.client.session
-        playing = session.game is not None and session.game.live
-        if self._several:  # Beside a game that waits, these words are for challenges too.
-            shown = self._game
-            playing = bool(
-                shown and (shown.manager.offers or (shown.live and not shown.correspondence))
-            )
-        answers = {
-            "accept": session.accept,
-            "decline": session.decline,
-            "withdraw": session.withdraw,
-        }
-        if word == "seeks" and not rest and Capability.SEEK_LIST in self.client.capabilities:
-            self._list_seeks()
-        elif word == "play" and (
-            seeks := [seek for seek in session.lobby.seeks.values() if str(seek.id) == rest]
-        ):
-            session.play(seeks[0])
-        elif word == "resume" and not playing and (rest or session.lobby.stored):
-            session.resume(rest or session.lobby.stored[0])
-        elif word in answers and not rest and not playing:
-            incoming = word != "withdraw"
-            standing = [c for c in session.challenges if c.incoming == incoming and not c.answered]
-            if not standing:
-                return False
-            answers[word](standing[-1])
-        else:
-            return False
-        return True
-
-    def _on_board(self, line: str) -> bool:
-        game = self._game
-        if not (game and self._ours) or game.manager.closed or game.examining:
-            return False
-        if self._early and game.live and is_typed_move(line):
-            self._early.add(line)
-            return True
-        return self._ours.handle(line)
-
-    def _show(self, word: str, game_id: str) -> None:
-        """The game named, else our own while it lasts, else the one that began last."""
-        board = next(reversed(self._boards.values()), self._ours)
-        if game_id:
-            board = self._boards.get(game_id)
-        elif self._game and self._game.live:
-            board = self._ours
-        if board:
-            board.handle(word)
-        else:
-            say(_("There is no game to show."))
-
-    def _list_seeks(self) -> None:
-        playable = [seek for seek in self.client.session.lobby.seeks.values() if seek.terms.variant]
-        for seek in playable:
-            who = wording.player_in_words(seek.name, seek.rating)
-            say(f"{seek.id:>4}  {who:<25} {wording.terms_in_words(seek.terms)}")
-        if playable:
-            say(_("Type play and a number to answer one."))
-        else:
-            say(_("Nobody is seeking a game."))
-
-
-def _server_help() -> str:
-    return _(
-        "On the server:\n"
-        "  seeks, play N     list the seeks; answer one\n"
-        "  seek 5 3, unseek  post a seek; withdraw it\n"
-        "  match NAME 5 3    challenge a player; "
-        "accept, decline and withdraw work on challenges too\n"
-        "  resume [NAME]     go on with an adjourned game\n"
-        "  games, observe N, unobserve N, board N   list, watch and show games\n"
-        "  tell NAME TEXT, say TEXT, moretime 15, flag\n"
-        "Any other line goes to the server too, as does `help TOPIC`."
-    )
