@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from PyQt6.QtCore import QTimer
-from PyQt6.QtGui import QShowEvent
+from PyQt6.QtGui import QResizeEvent, QShowEvent
 from PyQt6.QtWidgets import QStackedWidget, QWidget
 
 from knights.text.language import ngettext
@@ -19,6 +19,7 @@ from ui.qt.widgets import STRETCH, Button, Segmented, card, column, frame, label
 from ui.wording.online import kind_in_words, player_in_words, time_in_words
 
 REFRESH_MS = 150
+WIDTH_FOR_GRAPH = 780  # In less, the graph would leave the table no room for the names.
 
 
 class Finder(QWidget):
@@ -68,6 +69,9 @@ class Finder(QWidget):
 
     def showEvent(self, event: QShowEvent | None) -> None:
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.graph.setVisible(self.width() >= WIDTH_FOR_GRAPH * scale())
 
     def _timer(self, milliseconds: int) -> QTimer:
         timer = QTimer(self)

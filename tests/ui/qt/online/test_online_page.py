@@ -95,6 +95,13 @@ def test_the_selected_seek_stays_selected_as_others_come_and_go(page, caller):
     assert not page.server.finder.go.isEnabled()
 
 
+def test_the_graph_leaves_a_narrow_window_to_the_table(window, page, caller):
+    window.resize(874, 614)
+    until(page.server.finder.graph.isHidden)
+    window.resize(1280, 720)
+    until(page.server.finder.graph.isVisible)
+
+
 def test_a_dot_on_the_graph_is_played_by_a_double_click(page, caller):
     graph = page.server.finder.graph
     caller.say(seek(1), seek(9, minutes=30))
