@@ -87,8 +87,8 @@ class LichessGames:
             "GET", "playing", f"/api/account/playing?nb={_MOST_LISTED}"
         )
         playing = wire.read(body, wire.NowPlaying).now_playing
-        if len(playing) >= _MOST_LISTED:  # The others may well be in progress too.
-            before.clear()
+        if len(playing) >= _MOST_LISTED:  # Only games with a clock are sure to be among them.
+            before &= {str(key) for key, game in self.listed.items() if not game.correspondence}
         for summary in playing:
             before.discard(summary.game_id)
             if summary.game_id not in self._over:
