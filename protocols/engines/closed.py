@@ -1,6 +1,7 @@
 """The positions of a person's unfinished online games. They are files, to outlast the program."""
 
 import json
+import logging
 import math
 import os
 import time
@@ -38,7 +39,7 @@ def close_positions(game: str, keys: Sequence[str], seconds: float | None = None
     """
     path = _folder() / f"{game}.json"
     earlier = set(keys[COMMON_PLIES + 1 : -1])
-    with suppress(OSError):
+    with suppress(OSError, ValueError):
         before = _read(path)
         earlier |= before.earlier | ({before.latest} if before.earlier else set())
     until = None if seconds is None else time.time() + seconds
@@ -61,8 +62,13 @@ def is_closed(board: chess.Board) -> bool:
     """Whether it stood in such a game, or its moves lead on from where one stands now."""
     games = []
     for path in _files():
-        with suppress(OSError):  # The game has just ended.
+        try:
             games.append(_read(path))
+        except FileNotFoundError:  # The game has just ended.
+            continue
+        except (OSError, ValueError) as error:  # The next login writes it anew, or removes it.
+            logging.warning("All positions are closed, as %s cannot be read: %s", path, error)
+            return True
     games = [game for game in games if time.time() < game.until]
     if not games:
         return False
@@ -96,7 +102,9 @@ def _read(path: Path) -> _ClosedGame:
 def _parsed(text: bytes) -> _ClosedGame:
     try:
         note = json.loads(text)
+        if note["version"] != VERSION:
+            raise ValueError("it has another version")
         until = float(note["until"] or math.inf)
         return _ClosedGame(frozenset(note["earlier"]), str(note["latest"]), until)
-    except (ValueError, TypeError, KeyError):  # The next login writes it anew.
-        return _ClosedGame(frozenset(), "", 0.0)
+    except (TypeError, KeyError) as error:
+        raise ValueError(repr(error)) from None

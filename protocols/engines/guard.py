@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from knights.text.language import N_
+from protocols.engines.playing import PlayingSign, somebody_plays
 
 if TYPE_CHECKING:
     import chess
@@ -26,12 +27,15 @@ class HelpGuard:
         self.refusal: HelpRefusal | None = None  # None while help is allowed.
         self._games: set[Hashable] = set()
         self._watchers: dict[Callable[[], object], None] = {}
+        self._sign = PlayingSign()
 
     def refusal_for(self, board: "chess.Board") -> HelpRefusal | None:
-        """As `refusal`, and also for the positions of a correspondence game."""
+        """As `refusal`, and also for a game in another Knights, and for closed positions."""
         from protocols.engines.closed import is_closed
 
-        return self.refusal or (HelpRefusal.UNFINISHED_GAME if is_closed(board) else None)
+        if self.refusal or somebody_plays():
+            return HelpRefusal.PLAYING_ONLINE
+        return HelpRefusal.UNFINISHED_GAME if is_closed(board) else None
 
     def hold(self, game: Hashable) -> None:
         """A person's live online game has begun. Searches have stopped when this returns."""
@@ -61,6 +65,7 @@ class HelpGuard:
     def reset(self) -> None:
         """Forget all games and watchers, as a forked worker must."""
         self.refusal = None
+        self._sign.take_down()
         self._games.clear()
         self._watchers.clear()
 
@@ -68,6 +73,10 @@ class HelpGuard:
         refusal = HelpRefusal.PLAYING_ONLINE if self._games else None
         if refusal is not self.refusal:
             self.refusal = refusal
+            if refusal:
+                self._sign.put_up()
+            else:
+                self._sign.take_down()
             self.reconsider()
 
 

@@ -1,15 +1,19 @@
 """No engine helps a person who is playing online."""
 
 import asyncio
+import subprocess
+import sys
 
 import chess
 import pytest
 
+from knights.files.folders import data_folder
 from knights.game import Game
 from knights.manager import Manager
 from knights.manager.arbiter import LocalArbiter
 from knights.offers import Action
 from protocols.engines.analysis import analyse
+from protocols.engines.closed import close_positions
 from protocols.engines.engine import Engine, EngineError
 from protocols.engines.guard import GUARD, HelpRefusal
 from protocols.engines.seat import EngineSeat
@@ -98,3 +102,38 @@ async def test_an_independent_engine_plays_on():
     await watcher.plies(1)
     await engine.closed()
     assert (watcher.faults, len(manager.game.plies)) == ([], 1)
+
+
+@pytest.mark.parametrize("ending", ["release", "kill"])
+def test_a_game_in_another_process_turns_help_off_while_it_lasts(ending):
+    program = (
+        "from protocols.engines.guard import GUARD\n"
+        "for step in (GUARD.hold, GUARD.release):\n"
+        "    step('game'), print(flush=True), input()"
+    )
+    pipe = subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-c", program], stdin=pipe, stdout=pipe) as other:
+        try:
+            other.stdout.readline()
+            assert GUARD.refusal_for(chess.Board()) is HelpRefusal.PLAYING_ONLINE
+            if ending == "kill":
+                other.kill()
+                other.wait()
+            else:
+                other.stdin.write(b"\n")
+                other.stdin.flush()
+                other.stdout.readline()
+            assert GUARD.refusal_for(chess.Board()) is None
+        finally:
+            other.kill()
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[]", '{"version": 2, "earlier": [], "latest": "", "until": null}']
+)
+def test_an_unreadable_record_closes_every_position_until_it_is_written_anew(text):
+    (data_folder() / "closed").mkdir(parents=True)
+    (data_folder() / "closed" / "game.json").write_text(text)
+    assert GUARD.refusal_for(chess.Board()) is HelpRefusal.UNFINISHED_GAME
+    close_positions("game", ["8/8/8/8/8/8/8/K6k w"])
+    assert GUARD.refusal_for(chess.Board()) is None
