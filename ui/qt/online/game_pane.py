@@ -18,6 +18,7 @@ from ui.wording.online import absence_in_words, player_in_words, terms_in_words
 EXTRA_SECONDS = 15
 CHAT_HEIGHT = 112
 LEAST_CHAT_HEIGHT = 46  # The line to type into. In a low window, an offer needs the rest.
+LEAST_MOVES_HEIGHT = 28  # One line, for the same reason.
 
 
 class GamePane(QWidget):
@@ -47,10 +48,11 @@ class GamePane(QWidget):
             tr("Call the flag"), lambda: client.session.call_flag(self._shown)
         )
         self._opponent_away = False
-        box = card(row(self.chat), 6)
+        box = self._chat_card = card(row(self.chat), 6)
         box.setMaximumHeight(CHAT_HEIGHT)
         box.setMinimumHeight(LEAST_CHAT_HEIGHT)
         self.chat.transcript.setMinimumHeight(1)
+        self.view.moves.setMinimumHeight(LEAST_MOVES_HEIGHT)
         self.view.add_panel(self._claims)
         self.view.add_panel(box)
         self.view.footer.addWidget(self.more_time)
@@ -133,7 +135,10 @@ class GamePane(QWidget):
             self.view.status.say(game.manager.game.result.detail)
         timed = bool(game and self.clock_runs and game.manager.game.terms.white_clock.timed)
         self.more_time.setVisible(timed and Capability.MORE_TIME in offered)
-        self._claims.setVisible(timed and self._opponent_away and Capability.CLAIMS in offered)
+        claims = timed and self._opponent_away and Capability.CLAIMS in offered
+        # A low window has no room for all three, and nobody is there to chat with.
+        self._chat_card.setVisible(not (claims and game and game.manager.offers))
+        self._claims.setVisible(claims)
         if self._flag:
             self._flag.setVisible(timed and Capability.CALLING_FLAGS in offered)
         self.changed.emit()

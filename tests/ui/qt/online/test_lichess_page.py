@@ -65,6 +65,23 @@ def test_a_correspondence_game_is_opened_from_the_list_and_chat_finds_its_tab(si
     assert "your move" not in view.pane.chat.transcript.toPlainText()
 
 
+def test_an_offer_a_claim_and_a_notice_fit_a_low_window(window, site, page):
+    ann = site.user("Ann")
+    view = log_in(page, ann)
+    there = site.start(ann, site.user("Bob"), variant="crazyhouse")
+    until(lambda: view.pane)
+    window.notify("Something failed", error=True)
+    there.play("e4 d5 exd5")
+    there.act(BLACK, "takeback/yes")
+    until(view.pane.view.offers.isVisible)
+    there.leave(BLACK, 0)
+    until(view.pane.claim.isVisible)
+    until(lambda: window.minimumSizeHint().height() <= 614)
+    there.leave(BLACK, None)
+    until(view.pane.chat.isVisible)
+    until(lambda: window.minimumSizeHint().height() <= 614)
+
+
 def test_the_fetch_dialog_names_a_bad_name_and_hands_over_a_job(window, site):
     dialog, jobs = FetchDialog(window), []
     dialog.chosen.connect(jobs.append)
