@@ -26,6 +26,7 @@ _PAGE = 500
 _Test = tuple[str, *tuple[object, ...]]  # A condition and its values.
 _ECO_RANGE = re.compile(r"([A-E]\d{0,2})(?: ?[-–] ?([A-E]\d{0,2}))?")
 _DATE = re.compile(r"\d{4}(?:[./-]\d\d?){0,2}(?!\d)")
+_IN_CALENDAR = re.compile(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?")
 
 
 class Show(StrEnum):
@@ -186,8 +187,11 @@ def _condition(store: Store, query: Query) -> tuple[str, list[object]]:
 
 
 def _word_test(word: str) -> _Test:
-    if word in SCORES:
-        return "score = ?", word
+    # As the window prints it. `search_words` spells ½ with a fraction slash.
+    if (score := word.replace("–", "-").replace("\N{FRACTION SLASH}", "/")) in SCORES:
+        return "score = ?", score
+    if "." in word and _DATE.fullmatch(word):  # As PGN writes it.
+        return "instr(words, ?) OR instr(words, ?)", word, iso_date(word)
     # A game without an event is shown with its kind, in the user's language.
     kinds = [kind for kind, title in EVENTS.items() if word in search_words(title, _(title))]
     if kinds:
@@ -212,7 +216,7 @@ def _filters(store: Store, query: Query) -> Iterator[_Test]:
     if query.max_elo:
         yield "max(white_elo, black_elo) <= ?", query.max_elo
     for comparison, text in ((">=", query.since.strip()), ("<=", query.until.strip())):
-        if text and not _DATE.fullmatch(text):
+        if text and not (_DATE.fullmatch(text) and _IN_CALENDAR.fullmatch(iso_date(text))):
             message = _("{text} is not a date; write it like 2024, 2024-03 or 2024-03-09")
             raise UsageError(message.format(text=repr(text[:40])))
         if date := iso_date(text):

@@ -112,7 +112,9 @@ def _game_card(game: RawGame) -> NewCard:
     if not any(board.legal_moves):
         raise PgnError(game, game.line, _("there is no move to find"))
     lines, avoid = ([moves], []) if moves else _epd_answers(game, board)
-    return Exercise.at(board, lines, origin, avoid).card(position_hash(board))
+    # A position may be set twice, with different solutions.
+    key = text_hash(f"{position_hash(board)} {[[*map(str, line)] for line in (*lines, avoid)]}")
+    return Exercise.at(board, lines, origin, avoid).card(key)
 
 
 def _epd_answers(

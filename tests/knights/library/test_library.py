@@ -167,6 +167,17 @@ def test_a_search_finds_the_events_that_are_shown(library):
     assert (library.find(Query("Analysis")), library.find(Query("casual game"))) == ([2], [1])
 
 
+@pytest.mark.parametrize("text", ["½–½", "1/2-1/2", "2024.03.09", "2024.3"])
+def test_a_search_finds_a_result_or_date_as_it_is_printed(library, text):
+    take_in(library, '[Date "2024.03.09"]\n\n1. e4 1/2-1/2\n\n[Date "2024.09.03"]\n\n1. d4 1-0')
+    assert library.find(Query(text)) == [1]
+
+
+def test_a_date_with_day_and_month_swapped_is_refused(library):
+    with pytest.raises(KnightsError, match="not a date"):
+        library.find(Query(since="2024-31-03"))
+
+
 def test_changed_tags_reach_the_list_but_not_during_play(library):
     manager = start_game(library.store, "f3 e5 g4")
     with pytest.raises(KnightsError, match="not over yet"):

@@ -44,6 +44,12 @@ def test_epd_gives_several_best_moves_and_moves_to_avoid(training, written):
     assert [play(attempt, "Kh1"), play(attempt, "g3")] == [Feedback.AS_BEFORE, Feedback.SOLVED]
 
 
+def test_a_position_with_another_solution_is_another_puzzle(training, written):
+    text = "".join(f"{BACK_RANK} w - - {each};\n" for each in ("am h3", "bm h3", "bm h3"))
+    *_, done = import_puzzles(training, written(text))
+    assert (done.found, done.added) == (3, 2)
+
+
 def test_bad_rows_are_named_and_a_second_import_adds_nothing(training, written):
     path = written(CSV_HEADING + csv_row(0) + "nonsense\n" + csv_row(1))
     *_, done = import_puzzles(training, path)
