@@ -45,7 +45,9 @@ def make_entry(
     With `quick`, moves that are spelled by the standard are trusted until the game is indexed.
     """
     length, movetext = _moves(game, quick, notices)
-    tags = {**ROSTER, **standard_tags(game, start_board(game))}
+    is_usual = "FEN" not in game.tags and "Variant" not in game.tags  # Then no board is needed.
+    tags = ROSTER | (game.tags if is_usual else standard_tags(game, start_board(game)))
+    tags["Result"] = result = game.result
     started = _date(tags["Date"])
     return PreparedGame(
         fingerprint(tags, movetext),
@@ -56,7 +58,7 @@ def make_entry(
         tags["White"],
         tags["Black"],
         started,
-        game.result,
+        result,
         *details(tags),
     )
 
