@@ -3,6 +3,7 @@
 import asyncio
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import chess
 from chess.pgn import ChildNode, GameNode
@@ -21,14 +22,16 @@ from knights.store import Store
 from knights.store.database import PATIENCE
 from knights.text.errors import BusyError, KnightsError
 from protocols.engines.review import Reviewer
-from ui.qt.analysis.retry import RetryScreen
 from ui.qt.analysis.view import StudyView
-from ui.qt.editor.screen import PositionEditor
 from ui.qt.pages import Page
 from ui.qt.shell import Shell
 from ui.qt.translation import tr
 from ui.qt.widgets import set_tip
 from ui.wording.guard import why_no_engines
+
+if TYPE_CHECKING:
+    from ui.qt.analysis.retry import RetryScreen
+    from ui.qt.editor.screen import PositionEditor
 
 AUTOSAVE_MS = 800
 
@@ -72,7 +75,9 @@ class AnalysisPage(Page):
         return Library(Store(patience=0))  # An import must not freeze the window.
 
     @cached_property
-    def editor(self) -> PositionEditor:
+    def editor(self) -> "PositionEditor":
+        from ui.qt.editor.screen import PositionEditor
+
         editor = PositionEditor()
         editor.accepted.connect(lambda board: self._open(Study.at(board)))
         editor.cancelled.connect(lambda: self._show_screen(self.view))
@@ -80,7 +85,9 @@ class AnalysisPage(Page):
         return editor
 
     @cached_property
-    def retrying(self) -> RetryScreen:
+    def retrying(self) -> "RetryScreen":
+        from ui.qt.analysis.retry import RetryScreen
+
         screen = RetryScreen(self.shell)
         screen.left.connect(self._end_retry)
         self._screens.addWidget(screen)
@@ -273,8 +280,9 @@ class AnalysisPage(Page):
     def _follow_state(self) -> None:
         view, refusal = self.view, why_no_engines()
         view.setEnabled(not refusal)
-        if refusal and isinstance(screen := self._screens.currentWidget(), RetryScreen):
-            screen.leave()
+        screen = self._screens.currentWidget()
+        if refusal and screen is not view and screen is self.retrying:
+            self.retrying.leave()
         if refusal:
             self._stop_review()
             view.engine.hold(refusal)
