@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from knights.files.settings import Settings
 from knights.strength import FULL_STRENGTH
-from protocols.engines.spec import EngineSpec
+from protocols.engines.spec import EngineSpec, known_name
 
 # The game decides these, and one saved value cannot suit every game.
 _SET_BY_THE_GAME = frozenset(("uci_chess960", "uci_variant"))
@@ -40,6 +40,8 @@ def engine_from_settings(
     if for_analysis:
         left_out |= _FOR_PLAY_ALONE
     spec = EngineSpec.parse(name)
+    if name not in settings.engine_options and known_name(name) == spec.program:
+        name = spec.program  # Its real name was typed, such as "Sjaak II".
     saved = {
         option: value
         for option, value in {**spec.options, **settings.engine_options.get(name, {})}.items()

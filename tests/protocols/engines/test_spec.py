@@ -131,6 +131,12 @@ def test_saved_options_apply_but_do_not_weaken_analysis(here):
     assert analysing.options == {"Hash": "64", "Threads": "2"}
 
 
+@pytest.mark.parametrize("typed", ["builtin", "Knights", "BUILTIN"])
+def test_saved_options_apply_under_an_engines_real_name_too(typed):
+    settings = Settings(engine_options={"builtin": {"Level": "4"}})
+    assert engine_from_settings(settings, typed).options == {"Level": "4"}
+
+
 async def test_a_fault_quotes_the_engines_last_message_byte_for_byte(here):
     (here / "build/mine").write_text("#!/bin/sh\nprintf 'info string no n\\351t\\n'; read word\n")
     engine = Engine(EngineSpec.parse("uci:build/mine"))
