@@ -38,6 +38,7 @@ class SparringSeat(EngineSeat):
         self._began = 0.0
         self._from_book = False
         self._next_offer = 0  # The ply before which it offers no draw.
+        self._has_resigned = False  # Whoever undoes that wants to play on to the mate.
         super().begin()
 
     def take_turn(self) -> bool:
@@ -110,7 +111,9 @@ class SparringSeat(EngineSeat):
     def _let_go(self) -> None:
         assert self._held
         move, thought = self._held
-        if manners.resigns(self.manager.game, thought, self.engine.spec.aim):
+        rating = self.engine.spec.aim
+        if not self._has_resigned and manners.resigns(self.manager.game, thought, rating):
+            self._has_resigned = True
             self.manager.offer(Action.RESIGN, self)
         else:
             super().engine_moved(move, thought)

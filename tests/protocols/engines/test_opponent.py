@@ -135,6 +135,16 @@ async def test_it_resigns_when_hopeless():
         assert (result.ending, result.winner) == (Ending.RESIGNATION, chess.WHITE)
 
 
+async def test_it_plays_on_once_its_resignation_is_undone():
+    terms = Terms("7k/7p/8/8/8/8/PPP5/QRK5 w - - 0 1")
+    async with sitting(Setup(black=builtin(), terms=terms)) as (table, watcher):
+        await play(table, watcher, "a3 a4 a5 a6")
+        table.manager.offer(Action.UNDO)
+        assert not table.manager.game.result
+        await play(table, watcher, "Kd1 Ke1")
+        assert not table.manager.game.result
+
+
 def test_scores_from_whites_side_do_not_make_a_winning_engine_resign():
     game = Game(Terms("qrk5/ppp5/8/8/8/8/7P/7K b - - 0 1"))
     for move in ("a6", "h3", "a5", "h4"):
