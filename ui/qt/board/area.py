@@ -15,6 +15,7 @@ GAP = 18
 GAUGE_WIDTH = 18
 GAUGE_GAP = 8
 SMALLEST_BOARD = 320
+LEAST_HEIGHT = 540
 PANEL_WIDTHS = (380, 440)  # the least, and the most that it takes unasked
 PANEL_HEIGHT = 600  # Beside a smaller board, the panel still takes this much if there is room.
 
@@ -37,7 +38,7 @@ class BoardArea(QWidget):
 
     def minimumSizeHint(self) -> QSize:
         width = SMALLEST_BOARD + GAP + PANEL_WIDTHS[0] + 2 * MARGIN
-        return QSize(width, max(560, self._least() + 2 * MARGIN))
+        return QSize(width, max(LEAST_HEIGHT, self._least() + 2 * MARGIN))
 
     def event(self, event: QEvent | None) -> bool:
         kind = event.type() if event else None
