@@ -1,6 +1,7 @@
 """An opponent's opening book: the usual lines, or a Polyglot file."""
 
 import csv
+import os
 import random
 from collections import Counter
 from functools import cache
@@ -45,6 +46,13 @@ def usual_move(played: list[str], chance: random.Random) -> chess.Move | None:
     if not usual:
         return None
     return chess.Move.from_uci(chance.choices(list(usual), list(usual.values()))[0])
+
+
+def find_book(typed: str) -> str:
+    """The book as `book_move` takes it, from any folder. Raises as `check_book` does."""
+    book = typed if typed in ("", NO_BOOK) else os.path.abspath(os.path.expanduser(typed))
+    check_book(book)
+    return book
 
 
 def check_book(book: str) -> None:

@@ -1,6 +1,5 @@
 """Opens a local game in the window or, on request or without a display, in the terminal."""
 
-import os
 import sys
 from functools import cache
 from typing import TYPE_CHECKING
@@ -62,12 +61,9 @@ def saved_engine(
 
 def chosen_book(book: str | None) -> str:
     """--book, or else the book in the settings, as `Setup.book` takes it."""
-    from protocols.engines.openings import NO_BOOK, check_book
+    from protocols.engines.openings import find_book
 
-    book = _settings().book if book is None else book
-    book = book if book in ("", NO_BOOK) else os.path.abspath(os.path.expanduser(book))
-    check_book(book)
-    return book
+    return find_book(_settings().book if book is None else book)
 
 
 def open_default_text() -> None:
@@ -92,7 +88,7 @@ def open_text(setup: "Setup | None", resume: int | None) -> None:
     from protocols.system import run
     from ui.text.play import run_text
 
-    sys.exit(run(run_text(setup, resume)))
+    sys.exit(run(run_text(setup, resume, _settings().natural_pace)))
 
 
 @cache

@@ -40,6 +40,8 @@ class TextBoard(Observer):
         terms = self.manager.game.terms
         for color in (WHITE, BLACK):
             say(f"{side(color)}: {player_name(self.manager.seats[color])}, {terms.control(color)}")
+        if not terms.variant.orthodox:
+            say(f"{_(terms.variant.title)}: {_(terms.variant.rule)}")
         self.show()
 
     def show(self) -> None:

@@ -26,10 +26,11 @@ from ui.wording.moves import is_typed_move
 _NEVER_WAIT = {*Action, "withdraw", "help", ""}
 
 
-async def run_text(setup: Setup | None, resume: int | None) -> int:
+async def run_text(setup: Setup | None, resume: int | None, natural_pace: bool) -> int:
     """Play `setup`, or without one resume a game. Returns the exit status."""
     with closing(Store()) as store:
         table = Table(store, setup) if setup else Table.resume(store, resume)
+        table.natural_pace = natural_pace and sys.stdin.isatty()
         sitting = _Sitting(table)
         playing = asyncio.create_task(sitting.run())
         sitting.leave = playing.cancel
@@ -59,7 +60,6 @@ class _Sitting(Observer):
     async def run(self) -> None:
         await self._table.check_engines()
         scripted = not sys.stdin.isatty()
-        self._table.natural_pace = not scripted
         self._table.start(self._show)
         if self._table.manager.paused:
             self._board.on_pause(True)

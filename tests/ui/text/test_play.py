@@ -18,11 +18,16 @@ from knights.game import Game
 from knights.manager import Manager
 from knights.protocol import Protocol
 from knights.store import Store
+from knights.text.errors import KnightsError
+from protocols import system
+from protocols.hosting.setup import Setup
+from protocols.hosting.table import Table
 from protocols.local import LocalProtocol
 from tests.doubles.live import faulty, survivors
 from tests.doubles.locked_store import locked_store
 from tests.doubles.timers import FakeTimers
 from ui.text.board import TextBoard
+from ui.text.play import run_text
 
 KNIGHTS = [sys.executable, "-m", "ui.cli"]
 KILLS = int(os.environ.get("KNIGHTS_TEST_KILLS", "3"))
@@ -229,3 +234,23 @@ def test_a_piece_is_dropped_by_typing():
     fen = "k7/8/1K6/8/8/8/8/8[R] w - - 0 1"
     done = script("R@h8\n", "play", "--text", "--variant", "crazyhouse", "--fen", fen)
     assert "R@h8#" in done.stdout and "1-0" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("wanted", "terminal", "paced"),
+    [(True, True, True), (False, True, False), (True, False, False)],
+)
+def test_an_opponent_takes_time_only_in_a_terminal_and_if_wanted(
+    monkeypatch, wanted, terminal, paced
+):
+    seen = []
+
+    async def stop_here(table):
+        seen.append(table.natural_pace)
+        raise KnightsError("enough")
+
+    monkeypatch.setattr(Table, "check_engines", stop_here)
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: terminal)
+    with pytest.raises(KnightsError):
+        system.run(run_text(Setup(), None, wanted))
+    assert seen == [paced]

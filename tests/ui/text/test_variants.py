@@ -5,7 +5,7 @@ import sys
 import pexpect
 import pytest
 
-from knights.game.variant import VARIANTS
+from knights.game.variant import CRAZYHOUSE, VARIANTS
 from knights.store import Store
 
 KNIGHTS = [sys.executable, "-m", "ui.cli"]
@@ -32,7 +32,7 @@ def test_a_game_against_builtin_survives_a_kill_and_resumes(variant):
     ]
 
 
-def test_the_text_board_shows_the_pockets():
+def test_the_text_board_says_the_rule_and_shows_the_pockets():
     lines = "e4\nd5\nexd5\nQxd5\np@e4\nboard\nquit\n"
     command = [
         *KNIGHTS,
@@ -47,3 +47,4 @@ def test_the_text_board_shows_the_pockets():
     ]
     done = subprocess.run(command, input=lines, capture_output=True, text=True, timeout=60)
     assert "In hand: White -, Black P." in done.stdout
+    assert f"Crazyhouse: {CRAZYHOUSE.rule}" in done.stdout

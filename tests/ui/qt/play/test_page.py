@@ -464,3 +464,15 @@ def test_the_games_keys_work_after_a_mistyped_move(page, key):
         shortcut.activated.connect(lambda s=shortcut: pressed.append(s.key().toString()))
     keys(key)
     assert pressed == [key]
+
+
+def test_a_book_in_the_settings_is_found_from_home_or_named(window, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    window.change_settings(book="~/book.bin")
+    page = window.open_page("play")
+    assert str(tmp_path / "book.bin") in page.new_game.form.problem.text()
+    (tmp_path / "book.bin").write_bytes(bytes(16))
+    press(page.new_game.form.start)
+    until(lambda: page.table)
+    assert page.table.setup.book == str(tmp_path / "book.bin")
