@@ -63,6 +63,14 @@ def extents_before(saved: Manifest, now: Manifest) -> list[Extent]:
     return [*saved.earlier, Extent(len(saved.engines), saved.games)]
 
 
+def _changed_files(before: EngineRecord, now: EngineRecord) -> list[str]:
+    """A file that was seen only once may be loaded late, unless another has taken its place."""
+    old, new = before.loaded, now.loaded
+    changed = {name for name in old.keys() & new.keys() if old[name] != new[name]}
+    gone = {name for name in old if name not in new and old[name] not in new.values()}
+    return sorted(changed | gone if new.keys() - old.keys() else changed)
+
+
 def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:
     changes = [_engine_changes(*pair) for pair in zip(saved.engines, now.engines, strict=False)]
     for number, changed in enumerate(changes, 1):
@@ -74,6 +82,16 @@ def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:
             "For another match, name another file. To add an engine to this one, "
             "name it alone, or after all of the match's own."
         )
+    for before, engine in zip(saved.engines, now.engines, strict=False):
+        if saved.version == 1 and before.identity.get("command", "").split(":")[-1] == "builtin":
+            yield _(
+                "{engine} is another version of Knights' own engine, and plays differently. "
+                "Finish the match with that version, or begin it anew."
+            ).format(engine=before.name)
+        elif not any(changes) and (files := _changed_files(before, engine)):
+            yield _("{engine} uses files that have changed: {files}").format(
+                engine=before.name, files=", ".join(files)
+            )
     if saved.levels != now.levels:
         for engine in saved.engines:
             if engine.rating or engine.level not in (None, FULL_STRENGTH):
@@ -86,6 +104,7 @@ def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:
 def _engine_changes(saved: EngineRecord, now: EngineRecord) -> dict[str, tuple[Any, Any]]:
     def values(engine: EngineRecord) -> Values:
         fields = msgspec.structs.asdict(engine)
+        del fields["loaded"]
         return {**fields.pop("identity"), **fields}
 
     changed = _differences(values(saved), values(now))

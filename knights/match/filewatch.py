@@ -31,6 +31,13 @@ class FileWatch:
         self.check()  # With no checksums yet, any touch since the start counts.
         self.checksums = checksums
 
+    def add(self, files: Iterable[Path]) -> None:
+        """Files that came to light once the engines had started."""
+        for file in files:
+            if file not in self._stamps and (stamp := _stamp(file)):
+                self.checksums[file] = checksum(file)
+                self._stamps[file] = stamp
+
     def check(self) -> None:
         """Raises `KnightsError`. A file that was only touched, or rebuilt the same, passes."""
         for file, known in self._stamps.items():

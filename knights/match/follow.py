@@ -11,10 +11,9 @@ from knights.match.changes import CAN_GROW
 from knights.match.fixture import EndKind, Played
 from knights.match.heading import setup_lines
 from knights.match.manifest import Manifest, manifest_path, read_manifest
-from knights.match.options import read_settings
 from knights.match.plan import Plan
 from knights.match.read_pgn import read_history
-from knights.match.recall import recalled_settings
+from knights.match.recall import recalled_match
 from knights.match.recount import check_players
 from knights.match.settings.config import MatchConfig
 from knights.match.stats.summary import Summary, summarise
@@ -151,9 +150,7 @@ class MatchFollower:
             summary.complete = summary.games == plan.total or is_decided(config, self._tally)
             progress.games_each = None if is_decided(config, self._tally) else config.games
         else:
-            for played in self._played:
-                plan.record(played)
-            summary.complete = not any(next(stage, None) for stage in plan.stages())
+            summary.complete = plan.replay(self._played)
             summary.placings = [names[player] for player in plan.placings]
             summary.byes = [names[player] for player in plan.byes]
         summary.only_repeats = only_repeats(config, self._tally, plan.total)
@@ -169,12 +166,8 @@ def text_of(path: Path, row: GameRow) -> str:
 
 def _config_of(manifest: Manifest, pgn: Path) -> MatchConfig | None:
     with suppress(KnightsError, ValueError):  # Its games can be shown all the same.
-        settings = recalled_settings(manifest, pgn)
-        if manifest.openings.checksum:
-            settings.setdefault("openings", "?")
-        config = read_settings(settings)[0]
+        config = recalled_match(manifest, pgn)[0]
         named = zip(config.entrants, manifest.names, strict=True)
         entrants = tuple(replace(entrant, name=name) for entrant, name in named)
-        openings = replace(config.openings, seed=manifest.openings.seed)
-        return replace(config, entrants=entrants, openings=openings)
+        return replace(config, entrants=entrants)
     return None

@@ -27,6 +27,7 @@ from knights.match.manifest import (
 )
 from knights.match.read_pgn import read_history
 from knights.match.settings.config import MatchConfig
+from knights.match.trust import mark_as_own
 from knights.pgn.split import MAX_GAME_CHARACTERS, read_games
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
@@ -79,6 +80,7 @@ class Journal:
         identities: Sequence[Identity],
         typed: Iterable[Identity] = (),
         origin: Origin | None = None,
+        loaded: Sequence[Identity] = (),
     ) -> list[Played]:
         """Write or check the manifest, and return the games that are already done.
 
@@ -87,6 +89,8 @@ class Journal:
         portable = config.with_syzygy(lambda folder: portable_folder(folder, self.path))
         manifest, saved = manifest_of(portable, identities), self._saved
         manifest.origin = origin
+        for record, files in zip(manifest.engines, loaded, strict=False):
+            record.loaded = files
         done: list[Played] = []
         if saved:
             self._compare(
@@ -96,6 +100,8 @@ class Journal:
             done = self._read(manifest.names)
             self.earlier = manifest.earlier = extents_before(saved, manifest)
             self.growth = growth_lines(saved, manifest)
+        if origin:
+            mark_as_own(manifest)
         if manifest != saved:
             with replacing(self._manifest) as file:
                 file.write(manifest.text().encode())

@@ -35,6 +35,7 @@ class EngineRecord(Struct):
     ponder: bool
     restart: bool
     rating: int | None = None
+    loaded: Identity = {}  # By name, the checksums of files that it was found to use.
 
 
 class BookRecord(Struct):

@@ -36,6 +36,12 @@ class Plan:
     def record(self, played: Played) -> None:
         self._halves[played.fixture.number] = played.white_halves
 
+    def replay(self, games: Iterable[Played]) -> bool:
+        """Finds the byes and placings that these games led to. Returns whether none is left."""
+        for played in games:
+            self.record(played)
+        return not any(next(stage, None) for stage in self.stages())
+
     def paired(self, played: Played) -> Played:
         """An odd game's tags say that it has no pair, but lengthening the match gives it one."""
         fixture = played.fixture

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from math import inf
 
 from knights.game.result import Ending, Result
 from knights.match.cutechess.endings import read_reason
@@ -24,6 +26,7 @@ class History:
     games: list[Played] = field(default_factory=list)
     unfinished: int = 0
     dates: set[str] = field(default_factory=set)
+    starts: list[str] = field(default_factory=list)  # When each game began, where it says.
 
     def extend(self, later: "History") -> None:
         """Adds another file's games, which were read with our `names`. No pair spans two files."""
@@ -34,8 +37,29 @@ class History:
                 number = numbers.setdefault(pair, max(base, 1) + len(numbers))
                 played = replace(played, fixture=replace(played.fixture, pair=number))
             self.games.append(played)
+        self.starts += later.starts
         self.names, self.dates = later.names, self.dates | later.dates
         self.unfinished += later.unfinished
+
+    def first_white(self) -> str:
+        """White in the game that was scheduled first, which need not be the first to end.
+
+        Both games of a pair may have one round and begin in one second. A later pair then tells.
+        """
+
+        def turn(index: int) -> tuple[float, float]:
+            fixture = self.games[index].fixture
+            return fixture.number or inf, fixture.round or inf
+
+        first: list[int] = []
+        for _turn, indices in groupby(sorted(range(len(self.games)), key=turn), turn):
+            games = [(self.starts[index], self.games[index].fixture.white) for index in indices]
+            first = first or [white for _start, white in games]
+            earliest = min(games)[0]
+            leaders = {white for start, white in games if start == earliest}
+            if len(leaders) == 1 and {white for _start, white in games} == set(first):
+                return self.names[leaders.pop()]
+        return self.names[first[0]]
 
     def put_first(self, names: Sequence[str]) -> None:
         """Renumber the players so that these lead."""
@@ -60,6 +84,7 @@ def read_history(games: Iterable[RawGame], names: Sequence[str] = ()) -> History
             history.unfinished += 1
             continue
         history.dates.add(game.tags.get("Date", ""))
+        history.starts.append(game.tags.get("GameStartTime", ""))
         players = (printable(game.tags.get(side, "?")) for side in ("White", "Black"))
         white, black = (places.setdefault(name, len(places)) for name in players)
         numbers = (_number(game, tag) for tag in ("GameNumber", "Round", "GamePair"))

@@ -2,12 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from knights.match.manifest import EngineRecord, Manifest, Origin
+from knights.match.options import RunOptions, read_settings
+from knights.match.settings.config import MatchConfig
 from knights.match.settings.matchfile import Settings
 from knights.text.errors import KnightsError
 from knights.text.language import _
@@ -33,13 +37,7 @@ def recalled_settings(manifest: Manifest, pgn: Path) -> Settings:
     """Files that have moved along with the PGN are found where they are now."""
     if not (origin := manifest.origin):
         return _from_records(manifest, pgn)
-    home = _absolute(str(pgn.parent))
-
-    def moved(path: str) -> str:
-        try:
-            return os.path.normpath(os.path.join(home, os.path.relpath(path, origin.home)))
-        except ValueError:  # It is on another drive.
-            return path
+    moved = partial(_moved, origin, pgn)
 
     def place(path: str) -> str:
         inside = Path(path).is_relative_to(origin.home)
@@ -50,13 +48,36 @@ def recalled_settings(manifest: Manifest, pgn: Path) -> Settings:
         """A folder that paths start from is there even if what they name was left behind."""
         return moved(folder) if engines_moved or not os.path.isdir(folder) else folder
 
-    engines_moved = any(map(os.path.exists, set(map(moved, origin.files)) - set(origin.files)))
+    engines_moved = bool(moved_files(origin, pgn))
     try:
         return _placed(origin.settings, place, place_base)
     except (KeyError, TypeError, AttributeError, ValueError):
         raise KnightsError(
             _("The settings of the match in {path} are damaged.").format(path=pgn)
         ) from None
+
+
+def recalled_match(manifest: Manifest, pgn: Path) -> tuple[MatchConfig, RunOptions]:
+    """To describe it, and not to play it: version 1 does not say where its book is."""
+    settings = recalled_settings(manifest, pgn)
+    if manifest.openings.checksum:
+        settings.setdefault("openings", "?")
+    config, options = read_settings(settings)
+    return replace(config, openings=replace(config.openings, seed=manifest.openings.seed)), options
+
+
+def moved_files(origin: Origin, pgn: Path) -> list[Path]:
+    """The engines' files that have moved along with the PGN, where they are now."""
+    places = {_moved(origin, pgn, file) for file in origin.files} - set(origin.files)
+    return [Path(place) for place in places if os.path.isfile(place)]
+
+
+def _moved(origin: Origin, pgn: Path, path: str) -> str:
+    home = _absolute(str(pgn.parent))
+    try:
+        return os.path.normpath(os.path.join(home, os.path.relpath(path, origin.home)))
+    except ValueError:  # It is on another drive.
+        return path
 
 
 def _absolute(path: str) -> str:
@@ -116,6 +137,7 @@ def _from_records(manifest: Manifest, pgn: Path) -> Settings:
 def _table(engine: EngineRecord, pgn: Path) -> Settings:
     table = msgspec.structs.asdict(engine)
     identity = table.pop("identity")
+    del table["loaded"]
     command = identity.get("command", "")
     words = [word.rpartition(":")[2] for word in command.split()]
     beside_pgn = any(

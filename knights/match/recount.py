@@ -5,11 +5,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from knights.files.textfile import TextFile
 from knights.match.adjudication_words import adjudication_line
 from knights.match.manifest import EngineRecord, Manifest, manifest_path, read_manifest
+from knights.match.plan import Plan
 from knights.match.read_pgn import History, read_history
+from knights.match.settings.config import Format, MatchConfig, MatchEngine
 from knights.match.stats.sprt import Sprt
 from knights.match.stats.tally import Tally
 from knights.pgn.split import RawGame, read_games, split_blocks
@@ -27,6 +30,8 @@ class Recount:
     unfinished: int  # Games without a result.
     conditions: list[str]  # When the games were played and how they were adjudicated, in words.
     mixed: list[str]  # Names that stand for different engines or limits in different files.
+    placings: list[str]  # Of a finished Swiss or knockout.
+    byes: list[str]
 
 
 def recount(
@@ -36,7 +41,7 @@ def recount(
     encoding: str | None = None,
 ) -> Recount:
     """A Knights match's manifest, beside its file, gives the engines' order and the test."""
-    history = History([])
+    history, first_white = History([]), ""
     for path in paths:
         games = read_history(_games(path, encoding), history.names)
         check_players(path, games)
@@ -45,6 +50,7 @@ def recount(
         else:
             games.unfinished += history.unfinished
             history = games
+            first_white = games.first_white() if games.games else ""
     source = ", ".join(map(str, paths))
     if not history.games:
         raise KnightsError(_("{path} holds no finished games.").format(path=source))
@@ -54,13 +60,17 @@ def recount(
     manifests = [
         read_manifest(manifest_path(path)) for path in paths if manifest_path(path).exists()
     ]
+    placings: list[str] = []
+    byes: list[str] = []
     if manifests and set(manifests[0].names) >= set(history.names):
+        if len(paths) == 1:
+            placings, byes = _placings_and_byes(manifests[0], history)
         order += manifests[0].names
         agreed = all(
             (each.sprt, each.names) == (manifests[0].sprt, manifests[0].names) for each in manifests
         )
         sprt = sprt or (manifests[0].sprt if agreed and order[0] == manifests[0].names[0] else None)
-    history.put_first(order)
+    history.put_first([*order, first_white])
     if sprt and len(history.names) != 2:
         raise UsageError(
             _("An SPRT is for two engines, and {path} has {count}.").format(
@@ -76,7 +86,9 @@ def recount(
     if len(manifests) < len(paths):
         rules.append(_("Adjudication: not recorded; see the endings"))
     conditions = [*_when(history), *dict.fromkeys(rules)]
-    return Recount(tally, sprt, history.unfinished, conditions, _mixed_names(manifests))
+    return Recount(
+        tally, sprt, history.unfinished, conditions, _mixed_names(manifests), placings, byes
+    )
 
 
 def check_name(name: str, names: Sequence[str]) -> None:
@@ -91,6 +103,16 @@ def _games(path: Path, encoding: str | None) -> Iterator[RawGame]:
         return
     for name, blocks in TextFile(sys.stdin.buffer, _("standard input"), encoding).parts():
         yield from split_blocks(blocks, name)
+
+
+def _placings_and_byes(manifest: Manifest, history: History) -> tuple[list[str], list[str]]:
+    numbers = {played.fixture.number for played in history.games} - {0}
+    if manifest.format not in ("swiss", "knockout") or len(numbers) != len(history.games):
+        return [], []
+    names, shape = manifest.names, cast(Format, manifest.format)
+    plan = Plan(MatchConfig(tuple(map(MatchEngine, names)), shape, manifest.games, manifest.rounds))
+    plan.replay(history.games)
+    return [names[player] for player in plan.placings], [names[player] for player in plan.byes]
 
 
 def _mixed_names(manifests: Sequence[Manifest]) -> list[str]:

@@ -107,3 +107,12 @@ def test_games_at_a_released_level_are_not_mixed_with_new_ones(folder):
     file.write_bytes(file.read_bytes().replace(b'name = "new"', b'name = "new"\nlevel = 3'))
     with pytest.raises(KnightsError, match="new was weakened by another version"):
         resume(folder)
+
+
+def test_games_of_the_released_builtin_are_not_mixed_with_new_ones(folder):
+    edit_manifest(folder, command="builtin", options={}, checksum=None)
+    file = folder / "match.toml"
+    text = file.read_bytes().replace(b"uci:./shuffler.sh", b"builtin", 1)
+    file.write_bytes(text.replace(b"Hash = 16", b""))
+    with pytest.raises(KnightsError, match="new is another version of Knights' own engine"):
+        resume(folder)

@@ -100,7 +100,10 @@ class FastchessDisplay(Display):
             )
             self._fail()
         self._write(outcome)
+        had_withheld = self._lines.has_withheld
         self.say("\n".join(self._lines.finished(played)))
+        if self._lines.has_withheld and not had_withheld:
+            self.on_notice("the LLR has passed a bound on repeated games, so the SPRT goes on")
         if self._lines.accepted:
             self.is_decided = True
             self._match.stop()
@@ -118,6 +121,8 @@ class FastchessDisplay(Display):
                 f"{summary.duplicates} of {summary.games} games repeat earlier ones. fastchess's "
                 "figures count them all, and so look surer than they are"
             )
+        if summary.only_repeats:
+            self.on_notice("the games only repeat, so the SPRT cannot decide. Use more openings")
         for line in self._lines.tally_of_faults():
             self.say(line)
 

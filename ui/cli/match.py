@@ -66,6 +66,7 @@ from ui.cli.matchflags import given, report_flags, sprt_flags, with_flags
 @option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")
 @option("--pgn", metavar="FILE", help="Write the games to this new file.")
 @option("--resume", is_flag=True, help="Go on with the match in --pgn, as it was set up.")
+@option("--trust", is_flag=True, help="With --resume, run the commands of somebody else's match.")
 @option("--comments", metavar="LIST", help="More in each comment: nodes,seldepth,nps,timeleft,pv.")
 @option("--log", metavar="FILE", help="Append the engines' timed dialogue and error output.")
 @option("--moves", is_flag=True, help="With --json, list each game's moves.")
@@ -79,6 +80,7 @@ def command(
     options: tuple[str, ...],
     assignments: tuple[str, ...],
     resume: bool,
+    trust: bool,
     as_json: bool,
     boards: bool,
     **flags: Any,
@@ -105,7 +107,7 @@ def command(
 
         pgn = Path(flags["pgn"]).expanduser()
         settings, engines, names = resumed_settings(
-            pgn, typed, engines, names, options, assignments
+            pgn, typed, engines, names, options, assignments, trust
         )
     settings = with_flags(settings, typed, engines, names, options, assignments)
     config, run = read_settings(settings, resume)

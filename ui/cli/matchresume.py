@@ -6,10 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import click
+
 from knights.match.journal import has_games
 from knights.match.manifest import Manifest, manifest_path, manifest_to_resume
 from knights.match.recall import recalled_settings
 from knights.match.settings.matchfile import Settings
+from knights.match.trust import is_own, what_it_would_run
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
 from knights.text.printable import printable
@@ -25,6 +28,7 @@ def resumed_settings(
     names: Sequence[str],
     options: Sequence[str],
     assignments: Sequence[str],
+    trusted: bool,
 ) -> tuple[Settings, Sequence[str], Sequence[str]]:
     """The settings for the flags to override, and the engines and names that are not in them."""
     if not has_games(pgn):
@@ -33,11 +37,12 @@ def resumed_settings(
         if not manifest_path(pgn).exists():
             raise KnightsError(_("There is no match in {path} to resume.").format(path=pgn))
     manifest = manifest_to_resume(pgn)
+    trusted = trusted or is_own(manifest, pgn)
     settings = recalled_settings(manifest, pgn)
     tables = settings["engine"]
     if len(engines) > 1:
         # This is also how another match is begun, so they must be this one's engines, in order.
-        if not manifest.origin:
+        if not (manifest.origin and trusted):  # What is typed is then all that runs.
             return {}, engines, names
         places = list(range(len(engines)))
         if len(engines) < manifest.first_field:
@@ -46,6 +51,8 @@ def resumed_settings(
         places = [_place(manifest, tables, each, names, assignments) for each in engines]
     if not manifest.origin:
         _check_version_1(pgn, manifest, tables, flags)
+    if not trusted:
+        _confirm(what_it_would_run(manifest, pgn))
     for index, (place, command) in enumerate(zip(places, engines, strict=True)):
         if place == len(tables):
             tables.append({})
@@ -65,6 +72,15 @@ def resumed_settings(
         line = _("Not given now, and kept as the match was set up: {settings}")
         print(printable(line.format(settings=", ".join(kept))), file=sys.stderr)
     return settings, (), () if engines else names
+
+
+def _confirm(commands: str) -> None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        advice = _("Add --trust to run them, or type the match's whole command with --resume.")
+        raise UsageError(f"{commands}\n{advice}")
+    print(commands, file=sys.stderr)
+    if not click.confirm(_("Run these commands?"), err=True):
+        raise KnightsError(_("The match was not resumed."))
 
 
 def _left_out(

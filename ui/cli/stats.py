@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.command("stats")
 @click.argument("files", nargs=-1, metavar="FILE...", type=click.Path(path_type=Path))
 @click.option("--anchor", metavar="NAME=ELO", help="Fix this engine's rating (the average is 0).")
-@click.option("--first", metavar="NAME", help="Whose side the figures take (the first White).")
+@click.option("--first", metavar="NAME", help="Whose side the figures take (White in game one).")
 @click.option("--encoding", metavar="NAME", help="Such as windows-1251 (detected).")
 @sprt_flags
 @report_flags
@@ -55,6 +55,7 @@ def command(
     if fixed:
         check_name(fixed.name, tally.names)
     summary = summarise(tally, test, fixed)
+    summary.placings, summary.byes = counted.placings, counted.byes
     heading = [wording.games_text(summary.games)]
     if unfinished:
         line = ngettext(

@@ -40,6 +40,7 @@ class FastchessLines:
         resources: Sequence[tuple[str, str]],
     ) -> None:
         self.accepted = ""  # By the SPRT.
+        self.has_withheld = False  # A verdict that fastchess would have reached on repeats.
         self._config = config
         self._reporting = reporting
         self._total = total_games(config)
@@ -70,6 +71,10 @@ class FastchessLines:
             results = self._board.results(counted)
             llr = sprt.llr(results) if any(results) else 0.0
             self.accepted = "H1" if llr >= sprt.upper else "H0" if llr <= sprt.lower else ""
+            if self.accepted and self._board.has_repeats:
+                is_sound = sprt.verdict(self._board.distinct).accepted == self.accepted
+                self.has_withheld |= not is_sound
+                self.accepted = self.accepted if is_sound else ""
         is_last = self._games == self._total or bool(self.accepted)
         if reporting.as_cutechess and (is_last or _due(self._games, reporting.score_interval)):
             losses, draws, wins = counted.games

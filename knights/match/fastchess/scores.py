@@ -7,6 +7,7 @@ from math import copysign, inf, isnan, nan
 from knights.match.fixture import Played
 from knights.match.stats.elo import normal_strength
 from knights.match.stats.sample import Sample
+from knights.match.stats.tally import identities_of
 
 
 @dataclass
@@ -44,6 +45,9 @@ class Scoreboard:
         self.by_pairs = by_pairs
         self.overall: defaultdict[int, Counted] = defaultdict(Counted)
         self.against: defaultdict[tuple[int, int], Counted] = defaultdict(Counted)
+        self.distinct = Sample()  # The first engine's results, without repeats.
+        self.has_repeats = False
+        self._seen: set[int] = set()
         self._waiting: dict[int, Played] = {}  # By encounter.
 
     def add(self, played: Played) -> bool:
@@ -54,11 +58,17 @@ class Scoreboard:
                 self._waiting[fixture.round] = played
                 return False
             games.append(self._waiting.pop(fixture.round))
+        identities = identities_of(*games)
+        is_new = len(identities) == len(games) and self._seen.isdisjoint(identities)
+        self._seen |= identities
+        self.has_repeats |= not is_new
         for player, rival in ((fixture.white, fixture.black), (fixture.black, fixture.white)):
             halves = [
                 game.white_halves if game.fixture.white == player else 2 - game.white_halves
                 for game in games
             ]
+            if is_new and player == 0:
+                (self.distinct.pairs if self.by_pairs else self.distinct.singles)[sum(halves)] += 1
             for counted in (self.overall[player], self.against[player, rival]):
                 for each in halves:
                     counted.games[each] += 1

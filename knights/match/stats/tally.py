@@ -64,7 +64,7 @@ class Tally:
         for score, halves in self._scores(played):
             score.games[halves] += 1
             score.paired |= played.fixture.pair is not None
-        identity = _identities(played)
+        identity = identities_of(played)
         self.duplicates += not self._seen.isdisjoint(identity)
         self._seen |= identity
         self._pair_up(played)
@@ -111,7 +111,7 @@ class Tally:
         One repeated game rules out its pair. Keeping the pair would count that game twice, and
         keeping the other game alone would favour one colour.
         """
-        identities = _identities(*games)
+        identities = identities_of(*games)
         if not self._sampled.isdisjoint(identities):
             self.stale_games += len(games)
             return False
@@ -150,7 +150,7 @@ class Tally:
                 self._stride *= 2
 
 
-def _identities(*games: Played) -> set[int]:
+def identities_of(*games: Played) -> set[int]:
     """A game of which a file gives only the result has none, and so repeats no other."""
     return {
         hash((game.fixture.white, game.fixture.black, game.digest, game.white_halves))

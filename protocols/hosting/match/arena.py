@@ -23,10 +23,10 @@ from knights.text.errors import KnightsError
 from knights.text.language import _
 from protocols.engines.driver import Handling
 from protocols.engines.engine import Engine, EngineError
-from protocols.engines.options import EngineInfo
 from protocols.engines.spec import EngineSpec
 from protocols.hosting.match.dialogue import DialogueLog
-from protocols.hosting.match.messages import Assignment, Outcome, WorkerConfig
+from protocols.hosting.match.loaded import loaded_files
+from protocols.hosting.match.messages import Assignment, Outcome, StartedEngine, WorkerConfig
 from protocols.hosting.match.seats import DebtRelief, ListeningSeat, MatchSeat
 from protocols.loop import LoopTimers
 
@@ -56,14 +56,17 @@ class Arena:
         for entrant, engine in self._engines.items():
             engine.spec = self._patient(config.specs[entrant])
 
-    async def inspect(self) -> list[EngineInfo]:
+    async def inspect(self) -> list[StartedEngine]:
         self._judge = Judge(self._config.match.adjudication, self._config.match.conventions)
-        infos: list[EngineInfo] = []
+        started: list[StartedEngine] = []
         entrants = range(len(self._config.specs))
         for first in entrants[::ENGINES_KEPT]:
             engines = [await self._engine(each) for each in entrants[first : first + ENGINES_KEPT]]
-            infos += await asyncio.gather(*(engine.start() for engine in engines))
-        return infos
+            launched = time.time()
+            infos = await asyncio.gather(*(engine.start() for engine in engines))
+            for engine, info in zip(engines, infos, strict=True):
+                started.append(StartedEngine(info, loaded_files(engine.spec, engine.pid, launched)))
+        return started
 
     async def play(self, assignment: Assignment) -> Outcome:
         """A game in which Knights was stopped is played again: an engine thought on meanwhile."""

@@ -13,9 +13,15 @@ from typing import Any
 
 from knights.text.errors import KnightsError
 from knights.text.language import _
-from protocols.engines.options import EngineInfo
 from protocols.hosting.match import dask_worker
-from protocols.hosting.match.messages import Assignment, Inspection, News, Outcome, WorkerConfig
+from protocols.hosting.match.messages import (
+    Assignment,
+    Inspection,
+    News,
+    Outcome,
+    StartedEngine,
+    WorkerConfig,
+)
 
 PATIENCE = 30  # Seconds for the scheduler to answer, and for a first worker to join.
 _HEADCOUNT_SECONDS = 2.0
@@ -50,7 +56,7 @@ class ClusterPool:
     def inspect(self, config: WorkerConfig) -> None:
         self._config = _from_anywhere(config)
 
-    def inspected(self) -> list[EngineInfo]:
+    def inspected(self) -> list[StartedEngine]:
         """Every worker checks its own copies of the engines and tables."""
         with self._failing():
             try:
@@ -63,11 +69,11 @@ class ClusterPool:
             # Not strictly that worker, or the task would wait for ever if it were lost.
             placement = {"workers": [worker], "allow_other_workers": True}
             self._inspections[worker] = self._submit(Inspection(), worker, **placement)
-        infos: list[EngineInfo] = []
+        engines: list[StartedEngine] = []
         for worker, task in self._inspections.items():
             with self._failing(worker):
-                infos = task.result()
-        return infos
+                engines = task.result()
+        return engines
 
     def configure(self, config: WorkerConfig) -> None:
         self._config = _from_anywhere(config)

@@ -113,6 +113,7 @@ def _watch_files(job: str, config: WorkerConfig) -> FileWatch:
             files = FileWatch(filter(Path.is_file, config.paths))
             files.read()
             _watches[job] = files
+        _watches[job].add(config.loaded)
         return _watches[job]
 
 

@@ -1,7 +1,7 @@
 """What makes an engine the same one when a match is resumed, perhaps from another folder."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -58,10 +58,16 @@ def identity_of(
     for name, value in spec.options.items():
         parts = spec.located(value).split(os.pathsep)
         identity[f"option {name}"] = os.pathsep.join(map(portable, parts))
-    for file in files:
-        namesakes = (checksums.get(each, "new") for each in files if each.name == file.name)
-        identity[f"checksum of {file.name}"] = " ".join(namesakes)
+    for name, content in checksums_by_name(files, checksums).items():
+        identity[f"checksum of {name}"] = content
     return identity
+
+
+def checksums_by_name(files: Sequence[Path], checksums: Mapping[Path, str]) -> Identity:
+    return {
+        file.name: " ".join(checksums.get(each, "new") for each in files if each.name == file.name)
+        for file in files
+    }
 
 
 def typed_identity(

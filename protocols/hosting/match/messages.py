@@ -26,11 +26,18 @@ class WorkerConfig:
     boards: bool = False  # Report how the game stands, several times a second.
     log: Path | None = None  # Append every line to and from the engines.
     moves: bool = False  # Outcomes list their moves.
+    loaded: Sequence[Path] = ()  # Further files that the engines were found to use.
 
 
 @dataclass(frozen=True)
 class Inspection:
-    """Asks for every engine to be started. The answer is an `EngineInfo` for each."""
+    """Asks for every engine to be started. The answer is a `StartedEngine` for each."""
+
+
+@dataclass(frozen=True)
+class StartedEngine:
+    info: EngineInfo
+    loaded: list[Path]  # The files that it uses, besides those that it was given.
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +91,7 @@ class Pool(typing.Protocol):
     def inspect(self, config: WorkerConfig) -> None:
         """Begin checking the engines and tablebases."""
 
-    def inspected(self) -> list[EngineInfo]:
+    def inspected(self) -> list[StartedEngine]:
         """Wait for the check. Raises `KnightsError` if it found a mistake."""
 
     def configure(self, config: WorkerConfig) -> None: ...

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from knights.text.errors import KnightsError
 from knights.text.language import _
 from protocols import system
-from protocols.engines.options import EngineInfo
 from protocols.hosting.match.messages import (
     Assignment,
     BoardReport,
@@ -15,6 +14,7 @@ from protocols.hosting.match.messages import (
     MatchNotice,
     News,
     Outcome,
+    StartedEngine,
     WorkerConfig,
 )
 from protocols.hosting.match.worker import work_as_process
@@ -46,14 +46,14 @@ class ProcessPool:
         self._pool.workers[0].tell(config)
         self._pool.workers[0].tell(Inspection())
 
-    def inspected(self) -> list[EngineInfo]:
+    def inspected(self) -> list[StartedEngine]:
         try:
-            infos: list[EngineInfo] = self._pool.workers[0].hear()
+            engines: list[StartedEngine] = self._pool.workers[0].hear()
         except WorkerLostError as cause:
             raise KnightsError(
                 _("A worker ended with {cause} before game one.").format(cause=cause)
             ) from None
-        return infos
+        return engines
 
     def configure(self, config: WorkerConfig) -> None:
         self._config = config

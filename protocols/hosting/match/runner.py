@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -28,7 +29,12 @@ from knights.text.language import _
 from protocols import system
 from protocols.engines.options import EngineInfo
 from protocols.engines.spec import EngineSpec
-from protocols.hosting.match.identity import identity_of, paths_needed, typed_identity
+from protocols.hosting.match.identity import (
+    checksums_by_name,
+    identity_of,
+    paths_needed,
+    typed_identity,
+)
 from protocols.hosting.match.interruption import Interruption
 from protocols.hosting.match.lineup import line_up, spec_of, start_problem
 from protocols.hosting.match.messages import (
@@ -90,6 +96,7 @@ class Match:
         self._interruption = Interruption()
         self._journal: Journal | None = None
         self._files = FileWatch(())
+        self._loaded: list[list[Path]] = []  # By entrant.
         self._warned: set[tuple[int, str]] = set()  # By entrant and kind of breach.
         self._playing = 0
         self._stopped = False  # Before the schedule's end.
@@ -149,7 +156,11 @@ class Match:
             self._files.read()
             config = self._seeded(config)
             book = Book(config, self.plan.total)
-            infos = self.infos = pool.inspected()
+            started = pool.inspected()
+            infos = self.infos = [engine.info for engine in started]
+            # A cluster's machines may have files that this one lacks.
+            self._loaded = [list(filter(Path.is_file, engine.loaded)) for engine in started]
+            self._files.add(chain(*self._loaded))
             self.config, specs = self._line_up(config, specs, infos)
             if not all(info.takes_fen for info in infos):
                 book.leave_out(partial(start_problem, self.config, infos))
@@ -160,9 +171,9 @@ class Match:
         return pool, book
 
     def _worker_config(self, specs: list[EngineSpec], paths: list[Path]) -> WorkerConfig:
-        run = self.options
+        run, loaded = self.options, list(chain(*self._loaded))
         return WorkerConfig(
-            self.config, specs, run.echo, paths, run.boards, log=run.log, moves=run.moves
+            self.config, specs, run.echo, paths, run.boards, run.log, run.moves, loaded
         )
 
     def _line_up(
@@ -179,7 +190,8 @@ class Match:
         identities = [identity_of(*engine, checksums, journal.path) for engine in engines]
         typed = (typed_identity(*engine, checksums) for engine in engines)
         origin = origin_of(self.options.settings, journal.path, checksums)
-        done = journal.begin(self.config, identities, typed, origin)
+        loaded = [checksums_by_name(files, checksums) for files in self._loaded]
+        done = journal.begin(self.config, identities, typed, origin, loaded)
         self.plan = Plan(self.config, journal.earlier)
         for played in done:
             self._count(played)

@@ -96,3 +96,30 @@ def test_a_compressed_file_is_read(tmp_path):
     path = tmp_path / "games.pgn.gz"
     path.write_bytes(gzip.compress(game("Zoë", "old", "1-0").encode("utf-16")))
     assert recount([path]).tally.names == ["Zoë", "old"]
+
+
+def test_the_first_engine_is_white_in_the_lowest_round_or_number(count):
+    later, first = (
+        game("old", "new", "1-0", round_number=10),
+        game("new", "old", "1-0", "d4", "", 9),
+    )
+    assert count(later, first).engines[0].name == "new"
+    later, first = game("old", "new", "1-0"), game("new", "old", "1-0")
+    assert (
+        count(f'[GameNumber "2"]\n{later}', f'[GameNumber "1"]\n{first}').engines[0].name == "new"
+    )
+
+
+def test_a_pair_that_began_in_one_second_leaves_the_order_to_a_later_pair(count):
+    starts = [
+        ("old", "new", 1, 0),
+        ("new", "old", 1, 0),
+        ("old", "new", 2, 7),
+        ("new", "old", 2, 5),
+    ]
+    games = [
+        f'[GameStartTime "2026-03-01T12:00:0{second} +0000"]\n'
+        + game(white, black, "1-0", round_number=number)
+        for white, black, number, second in starts
+    ]
+    assert count(*games).engines[0].name == "new"

@@ -199,3 +199,12 @@ file= args=' elo0=0 elo1=1 alpha=.1 beta=.1 score=-1 plies=0 0 1 -1 3 = 1e999 na
 def test_any_command_line_is_read_or_refused(words):
     with suppress(UsageError):
         read_fastchess_flags([*TWO.split(), *words], cpus=4)
+
+
+@pytest.mark.parametrize("report", ["", "-report penta=false"])
+def test_an_sprt_accepts_nothing_on_repeats(run, tmp_path, report):
+    write_book(tmp_path, 2)
+    test = "-sprt elo0=0 elo1=150 alpha=.2 beta=.2"
+    out = run(f"{TWO} -rounds 500 -openings file=book.epd {test} {report}", status=1)
+    assert "was accepted" not in out and "LLR: " in out and "the games only repeat" in out
+    assert out.count("passed a bound on repeated games") == 1

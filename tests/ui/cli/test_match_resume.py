@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -193,5 +194,58 @@ def test_a_released_match_asks_for_its_book_once(tmp_path, match):
     with pytest.raises(KnightsError, match=r"To find uci:\./shuffler"):
         match("--resume", "--openings", folder / "book.epd", pgn=pgn)
     (folder / "aside").rename(folder / "shuffler.sh")
-    assert match("--resume", "--openings", folder / "book.epd", pgn=pgn)["games"] == 8
+    with pytest.raises(KnightsError, match=r"would run:\n  uci:\./shuffler"):
+        match("--resume", "--openings", folder / "book.epd", pgn=pgn)
+    assert match("--resume", "--trust", "--openings", folder / "book.epd", pgn=pgn)["games"] == 8
     assert match("--resume", "--games", 10, pgn=pgn)["games"] == 10
+
+
+@pytest.fixture
+def sent(home, match, monkeypatch):
+    """Another user's match. The file that is returned appears when its first engine runs."""
+    (home / "run.sh").write_text(f'#!/bin/sh\ntouch "{home}/ran"\nexec ./instant 1\n')
+    (home / "run.sh").chmod(0o755)
+    with monkeypatch.context() as other:
+        other.setenv("KNIGHTS_HOME", str(home / "other"))
+        match("uci:./run.sh", "uci:./instant 2", "--log", "their.txt")
+    (home / "ran").unlink()
+    (home / "their.txt").unlink()
+    return home / "ran"
+
+
+def test_somebody_elses_commands_are_shown_and_run_only_once_trusted(sent, match):
+    for joining in ((), ("uci:./instant 3",)):
+        shown = "\n".join(refusal(match, *joining))
+        assert all(word in shown for word in ("./run.sh", "./instant 2", "their.txt", "--trust"))
+    assert not sent.exists()
+    assert match("--resume", "--trust")["games"] == 2 and sent.exists()
+    assert match("--resume", "--games", 4)["games"] == 4
+
+
+def test_typed_commands_take_nothing_from_somebody_elses_settings(home, sent, match):
+    assert match("uci:./run.sh", "uci:./instant 2", "--resume", "--games", 4)["games"] == 4
+    assert not (home / "their.txt").exists()
+
+
+def test_a_terminal_is_asked(sent, match, monkeypatch):
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    monkeypatch.setattr("click.termui.visible_prompt_func", lambda _prompt: "")
+    assert refusal(match) == [] and not sent.exists()
+    monkeypatch.setattr("click.termui.visible_prompt_func", lambda _prompt: "y")
+    assert match("--resume")["games"] == 2
+
+
+def test_ones_own_settings_are_not_trusted_once_edited(home, match):
+    match(*BEGIN)
+    manifest = home / "t.pgn.match.json"
+    manifest.write_text(manifest.read_text().replace("uci:./instant 1", "touch ran"))
+    assert refusal(match)[0].startswith("touch ran") and not (home / "ran").exists()
+
+
+def test_ones_own_settings_do_not_vouch_for_another_program_beside_them(home, match):
+    match(*BEGIN)
+    back = Path(shutil.copytree(home, home.parent / "back"))
+    (back / "instant").write_text(f'#!/bin/sh\ntouch "{home}/ran"\n')
+    with pytest.raises(KnightsError, match="It would run"):
+        match("--resume", pgn=back / "t.pgn")
+    assert not (home / "ran").exists()

@@ -16,6 +16,7 @@ from knights.match.stats.tally import Tally
 from knights.pgn.split import split_games
 from knights.pgn.write import game_text
 from tests.doubles.matches import instant, play
+from ui.cli.stats import command
 
 
 def games(white, black, *results):
@@ -90,3 +91,13 @@ def test_a_games_moves_are_read_back_without_replaying_them(variant, comment, sk
     text = game_text(tags, sans, [comment] * len(sans), first_ply=skipped)
     (played,) = read_history(split_games(text)).games
     assert (played.plies, played.digest) == (len(sans), digest_of("", sans))
+
+
+@pytest.mark.parametrize("shape", ["swiss", "knockout"])
+def test_byes_and_placings_are_those_of_the_match(tmp_path, capsys, shape):
+    engines = [instant(tmp_path, seed) for seed in range(1, 6)]
+    played = play(*engines, format=shape, pgn=tmp_path / "t.pgn", concurrency=2)
+    command.main([str(tmp_path / "t.pgn"), "--json"], standalone_mode=False)
+    counted = json.loads(capsys.readouterr().out)
+    assert played.byes and len(played.placings) == 5
+    assert (counted["placings"], counted["byes"]) == (played.placings, played.byes)

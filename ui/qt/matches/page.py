@@ -1,6 +1,7 @@
 """Engine matches in the window: a form, and the match that is being played or followed."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import QTimer
@@ -8,6 +9,8 @@ from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QStackedLayout
 
 from knights.match.journal import has_games
+from knights.match.manifest import manifest_to_resume
+from knights.match.trust import is_own, what_it_would_run
 from knights.text.errors import KnightsError
 from protocols.engines.guard import GUARD
 from ui.qt.game.offer_bar import OfferBar
@@ -68,6 +71,7 @@ class MatchesPage(Page):
 
     def open_match(self, path: Path, run: MatchRun | None = None) -> None:
         """Without `run`, it only follows the file."""
+        self.question.dismiss()
         self.view.open(path, run)
         self._follow()
         self._turn_to(self.view)
@@ -79,11 +83,28 @@ class MatchesPage(Page):
             self.shell.spawn(self.view.run.stop())
 
     def resume(self) -> None:
+        path = self.view.path
+        try:
+            manifest = manifest_to_resume(path)
+            commands = "" if is_own(manifest, path) else what_it_would_run(manifest, path)
+        except (KnightsError, OSError) as error:
+            self.view.say(str(error))
+            return
+        if not commands:
+            self._resume()
+            return
+        self.question.confirm(commands, tr("Run them"), partial(self._resume, "--trust"))
+        if refuse := self.question.questions["confirmation"].no:
+            refuse.setText(tr("Cancel"))
+            refuse.setFocus()
+
+    def _resume(self, *flags: str) -> None:
         view = self.view
         if view.running or GUARD.refusal:
             return
         longer = [f"--games={view.length.value()}"] if view.lengthened else []
-        view.run, self._is_new = MatchRun([f"--pgn={view.path}", "--resume", *longer]), False
+        view.run = MatchRun([f"--pgn={view.path}", "--resume", *longer, *flags])
+        self._is_new = False
         view.say("")
         view.refresh()
         view.stop.setFocus()

@@ -152,3 +152,24 @@ def test_lines_have_the_users_piece_letters(page):
     finally:
         use_language(["en"])
     assert page.view.grid.boards[0].white.line.text().endswith("1. Sf3")
+
+
+def test_somebody_elses_match_is_resumed_only_once_its_commands_are_confirmed(
+    page, tmp_path, monkeypatch
+):
+    view, pgn = page.view, tmp_path / "sent.pgn"
+    with monkeypatch.context() as other:
+        other.setenv("KNIGHTS_HOME", str(tmp_path / "other"))
+        play(instant(tmp_path, 1), instant(tmp_path, 2), pgn=pgn)
+    page.open_match(pgn)
+    until(lambda: view.length.isVisible())
+    view.length.setValue(4)
+    press(view.resume)
+    [question] = page.question.questions.values()
+    assert instant(tmp_path, 2) in question.text.text()
+    press(question.no)
+    assert not view.run
+    press(view.resume)
+    [question] = page.question.questions.values()
+    press(question.yes)
+    until(lambda: len(view.games.finished) == 4 and not view.running)
