@@ -56,7 +56,7 @@ class AnalysisPage(Page):
         view.reviewing.asked.connect(self.review)
         view.reviewing.cancelled.connect(self._stop_review)
         view.retry_asked.connect(self._retry)
-        view.explorer.game_chosen.connect(self._open_here)
+        view.game_chosen.connect(self._open_here)
         shell.guard_changed.connect(self._follow_state)
         set_tip(view.save_button, tr("Keep this in the library (Ctrl+S)"))
         view.offer(tr("Review the game"), "Ctrl+R", self.review)
@@ -172,7 +172,7 @@ class AnalysisPage(Page):
         self._stop_review()
         await self.view.engine.shut_down()
         self._leave()
-        await self.view.explorer.shut_down()
+        await self.view.close_explorer()
 
     def showEvent(self, event: QShowEvent | None) -> None:
         study = self.view.study

@@ -50,6 +50,7 @@ from ui.wording.moves import ply_in_words
 class StudyView(QWidget):
     edited = pyqtSignal()
     retry_asked = pyqtSignal(list)  # the faulty moves
+    game_chosen = pyqtSignal(int)  # in the explorer
 
     def __init__(self, shell: Shell) -> None:
         super().__init__()
@@ -72,7 +73,8 @@ class StudyView(QWidget):
         self.marks = MarkBar(self)
         self.retry = Button(tr("Find a better move"), "hint", on_click=self._retry)
         set_tip(self.retry, tr("Play the faulty moves again (Ctrl+B)"))
-        self.explorer = ExplorerPanel(shell)
+        self._explorer: ExplorerPanel | None = None
+        self._explorer_tab = row()
         self.tabs = QTabWidget()
         self.details_button = icon_button("edit", tr("Game details (Ctrl+I)"), self._ask_details)
         self._panels = QStackedWidget()
@@ -89,6 +91,20 @@ class StudyView(QWidget):
         form.cancelled.connect(self._close_details)
         self._panels.addWidget(form)
         return form
+
+    @property
+    def explorer(self) -> ExplorerPanel:
+        if self._explorer is None:
+            self._explorer = panel = ExplorerPanel(self.shell)
+            panel.move_chosen.connect(lambda move: self._play(move, Study.browse))
+            panel.game_chosen.connect(self.game_chosen)
+            panel.show_position(self.study.board)
+            self._explorer_tab.addWidget(panel)
+        return self._explorer
+
+    async def close_explorer(self) -> None:
+        if self._explorer:
+            await self._explorer.shut_down()
 
     def show_study(self, study: Study) -> None:
         self.study = study
@@ -148,7 +164,6 @@ class StudyView(QWidget):
         self.comment.left.connect(self.keep_comment)
         self.comment.escaped.connect(self.board.setFocus)
         self.marks.chosen.connect(lambda nag: self._edit(lambda study: study.toggle_mark(nag)))
-        self.explorer.move_chosen.connect(lambda move: self._play(move, Study.browse))
         add_shortcut(self, "Ctrl+B", self._retry)
         add_shortcut(self, "Ctrl+F", self.board.flip)
         add_shortcut(self, "Ctrl+E", self.engine.switch.toggle)
@@ -173,6 +188,8 @@ class StudyView(QWidget):
 
     def _follow_tab(self) -> None:
         """Notes take what they need, and the explorer the larger share."""
+        if self.tabs.currentIndex():
+            self.explorer.show()
         self._split.setSizes([3500, 6500] if self.tabs.currentIndex() else [10_000, 1])
 
     def _ask_details(self) -> None:
@@ -255,7 +272,8 @@ class StudyView(QWidget):
         self.reviewing.graph.mark(len(board.move_stack) if node.is_mainline() else None)
         self.comment.show_comment(self.study.comment)
         self.marks.show_node(node)
-        self.explorer.show_position(board)
+        if self._explorer:
+            self._explorer.show_position(board)
         self._missed = self._missed_move()
         self.engine.show_position(board)
         self._show_opinion()
@@ -310,10 +328,9 @@ class StudyView(QWidget):
         )
         notes.setContentsMargins(0, 6, 0, 0)
         notes.setStretchFactor(self.comment, 1)
-        exploring = row(self.explorer)
-        exploring.setContentsMargins(0, 6, 0, 0)
+        self._explorer_tab.setContentsMargins(0, 6, 0, 0)
         self.tabs.addTab(frame(notes), tr("Notes"))
-        self.tabs.addTab(frame(exploring), tr("Explorer"))
+        self.tabs.addTab(frame(self._explorer_tab), tr("Explorer"))
         self.tabs.setCornerWidget(frame(row(self.entry)), Qt.Corner.TopRightCorner)
         self.entry.setFixedWidth(11 * self.fontMetrics().height())
         self._split = splitter(card(inside, 8), self.tabs, vertical=True)
