@@ -7,7 +7,7 @@ from knights.lobby.live_games import LiveGames
 from knights.store.server import WriteLog
 
 INTERVAL = 1.0
-LONGEST_LOG = 16384  # In pages.
+LONGEST_LOG = 65536  # In pages: some ten seconds of 3,000 games.
 FEWEST_ENDED = 100  # Games that are worth a full collection.
 LONGEST_UNCOLLECTED = 600.0  # Seconds. Closed connections leave a little garbage too.
 _NEVER = 2**31 - 1
