@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, cast
 
-from protocols import system
+from protocols.system.keepalive import keep_alive
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,8 @@ class ConnectionLimits:
     connections: int = 12_288  # Two for each of 5,000 games, and some who watch.
     connections_per_address: int = 128  # Other than this machine's own.
     login_seconds: float = 120.0
+    silent_seconds: int = 60
+    silent_seconds_in_play: int = 8  # In a casual game, whose clock stops once the drop is seen.
 
 
 class Conversation(Protocol):
@@ -59,6 +61,9 @@ class Link(Protocol):
         """Deliver no more lines until `release`."""
 
     def release(self) -> None: ...
+
+    def watch_closely(self, closely: bool) -> None:
+        """Whether a few seconds in which the client's machine does not answer count as a drop."""
 
 
 Door = Callable[[Link], Conversation]
@@ -128,7 +133,7 @@ class ClientConnection(asyncio.Protocol):
         if refusal := self._switchboard.add(self):
             self.conversation.dismiss(refusal)
             return
-        system.keep_alive(transport.get_extra_info("socket"))
+        self.watch_closely(False)
         self.conversation.begin()
 
     def data_received(self, data: bytes) -> None:
@@ -167,6 +172,11 @@ class ClientConnection(asyncio.Protocol):
         self._held = False
         if self._wake is None:
             self._wake = self._loop.call_soon(self._serve)
+
+    def watch_closely(self, closely: bool) -> None:
+        seconds = self._limits.silent_seconds_in_play if closely else self._limits.silent_seconds
+        if not self._transport.is_closing():
+            keep_alive(self._transport.get_extra_info("socket"), seconds)
 
     def _serve(self) -> None:
         self._wake = None

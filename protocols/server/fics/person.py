@@ -133,6 +133,8 @@ class Person(Player):
             self.send(m.Observing(server_game.number), m.GameHeader(server_game.number, pairing))
         else:
             self.lag.new_game()
+            casual = server_game.conditions.clock.timed and not server_game.fixture
+            self.session.link.watch_closely(casual)
             resumed = server_game.resumed or bool(server_game.game.plies)
             start = m.GameStart(
                 server_game.number,
@@ -185,6 +187,8 @@ class Person(Player):
 
     def on_end(self, server_game: ServerGame) -> None:
         self.send(views.game_end(server_game))
+        if server_game is self.server_game:
+            self.session.link.watch_closely(False)
 
     def on_rated(self, server_game: ServerGame, after: Sequence[int]) -> None:
         for color in COLORS:

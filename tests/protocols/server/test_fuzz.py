@@ -70,6 +70,9 @@ class Wire:
         self.closed = True
         self.world.due.append(self.conversation.lost)
 
+    def watch_closely(self, closely):
+        pass
+
     def hold(self):
         self.held = True
 
