@@ -8,6 +8,7 @@ ACCOUNT_KEY = "account"
 GUEST_KEY = "guest"
 HOUSE_KEY = "house"
 NO_KEY = "none"  # A version 1 bot's, which has no way to prove anything.
+ADDRESS_KEY = "from "  # And its address, with which such a bot keeps its place in a tournament.
 
 
 def is_personal(key: str | None) -> bool:

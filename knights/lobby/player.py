@@ -73,6 +73,7 @@ class Player(Participant):
         super().__init__(handle, name, key)
         self.ready = True  # False while its client is still setting itself up.
         self.last_game: LastGame | None = None
+        self.address_key: str | None = None  # For one that has no other key.
 
     def can_play(self, conditions: Conditions) -> bool:
         """Whether it can be given such a game without being asked."""

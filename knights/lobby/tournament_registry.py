@@ -125,7 +125,7 @@ class Tournaments:
         self._check_entry(player, tournament)
         earlier = _entry_of(player, tournament)
         with self.changing(tournament, act):
-            key = player.key if player.can_return else None
+            key = player.key if player.can_return else player.address_key
             if earlier:
                 earlier.withdrawn, earlier.key, earlier.name = False, key, player.name
                 earlier.computer = player.computer

@@ -117,12 +117,12 @@ class ScriptedBot:
         self.calls = []
 
     @classmethod
-    async def open(cls, port):
-        return cls(*await asyncio.open_connection("127.0.0.1", port))
+    async def open(cls, port, source="127.0.0.1"):
+        return cls(*await asyncio.open_connection("127.0.0.1", port, local_addr=(source, 0)))
 
     @classmethod
-    async def enter(cls, port, name, version=1):
-        bot = await cls.open(port)
+    async def enter(cls, port, name, version=1, source="127.0.0.1"):
+        bot = await cls.open(port, source)
         await bot.expect("setRuleKind", "true" if version == 1 else f"true\t{version}")
         await bot.expect("getName", name)
         return bot

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from functools import partial
 
-from knights.lobby.keys import NO_KEY
+from knights.lobby.keys import ADDRESS_KEY, NO_KEY
 from knights.lobby.names import Refusal, bot_name, handle_for
 from knights.lobby.passwords import token_digest
 from knights.lobby.player import Player
@@ -22,6 +22,7 @@ class BotSession:
         self._lobby = context.lobby
         self._caller = Caller(context, link, self._garbled)
         self._tournament = self._lobby.entries.for_bots()
+        self._address_key = ADDRESS_KEY + link.address
         self._bot: Bot | None = None
 
     def begin(self) -> None:
@@ -81,7 +82,7 @@ class BotSession:
         keys = {bot.key for bot in bots}
         handle = bots[0].handle if bots else handle_for(name, lobby.claims.in_use)
         keys |= lobby.records.adjourned_keys(handle)
-        return keys - {None, NO_KEY}
+        return {key for key in keys if _is_token(key)}
 
     def _take_token(self, name: str, token: str) -> None:
         digest = token_digest(token.strip())
@@ -90,9 +91,11 @@ class BotSession:
     def _admit(self, name: str, proved: str | None) -> None:
         lobby, caller = self._lobby, self._caller
         holders = self._holders(name)
-        # A version 1 bot has no key as an entrant, and so gets its place back by name.
-        yielding = (proved, None, NO_KEY) if proved else (None,)
-        others = any(not holder.computer or holder.key not in yielding for holder in holders)
+        if proved:
+            yields = [holder.key == proved or not _is_token(holder.key) for holder in holders]
+        else:  # A place from before addresses were kept has None.
+            yields = [holder.key in (self._address_key, None) for holder in holders]
+        others = not all(yields) or not all(holder.computer for holder in holders)
         if others or lobby.claims.by_person(name) or lobby.records.account(name):
             raise Refusal(f"Name already in use: {name}")
         handle = holders[0].handle if holders else handle_for(name, lobby.claims.in_use)
@@ -106,6 +109,7 @@ class BotSession:
             key = token_digest(token)
             caller.tell(calls.SET_TOKEN, token)
         bot = Bot(lobby, caller, handle, name, key, casual=self._tournament is None)
+        bot.address_key = self._address_key
         lobby.enter(bot)
         self._bot = bot
         if caller.version >= calls.GET_VARIANTS.version:
@@ -118,3 +122,7 @@ class BotSession:
         if self._tournament and not entries.entered(bot):
             self._lobby.tournaments.join(bot, entries.find(self._tournament.name))
         self._lobby.welcome(bot)
+
+
+def _is_token(key: str | None) -> bool:
+    return key is not None and key != NO_KEY and not key.startswith(ADDRESS_KEY)

@@ -203,3 +203,18 @@ async def test_the_example_bots_play_a_tournament(club, tmp_path):
     await ann.until("2 entered, finished.")
     assert [await bot.wait() for bot in bots] == [0, 0]
     assert club.lobby.records.store.load(1).game.board.is_game_over()
+
+
+async def test_a_version_1_bots_place_stays_with_its_address(club):
+    ann = await club.guest("Ann")
+    await ann.ask("tournament create Cup bots")
+    bot = await ScriptedBot.enter(club.bot_port, "Rook")
+    await ann.until("Rook has joined")
+    bot.drop()
+    await club.restart()
+    thief = await ScriptedBot.enter(club.bot_port, "Rook", source="127.0.0.2")
+    assert "already in use" in (await thief.expect("error"))[0]
+    bot = await ScriptedBot.enter(club.bot_port, "Rook")
+    ann = await club.guest("Ann")
+    ann.send("tournament join Cup", "tournament start")
+    await bot.expect("openGame")
