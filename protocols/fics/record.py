@@ -28,7 +28,12 @@ class GameRecords:
         self._server = server
         self._own_room = own_room  # Its port may differ each time.
         self._engine = engine  # It plays in the user's place.
-        self._latest: Recorder | None = None
+        self.latest: Recorder | None = None  # Of the game that was begun or resumed last.
+
+    def load(self, game_id: int) -> StoredGame | None:
+        with suppress(KnightsError):
+            return self._store.load(game_id)
+        return None
 
     def keeper(
         self, handle: str, game: Game, names: tuple[str, str], continued: bool, resumable: bool
@@ -42,7 +47,7 @@ class GameRecords:
                 if same_players and self._is_of(handle, stored) and self._leads_to(stored, game):
                     earlier = stored
                     break
-        recorder = self._latest = Recorder(
+        recorder = self.latest = Recorder(
             self._store, KIND, self._seating(handle), earlier, resumable=resumable
         )
         return lambda manager: self._store.repairing(lambda: recorder(manager))
@@ -50,7 +55,7 @@ class GameRecords:
     def unsettled(self, handle: str, broken_off: bool) -> list[StoredGame]:
         """The games whose fate a new login has to find out, the latest first."""
         with suppress(KnightsError):
-            known = [self._latest.id] if broken_off and self._latest and self._latest.id else []
+            known = [self.latest.id] if broken_off and self.latest and self.latest.id else []
             ids = dict.fromkeys(known + self._store.unfinished(KIND)[:_RECENT])
             games = map(self._store.load, ids)
             return [each for each in games if each.id in known or self._is_of(handle, each)]
@@ -89,7 +94,7 @@ class GameRecords:
             return False
         shared = _shared_plies(stored.game, game)
         taken_back = len(stored.game.plies) - shared
-        seen_to_break = self._latest is not None and stored.id == self._latest.id
+        seen_to_break = self.latest is not None and stored.id == self.latest.id
         return not taken_back or (
             len(game.plies) <= shared + _UNSEEN_PLIES
             and (seen_to_break or taken_back <= _LONGEST_TAKEBACK)

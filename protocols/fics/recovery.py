@@ -1,15 +1,18 @@
-"""Finds out, after a login, what became of the games that were left without a result."""
+"""Stores the results that come after a game has left the board: at a login, or from a director."""
 
 from collections.abc import Callable
 
 from chess import BLACK, WHITE
 
 from knights.game import Game
+from knights.lobby.news import BoardNews, News, NewsKey, PairingNews
+from knights.lobby.server_game import ruling
 from knights.manager import Manager
 from knights.manager.mirror import Mirror
 from knights.manager.timers import Timers
 from knights.protocol import Protocol
 from knights.store import StoredGame
+from knights.store.recorder import Recorder
 from knights.text.language import _
 from protocols.fics import positions
 from protocols.fics.positions import ListedGame
@@ -28,6 +31,7 @@ class Recovery:
         self._records = records
         self._timers = timers
         self._listener = listener
+        self._by_pairing: dict[NewsKey, Recorder] = {}  # Our tournament games.
 
     def begin(self, session: Session, done: Callable[[], None]) -> None:
         games = self._records.unsettled(session.handle, self.broken is not None)
@@ -43,6 +47,30 @@ class Recovery:
             done()
 
         session.ask_for_last_game(whose, settle)
+
+    def hear(self, session: Session, record: News) -> None:
+        """A Knights server's record, which may show that a director has corrected a result."""
+        if isinstance(record, BoardNews) and session.handle in (record.white, record.black):
+            game, recorder = session.game, self._records.latest
+            if game and game.live and game.id == record.number and recorder:
+                for pairing in session.club.pairings(record.tournament):
+                    if pairing.score is None and pairing.white == record.white:
+                        self._by_pairing[pairing.key] = recorder
+        elif isinstance(record, PairingNews) and record.score:
+            recorder = self._by_pairing.get(record.key)
+            if recorder and recorder.id and (stored := self._records.load(recorder.id)):
+                self._correct(stored, record.score)
+
+    def _correct(self, stored: StoredGame, score: str) -> None:
+        earlier, result = stored.game.result, ruling(score)
+        if not earlier or earlier.score == result.score:
+            return
+        stored.game.result, mirror = None, Mirror()
+        self._manager(stored, stored.game, mirror)
+        mirror.clocks(stored.white_left, stored.black_left, False)
+        mirror.end(result)
+        words = _("The director has set the result of your game with {name} to {score}.")
+        self._listener.on_notice(words.format(name=_opponent_in(stored), score=score))
 
     def _settle(self, session: Session, games: list[StoredGame], last: ListedGame | None) -> None:
         broken, self.broken = self.broken, None

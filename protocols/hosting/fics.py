@@ -27,7 +27,7 @@ from protocols.fics.rejoin import RejoinCodes
 from protocols.fics.seat import FicsSeat
 from protocols.fics.session import Session
 from protocols.fics.wire import commands, login
-from protocols.fics.wire.extensions import RejoinCode
+from protocols.fics.wire.extensions import ClubRecord, RejoinCode
 from protocols.fics.wire.messages import Message
 from protocols.local import LocalProtocol
 from protocols.loop import RealTimers
@@ -154,6 +154,8 @@ class FicsClient(OnlineClient[Session]):
         try:
             self._note_credentials(message)
             self.session.receive(text, message)
+            if isinstance(message, ClubRecord):
+                self._recovery.hear(self.session, message.record)
             self._tell_guard()
             if self.on_message:
                 self.on_message(message)

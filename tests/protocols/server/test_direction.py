@@ -1,6 +1,11 @@
+from contextlib import closing
+
+import chess
 import pytest
 
+from knights.lobby.news import BoardNews
 from knights.lobby.scoresheets import server_pgn
+from knights.store import Store
 from tests.doubles.fics import Player
 from tests.doubles.server import boards, play
 
@@ -195,3 +200,24 @@ async def test_a_game_that_is_decided_after_a_restart_keeps_its_moves(club):
     exported = "".join(server_pgn(club.lobby.records.store.path))
     for pgn in (await coach.ask("tournament pgn Cup"), exported):
         assert '[Result "0-1"]' in pgn and "1. e4" in pgn
+
+
+async def test_a_correction_reaches_the_players_own_library(club):
+    coach, bob = await club.guest("Coach"), await club.guest("Bob")
+    async with Player(club.port, "Ann") as ann:
+        mirror = ann.client.club
+        mirror.watchers.append(lambda record: ann.changed())
+        await ann.until(lambda: mirror.online)
+        orders = "create Cup", "join Cup Ann", "join Cup Bob", "start"
+        await coach.ask(*(f"tournament {order}" for order in orders))
+        await ann.until(lambda: mirror.all(BoardNews))
+        ann.game.seat.play(chess.Move.from_uci("e2e4"))
+        await bob.until("P/e2-e4")
+        await bob.ask("e5", "resign")
+        for score in ("1/2-1/2", "0-1"):
+            await coach.ask(f"tournament result Cup 1 Ann {score}")
+            await ann.until(lambda score=score: mirror.pairings("Cup")[0].score == score)
+            with closing(Store()) as store:
+                game = store.load(1).game
+                assert store.last_played("fics") == 1
+            assert game.result.score == score and len(game.plies) == 2
