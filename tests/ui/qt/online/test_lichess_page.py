@@ -1,5 +1,6 @@
 import pytest
 from chess import BLACK
+from PyQt6.QtWidgets import QApplication
 
 from tests.doubles.lichess import LichessSite
 from tests.doubles.window import drag, finish, press, until
@@ -65,6 +66,12 @@ def test_a_correspondence_game_is_opened_from_the_list_and_chat_finds_its_tab(si
     assert "your move" not in view.pane.chat.transcript.toPlainText()
 
 
+def least_height(window):
+    for _ in range(20):  # A change climbs through the layouts one event at a time.
+        QApplication.processEvents()
+    return window.minimumSizeHint().height()
+
+
 def test_an_offer_a_claim_and_a_notice_fit_a_low_window(window, site, page):
     ann = site.user("Ann")
     view = log_in(page, ann)
@@ -76,10 +83,10 @@ def test_an_offer_a_claim_and_a_notice_fit_a_low_window(window, site, page):
     until(view.pane.view.offers.isVisible)
     there.leave(BLACK, 0)
     until(view.pane.claim.isVisible)
-    until(lambda: window.minimumSizeHint().height() <= 614)
+    assert least_height(window) <= 614
     there.leave(BLACK, None)
     until(view.pane.chat.isVisible)
-    until(lambda: window.minimumSizeHint().height() <= 614)
+    assert least_height(window) <= 614
 
 
 def test_the_fetch_dialog_names_a_bad_name_and_hands_over_a_job(window, site):
