@@ -20,6 +20,8 @@ from ui.wording.online import kind_in_words, player_in_words, time_in_words
 
 REFRESH_MS = 150
 WIDTH_FOR_GRAPH = 780  # In less, the graph would leave the table no room for the names.
+WIDTH_FOR_WANTS = 520
+_WANTS = 4  # The column of the colour that a seeker wants.
 
 
 class Finder(QWidget):
@@ -72,6 +74,7 @@ class Finder(QWidget):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self.graph.setVisible(self.width() >= WIDTH_FOR_GRAPH * scale())
+        self.seeks.setColumnHidden(_WANTS, self.width() < WIDTH_FOR_WANTS * scale())
 
     def _timer(self, milliseconds: int) -> QTimer:
         timer = QTimer(self)

@@ -98,6 +98,7 @@ def test_the_selected_seek_stays_selected_as_others_come_and_go(page, caller):
 def test_the_graph_leaves_a_narrow_window_to_the_table(window, page, caller):
     window.resize(874, 614)
     until(page.server.finder.graph.isHidden)
+    until(lambda: page.server.finder.seeks.columnWidth(0) >= 110)
     window.resize(1280, 720)
     until(page.server.finder.graph.isVisible)
 
