@@ -113,6 +113,7 @@ class StudyView(QWidget):
         # A position on its own is a problem for the side to move.
         self.board.set_orientation(chess.WHITE if study.game.variations else study.game.turn())
         self.show_tree()
+        self._share_room()
 
     def offer(self, text: str, keys: str, action: Callable[[], object]) -> None:
         """Adds an action to the menu, with its shortcut."""
@@ -187,9 +188,15 @@ class StudyView(QWidget):
         self.tabs.setCurrentIndex(1 - self.tabs.currentIndex())
 
     def _follow_tab(self) -> None:
+        self.explorer.setVisible(bool(self.tabs.currentIndex()))  # Hidden, it asks for no room.
+        self._share_room()
+
+    def _share_room(self) -> None:
         """Notes take what they need, and the explorer the larger share."""
-        if self.tabs.currentIndex():
-            self.explorer.show()
+        for place in range(self.tabs.count()):
+            if (tab := self.tabs.widget(place)) and (layout := tab.layout()) is not None:
+                layout.activate()  # Its least height may just have shrunk.
+        self.tabs.updateGeometry()
         self._split.setSizes([3500, 6500] if self.tabs.currentIndex() else [10_000, 1])
 
     def _ask_details(self) -> None:

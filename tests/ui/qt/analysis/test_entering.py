@@ -103,3 +103,12 @@ def test_moves_that_were_only_explored_are_not_kept(page):
     assert page.view.study.node.san() == "e4"
     keys("Ctrl+N")
     assert page.library.find() == []
+
+
+def test_the_moves_get_their_room_back_from_the_explorer(page):
+    until(page.view.tree.isVisible)
+    before = page.view.tabs.height()
+    keys("Ctrl+L")
+    until(page.view.explorer.summary.text)
+    keys("Ctrl+L")
+    until(lambda: page.view.tabs.height() <= before, 5)
