@@ -7,8 +7,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
-
 from knights.files.archives import ArchiveError, members
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _, ngettext
@@ -159,6 +157,8 @@ def _detect(data: bytes) -> str:
         if data.startswith(mark):
             return encoding
     sample = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
+    from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
+
     detector = EncodingDetector()
     detector.feed(sample[:_SAMPLE_BYTES], last=False)  # The sample may end within a character.
     return str(detector.guess(tld=None, allow_utf8=True))
