@@ -70,6 +70,11 @@ class Database:
             self.database.execute("PRAGMA wal_autocheckpoint = 16000")  # Pages
             self.database.execute("PRAGMA journal_size_limit = 80000000")  # Bytes
 
+    def expect_appending(self) -> None:
+        """Keeps few pages in memory, for a program that adds games for days and reads none."""
+        with self.failing_as("read"):
+            self.database.execute("PRAGMA cache_size = -128")  # KiB
+
     def damaged(self) -> DamagedError:
         if self.repairable:
             message = _("{path} is damaged. Run `knights games repair` to keep all that is sound.")

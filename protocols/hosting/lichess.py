@@ -122,6 +122,7 @@ class LichessClient(OnlineClient[LichessSession]):
         self._store = Store(patience=0, durable=not self._spec)
         self._held.callback(self._store.close)
         if self._spec:
+            self._store.expect_appending()
             self._idle.append(Engine(self._spec, independent=True))
             await self._idle[0].start()
             self._spec = self._idle[0].spec
