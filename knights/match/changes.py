@@ -83,18 +83,14 @@ def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:
             "name it alone, or after all of the match's own."
         )
     for before, engine in zip(saved.engines, now.engines, strict=False):
-        if saved.version == 1 and before.identity.get("command", "").split(":")[-1] == "builtin":
-            yield _(
-                "{engine} is another version of Knights' own engine, and plays differently. "
-                "Finish the match with that version, or begin it anew."
-            ).format(engine=before.name)
-        elif not any(changes) and (files := _changed_files(before, engine)):
+        if not any(changes) and (files := _changed_files(before, engine)):
             yield _("{engine} uses files that have changed: {files}").format(
                 engine=before.name, files=", ".join(files)
             )
     if saved.levels != now.levels:
         for engine in saved.engines:
-            if engine.rating or engine.level not in (None, FULL_STRENGTH):
+            is_weakened = engine.rating or engine.level not in (None, FULL_STRENGTH)
+            if is_weakened and not engine.has_version_1_level:
                 yield _(
                     "{engine} was weakened by another version of Knights, and would now play at "
                     "another strength. Finish the match with that version, or begin it anew."
@@ -104,7 +100,7 @@ def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:
 def _engine_changes(saved: EngineRecord, now: EngineRecord) -> dict[str, tuple[Any, Any]]:
     def values(engine: EngineRecord) -> Values:
         fields = msgspec.structs.asdict(engine)
-        del fields["loaded"]
+        del fields["loaded"], fields["has_version_1_level"]
         return {**fields.pop("identity"), **fields}
 
     changed = _differences(values(saved), values(now))

@@ -59,7 +59,7 @@ class Journal:
             )
         self._lock()
         try:
-            self._saved = self._recall(resume)
+            self.saved = self._recall(resume)  # None for a new match.
         except BaseException:
             self.close()
             raise
@@ -67,11 +67,11 @@ class Journal:
     @property
     def seed(self) -> int | None:
         """The seed of the match that is being resumed."""
-        return self._saved.openings.seed if self._saved else None
+        return self.saved.openings.seed if self.saved else None
 
     def names_to_keep(self, engines: int) -> list[str]:
         """In a widened field the earlier engines keep their names, though a namesake has joined."""
-        saved = self._saved
+        saved = self.saved
         return saved.names if saved and engines > saved.first_field else []
 
     def begin(
@@ -87,7 +87,7 @@ class Journal:
         `typed` are the engines as a version 1 manifest knows them. It is upgraded once they agree.
         """
         portable = config.with_syzygy(lambda folder: portable_folder(folder, self.path))
-        manifest, saved = manifest_of(portable, identities), self._saved
+        manifest, saved = manifest_of(portable, identities), self.saved
         manifest.origin = origin
         for record, files in zip(manifest.engines, loaded, strict=False):
             record.loaded = files
@@ -96,6 +96,8 @@ class Journal:
             self._compare(
                 saved, manifest_of(config, list(typed)) if saved.version == 1 else manifest
             )
+            for before, record in zip(saved.engines, manifest.engines, strict=False):
+                record.has_version_1_level = before.has_version_1_level
             self._drop_torn_game()
             done = self._read(manifest.names)
             self.earlier = manifest.earlier = extents_before(saved, manifest)

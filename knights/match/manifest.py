@@ -13,6 +13,7 @@ from knights.game.timecontrol import SECONDS
 from knights.match.filewatch import checksum
 from knights.match.settings.config import Adjudication, MatchConfig, MatchEngine
 from knights.match.stats.sprt import Sprt
+from knights.strength import FULL_STRENGTH
 from knights.text.errors import KnightsError
 from knights.text.language import _
 
@@ -36,6 +37,7 @@ class EngineRecord(Struct):
     restart: bool
     rating: int | None = None
     loaded: Identity = {}  # By name, the checksums of files that it was found to use.
+    has_version_1_level: bool = False  # It keeps the strength that its level had then.
 
 
 class BookRecord(Struct):
@@ -186,6 +188,7 @@ def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
     for engine in engines:
         typed = (engine[key] for key in ("command", "folder", "options", "checksum"))
         engine |= {"identity": identity_in_version_1(*typed), "clock": _notation(engine["clock"])}
+        engine["has_version_1_level"] = engine["level"] in range(1, FULL_STRENGTH)
     variant = "chess960" if settings["chess960"] else "standard"
     return {**settings, "version": 1, "variant": variant, "engines": engines}
 

@@ -137,7 +137,7 @@ def _from_records(manifest: Manifest, pgn: Path) -> Settings:
 def _table(engine: EngineRecord, pgn: Path) -> Settings:
     table = msgspec.structs.asdict(engine)
     identity = table.pop("identity")
-    del table["loaded"]
+    del table["loaded"], table["has_version_1_level"]
     command = identity.get("command", "")
     words = [word.rpartition(":")[2] for word in command.split()]
     beside_pgn = any(

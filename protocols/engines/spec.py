@@ -84,6 +84,7 @@ class EngineSpec:
     limits: Limits = Limits()
     level: int = FULL_STRENGTH
     rating: int | None = None  # Goes over `level`.
+    brisk: bool = False  # A UCI engine hurries on a long clock, as it does with an `aim`.
     ponder: bool = False
     reuse: bool = True  # False starts a new process for each game.
     greeting: tuple[str, ...] = ()  # Lines to send before the handshake.

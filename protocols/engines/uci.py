@@ -56,7 +56,7 @@ class UciDriver(Driver):
         super().__init__(spec, send, timers, host)
         self.info = EngineInfo("uci", limits_nodes=True)
         self._introduced = self._registering_later = False
-        self._weakened = spec.aim is not None
+        self._weakened = spec.brisk or spec.aim is not None
         self._modes = {"uci_chess960": "false", "uci_analysemode": "false", "multipv": "1"}
         self._root = self._position = self._bounds = ""
         self._told = self._takebacks = 0  # The plies in `_position`, and the game's count then.

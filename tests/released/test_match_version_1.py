@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 
 from knights.game.timecontrol import SECONDS, TimeControl
+from knights.match.filewatch import checksum
 from knights.match.manifest import read_manifest
 from knights.match.options import read_settings
+from knights.match.recall import recalled_settings
 from knights.match.settings.config import Adjudication, DrawRule, ResignRule
 from knights.match.settings.matchfile import read_match_file
 from knights.text.errors import KnightsError
-from protocols.hosting.match.runner import Match
+from protocols.hosting.match.runner import Display, Match
 from tests.doubles.matches import games_in
 
 OPENINGS = [1, 1, 2, 2, 3, 3, 0, 0]  # The book's lines, as the unbroken match played them.
@@ -101,18 +103,98 @@ def test_every_kind_of_clock_is_read(folder, words, notation):
     assert stored == TimeControl.parse(notation, SECONDS).notation(SECONDS)
 
 
-def test_games_at_a_released_level_are_not_mixed_with_new_ones(folder):
-    edit_manifest(folder, level=3)
-    file = folder / "match.toml"
-    file.write_bytes(file.read_bytes().replace(b'name = "new"', b'name = "new"\nlevel = 3'))
-    with pytest.raises(KnightsError, match="new was weakened by another version"):
-        resume(folder)
+class Notices(Display):
+    def __init__(self):
+        self.lines = []
+
+    def on_notice(self, text):
+        self.lines.append(text)
 
 
-def test_games_of_the_released_builtin_are_not_mixed_with_new_ones(folder):
-    edit_manifest(folder, command="builtin", options={}, checksum=None)
-    file = folder / "match.toml"
-    text = file.read_bytes().replace(b"uci:./shuffler.sh", b"builtin", 1)
-    file.write_bytes(text.replace(b"Hash = 16", b""))
-    with pytest.raises(KnightsError, match="new is another version of Knights' own engine"):
-        resume(folder)
+def notices_of(settings):
+    notices = Notices()
+    assert Match(*read_settings(settings, resume=True), notices).run().complete
+    return notices.lines
+
+
+def at_level(folder, level, declared):
+    """Settings for the match as if "new" had this level. Its engines note what they hear."""
+    script = folder / "shuffler.sh"
+    options = "".join(rf"option name {option}\n" for option in declared)
+    note = f'echo "$line" >>"{folder}/heard.$$"\n'
+    text = script.read_text().replace("uciok", f"{options}uciok")
+    script.write_text(text.replace("case $line", f"{note}case $line"))
+    path = edit_manifest(folder, level=level)
+    content = json.loads(path.read_text())
+    for engine in ("engine 1", "engine 2"):
+        content["settings"][engine]["checksum"] = checksum(script)
+    path.write_text(json.dumps(content))
+    settings = read_match_file(folder / "match.toml")
+    settings["engine"][0]["level"] = level
+    return settings
+
+
+def heard_by_new(folder):
+    """Since the last call, the options and searches of its processes that played."""
+    lines = set()
+    for file in folder.glob("heard.*"):
+        text = file.read_text()
+        file.unlink()
+        if "Hash value 16" in text and "\ngo " in text:
+            lines |= {line for line in text.splitlines() if line.startswith(("setoption", "go "))}
+    return lines - {"setoption name Hash value 16"}
+
+
+@pytest.mark.parametrize(
+    ("declared", "expected"),
+    [
+        (
+            ["Skill Level type spin default 20 min 0 max 20"],
+            {"setoption name Skill Level value 4", "go movetime 2000"},
+        ),
+        (
+            ["UCI_Elo type spin default 1000 min 1000 max 1900", "UCI_LimitStrength type check"],
+            {
+                "setoption name UCI_LimitStrength value true",
+                "setoption name UCI_Elo value 1200",
+                "go movetime 2000",
+            },
+        ),
+        ([], {"go movetime 2000 depth 3"}),
+    ],
+)
+def test_a_level_keeps_its_setting_through_every_resume(folder, declared, expected):
+    settings = at_level(folder, 3, declared)
+    assert "new keeps the strength that level 3 had" in notices_of(settings)[0]
+    assert heard_by_new(folder) == expected
+    manifest = read_manifest(folder / "half.pgn.match.json")
+    bare = recalled_settings(manifest, folder / "half.pgn") | {"pgn": settings["pgn"]}
+    for games, again in ((10, bare), (12, settings)):
+        notices_of(again | {"games": games})
+        assert heard_by_new(folder) == expected
+
+
+def test_another_level_is_refused(folder):
+    settings = at_level(folder, 3, [])
+    settings["engine"][0]["level"] = 4
+    with pytest.raises(KnightsError, match="level: was 3, is now 4"):
+        notices_of(settings)
+
+
+@pytest.mark.parametrize(
+    ("words", "clock", "is_told"),
+    [
+        ("1 min", "60", False),
+        ("1 s + 1 s a move", "1+1", True),
+        ("2 s for each move", "2/move", True),
+    ],
+)
+def test_builtin_goes_on_and_a_new_pace_is_told_once(folder, words, clock, is_told):
+    edit_manifest(folder, command="builtin", options={}, checksum=None, clock=words, depth=1)
+    settings = read_match_file(folder / "match.toml")
+    del settings["options"]
+    settings["engine"][0] |= {"command": "builtin", "tc": clock, "depth": 1}
+    assert any("uses more of its time" in line for line in notices_of(settings)) == is_told
+    watched = read_manifest(folder / "half.pgn.match.json").engines[0].loaded
+    assert "search.py" in watched
+    assert notices_of(settings) == []

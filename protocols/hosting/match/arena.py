@@ -49,12 +49,16 @@ class Arena:
         self._conduct = _conduct_watch(config)
         self._log = DialogueLog(config.log, config.echo)
 
-    def configure(self, config: WorkerConfig) -> None:
-        """The same engines, now with their names."""
+    async def configure(self, config: WorkerConfig) -> None:
+        """The same engines, now with their names. One with other settings has to start again."""
         self._config = config
         self._conduct = _conduct_watch(config)
-        for entrant, engine in self._engines.items():
-            engine.spec = self._patient(config.specs[entrant])
+        for entrant, engine in list(self._engines.items()):
+            spec = self._patient(config.specs[entrant])
+            if replace(engine.spec, name=spec.name, dialect=spec.dialect) == spec:
+                engine.spec = spec
+            else:
+                await self._engines.pop(entrant).closed()
 
     async def inspect(self) -> list[StartedEngine]:
         self._judge = Judge(self._config.match.adjudication, self._config.match.conventions)

@@ -98,6 +98,7 @@ class Match:
         self._files = FileWatch(())
         self._loaded: list[list[Path]] = []  # By entrant.
         self._warned: set[tuple[int, str]] = set()  # By entrant and kind of breach.
+        self._notices: list[str] = []  # On what was resumed. They wait for the heading.
         self._playing = 0
         self._stopped = False  # Before the schedule's end.
         self._only_repeats = False
@@ -108,7 +109,7 @@ class Match:
         with self._interruption.held(), ExitStack() as resources:
             pool, book = self._prepare(resources)
             self._display.on_begin(self)
-            for line in self._journal.growth if self._journal else ():
+            for line in self._notices:
                 self._display.on_notice(line)
             try:
                 with suppress(KeyboardInterrupt):
@@ -179,6 +180,10 @@ class Match:
     def _line_up(
         self, config: MatchConfig, specs: list[EngineSpec], infos: list[EngineInfo]
     ) -> tuple[MatchConfig, list[EngineSpec]]:
+        if self._journal and self._journal.saved:
+            from protocols.hosting.match.version_1 import as_begun
+
+            specs = as_begun(self._journal.saved, specs, infos)
         kept = self._journal.names_to_keep(len(specs)) if self._journal else []
         names = [entrant.name or name for entrant, name in zip(config.entrants, kept, strict=False)]
         config, specs = line_up(config, _named(specs, names), infos, self._display.on_notice)
@@ -192,6 +197,11 @@ class Match:
         origin = origin_of(self.options.settings, journal.path, checksums)
         loaded = [checksums_by_name(files, checksums) for files in self._loaded]
         done = journal.begin(self.config, identities, typed, origin, loaded)
+        self._notices = journal.growth.copy()
+        if journal.saved:
+            from protocols.hosting.match.version_1 import notices
+
+            self._notices += notices(journal.saved, self.config, specs)
         self.plan = Plan(self.config, journal.earlier)
         for played in done:
             self._count(played)

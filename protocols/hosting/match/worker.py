@@ -51,7 +51,7 @@ async def _serve(connection: Connection, is_process: bool) -> None:
         while True:
             request = await requests.get()
             if isinstance(request, WorkerConfig):
-                arena.configure(request)
+                await arena.configure(request)
             else:
                 _tell(connection, await _answer(arena, quick, request))
     finally:
