@@ -18,7 +18,9 @@ def rate(tally: Tally, anchor: Anchor | None = None) -> Ratings:
         return _duel(tally, fixed)
     from knights.tournament.ratings import fit_ratings  # NumPy is slow to import.
 
-    return fit_ratings(len(tally.names), tally.evidence, fixed)
+    # In a fixed order, or the last digits would depend on which game happened to end first.
+    order = sorted(tally.evidence, key=lambda each: (*each[:3], str(each.return_halves)))
+    return fit_ratings(len(tally.names), {each: tally.evidence[each] for each in order}, fixed)
 
 
 def _duel(tally: Tally, anchor: tuple[int, float] | None) -> Ratings:
