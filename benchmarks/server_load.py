@@ -10,6 +10,7 @@ opponent's read, so it includes this program's own delays.
 import argparse
 import asyncio
 import gc
+import math
 import random
 import re
 import socket
@@ -29,6 +30,7 @@ from protocols.server.server import LOOPBACK
 
 GOAL_SECONDS = 0.010
 GOAL_MEGABYTES = 300
+_FIRST_SECONDS = 5  # A game's first move makes its record, and costs nearly twice as much.
 _SCRIPTS = 50
 _BATCH = 100
 _PEER_BATCH = 5  # Capablanca lets few connections wait.
@@ -209,10 +211,13 @@ async def _hold(
     missed = await _play(pairs, seconds)
     own_share = (time.process_time() - began) / seconds
     megabytes, busy = server.memory_info().rss / 1e6, server.cpu_percent()
+    settled = sorted(delays[_FIRST_SECONDS * len(pairs) :]) or [math.nan]
     delays.sort()
     median, p99, worst = (delays[int(share * (len(delays) - 1))] for share in (0.5, 0.99, 1))
     print(f"{len(pairs)} games, {len(delays)} moves relayed in {seconds} s, {missed} left out")
     print(f"median {median * 1e3:.2f} ms, 99% {p99 * 1e3:.2f} ms, worst {worst * 1e3:.1f} ms")
+    later = settled[int(0.99 * (len(settled) - 1))]
+    print(f"after the first {_FIRST_SECONDS} s, in which all games begin: 99% {later * 1e3:.2f} ms")
     print(f"this program: {own_share:.0%} of one core")
     print(f"server: {megabytes:.0f} MB, {busy:.0f}% of one core", flush=True)
     for pair in pairs[:_BATCH]:  # So that the server is killed with moves on their way.

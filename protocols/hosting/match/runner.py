@@ -231,7 +231,7 @@ class Match:
                     "and pondering, and there are {cpus}."
                 ).format(needed=games * each, each=each, cpus=cpus)
             )
-        held = resources.enter_context(closing(CpuClaim(games * each, firm=True))).cpus
+        held = resources.enter_context(closing(CpuClaim(games * each))).cpus
         if CAN_PIN and not held:
             self._display.on_notice(
                 _("Other pinned matches leave too few CPUs free, so this one is not pinned.")

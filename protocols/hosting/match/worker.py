@@ -15,7 +15,6 @@ from protocols import system
 from protocols.hosting.match.arena import Arena
 from protocols.hosting.match.boards import BoardReporter
 from protocols.hosting.match.messages import Assignment, Request, WorkerConfig
-from protocols.hosting.match.placement import QuickGames
 from protocols.loop import cancel_on_error
 
 
@@ -46,28 +45,24 @@ async def _serve(connection: Connection, is_process: bool) -> None:
     assert isinstance(config, WorkerConfig)
     reporter = BoardReporter(partial(_tell, connection))
     arena = Arena(config, reporter.follow if config.boards and is_process else lambda *_game: None)
-    quick = QuickGames(config.match, enabled=is_process)
     try:
         while True:
             request = await requests.get()
             if isinstance(request, WorkerConfig):
                 await arena.configure(request)
             else:
-                _tell(connection, await _answer(arena, quick, request))
+                _tell(connection, await _answer(arena, request))
     finally:
         if surprises:
             _tell(connection, _failure(surprises[0]))
         await arena.close()
 
 
-async def _answer(arena: Arena, quick: QuickGames, request: Request) -> object:
+async def _answer(arena: Arena, request: Request) -> object:
     try:
         if not isinstance(request, Assignment):
             return await arena.inspect()
-        with quick.around(request.fixture):
-            outcome = await arena.play(request)
-        quick.note(outcome)
-        return outcome
+        return await arena.play(request)
     except KnightsError as error:
         return error
     except Exception as error:

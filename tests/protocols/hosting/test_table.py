@@ -111,7 +111,7 @@ async def test_the_user_can_override_an_engines_policy(store):
 
 
 async def test_an_engine_accepts_a_draw_offered_in_the_middle_of_its_search(store):
-    table = seated(store, Setup(black=faulty("xboard")))
+    table = seated(store, Setup(black=faulty("xboard"), answers={Action.DRAW: Answer.RELAY}))
     await table.check_engines()
     play(table, "e4")
     offer = table.manager.offer(Action.DRAW)

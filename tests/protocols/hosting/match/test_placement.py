@@ -1,24 +1,18 @@
-import asyncio
-import os
-import subprocess
 import uuid
 from contextlib import closing
 
 import psutil
 import pytest
 
-from knights.match.fixture import Played, ScheduledGame
 from knights.text.errors import UsageError
 from protocols import system
-from protocols.hosting.match.messages import Outcome
-from protocols.hosting.match.placement import QuickGames, cpus_for_a_game
+from protocols.hosting.match.placement import cpus_for_a_game
 from protocols.system import cpus
 from protocols.system.cpus import CpuClaim
 from tests.doubles.live import processes_with
 from tests.doubles.matches import Spectator, instant, play, setup_for
 
 ALL = set(system.usable_cpus())
-GAME = ScheduledGame(1, 1, 0, 1)
 
 
 @pytest.fixture(autouse=True)
@@ -59,32 +53,11 @@ def test_more_threads_than_cpus_are_refused():
 
 
 def test_a_pinned_match_takes_the_cpu_that_others_left(tmp_path):
-    with closing(CpuClaim(len(ALL) - 1, firm=True)) as others:
+    with closing(CpuClaim(len(ALL) - 1)) as others:
         assert pinned_to(tmp_path) == (ALL - set(others.cpus), [])
 
 
 def test_with_none_left_it_says_so_and_plays_unpinned(tmp_path):
-    with closing(CpuClaim(len(ALL), firm=True)):
+    with closing(CpuClaim(len(ALL))):
         seen, [notice] = pinned_to(tmp_path)
     assert seen == ALL and "not pinned" in notice
-
-
-def test_a_borrowed_cpu_is_given_up_to_a_pinned_match():
-    with closing(CpuClaim(len(ALL), firm=False)) as borrowed:
-        assert not borrowed.driven_out and not CpuClaim(1, firm=False).cpus
-        with closing(CpuClaim(1, firm=True)) as pinned:
-            assert pinned.cpus and borrowed.driven_out
-
-
-def test_engines_share_one_cpu_only_while_their_moves_are_quick():
-    async def cpus_after(*lengths):
-        quick, found = QuickGames(setup_for(), enabled=True), []
-        for seconds in lengths:
-            quick.note(Outcome(Played(GAME, "1-0", None, 100, 0), "", "", seconds))
-            with quick.around(GAME):
-                found.append(os.sched_getaffinity(engine.pid))
-        return found
-
-    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as engine:
-        slow, quick, slow_again = asyncio.run(cpus_after(0.2, 0.01, 0.2))
-    assert slow == slow_again == ALL == os.sched_getaffinity(0) and len(quick) == 1
