@@ -91,7 +91,7 @@ class Tally:
         if pair is None:
             self._count_single(played)
         elif other := self._half_pairs.pop((pair, black, white), None):
-            is_new = self._admit(played, other)
+            is_new = self._admit(*((played, other) if white < black else (other, played)))
             for score, halves in self._scores(played, other):
                 score.pairs[halves] += 1
                 score.sample.pairs[halves] += is_new

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knights.game.result import Ending
+from knights.match.fixture import Played, ScheduledGame
 from knights.match.stats import wording
 from knights.match.stats.elo import normal_strength, score_of, strength
 from knights.match.stats.report import report_page
@@ -156,3 +157,11 @@ def test_a_table_is_ranked_by_rating():
     games = [played(n, *map("dcba".index, win), "1-0") for n, win in enumerate(wins)]
     games += [played(n, *map("dcba".index, win[::-1]), "0-1") for n, win in enumerate(wins, 8)]
     assert [each.name for each in summarise(tally_of(*games, names="dcba")).ranked] == list("abdc")
+
+
+def test_ratings_do_not_depend_on_which_game_of_a_pair_ended_first():
+    pair = [
+        Played(ScheduledGame(1, 1, 0, 1, pair=1), "1-0", None, 10, 1),
+        Played(ScheduledGame(2, 1, 1, 0, pair=1), "1/2-1/2", None, 10, 2),
+    ]
+    assert tally_of(*pair).evidence == tally_of(*reversed(pair)).evidence != {}
