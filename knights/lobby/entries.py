@@ -1,7 +1,8 @@
 """The server's tournaments, and who is entered in which."""
 
 from knights.lobby.names import Refusal
-from knights.lobby.server_game import Participant, ServerGame
+from knights.lobby.participant import Participant
+from knights.lobby.server_game import ServerGame
 from knights.tournament.tournament import Entrant, Phase, Tournament
 
 

@@ -11,10 +11,11 @@ from knights.game.variant import Variant
 from knights.lobby.conditions import Conditions
 from knights.lobby.entries import Entries
 from knights.lobby.names import Refusal
+from knights.lobby.participant import Participant
 from knights.lobby.player import LastGame, Player
 from knights.lobby.rating_list import RatingList
 from knights.lobby.roster import Roster
-from knights.lobby.server_game import Participant, ServerGame
+from knights.lobby.server_game import ServerGame
 from knights.lobby.services import LobbyServices
 from knights.store import StoredGame
 from knights.store.server import Adjourned

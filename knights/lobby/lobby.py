@@ -7,6 +7,7 @@ from knights.game.result import Ending, Result
 from knights.lobby.challenges import Challenges
 from knights.lobby.claims import Claims
 from knights.lobby.direction import Direction
+from knights.lobby.endings import BreakOff
 from knights.lobby.entries import Entries
 from knights.lobby.live_games import LiveGames
 from knights.lobby.names import Refusal, person_name, plain_handle
@@ -16,7 +17,7 @@ from knights.lobby.reporter import Reporter
 from knights.lobby.rooms import Rooms
 from knights.lobby.roster import Roster
 from knights.lobby.seeks import Seeks
-from knights.lobby.server_game import BreakOff, ServerGame
+from knights.lobby.server_game import ServerGame
 from knights.lobby.services import LobbyServices, WaitLimits
 from knights.lobby.talk_rules import TalkRules
 from knights.lobby.tournament_registry import Tournaments

@@ -8,7 +8,7 @@ from chess import Color
 from knights.game.variant import STANDARD
 from knights.lobby.conditions import Conditions
 from knights.lobby.keys import NO_KEY, is_personal
-from knights.lobby.server_game import Participant
+from knights.lobby.participant import Participant
 from knights.store import StoredGame
 from knights.store.server import Adjourned
 

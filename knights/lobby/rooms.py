@@ -10,9 +10,10 @@ from knights.lobby.challenges import Challenges
 from knights.lobby.conditions import Conditions
 from knights.lobby.live_games import LiveGames, unplayable
 from knights.lobby.names import Refusal, place_name
+from knights.lobby.participant import Participant
 from knights.lobby.player import ChallengeOutcome, Player, RoomNews
 from knights.lobby.roster import Roster
-from knights.lobby.server_game import Participant, ServerGame
+from knights.lobby.server_game import ServerGame
 
 
 @dataclass(eq=False)

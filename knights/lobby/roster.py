@@ -1,8 +1,9 @@
 """Who is logged in, and who is expected back."""
 
 from knights.lobby.names import Refusal
+from knights.lobby.participant import Participant
 from knights.lobby.player import Player
-from knights.lobby.server_game import Participant, ServerGame
+from knights.lobby.server_game import ServerGame
 
 
 class Roster:

@@ -8,10 +8,11 @@ from chess import WHITE
 from knights.game.result import Result
 from knights.game.variant import variant_named
 from knights.lobby.conditions import Conditions
+from knights.lobby.endings import BreakOff, ruling
 from knights.lobby.live_games import LiveGames
 from knights.lobby.player import Player
 from knights.lobby.roster import Roster
-from knights.lobby.server_game import BreakOff, ServerGame, ruling
+from knights.lobby.server_game import ServerGame
 from knights.lobby.services import LobbyServices
 from knights.manager.storage import FAILURE_RETRY
 from knights.manager.timers import Alarm

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from knights.lobby.server_game import ruling
+from knights.lobby.endings import ruling
 from knights.pgn.played import stored_text
 from knights.pgn.write import game_text
 from knights.store import StoredGame

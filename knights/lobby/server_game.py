@@ -3,143 +3,29 @@
 import math
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from enum import StrEnum
 
 from chess import BLACK, WHITE, Color, Move
 
 from knights.game import Game, Ply
 from knights.game.result import Ending, Result
 from knights.lobby.conditions import Conditions
-from knights.lobby.keys import ACCOUNT_KEY, NO_KEY
+from knights.lobby.endings import BreakOff, ruling
+from knights.lobby.idle_limit import IdleLimit
 from knights.lobby.names import Refusal
-from knights.lobby.news import News
+from knights.lobby.participant import Participant
 from knights.lobby.quick_fen import quick_fen
 from knights.lobby.services import LobbyServices
 from knights.manager import Manager
 from knights.manager.arbiter import LocalArbiter
-from knights.manager.timers import Alarm
 from knights.offers import Action, Offer
 from knights.protocol import Fault, Observer, Protocol
 from knights.store import StoredGame
 from knights.text.errors import KnightsError
-from knights.tournament.tournament import POINTS, Fixture
+from knights.tournament.tournament import Fixture
+
+__all__ = ["Participant", "ServerGame", "ruling"]
 
 _NOT_IN_TOURNAMENTS = (Action.PAUSE, Action.ABORT, Action.ADJOURN)
-
-
-class BreakOff(StrEnum):
-    """Why a game was aborted or adjourned. It is stored as the result's `detail`."""
-
-    AGREED = ""
-    TOO_EARLY = "on move 1"
-    SHUTDOWN = "by server shutdown"
-    IDLE = "for want of a move"
-    ENGINE_NEEDED = "for a tournament"
-    DIRECTOR = "by the director"
-
-
-def ruling(score: str) -> Result:
-    """The result of a game to which a director gives this score."""
-    white, black = POINTS.get(score, (0, 0))
-    if not (white or black):
-        return Result(Ending.ABORTED, detail=BreakOff.DIRECTOR)
-    return Result(Ending.ADJUDICATION, None if white == black else white > black)
-
-
-class Participant:
-    """Whoever plays or watches a game. An event never waits, and never calls the lobby."""
-
-    computer = False
-    resident = False  # Belongs to the server, so is always there.
-    first_move_free = True
-
-    def __init__(self, handle: str, name: str = "", key: str = NO_KEY) -> None:
-        self.handle = handle
-        self.name = name or handle  # It can be more than the letters of the handle.
-        self.key = key
-        self.server_game: ServerGame | None = None
-        self.watching: set[ServerGame] = set()
-
-    @property
-    def registered(self) -> bool:
-        return self.key == ACCOUNT_KEY
-
-    @property
-    def can_return(self) -> bool:
-        """Whether it could prove, on another connection, that a seat is its own."""
-        return self.key != NO_KEY
-
-    @property
-    def lag_allowance(self) -> float:
-        """The most that may be credited to its next move for time on the wire."""
-        return 0.0
-
-    def seat(self, server_game: "ServerGame") -> Protocol:
-        return RemoteSeat(self.handle, server_game)
-
-    def on_notice(self, text: str) -> None:
-        """A sentence from the server."""
-
-    def on_news(self, records: Sequence[News]) -> None:
-        """For a client that has asked for records."""
-
-    def on_rated(self, server_game: "ServerGame", after: Sequence[int]) -> None:
-        """The game has ended, and these are its players' new ratings, by colour."""
-
-    def on_start(self, server_game: "ServerGame") -> None:
-        """Its game begins, it has returned to it, or it starts to watch one."""
-
-    def on_unobserve(self, server_game: "ServerGame") -> None:
-        """It no longer watches."""
-
-    def on_turn(self, server_game: "ServerGame") -> None:
-        """It is to move."""
-
-    def on_move(self, server_game: "ServerGame") -> None:
-        """A move was stored."""
-
-    def on_refusal(self, server_game: "ServerGame", move: Move, reason: str) -> None:
-        """Its move was not played."""
-
-    def on_takeback(self, server_game: "ServerGame") -> None:
-        """Moves were taken back."""
-
-    def on_pause(self, server_game: "ServerGame") -> None:
-        """The game was paused or resumed."""
-
-    def on_offer(self, server_game: "ServerGame", offer: Offer) -> None:
-        """Either player made an offer."""
-
-    def on_offer_ended(self, server_game: "ServerGame", offer: Offer) -> None:
-        """Comes once for each offer that `on_offer` announced."""
-
-    def on_dropped(self, server_game: "ServerGame", handle: str, seconds: float) -> None:
-        """A player's line has dropped, and the game waits that long."""
-
-    def on_back(self, server_game: "ServerGame", handle: str) -> None:
-        """That player has returned."""
-
-    def on_end(self, server_game: "ServerGame") -> None:
-        """The game is over, aborted or adjourned."""
-
-
-class RemoteSeat(Protocol):
-    """The seat of whoever holds it in the game, which a reconnection can change."""
-
-    networked = True
-
-    def __init__(self, name: str, server_game: "ServerGame") -> None:
-        super().__init__(name)
-        self._server_game = server_game
-
-    def take_turn(self) -> bool:
-        player = self._server_game.players[self.color]
-        self.grace = player.lag_allowance
-        player.on_turn(self._server_game)
-        return True
-
-    def refuse_move(self, move: Move, reason: str) -> None:
-        self._server_game.players[self.color].on_refusal(self._server_game, move, reason)
 
 
 class _ServerArbiter(LocalArbiter):
@@ -197,7 +83,7 @@ class ServerGame(Observer):
         self._absent: set[Color] = set()
         self._paused_for_absent = False
         holds_engine = white.resident or black.resident
-        self._idle = Alarm(services.timers, self._free_engine) if holds_engine else None
+        self._idle = IdleLimit(self, services) if holds_engine else None
         self._note_position()
         self.manager = Manager(
             self.game,
@@ -297,12 +183,17 @@ class ServerGame(Observer):
         else:
             self.forfeit(player)
 
+    def break_off(self, why: BreakOff) -> None:
+        ending = Ending.ABORTED if len(self.game.plies) < 2 else Ending.ADJOURNED
+        self.manager.adjudicate(Result(ending, detail=why))
+
     def freeze(self, frozen: bool) -> None:
         if frozen != self.frozen:
             self.frozen = frozen
             self.thawed = self._services.timers.time()
             self.manager.set_paused(frozen)
-            self._watch_for_idling()
+            if self._idle:
+                self._idle.restart()
 
     # A dropped line.
 
@@ -384,36 +275,10 @@ class ServerGame(Observer):
 
     def _note_position(self) -> None:
         self.fen = quick_fen(self.game.board)
-        self._watch_for_idling()
+        if self._idle:
+            self._idle.restart()
         if self.moved:
             self.moved(self)
-
-    # A house engine, which others want too.
-
-    def _watch_for_idling(self) -> None:
-        if self._idle and not self.game.result:
-            self._idle.set_in(self._idle_limit())
-
-    def _idle_limit(self) -> float:
-        patience = self._services.patience
-        if self.frozen:
-            return math.inf
-        if self.players[self.game.board.turn].resident:
-            # Its flag is its limit, but in its first move that does not fall.
-            return math.inf if self.clocks_run else self.conditions.clock.initial
-        if self.fixture:
-            return patience.for_tournament_move
-        return patience.for_first_move if len(self.game.plies) < 2 else patience.for_later_move
-
-    def _free_engine(self) -> None:
-        if self.fixture:
-            self.forfeit(self.players[self.game.board.turn], Ending.STALL)
-        else:
-            self.break_off(BreakOff.IDLE)
-
-    def break_off(self, why: BreakOff) -> None:
-        ending = Ending.ABORTED if len(self.game.plies) < 2 else Ending.ADJOURNED
-        self.manager.adjudicate(Result(ending, detail=why))
 
     # A disk that fails.
 

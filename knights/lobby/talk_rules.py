@@ -1,8 +1,8 @@
 """Who may be heard by whom."""
 
 from knights.lobby.entries import Entries
+from knights.lobby.participant import Participant
 from knights.lobby.roster import Roster
-from knights.lobby.server_game import Participant
 from knights.tournament.tournament import Tournament
 
 

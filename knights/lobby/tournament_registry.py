@@ -10,11 +10,12 @@ from knights.game.timecontrol import MINUTES
 from knights.lobby.entries import Entries
 from knights.lobby.live_games import LiveGames, game_in_words, unplayable
 from knights.lobby.names import Refusal, place_name
+from knights.lobby.participant import Participant
 from knights.lobby.player import Player
 from knights.lobby.reporter import Reporter
 from knights.lobby.roster import Roster
 from knights.lobby.round_runner import RoundRunner, conditions_of
-from knights.lobby.server_game import Participant, ServerGame
+from knights.lobby.server_game import ServerGame
 from knights.lobby.services import LobbyServices
 from knights.lobby.talk_rules import TalkRules
 from knights.text.errors import KnightsError

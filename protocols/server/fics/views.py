@@ -11,10 +11,12 @@ from chess.variant import CrazyhouseBoard
 from knights.game import Game
 from knights.game.result import Ending, Result
 from knights.lobby.conditions import Conditions
+from knights.lobby.endings import BreakOff
 from knights.lobby.live_games import LiveGames
+from knights.lobby.participant import Participant
 from knights.lobby.player import Challenge, Seek
 from knights.lobby.quick_fen import quick_fen
-from knights.lobby.server_game import BreakOff, Participant, ServerGame
+from knights.lobby.server_game import ServerGame
 from knights.offers import Action
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m

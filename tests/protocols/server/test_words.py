@@ -6,8 +6,8 @@ import chess
 import pytest
 
 from knights.game.result import Ending, Result
+from knights.lobby.endings import BreakOff
 from knights.lobby.player import RoomNews
-from knights.lobby.server_game import BreakOff
 from knights.text import language
 from knights.text.errors import KnightsError
 from protocols.fics.wire import extensions

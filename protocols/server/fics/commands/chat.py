@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from knights.lobby.names import Refusal
-from knights.lobby.server_game import Participant
+from knights.lobby.participant import Participant
 from protocols.fics.wire.talk import Chat, Told
 from protocols.online.chat import Voice
 from protocols.server.fics import views
