@@ -86,8 +86,7 @@ class Direction:
         """A game that is still on, or has not begun, ends with that score."""
         tournament = self._tournament
         for fixture in tournament.fixtures:
-            names = fixture.white.lower(), (fixture.black or "").lower()
-            if fixture.round == round and fixture.black and handle.lower() in names:
+            if fixture.round == round and fixture.is_game_of(handle):
                 break
         else:
             raise Refusal(f"You cannot set that result: {handle} has no game in round {round}.")
@@ -103,7 +102,7 @@ class Direction:
         fixture.score = score
         if fixture.game:
             self._ratings.correct(fixture.game, score)
-        self._tournaments.corrected(tournament)
+        self._tournaments.corrected(tournament, fixture)
 
     def mute(self, handle: str, muted: bool) -> None:
         before = self._tournament.steering.muted

@@ -3,7 +3,7 @@
 from knights.lobby.names import Refusal
 from knights.lobby.participant import Participant
 from knights.lobby.server_game import ServerGame
-from knights.tournament.tournament import Entrant, Phase, Tournament
+from knights.tournament.tournament import Entrant, Fixture, Phase, Tournament
 
 
 class Entries:
@@ -53,6 +53,17 @@ class Entries:
     def entered(self, player: Participant) -> Tournament | None:
         entry = self._by_name.get(player.handle.lower())
         return entry[0] if entry else None
+
+    def scored_fixtures(self, player: Participant) -> list[Fixture]:
+        """The player's, but for byes. The latest tournament's come last."""
+        handle = player.handle.lower()
+        return [
+            fixture
+            for tournament in self.all.values()
+            if tournament.entry_of(handle)
+            for fixture in tournament.fixtures
+            if fixture.score and fixture.is_game_of(handle)
+        ]
 
     def running(self, player: Participant) -> Tournament | None:
         tournament = self.entered(player)

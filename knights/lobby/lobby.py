@@ -44,7 +44,7 @@ class Lobby:
         self.roster = roster = Roster()
         self.entries = entries = Entries(records.tournaments())
         self.ratings = RatingList(records)
-        self.reporter = Reporter(timers, entries)
+        self.reporter = Reporter(timers, roster, entries)
         self.talk = TalkRules(roster, entries)
         self.games = games = LiveGames(
             services,

@@ -95,6 +95,21 @@ class PairingNews(News, frozen=True, tag="pairing"):
     board: Count  # Its place among all the tournament's pairings.
 
 
+class OwnGameNews(News, frozen=True, tag="own"):
+    """One of the reader's own tournament games, so that its library can follow a correction.
+
+    It comes without a score just before the game, with each score that the game is given, and for
+    the latest games at each login.
+    """
+
+    identifying: ClassVar[int] = 2
+    tournament: Short
+    round: Count
+    white: Short
+    black: Short
+    score: Short | None
+
+
 class BoardNews(News, frozen=True, tag="board"):
     identifying: ClassVar[int] = 2
     tournament: Short
@@ -129,5 +144,5 @@ class RatingNews(News, frozen=True, tag="rating"):
 
 AnyNews = (
     Gone | ClubNews | MemberNews | GameNews | TournamentNews | StandingNews | PairingNews
-    | BoardNews | ApplicantNews | MutedNews | RatingNews
+    | BoardNews | ApplicantNews | MutedNews | RatingNews | OwnGameNews
 )  # fmt: skip

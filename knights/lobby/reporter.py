@@ -10,20 +10,23 @@ from knights.lobby import news
 from knights.lobby.bulletin import Topic
 from knights.lobby.entries import Entries
 from knights.lobby.player import Player
+from knights.lobby.roster import Roster
 from knights.lobby.server_game import ServerGame
 from knights.manager.timers import Alarm, Timers
-from knights.tournament.tournament import Tournament
+from knights.tournament.tournament import Fixture, Tournament
 
 PACE = 0.2  # Seconds between two reports on tournaments, however much happens.
 MOST_FOLLOWED = 4
 MOST_FINISHED = 10
 MOST_PAIRINGS = 1000
+MOST_OWN_GAMES = 100
 
 
 class Reporter:
     """Every reader hears of the club as a whole, and in detail of the tournaments it follows."""
 
-    def __init__(self, timers: Timers, entries: Entries) -> None:
+    def __init__(self, timers: Timers, roster: Roster, entries: Entries) -> None:
+        self._roster = roster
         self._timers = timers
         self._entries = entries
         self._club, self._events = Topic(), Topic()
@@ -46,6 +49,8 @@ class Reporter:
         self._events.add_reader(player)
         if tournament := self._entries.entered(player):
             self.follow(player, tournament)
+        played = self._entries.scored_fixtures(player)[-MOST_OWN_GAMES:]
+        player.on_news([*map(own_game_record, played)])
 
     def follow(self, player: Player, tournament: Tournament) -> None:
         followed = self._following.get(player)
@@ -96,6 +101,12 @@ class Reporter:
             self._moved.add(tournament)
             self._alarm.set(self._last_report + PACE)
 
+    def scored(self, fixture: Fixture) -> None:
+        for handle in filter(None, (fixture.white, fixture.black)):
+            player = self._roster.named(handle)
+            if player and player in self._following:
+                player.on_news([own_game_record(fixture)])
+
     def tournament_changed(self, tournament: Tournament) -> None:
         if self._entries.all.get(tournament.name.lower()) is not tournament:
             self._forget(tournament)  # At once, as another may be given its name.
@@ -133,6 +144,13 @@ class Reporter:
     def _positions(self, tournament: Tournament) -> Iterator[news.News]:
         for game in self._games[tournament]:
             yield news.BoardNews(tournament.name, game.number, *game.handles, game.fen)
+
+
+def own_game_record(fixture: Fixture) -> news.OwnGameNews:
+    assert fixture.black
+    return news.OwnGameNews(
+        fixture.tournament, fixture.round, fixture.white, fixture.black, fixture.score
+    )
 
 
 def standing_records(tournament: Tournament) -> list[news.StandingNews]:

@@ -41,12 +41,14 @@ class RoundRunner:
         *,
         restarted: bool,
         announce: Callable[[str], None],
+        scored: Callable[[Fixture], None],
         finish: Callable[[], None],
     ) -> None:
         self._services = services
         self._roster = roster
         self._games = games
         self._announce = announce
+        self._scored = scored
         self._finish = finish
         self._tournament = tournament
         self._open = [fixture for fixture in tournament.fixtures if fixture.score is None]
@@ -223,5 +225,6 @@ class RoundRunner:
         fixture.score = score
         self._open.remove(fixture)
         self._unstored.append(fixture)
+        self._scored(fixture)
         outcome = f"{score} by {remark}" if remark else "does not count" if score == VOID else score
         self._announce(f"{fixture.white} - {fixture.black} {outcome}.")

@@ -124,7 +124,7 @@ class Tournaments:
     def enter(self, player: Player, tournament: Tournament, act: Act | None = None) -> None:
         """A latecomer has no points for the rounds missed."""
         self._check_entry(player, tournament)
-        earlier = _entry_of(player, tournament)
+        earlier = tournament.entry_of(player.handle)
         with self.changing(tournament, act):
             key = player.key if player.can_return else player.address_key
             if earlier:
@@ -191,7 +191,8 @@ class Tournaments:
         self._services.records.save_tournament(tournament, *changed, act=act)
         self.notice(tournament, f"{act.director} {act.deed}.", spectators=True)
 
-    def corrected(self, tournament: Tournament) -> None:
+    def corrected(self, tournament: Tournament, fixture: Fixture) -> None:
+        self._reporter.scored(fixture)
         if tournament.stage is Phase.FINISHED:
             self._publish(tournament)
 
@@ -285,7 +286,7 @@ class Tournaments:
             self.player_free(player)
 
     def _check_entry(self, player: Player, tournament: Tournament) -> None:
-        name, earlier = tournament.name, _entry_of(player, tournament)
+        name, earlier = tournament.name, tournament.entry_of(player.handle)
         if entered := self._entries.entered(player):
             raise Refusal(f"Sorry, {player.handle} is already in tournament {entered.name}.")
         if tournament.stage is Phase.FINISHED:
@@ -321,13 +322,9 @@ class Tournaments:
             tournament,
             restarted=restarted,
             announce=partial(self.notice, tournament),
+            scored=self._reporter.scored,
             finish=partial(self._finish, tournament),
         )
-
-
-def _entry_of(player: Player, tournament: Tournament) -> Entrant | None:
-    handle = player.handle.lower()
-    return next((each for each in tournament.entrants if each.handle.lower() == handle), None)
 
 
 def _check_open(tournament: Tournament) -> None:

@@ -77,6 +77,10 @@ class Fixture:
     game: int | None = None  # In the store.
     score: str | None = None
 
+    def is_game_of(self, handle: str) -> bool:
+        """A bye is nobody's game."""
+        return bool(self.black and handle.lower() in (self.white.lower(), self.black.lower()))
+
 
 @dataclass(eq=False)
 class Tournament:
@@ -110,6 +114,10 @@ class Tournament:
         if self.plan.system is System.ROUND_ROBIN:
             return all_play_all
         return min(self.plan.rounds or swiss_rounds(count), all_play_all)
+
+    def entry_of(self, handle: str) -> Entrant | None:
+        wanted = handle.lower()
+        return next((each for each in self.entrants if each.handle.lower() == wanted), None)
 
     def next_round(self) -> list[Fixture]:
         """The next round's fixtures, or none when all have been played."""

@@ -221,3 +221,18 @@ async def test_a_correction_reaches_the_players_own_library(club):
                 game = store.load(1).game
                 assert store.last_played("fics") == 1
             assert game.result.score == score and len(game.plies) == 2
+
+
+async def test_a_player_is_told_the_score_that_counts_at_the_next_login(club):
+    coach, ann, bob = await swiss(club, "Ann", "Bob", join=club.member)
+    await play(ann, bob, "e4 e5")
+    await bob.ask("iset knights 1")
+    assert '["own","Cup",1,"Ann","Bob","1-0"]' in await bob.ask("resign")
+    ann.send("quit")
+    await ann.rest()
+    await coach.ask("tournament result Cup 1 Ann 0-1")
+    assert '["own","Cup",1,"Ann","Bob","0-1"]' in await bob.ask()
+    await club.restart()
+    ann, eve = await club.member("Ann"), await club.guest("Eve")
+    assert '["own","Cup",1,"Ann","Bob","0-1"]' in await ann.ask("iset knights 1")
+    assert '"own"' not in await eve.ask("iset knights 1")
