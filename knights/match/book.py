@@ -3,11 +3,10 @@
 import random
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import chess
 
@@ -37,8 +36,7 @@ _POCKETS = r"(?:\[[a-zA-Z-]*+\]|/[a-zA-Z]*+)?"
 _POSITION = re.compile(rf'\s*+"?(?:{_RANK}/){{7}}{_RANK}{_POCKETS}\s++[wb]\b')
 
 
-@dataclass(frozen=True, slots=True)
-class Opening:
+class Opening(NamedTuple):
     fen: str = chess.STARTING_FEN
     moves: tuple[str, ...] = ()  # In UCI's notation.
 
@@ -53,7 +51,7 @@ class Book:
         self._has_left_out = False
         self._drops_repeats = config.conventions.drops_repeated_openings
         self._openings: list[Opening] = []
-        self._positions: set[bytes] = set()
+        self._positions: set[str] = set()
         self._unread = islice(_entries(config), config.conventions.openings_kept)
         used = MOST_CHECKED if games is None else -(-games // 2)
         for entry in islice(self._unread, max(FEWEST_CHECKED, min(used, MOST_CHECKED))):
@@ -86,13 +84,14 @@ class Book:
         return not problem
 
     def _add(self, board: chess.Board) -> None:
+        fen = board.fen()
         if self._drops_repeats:
-            position = board.pack(ignore_counters=True)
+            position = fen.rsplit(maxsplit=2)[0]  # Without the move counters.
             if position in self._positions:
                 return
             self._positions.add(position)
         moves = tuple(move.uci() for move in board.move_stack)
-        opening = Opening((board.root() if moves else board).fen(), moves)
+        opening = Opening(board.root().fen() if moves else fen, moves)
         if self._suits_engines(opening):
             self._openings.append(opening)
 

@@ -25,10 +25,8 @@ from knights.match.manifest import (
     manifest_to_resume,
     portable_folder,
 )
-from knights.match.read_pgn import read_history
 from knights.match.settings.config import MatchConfig
 from knights.match.trust import mark_as_own
-from knights.pgn.split import MAX_GAME_CHARACTERS, read_games
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
 
@@ -150,6 +148,8 @@ class Journal:
             raise KnightsError("\n  ".join([heading, *changes[:10]]))
 
     def _drop_torn_game(self) -> None:
+        from knights.pgn.split import MAX_GAME_CHARACTERS  # Slow to import for a new match.
+
         with self.path.open("r+b") as file:
             start = file.seek(max(0, self.path.stat().st_size - MAX_GAME_CHARACTERS))
             tail = file.read()
@@ -170,6 +170,9 @@ class Journal:
                 file.write(b"\n\n")
 
     def _read(self, names: list[str]) -> list[Played]:
+        from knights.match.read_pgn import read_history
+        from knights.pgn.split import read_games
+
         history = read_history(read_games(self.path), names)
         numbers = {played.fixture.number for played in history.games} - {0}
         if history.names != names or history.unfinished or len(numbers) != len(history.games):

@@ -4,6 +4,8 @@ import sys
 
 import click
 
+from ui.cli.startup import without_collecting
+
 
 @click.command(
     "cutechess",
@@ -37,8 +39,9 @@ def command(context: click.Context, words: tuple[str, ...]) -> None:
 
         sys.stdout.writelines(f"{printable(name)}\n" for name in configured_engines())
     else:
-        from knights.text.language import in_english
-        from ui.cli.cutechessview import play
+        with without_collecting():
+            from knights.text.language import in_english
+            from ui.cli.cutechessview import play
 
         with in_english():
             play(words)

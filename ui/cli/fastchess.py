@@ -5,6 +5,8 @@ import sys
 
 import click
 
+from ui.cli.startup import without_collecting
+
 
 @click.command(
     "fastchess",
@@ -42,7 +44,8 @@ def command(context: click.Context, words: tuple[str, ...]) -> None:
 
         print(f"fastchess alpha 1.8.2 as understood by knights {version('knights')}")
     else:
-        from ui.cli.fastchessview import play
+        with without_collecting():
+            from ui.cli.fastchessview import play
 
         with in_english():
             sys.exit(play(words))

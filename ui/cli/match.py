@@ -12,6 +12,7 @@ from click import option
 from knights.text.errors import UsageError
 from knights.text.language import _
 from ui.cli.matchflags import given, report_flags, sprt_flags, with_flags
+from ui.cli.startup import without_collecting
 
 
 @click.command("match")
@@ -91,10 +92,11 @@ def command(
     FILE.toml gives engines and settings, which flags override. With --resume, a higher --games
     lengthens the match, and a single new ENGINE joins it.
     """
-    from knights.match.options import read_settings
-    from knights.match.settings.matchfile import read_match_file
-    from protocols.hosting.match.runner import Match
-    from ui.cli.matchdisplay import choose_display
+    with without_collecting():
+        from knights.match.options import read_settings
+        from knights.match.settings.matchfile import read_match_file
+        from protocols.hosting.match.runner import Match
+        from ui.cli.matchdisplay import choose_display
 
     settings = {}
     if engines and engines[0].lower().endswith(".toml") and not _is_command_line(engines[0]):
