@@ -108,6 +108,7 @@ class OwnGameNews(News, frozen=True, tag="own"):
     white: Short
     black: Short
     score: Short | None
+    event: Short = ""  # Tells the tournament from a namesake in another folder or season.
 
 
 class BoardNews(News, frozen=True, tag="board"):

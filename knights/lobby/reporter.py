@@ -50,7 +50,7 @@ class Reporter:
         if tournament := self._entries.entered(player):
             self.follow(player, tournament)
         played = self._entries.scored_fixtures(player)[-MOST_OWN_GAMES:]
-        player.on_news([*map(own_game_record, played)])
+        player.on_news([*map(self.own_game, played)])
 
     def follow(self, player: Player, tournament: Tournament) -> None:
         followed = self._following.get(player)
@@ -67,6 +67,13 @@ class Reporter:
             self._boards[tournament].replace(self._positions(tournament))
         self._details[tournament].add_reader(player)
         self._boards[tournament].add_reader(player)
+
+    def own_game(self, fixture: Fixture) -> news.OwnGameNews:
+        assert fixture.black
+        event = self._entries.find(fixture.tournament)
+        return news.OwnGameNews(
+            event.name, fixture.round, fixture.white, fixture.black, fixture.score, event.id
+        )
 
     # What happens.
 
@@ -105,7 +112,7 @@ class Reporter:
         for handle in filter(None, (fixture.white, fixture.black)):
             player = self._roster.named(handle)
             if player and player in self._following:
-                player.on_news([own_game_record(fixture)])
+                player.on_news([self.own_game(fixture)])
 
     def tournament_changed(self, tournament: Tournament) -> None:
         if self._entries.all.get(tournament.name.lower()) is not tournament:
@@ -144,13 +151,6 @@ class Reporter:
     def _positions(self, tournament: Tournament) -> Iterator[news.News]:
         for game in self._games[tournament]:
             yield news.BoardNews(tournament.name, game.number, *game.handles, game.fen)
-
-
-def own_game_record(fixture: Fixture) -> news.OwnGameNews:
-    assert fixture.black
-    return news.OwnGameNews(
-        fixture.tournament, fixture.round, fixture.white, fixture.black, fixture.score
-    )
 
 
 def standing_records(tournament: Tournament) -> list[news.StandingNews]:

@@ -113,6 +113,13 @@ class Recorder:
         return game_id
 
 
+def discard(store: Store, game_id: int) -> None:
+    """Deletes a record whose moves another now holds. Its annotations stay."""
+    with store.transaction() as database:
+        _set_annotations_aside(database, game_id)
+        database.execute("DELETE FROM games WHERE id = ?", (game_id,))
+
+
 def _set_annotations_aside(database: sqlite3.Connection, game_id: int) -> None:
     """When play goes on in an annotated game, the annotations become a game of their own."""
     if database.execute("SELECT 1 FROM texts WHERE game = ?", (game_id,)).fetchone():

@@ -87,7 +87,11 @@ _CLUB = Migration(
         )""",
     )
 )
-SERVER = Schema(migrations=(_FIRST, _REJOINING, _CLUB), version_table="lobby")
+_EVENT_IDS = Migration(
+    tables=("ALTER TABLE tournaments ADD COLUMN id TEXT NOT NULL DEFAULT ''",),
+    rows=("UPDATE tournaments SET id = lower(hex(randomblob(8))) WHERE id = ''",),
+)
+SERVER = Schema(migrations=(_FIRST, _REJOINING, _CLUB, _EVENT_IDS), version_table="lobby")
 _CHECKPOINT = "PRAGMA wal_checkpoint(PASSIVE)"
 
 
@@ -196,7 +200,7 @@ class Records:
     def tournaments(self) -> list[Tournament]:
         found = {}
         rows = self._read("SELECT * FROM tournaments ORDER BY rowid")
-        for name, plan, stage, entrants, steering in rows:
+        for name, plan, stage, entrants, steering, event_id in rows:
             fields = json.loads(plan)
             found[name] = Tournament(
                 name,
@@ -204,6 +208,7 @@ class Records:
                 Phase(stage),
                 [Entrant(**entrant) for entrant in json.loads(entrants)],
                 steering=msgspec.json.decode(steering, type=Steering),
+                id=event_id,
             )
         for row in self._read("SELECT * FROM fixtures ORDER BY rowid"):
             found[row["tournament"]].fixtures.append(Fixture(*row))
@@ -219,10 +224,10 @@ class Records:
         entrants = json.dumps([vars(entrant) for entrant in tournament.entrants])
         with self.store.transaction() as database:
             database.execute(
-                "INSERT INTO tournaments VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+                "INSERT INTO tournaments VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
                 " SET stage = excluded.stage, entrants = excluded.entrants,"
                 " steering = excluded.steering",
-                (tournament.name, plan, tournament.stage, entrants, steering),
+                (tournament.name, plan, tournament.stage, entrants, steering, tournament.id),
             )
             database.executemany(
                 "INSERT INTO fixtures VALUES (:tournament, :round, :white, :black, :game, :score)"

@@ -1,5 +1,6 @@
 """A tournament's entrants, pairings and standings."""
 
+import secrets
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -90,6 +91,7 @@ class Tournament:
     entrants: list[Entrant] = field(default_factory=list)
     fixtures: list[Fixture] = field(default_factory=list)
     steering: Steering = field(default_factory=Steering)
+    id: str = field(default_factory=lambda: secrets.token_hex(8))  # Unlike its name, never reused.
     # These two hold handles, and are not stored.
     applicants: list[str] = field(default_factory=list)  # Latecomers who asked to be let in.
     unwilling: set[str] = field(default_factory=set)  # Those who left of their own accord.

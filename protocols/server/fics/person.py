@@ -11,7 +11,6 @@ from knights.game.variant import STANDARD
 from knights.lobby.conditions import Conditions
 from knights.lobby.news import News, RatingNews
 from knights.lobby.player import Challenge, ChallengeOutcome, Player, RoomNews, Seek
-from knights.lobby.reporter import own_game_record
 from knights.lobby.server_game import ServerGame
 from knights.offers import Offer, State
 from knights.offers.reasons import MoveRefusal
@@ -145,7 +144,7 @@ class Person(Player):
                 resumed,
             )
             if server_game.fixture and self.uses_knights:
-                self.on_news([own_game_record(server_game.fixture)])
+                self.on_news([self.lobby.reporter.own_game(server_game.fixture)])
             self.send(m.Creating(pairing), start)
         self.send("")
         if self.uses_knights:
