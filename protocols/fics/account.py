@@ -24,6 +24,7 @@ class Account:
     tls: bool = False
     certificate: Path | None = None  # Trusted in place of the system's authorities. Implies TLS.
     name: str = ""  # Such as "Zoë", for a Knights server. Given as `user`, it moves here.
+    key: str = ""  # The fingerprint that the server's key must have, from an invitation.
 
     def __post_init__(self) -> None:
         if not self.host.strip() or not 0 < self.port < 65536:

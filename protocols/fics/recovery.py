@@ -5,8 +5,8 @@ from collections.abc import Callable
 from chess import BLACK, WHITE
 
 from knights.game import Game
+from knights.lobby.endings import ruling
 from knights.lobby.news import BoardNews, News, NewsKey, PairingNews
-from knights.lobby.server_game import ruling
 from knights.manager import Manager
 from knights.manager.mirror import Mirror
 from knights.manager.timers import Timers

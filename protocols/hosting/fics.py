@@ -135,6 +135,9 @@ class FicsClient(OnlineClient[Session]):
         else:
             self._connection.finish()
 
+    def _game_waits(self) -> bool:
+        return bool(self._recovery.broken) and not self.account.on_freechess
+
     def _hang_up(self) -> None:
         if self._connection:
             self._connection.close()

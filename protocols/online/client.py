@@ -27,6 +27,8 @@ class Timeouts:
     idle: float = 20 * 60.0  # Chess servers log out a player who sends nothing for an hour.
     first_retry: float = 1.0
     longest_retry: float = 60.0
+    hurried_retry: float = 2.0  # The longest while a game waits for us,
+    hurry: float = 5 * 60.0  # until the line has been down for this long.
 
 
 class OnlineClient(ABC, Generic[S_co]):
@@ -117,6 +119,10 @@ class OnlineClient(ABC, Generic[S_co]):
     async def _release(self) -> None:
         """Close what `_acquire` opened."""
 
+    def _game_waits(self) -> bool:
+        """Whether the service gives us only a short time to come back to a game."""
+        return False
+
     def _set_person_plays(self, plays: bool) -> None:
         """Engines are off from before a person's game is shown until it is known to have stopped.
 
@@ -144,14 +150,18 @@ class OnlineClient(ABC, Generic[S_co]):
             await self._go_offline("" if self._leaving else reason)
 
     async def _reconnect(self, reason: str, delay: float) -> None:
+        patience, clock = self._patience, asyncio.get_running_loop().time
+        hurry_until = clock() + patience.hurry
         while True:
+            if self._game_waits() and clock() < hurry_until:
+                delay = min(delay, patience.hurried_retry)
             words = _("{reason}; trying again in {seconds} s")
             self._set_status(Status.RECONNECTING, words.format(reason=reason, seconds=f"{delay:g}"))
             await asyncio.sleep(delay)
             try:
                 await self._log_in()
             except (Dropped, NameInUse) as error:
-                reason, delay = str(error), min(2 * delay, self._patience.longest_retry)
+                reason, delay = str(error), min(2 * delay, patience.longest_retry)
             else:
                 return self._set_status(Status.ONLINE)
 

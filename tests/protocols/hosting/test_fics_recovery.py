@@ -7,6 +7,7 @@ import pytest
 from knights.game.result import Ending
 from knights.store import Store
 from knights.text.errors import KnightsError
+from protocols.online.client import Timeouts
 from protocols.online.events import Status
 from tests.doubles.fics import Player, ScriptedServer, board_line, move_list
 
@@ -136,3 +137,14 @@ async def test_an_ending_is_stored_without_displacing_the_next_game(server, ann,
     assert (ann.game.id, ann.game.live) == (8, True)
     assert library() == [("f3 e5 g4 Qh4#", "0-1", False)]
     caller.writer.close()
+
+
+async def test_a_game_that_waits_keeps_the_tries_close_together(server):
+    player = Player(server.port, "Ann", patience=Timeouts(first_retry=600, hurried_retry=0.01))
+    caller = await server.welcome(player)
+    caller.say(START, board_line())
+    for _try in range(3):
+        caller.writer.close()
+        caller = await server.call()
+    assert player.statuses[-1][1].endswith("trying again in 0.01 s")
+    await player.client.close()

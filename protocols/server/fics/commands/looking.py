@@ -8,7 +8,8 @@ from chess import BLACK, WHITE, Board
 from knights.game.variant import STANDARD
 from knights.lobby.conditions import Conditions
 from knights.lobby.names import Refusal
-from knights.lobby.server_game import Participant, ServerGame
+from knights.lobby.participant import Participant
+from knights.lobby.server_game import ServerGame
 from knights.store import StoredGame
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
