@@ -1,14 +1,14 @@
 """A played game as rows, and back.
 
-The JSON is the standard library's, which can write an untimed game's `Infinity`.
+The JSON is the standard library's, which can write an untimed game's `Infinity`. msgspec is
+imported where it is used, for the window opens on a new game without it.
 """
 
 import json
 import sqlite3
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypedDict
 
-import msgspec
 from chess import Move
 
 from knights.game import Game, Ply, Terms
@@ -18,7 +18,7 @@ from knights.game.timecontrol import TimeControl
 from knights.game.variant import variant_named
 
 
-class _StoredTerms(msgspec.Struct):
+class _StoredTerms(TypedDict):
     fen: str
     variant: str
     white_clock: TimeControl
@@ -26,11 +26,20 @@ class _StoredTerms(msgspec.Struct):
 
 
 def terms_json(terms: Terms) -> str:
-    stored = _StoredTerms(terms.fen, terms.variant.name, terms.white_clock, terms.black_clock)
+    import msgspec
+
+    stored = _StoredTerms(
+        fen=terms.fen,
+        variant=terms.variant.name,
+        white_clock=terms.white_clock,
+        black_clock=terms.black_clock,
+    )
     return json.dumps(msgspec.to_builtins(stored))
 
 
 def result_json(result: Result | None) -> str | None:
+    import msgspec
+
     return json.dumps(msgspec.to_builtins(result)) if result else None
 
 
@@ -41,6 +50,8 @@ def ply_columns(ply: Ply) -> tuple[object, ...]:
 
 def game_from(row: sqlite3.Row, plies: Sequence[sqlite3.Row]) -> tuple[Game, dict[str, Any]]:
     """With its seating. Raises `ValueError` if the rows are not those of a whole game."""
+    import msgspec
+
     if len(plies) != row["length"]:
         raise ValueError("moves are missing")
     try:
@@ -57,8 +68,8 @@ def game_from(row: sqlite3.Row, plies: Sequence[sqlite3.Row]) -> tuple[Game, dic
 
 
 def _replayed(terms: _StoredTerms, plies: Sequence[sqlite3.Row]) -> Game:
-    variant = variant_named(terms.variant)
-    game = Game(Terms(terms.fen, variant, terms.white_clock, terms.black_clock))
+    variant = variant_named(terms["variant"])
+    game = Game(Terms(terms["fen"], variant, terms["white_clock"], terms["black_clock"]))
     for stored in plies:
         ply = game.push(Move.from_uci(stored["move"]))
         ply.spent, ply.clock, ply.added = stored["spent"], stored["clock"], stored["added"]
