@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from knights.files.archives import ArchiveError, members
+from knights.files.mixed import MixedEncodingError, Utf8Census
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _, ngettext
 
@@ -23,10 +24,18 @@ _MOST_STRAY_ZEROS = 4
 
 
 class TextFile:
-    """An open file, archive or pipe, read once. `encoding` overrides the detector."""
+    """An open file, archive or pipe, read once. `encoding` overrides the detector.
 
-    def __init__(self, file: IO[bytes], name: str, encoding: str | None = None) -> None:
+    Without one, a file that is UTF-8 only in part raises MixedEncodingError before any of it is
+    garbled. A caller that reads nothing but moves and positions need not be `strict`.
+    """
+
+    def __init__(
+        self, file: IO[bytes], name: str, encoding: str | None = None, *, strict: bool = True
+    ) -> None:
         self.name = name
+        self._strict = strict
+        self._mixed = ""
         self._file = file
         self._chosen = check_encoding(encoding) if encoding else None
         self._encodings: list[str] = []
@@ -39,14 +48,15 @@ class TextFile:
 
     @property
     def warning(self) -> str:
-        """A sentence about characters that could not be read; empty if there were none."""
+        """What could not be read as it was written; empty if all could."""
         if not self._replaced:
-            return ""
-        return ngettext(
+            return self._mixed
+        replaced = ngettext(
             "{name}: {count:,} character is not valid in {encoding} and was read as �",
             "{name}: {count:,} characters are not valid in {encoding} and were read as �",
             self._replaced,
         ).format(name=self.name, count=self._replaced, encoding=self.encoding)
+        return "; ".join(filter(None, (replaced, self._mixed)))
 
     def parts(self) -> Iterator[tuple[str, Iterator[str]]]:
         """Each member's name and text, in blocks of bounded size that may end anywhere.
@@ -59,18 +69,21 @@ class TextFile:
     def _text(self, pieces: Iterator[bytes], name: str) -> Iterator[str]:
         damage: list[ArchiveError] = []
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        for index, text in enumerate(self._decoded(_blocks(pieces, damage))):
+        for index, text in enumerate(self._decoded(_blocks(pieces, damage), name)):
             if index == 0 and text[:4096].rstrip("\0").count("\0") > _MOST_STRAY_ZEROS:
                 message = _("{name} is not text in a known encoding; save it as UTF-8")
                 raise KnightsError(message.format(name=name))
+            if self._mixed and not self._chosen:
+                raise damage[0] if damage else MixedEncodingError(self._mixed)
             # Files joined with `cat` keep each part's byte order mark.
             yield newlines.decode(text.replace("\ufeff", "").replace("\0", ""))
         yield newlines.decode("", final=True)
         if damage:
             raise damage[0]
 
-    def _decoded(self, blocks: Iterator[bytes]) -> Iterator[str]:
-        encoding = self._chosen
+    def _decoded(self, blocks: Iterator[bytes], name: str) -> Iterator[str]:
+        encoding, census = self._chosen, Utf8Census()
+        blocks = census.counted(blocks) if self._strict else blocks
         if encoding is None:
             # A file's first accent may come after a million games.
             for block in blocks:
@@ -82,9 +95,11 @@ class TextFile:
             ahead = [block, *islice(blocks, _SAMPLE_BLOCKS)]
             encoding, blocks = _detect(b"".join(ahead)), chain(ahead, blocks)
         self._encodings.append(encoding)
-        decoder = codecs.getincrementaldecoder(_codec(encoding))("replace")
-        written = "\ufffd".encode(_codec(encoding), "ignore")  # The file may have some of its own.
+        codec = codec_of(encoding)
+        decoder = codecs.getincrementaldecoder(codec)("replace")
+        written = "\ufffd".encode(codec, "ignore")  # The file may have some of its own.
         for block in chain(blocks, [b""]):
+            self._mixed = self._mixed or census.problem(name, codec)
             text = decoder.decode(block, final=not block)
             if found := text.count("\ufffd"):
                 self._replaced += max(0, found - (block.count(written) if written else 0))
@@ -94,11 +109,16 @@ class TextFile:
 def check_encoding(name: str) -> str:
     """The name of an encoding that a user gave, or UsageError."""
     try:
-        b"ab".decode(_codec(name), "replace")
+        b"ab".decode(codec_of(name), "replace")
     except (LookupError, ValueError):
         message = _("{name} is not an encoding; write it like utf-8, windows-1251 or gbk")
         raise UsageError(message.format(name=repr(name[:40]))) from None
     return name
+
+
+def codec_of(encoding: str) -> str:
+    """Python's own name for it."""
+    return codecs.lookup(_WIDER.get(encoding.lower(), encoding)).name
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -114,10 +134,10 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return text
 
 
-def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """The lines of a file or archive of any size, without their ends."""
+def read_lines(path: Path) -> Iterator[str]:
+    """The lines of an opening book of any size, without their ends."""
     with path.open("rb") as file:
-        for name, blocks in TextFile(file, str(path), encoding).parts():
+        for name, blocks in TextFile(file, str(path), strict=False).parts():
             yield from split_lines(blocks, name)
 
 
@@ -162,7 +182,3 @@ def _detect(data: bytes) -> str:
     detector = EncodingDetector()
     detector.feed(sample[:_SAMPLE_BYTES], last=False)  # The sample may end within a character.
     return str(detector.guess(tld=None, allow_utf8=True))
-
-
-def _codec(encoding: str) -> str:
-    return _WIDER.get(encoding.lower(), encoding)

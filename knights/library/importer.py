@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple
 
-from knights.files.textfile import TextFile
+from knights.files.textfile import TextFile, codec_of
 from knights.library.entry import PreparedGame, bare_fingerprint, make_entry
 from knights.library.library import Library
+from knights.library.misread import correct_misread, with_signs
 from knights.pgn.source import stream_games_or_positions
 from knights.pgn.split import PgnError, RawGame
 from knights.store.collections import collection_name
+from knights.store.listing import highest_id
 from knights.store.texts import Origin
 from knights.text.errors import KnightsError
 from knights.text.language import _
@@ -27,6 +29,7 @@ class CheckedGame(NamedTuple):
     notices: list[str]
     bare: bytes | None  # See `bare_fingerprint`.
     origin: Origin
+    written: str  # See `with_signs`.
 
 
 Checked = list[CheckedGame | str]  # Each game, or why it cannot be read.
@@ -40,6 +43,7 @@ class ImportCounts:
     unreadable: int = 0
     bytes_read: int = 0
     mended: int = 0  # Games that were read in spite of a problem.
+    corrected: int = 0  # Of the duplicates: those that were stored in another encoding.
     encoding: str = ""
     # Those of the latest batch alone, as sentences with the game and line.
     problems: list[str] = field(default_factory=list)  # Why games are unreadable.
@@ -57,7 +61,8 @@ def check_batch(games: list[RawGame]) -> Checked:
         try:
             entry = make_entry(game, quick=True, notices=notices)
             origin = game.source, game.number, game.movetext_line
-            checked.append(CheckedGame(entry, notices, bare_fingerprint(game), origin))
+            bare, written = bare_fingerprint(game), with_signs(game, entry)
+            checked.append(CheckedGame(entry, notices, bare, origin, written))
         except PgnError as error:
             checked.append(str(error))
     return checked
@@ -74,9 +79,11 @@ def import_games(
     check: Checker = check_here,
     encoding: str | None = None,
     collection: str = "",
+    correcting: bool = False,
 ) -> Iterator[ImportCounts]:
     """Yields the running tally after each stored batch. Stop at any time: what is stored stays.
 
+    With `correcting`, a game read in `encoding` replaces its copy that was read in another.
     A fault of the file as a whole is raised after the games before it have been stored.
     """
     tally, text = ImportCounts(), TextFile(file, source, encoding)
@@ -86,6 +93,7 @@ def import_games(
     library.fingerprint_played_games()
     touch = library.next_touch()
     faults: list[KnightsError] = []
+    codec = codec_of(encoding) if encoding and correcting and highest_id(library.store) else None
 
     def batches() -> Iterator[list[RawGame]]:
         batch: list[RawGame] = []
@@ -95,7 +103,7 @@ def import_games(
                 seen += 1
                 # Looking first pays in a file that is stored already. A FEN may be respelled.
                 look = seen <= _BATCH_GAMES or tally.duplicates > tally.added or "FEN" in game.tags
-                if look and not game.preface and (game_id := library.holder(game)):
+                if look and not (game.preface or codec) and (game_id := library.holder(game)):
                     known.append(game_id)
                     tally.duplicates += 1
                 else:
@@ -114,6 +122,8 @@ def import_games(
         for game in games:
             if game.bare:
                 library.complete(game.bare, game.entry)
+            if codec:
+                tally.corrected += correct_misread(library, game.entry, game.written, codec)
         added = library.add([(game.entry, game.origin) for game in games], touch, collection)
         if collection:
             library.collections.add(collection, known)

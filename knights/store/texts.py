@@ -109,6 +109,29 @@ class Texts:
             set_text(database, game_id, game)
             return True
 
+    def supersede(self, stale: Mapping[int, str], game: Columns) -> bool:
+        """Leaves one game in place of these imported ones, if each still has the text given.
+
+        It takes over their collections, and their fingerprints, so that they do not come back.
+        """
+        with self._store.transaction() as database:
+            unchanged = (
+                "SELECT id FROM games JOIN texts ON game = id WHERE id = ? AND kind = ? AND pgn = ?"
+            )
+            ids = [each for each in stale if self._values(unchanged, each, IMPORTED, stale[each])]
+            if not ids:
+                return False
+            kept = self.holder(game["fingerprint"]) or min(ids)
+            if kept in ids:
+                database.execute(_UPDATE, (*_listed_values(game), kept))
+                set_text(database, kept, game)
+            for twin in set(ids) - {kept}:
+                for table in ("collected", "fingerprints"):
+                    update = f"UPDATE OR IGNORE {table} SET game = ? WHERE game = ?"
+                    database.execute(update, (kept, twin))
+                database.execute("DELETE FROM games WHERE id = ?", (twin,))
+            return True
+
     def rewrite(self, games: Mapping[int, Columns], touch: int) -> None:
         """Replaces all that is known of these games."""
         with self._store.transaction() as database:

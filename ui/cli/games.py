@@ -18,6 +18,7 @@ from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _, ngettext, pgettext
 from knights.text.printable import printable
 from ui.cli import fetch
+from ui.cli.encoding import encoding_option
 
 if TYPE_CHECKING:
     from knights.library.library import Library
@@ -111,7 +112,7 @@ def list_games(limit: int | None, as_json: bool, **filters: Any) -> None:
 @command.command("import")
 @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("--quick", is_flag=True, help="List the games now; check and index them later.")
-@click.option("--encoding", metavar="NAME", help="Such as windows-1251. [default: detected]")
+@encoding_option
 @click.option("--collection", metavar="NAME", help="Also put the games in this collection.")
 def import_files(
     files: tuple[str, ...], quick: bool, encoding: str | None, collection: str | None
@@ -120,11 +121,8 @@ def import_files(
 
     FILES are PGN, FEN or EPD, compressed or not; - is standard input.
     """
-    from knights.files.textfile import check_encoding
     from ui.cli.importing import finish_indexing, import_file
 
-    if encoding is not None:
-        check_encoding(encoding)
     collection = "" if collection is None else collection_name(collection)
     complete = True
     # A power cut may cost the last batch, which importing again brings back.

@@ -8,6 +8,7 @@ from knights.library.library import Library
 from knights.text.language import _
 from knights.text.printable import printable
 from protocols.importing import check_in_parallel, index_in_parallel
+from ui.cli.encoding import offering_encoding
 from ui.cli.progress import progress_bar
 from ui.wording.library import games_in_words, import_summary, index_summary
 
@@ -24,9 +25,9 @@ def import_file(
     """Reports what was read, however it ends. True if every game could be read."""
     counts = ImportCounts()
     try:
-        with progress_bar() as show:
+        with offering_encoding(), progress_bar() as show:
             for counts in import_games(
-                library, file, name, check_in_parallel, encoding, collection
+                library, file, name, check_in_parallel, encoding, collection, correcting=True
             ):
                 for problem in (*counts.problems, *counts.notices):
                     print(printable(problem), file=sys.stderr)
@@ -35,7 +36,7 @@ def import_file(
         if counts.games:
             print(printable(import_summary(name, counts)), flush=True)
     if counts.added and encoding is None and not counts.encoding.startswith("UTF"):
-        advice = _("If names look wrong, delete those games and import them with --encoding.")
+        advice = _("If names look wrong, import the file again with --encoding to correct them.")
         print(advice, file=sys.stderr)
     return not counts.unreadable
 

@@ -10,6 +10,7 @@ import click
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _, ngettext
 from knights.text.printable import printable
+from ui.cli.encoding import encoding_option, offering_encoding
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 @click.option(
     "--seconds", type=click.FloatRange(0, 3600), default=0, help="Time for each position."
 )
-@click.option("--encoding", metavar="NAME", help="Such as windows-1251.  [default: detected]")
+@encoding_option
 @click.option(
     "--output",
     "-o",
@@ -137,7 +138,7 @@ def _review_file(
         async with reviewer:
             return await _review_all(reviewer, games, out)
 
-    with ExitStack() as files:
+    with offering_encoding(), ExitStack() as files:
         source = sys.stdin.buffer if str(file) == "-" else files.enter_context(file.open("rb"))
         name = _("standard input") if str(file) == "-" else str(file)
         text, out = TextFile(source, name, encoding), sys.stdout.buffer

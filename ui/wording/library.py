@@ -28,6 +28,9 @@ def import_summary(name: str, counts: ImportCounts) -> str:
         unreadable=counts.unreadable,
     )
     remarks = [_("read as {encoding}").format(encoding=counts.encoding)]
+    if count := counts.corrected:
+        corrected = ngettext("{count:,} game corrected", "{count:,} games corrected", count)
+        remarks.append(corrected.format(count=count))
     if counts.mended:
         remarks.append(_mended(counts.mended))
     return f"{summary} ({'; '.join(remarks)})"

@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from knights.files.mixed import MixedEncodingError
 from knights.files.textfile import TextFile, read_lines, read_text
 from knights.text.errors import KnightsError
 
@@ -81,3 +82,55 @@ def test_characters_that_cannot_be_read_are_counted():
 def test_a_file_that_is_not_text_is_refused():
     with pytest.raises(KnightsError, match="is not text"):
         whole(TextFile(io.BytesIO(b"\x03\x1c\0\0\0\x01" * 50), "x"))
+
+
+UTF8_PART = '[White "Müller, Zoë"]\n[Black "Иванов"]\n'.encode()
+
+
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n", b"\r"])
+@pytest.mark.parametrize(
+    ("data", "sound", "stray"),
+    [
+        (UTF8_PART + b"1. e4 {it\x92s} *\n", 1, 3),
+        (b'[White "M\xc3\xbcller\x92"]\n', 1, 1),
+        ('[White "Bílý"]\n'.encode("cp1250") + UTF8_PART, 2, 1),
+        ('[White "Иванов"]\n[Black "Петров"]\n'.encode() + b"{\x92}\n", 1, 3),
+        (UTF8_PART + '[White "丁立人"]\n'.encode("gbk"), 1, 3),
+        (b"\xef\xbb\xbf1. e4 *\n" + '[White "Müller"]\n'.encode("cp1252"), 1, 2),
+    ],
+)
+def test_a_file_that_is_partly_utf8_is_refused_with_its_lines(data, sound, stray, newline):
+    file = TextFile(io.BytesIO(data.replace(b"\n", newline)), "x")
+    with pytest.raises(MixedEncodingError, match=f"line {sound} is UTF-8, but line {stray} is not"):
+        whole(file)
+
+
+@pytest.mark.parametrize("encodings", [("utf-8", "cp1252"), ("cp1252", "utf-8")])
+@pytest.mark.parametrize("lines", [40_000, 900_000])  # Within the detector's sample, and past it.
+def test_nothing_of_a_large_joined_file_comes_out_garbled(encodings, lines):
+    first, second = ('[White "Müller"]\n'.encode(encoding) for encoding in encodings)
+    file, read = TextFile(io.BytesIO(first + b"1. e4 e5 *\n" * lines + second), "x"), []
+    with pytest.raises(MixedEncodingError, match=f"line {lines + 2:,} is"):
+        read.extend(block for _, blocks in file.parts() for block in blocks)
+    assert {letter for block in read for letter in set(block) if not letter.isascii()} <= {"ü"}
+
+
+def test_a_chosen_encoding_reads_a_mixed_file_and_names_the_line():
+    file = TextFile(io.BytesIO(UTF8_PART + b"{it\x92s}"), "x", "utf-8")
+    assert whole(file) == UTF8_PART.decode() + "{it\ufffds}"
+    assert "line 3 is not ({it\ufffds})" in file.warning
+
+
+def test_a_chinese_name_that_happens_to_be_utf8_mixes_nothing():
+    text = '[White "毛石"]\n[Black "丁立人"]\n{这是一步好棋}\n' * 3
+    assert "毛石".encode("gbk").decode()
+    assert whole(TextFile(io.BytesIO(text.encode("gbk")), "x")) == text
+
+
+def test_a_file_cut_off_within_a_letter_is_still_utf8():
+    assert whole(TextFile(io.BytesIO(UTF8_PART[:-4]), "x")).startswith('[White "Müller, Zoë"]')
+
+
+def test_a_book_s_remarks_may_mix_encodings(tmp_path):
+    (path := tmp_path / "book.epd").write_bytes(UTF8_PART + b"; it\x92s\n8/8\n")
+    assert list(read_lines(path))[-1] == "8/8"

@@ -135,7 +135,9 @@ def test_import_says_which_encoding_it_read_and_takes_another(tmp_path):
     assert "read as windows-1251" in knights("games", "import", path).stdout
     assert "read as koi8-r" in knights("games", "import", path, "--encoding", "koi8-r").stdout
     names = [game["white"] for game in json.loads(knights("games", "list", "--json").stdout)]
-    assert names == ["аНРБХММХЙ, лХУЮХК", "Ботвинник, Михаил"]
+    assert names == ["аНРБХММХЙ, лХУЮХК"]
+    assert "1 game corrected" in knights("games", "import", path, "--encoding", "cp1251").stdout
+    assert "Ботвинник, Михаил" in knights("games").stdout
     assert knights("games", "import", path, "--encoding", "elvish").returncode == 2
 
 
@@ -159,3 +161,16 @@ def test_listing_loads_no_chess_and_no_event_loop():
 
 def test_help_has_a_short_flag():
     assert "--search" in knights("games", "list", "-h").stdout
+
+
+@pytest.mark.parametrize("command", [("games", "import"), ("review", *QUICK)])
+def test_a_stray_byte_among_utf8_accents_garbles_no_name(tmp_path, command):
+    path = tmp_path / "club.pgn"
+    path.write_bytes(SCHOLAR.encode().replace(b"Eyeing", b"It\x92s") + DRAWN.encode())
+    refused = knights(*command, path)
+    assert refused.returncode == 1
+    assert "line 3 is UTF-8, but line 7 is not" in refused.stderr and "--encoding" in refused.stderr
+    assert refused.stdout + knights("games", "export").stdout == ""
+    read = knights(*command, path, "--encoding", "utf-8")
+    assert read.returncode == 0
+    assert "Müller, Zoë" in read.stdout + knights("games", "export").stdout

@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
 
+from knights.files.mixed import MixedEncodingError
 from knights.files.replace import replacing
 from knights.library.export import export_games
 from knights.library.importer import import_games
@@ -41,7 +42,11 @@ Job = Callable[[], Generator[Report, None, None]]
 
 def import_file(path: Path, encoding: str | None, collection: str) -> Generator[Report, None, None]:
     with path.open("rb") as file:
-        yield from _import(file, path.name, path.stat().st_size, encoding, collection)
+        try:
+            yield from _import(file, path.name, path.stat().st_size, encoding, collection)
+        except MixedEncodingError as error:
+            advice = tr("To read it all in one, choose the encoding in the menu beside Export.")
+            raise KnightsError(f"{error} {advice}") from error
 
 
 def import_text(text: str) -> Generator[Report, None, None]:
@@ -55,7 +60,9 @@ def _import(
     from protocols.importing import check_in_parallel  # Here, off the window's thread.
 
     with _own_library() as library:
-        for counts in import_games(library, file, name, check_in_parallel, encoding, collection):
+        for counts in import_games(
+            library, file, name, check_in_parallel, encoding, collection, correcting=True
+        ):
             problems = (*counts.problems, *counts.notices)
             yield Report(import_summary(name, counts), counts.bytes_read / (size or 1), problems)
 
