@@ -1,5 +1,6 @@
 """The entry point: runs the command, and turns errors into messages."""
 
+import gc
 import io
 import logging
 import os
@@ -31,12 +32,14 @@ def main() -> None:
 
 def _dispatch(arguments: list[str]) -> None:
     if not arguments and "_KNIGHTS_COMPLETE" not in os.environ:
+        gc.disable()  # The window's imports begin here. It collects again once it is open.
         from protocols.system import has_display
 
         if has_display():
             from ui.qt.app import run_window  # Without Click, the window opens sooner.
 
             sys.exit(run_window())
+        gc.enable()
     from ui.cli.commands import root
 
     root(prog_name="knights")

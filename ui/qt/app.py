@@ -39,7 +39,8 @@ def run_window_on(kind: type[P], prepare: Callable[[P], object]) -> int:
     gc.disable()  # Starting makes many objects and little garbage, so collecting only delays it.
     from ui.qt.window import MainWindow
 
-    app = QApplication(["knights"])
+    # `setStyle` would do, but it makes Python enums of QStyle's 400 constants.
+    app = QApplication(["knights", "-style", "Fusion"])
     app.setApplicationDisplayName("Knights")
     app.setDesktopFileName("knights-chess")
     app.setQuitOnLastWindowClosed(False)  # Games are stored and engines ended first.

@@ -71,7 +71,7 @@ def _pixmap(name: str, color: str, size: int, ratio: float, gap: int) -> QPixmap
     with QPainter(image) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(image.rect(), QColor(color))
-    return QPixmap.fromImage(image)
+    return QPixmap.fromImage(image).copy()  # As in `render_svg`.
 
 
 @cache
@@ -91,7 +91,7 @@ def render_svg(body: str, grid: int, size: float, ratio: float) -> QPixmap:
     with QPainter(pixmap) as painter:
         QSvgRenderer(f'<svg viewBox="0 0 {grid} {grid}">{body}</svg>'.encode()).render(painter)
     pixmap.setDevicePixelRatio(ratio)
-    return pixmap
+    return pixmap.copy()  # What has been painted on keeps its paint engine, which is 25 KB.
 
 
 def blank_pixmap(size: float, ratio: float) -> QPixmap:

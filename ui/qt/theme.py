@@ -1,9 +1,8 @@
 """The light and dark colours, and their way into Qt's palette and style sheet."""
 
-from dataclasses import asdict, dataclass
 from pathlib import Path
 from string import Template
-from typing import cast
+from typing import NamedTuple, cast
 
 from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QColor, QPalette, QStyleHints
@@ -14,8 +13,7 @@ SMALLEST_FONT = 10  # points
 SCALES = ((2400, 1300, 1.5), (1800, 960, 1.3), (1500, 840, 1.15))  # from this width and height
 
 
-@dataclass(frozen=True)
-class Colors:
+class Colors(NamedTuple):
     window: str
     card: str
     raised: str
@@ -92,14 +90,23 @@ def apply_theme(theme: str, text_scale: float = 1) -> None:
         return
     font = app.font()
     if app.property("theme") is None:
-        app.setStyle("Fusion")
         app.setProperty("points", max(font.pointSizeF(), SMALLEST_FONT))
     font.setPointSizeF(app.property("points") * text_scale)
     app.setFont(font)
     app.setProperty("theme", theme)
     app.setProperty("scale", text_scale)
     app.setPalette(_palette(colors()))
-    app.setStyleSheet(_style_sheet(colors(), font.pointSizeF()))
+    if app.styleSheet():
+        apply_style_sheet()
+
+
+def apply_style_sheet() -> None:
+    """Once, before the first widget is shown. `apply_theme` keeps it up to date from then on.
+
+    Under a style sheet each change of parent restyles a widget, so building is quicker without.
+    """
+    app = application()
+    app.setStyleSheet(_style_sheet(colors(), app.font().pointSizeF()))
 
 
 def _palette(shades: Colors) -> QPalette:
@@ -122,4 +129,4 @@ def _style_sheet(shades: Colors, points: float) -> str:
     scales = {"small": 0.88, "moves": 1.08, "large": 1.15, "title": 1.6, "clock": 2.4}
     sizes = {name: f"{points * scale:.1f}pt" for name, scale in scales.items()}
     sheet = Template((ART / "window.qss").read_text("utf-8"))
-    return sheet.substitute(asdict(shades), art=ART.as_posix(), **sizes)
+    return sheet.substitute(shades._asdict(), art=ART.as_posix(), **sizes)

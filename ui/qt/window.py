@@ -38,7 +38,7 @@ from ui.qt import sounds
 from ui.qt.pages import Page, entries
 from ui.qt.rail import Rail
 from ui.qt.tab_order import move_focus
-from ui.qt.theme import ART, apply_theme, scale_for, style_hints
+from ui.qt.theme import ART, application, apply_style_sheet, apply_theme, scale_for, style_hints
 from ui.qt.toast import Toast
 from ui.qt.translation import sentence, tr, translate_qt
 from ui.qt.widgets import add_shortcut, column, row
@@ -287,6 +287,11 @@ class MainWindow(QWidget):
             self.import_files(files)
         else:
             self.paste(data.text())
+
+    def setVisible(self, visible: bool) -> None:
+        if visible and not application().styleSheet():
+            apply_style_sheet()
+        super().setVisible(visible)
 
     def focusNextPrevChild(self, next: bool) -> bool:
         return move_focus(self, next)

@@ -39,7 +39,7 @@ def test_a_game_is_played_in_german_and_copied_in_english(german):
     assert view.entry.placeholderText() == "'Td5' ist hier nicht möglich"
     play("sc6", "Dh5", "Nf6", "Dxf7")
     assert view.status.headline.text() == "1–0  Weiß gewinnt durch Schachmatt"
-    moves = view.moves.model()
+    moves = view.moves.table.model()
     assert [moves.index(line, 1).data() for line in range(4)] == ["e4", "Lc4", "Dh5", "Dxf7#"]
     keys("Ctrl+C")
     assert "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#" in clipboard().text()

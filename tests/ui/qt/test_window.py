@@ -221,7 +221,9 @@ def test_a_notice_covers_no_control_and_goes_with_its_page(window, words, error)
 
 def test_text_grows_with_the_window_and_shrinks_again(window):
     view = window.open_page("play").view
-    texts = (view.status.headline, view.moves, view.top.name, view.entry, window.tabs["play"])
+    drag(view.board, "e2", "e4")
+    moves = view.moves.table
+    texts = (view.status.headline, moves, view.top.name, view.entry, window.tabs["play"])
 
     def sizes(width, height):
         window.resize(width, height)

@@ -1,7 +1,7 @@
 """What a person may do in a position. The board asks; python-chess knows."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import chess
 from chess.variant import SuicideBoard
@@ -11,8 +11,7 @@ from ui.qt.board.pockets import IN_SLOT, move_between, pocket_counts
 PROMOTIONS = (chess.QUEEN, chess.KNIGHT, chess.ROOK, chess.BISHOP)
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(NamedTuple):
     position: chess.Board
     movable: Collection[chess.Color] = ()
     premoves: bool = True

@@ -1,6 +1,6 @@
 """Between squares and pixels. Where there are pockets, their slots stand right of the board."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import chess
 from PyQt6.QtCore import QPointF, QRectF, QSize
@@ -11,8 +11,7 @@ SLOT = 0.78  # squares
 WITH_POCKETS = 8.9  # squares across
 
 
-@dataclass(frozen=True)
-class Geometry:
+class Geometry(NamedTuple):
     cell: float  # a square's side, in logical pixels
     ratio: float
     orientation: chess.Color

@@ -1,6 +1,7 @@
 """What a variant adds to the picture of a position."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import chess
 from chess.variant import AtomicBoard, ThreeCheckBoard
@@ -10,11 +11,10 @@ from knights.game.variant import variant_of
 CHECKS_TO_WIN = 3
 
 
-@dataclass(frozen=True)
-class VariantMarks:
+class VariantMarks(NamedTuple):
     goal: chess.Bitboard = chess.BB_EMPTY
     explosion: chess.Square | None = None  # the centre of the last move's
-    checks: dict[chess.Square, int] = field(default_factory=dict)  # suffered, by the king's square
+    checks: Mapping[chess.Square, int] = {}  # suffered, by the king's square
 
     @classmethod
     def of(cls, board: chess.Board) -> "VariantMarks":

@@ -43,12 +43,8 @@ class BoardWidget(QWidget):
         self._pointer = Pointer(self)
         self._dropped_on: chess.Square | None = None
         self._wheel = 0
+        self._slide: QVariantAnimation | None = None
 
-        self._slide = QVariantAnimation(self)
-        self._slide.setStartValue(0.0)
-        self._slide.setEndValue(1.0)
-        self._slide.setEasingCurve(QEasingCurve.Type.InOutQuad)
-        self._slide.valueChanged.connect(self._advance)
         # A premove waits until whoever showed the position has finished announcing it.
         self._premove_due = QTimer(self)
         self._premove_due.setSingleShot(True)
@@ -226,12 +222,22 @@ class BoardWidget(QWidget):
         if dropped is not None:  # The hand has already carried that piece.
             motion.slides.pop(dropped, None)
             motion.fading.pop(dropped, None)
-        self._slide.stop()
+        if self._slide:
+            self._slide.stop()
         self.motion = Motion()
         if settings_around(self).animation and self.isVisible():
+            self._slide = self._slide or self._new_slide()
             self._slide.setDuration(EXPLOSION_MS if motion.exploding else SLIDE_MS)
             self._slide.start()
             self.motion = motion
+
+    def _new_slide(self) -> QVariantAnimation:
+        slide = QVariantAnimation(self)
+        slide.setStartValue(0.0)
+        slide.setEndValue(1.0)
+        slide.setEasingCurve(QEasingCurve.Type.InOutQuad)
+        slide.valueChanged.connect(self._advance)
+        return slide
 
     def _advance(self, progress: float) -> None:
         motion, grid = self.motion, self.grid

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import cached_property
 
 import chess
 from PyQt6.QtCore import Qt, QTimer
@@ -24,30 +25,40 @@ class StatusPanel(QWidget):
         super().__init__()
         self.headline = label(wrap=True)
         self.note = label(role="muted", wrap=True)
-        self.fault = QPlainTextEdit()  # It scrolls: an engine's last words may be many.
-        self.fault.setReadOnly(True)
-        self.fault.setTabChangesFocus(True)
-        self.fault.setFixedHeight(FAULT_HEIGHT)
-        self.fault.setAccessibleName(tr("What went wrong"))
-        set_role(self.fault, "fault")
+        self._fault_shown = False
         self.resume = Button(tr("Resume"), role="primary", on_click=lambda: ask(Action.RESUME))
         self.rematch = Button(tr("Rematch"), role="primary", on_click=lambda: ask(Action.REMATCH))
         self.review = Button(tr("Review"), on_click=lambda: analyse(True))
         self.analyse = Button(tr("Analyse"), on_click=lambda: analyse(False))
         self.buttons = row(self.resume, self.rematch, self.review, self.analyse)
         words = column(self.headline, self.note, spacing=2)
-        self.setLayout(column(words, self.fault, self.buttons, margin=4))
+        self._layout = column(words, self.buttons, margin=4)
+        self.setLayout(self._layout)
         for each in (self.headline, self.note):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stale = QTimer(self)
         self._stale.setSingleShot(True)
         self._stale.timeout.connect(lambda: self.say(""))
         self.say("")
-        self.show_fault("")
+
+    @cached_property
+    def fault(self) -> QPlainTextEdit:
+        """It scrolls: an engine's last words may be many. Most games do without it."""
+        box = QPlainTextEdit()
+        box.setReadOnly(True)
+        box.setTabChangesFocus(True)
+        box.setFixedHeight(FAULT_HEIGHT)
+        box.setAccessibleName(tr("What went wrong"))
+        set_role(box, "fault")
+        box.hide()
+        self._layout.insertWidget(1, box)
+        return box
 
     def show_fault(self, message: str) -> None:
-        self.fault.setPlainText(message)
-        self.fault.setVisible(bool(message))
+        if message or self._fault_shown:
+            self._fault_shown = bool(message)
+            self.fault.setPlainText(message)
+            self.fault.setVisible(self._fault_shown)
 
     def say(self, note: str, role: str = "muted", speaker: object = None) -> None:
         self._speaker = speaker

@@ -37,6 +37,7 @@ PAUSED = object()  # The speaker of a note that holds until play goes on.
 
 class GameView(QWidget, Observer):
     changed = pyqtSignal()  # The game, or the position shown, is different.
+    resume_wanted = pyqtSignal()  # Resume's key, when the Manager has no paused game.
 
     def __init__(self, shell: Shell) -> None:
         super().__init__()
@@ -220,6 +221,8 @@ class GameView(QWidget, Observer):
             if self.manager and not self.manager.why_not(action):
                 self.ask(action)
                 return
+        if keys == KEYS[Action.RESUME]:
+            self.resume_wanted.emit()
 
     def _call_back(self, words: str) -> None:
         """Reaches a player who is on another page, or in another program."""

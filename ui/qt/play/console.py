@@ -1,20 +1,21 @@
 """What Knights and the engines say to each other."""
 
 from collections import deque
+from functools import cached_property
 
 from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QFontDatabase, QShowEvent, QTextCursor
-from PyQt6.QtWidgets import QPlainTextEdit
+from PyQt6.QtWidgets import QPlainTextEdit, QWidget
 
 from ui.qt.translation import tr
-from ui.qt.widgets import set_role
+from ui.qt.widgets import column, set_role
 
 LINES_KEPT = 1_000
 LONGEST_LINE = 300
 FLUSH_MS = 100
 
 
-class Console(QPlainTextEdit):
+class Console(QWidget):
     """Lines wait in a bounded queue, so an engine that floods cannot hold up the window."""
 
     def __init__(self) -> None:
@@ -23,16 +24,24 @@ class Console(QPlainTextEdit):
         self._flush = QTimer(self)
         self._flush.setSingleShot(True)
         self._flush.timeout.connect(self._write)
-        set_role(self, "console")
-        self.setReadOnly(True)
-        self.setTabChangesFocus(True)
-        self.setMaximumBlockCount(LINES_KEPT)
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.setMinimumHeight(40)
-        self.setMaximumHeight(116)
-        self.setAccessibleName(tr("Engine console"))
-        self.setPlaceholderText(tr("No engine has spoken yet."))
         self.hide()
+
+    @cached_property
+    def transcript(self) -> QPlainTextEdit:
+        """Made when it is first shown, for the launch's sake."""
+        box = QPlainTextEdit()
+        set_role(box, "console")
+        box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        box.setReadOnly(True)
+        box.setTabChangesFocus(True)
+        box.setMaximumBlockCount(LINES_KEPT)
+        box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        box.setMinimumHeight(40)
+        box.setMaximumHeight(116)
+        box.setAccessibleName(tr("Engine console"))
+        box.setPlaceholderText(tr("No engine has spoken yet."))
+        self.setLayout(column(box))
+        return box
 
     def hear(self, speaker: str, line: str) -> None:
         self._waiting.append(speaker + line[:LONGEST_LINE])
@@ -40,15 +49,14 @@ class Console(QPlainTextEdit):
             self._flush.start(FLUSH_MS)
 
     def showEvent(self, event: QShowEvent | None) -> None:
-        """Finding the font is left until now, for the launch's sake."""
-        self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        super().showEvent(event)
+        self.transcript.show()
         self._flush.start(0)
 
     def _write(self) -> None:
+        box = self.transcript
         if self._waiting:
-            self.appendPlainText("\n".join(self._waiting))
+            box.appendPlainText("\n".join(self._waiting))
             self._waiting.clear()
-        if not (self.hasFocus() or self.underMouse()):  # Otherwise somebody is reading.
-            self.moveCursor(QTextCursor.MoveOperation.End)
-            self.moveCursor(QTextCursor.MoveOperation.StartOfBlock)
+        if not (box.hasFocus() or box.underMouse()):  # Otherwise somebody is reading.
+            box.moveCursor(QTextCursor.MoveOperation.End)
+            box.moveCursor(QTextCursor.MoveOperation.StartOfBlock)

@@ -64,6 +64,7 @@ class PlayPage(Page):
         for button in (self.hint.button, self.console_button, self.new_button):
             view.footer.addWidget(button)
         view.changed.connect(self._show_adjournment)
+        view.resume_wanted.connect(self._take_up)
         self.take_up.hide()
         shell.guard_changed.connect(self._follow_guard)
         self._follow_guard()
@@ -251,6 +252,6 @@ class PlayPage(Page):
         self.take_up.setVisible(self._adjourned())
 
     def _take_up(self) -> None:
-        if self.table and self.table.id is not None:
+        if self._adjourned() and self.table and self.table.id is not None:
             self.resume(self.table.id)
             self.view.ask(Action.RESUME)

@@ -72,8 +72,8 @@ def test_looking_back_changes_nothing_and_a_new_move_returns_to_the_game(view):
     drag(view.board, "d2", "d4")
     keys("Home")
     assert view.fen() == chess.STARTING_FEN
-    cell = view.moves.visualRect(view.moves.model().index(0, 1))
-    QTest.mouseClick(view.moves.viewport(), LEFT, pos=cell.center())
+    cell = view.moves.table.visualRect(view.moves.table.model().index(0, 1))
+    QTest.mouseClick(view.moves.table.viewport(), LEFT, pos=cell.center())
     assert view.position.peek().uci() == "e2e4"
     play(manager, "Nc6")
     assert view.fen() == manager.game.board.fen()
@@ -82,7 +82,7 @@ def test_looking_back_changes_nothing_and_a_new_move_returns_to_the_game(view):
 
 def test_the_move_list_starts_where_the_position_does(view):
     seat(view, "Kd8 Kd1", Terms("4k3/7p/8/8/8/8/7P/4K3 b - - 0 31"))
-    model = view.moves.model()
+    model = view.moves.table.model()
     rows = [[model.index(row, column).data() for column in range(3)] for row in range(2)]
     assert rows == [["31", "", "Kd8"], ["32", "Kd1", ""]]
 
@@ -91,9 +91,9 @@ def test_a_long_game_keeps_its_last_move_in_view(view):
     pawns = [f"{file}{rank}" for ranks in ("36", "45") for file in "abcdefgh" for rank in ranks]
     seat(view, " ".join(pawns))
     view.manager.offer(Action.DRAW, view.manager.seats[chess.BLACK])
-    last = view.moves.model().index(15, 2)
+    last = view.moves.table.model().index(15, 2)
     QApplication.processEvents()
-    assert view.moves.viewport().rect().contains(view.moves.visualRect(last).center())
+    assert view.moves.table.viewport().rect().contains(view.moves.table.visualRect(last).center())
 
 
 @pytest.mark.parametrize(

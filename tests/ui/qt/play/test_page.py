@@ -287,10 +287,10 @@ def test_the_console_shows_what_was_said_before_it_opened(page):
     new_game(page)
     play(page, "e2", "e4")
     press(page.console_button)
-    until(lambda: "> usermove e2e4" in page.console.toPlainText())
-    assert "< move " in page.console.toPlainText()
+    until(lambda: "> usermove e2e4" in page.console.transcript.toPlainText())
+    assert "< move " in page.console.transcript.toPlainText()
     assert not page.thinking.isVisible()
-    page.console.setFocus()
+    page.console.transcript.setFocus()
     keys("Ctrl+A", "Ctrl+C")
     assert clipboard().text().startswith("> xboard")
 
@@ -313,6 +313,19 @@ def test_a_spectator_sees_thinking_and_can_pause_undo_and_adjourn(page):
     press(page.take_up)
     until(lambda: len(plies(page)) > count)
     assert page.table.id == stored
+
+
+def test_the_key_that_resumes_takes_up_an_adjourned_game_but_no_finished_one(page):
+    play(page, "e2", "e4")
+    stored = page.table.id
+    keys("Ctrl+J")
+    assert page.take_up.isVisible()
+    keys("Ctrl+P")
+    manager = page.view.manager
+    assert page.table.id == stored and not (manager.game.result or manager.paused)
+    keys("Ctrl+R", "Alt+Y", "Ctrl+P")
+    assert page.view.manager is manager and manager.game.result.played_out
+    assert not page.shell.toast.isVisible()
 
 
 def test_a_move_waits_for_a_locked_store_and_the_board_takes_no_second(page):

@@ -73,7 +73,7 @@ def test_the_form_is_built_from_the_engines_options_and_they_reach_it(window):
     window.change_settings(opponent="stockfish", book="none")
     play = window.open_page("play")
     press(play.console_button)
-    until(lambda: "setoption name Hash value 8" in play.console.toPlainText())
+    until(lambda: "setoption name Hash value 8" in play.console.transcript.toPlainText())
     assert play.table.engines[chess.BLACK].spec.aim == window.settings.rating
 
     window.open_page("settings")
