@@ -1,22 +1,39 @@
-"""The FEN that goes out with every move. python-chess's took a fifth of the move's time."""
+"""A position as text, as it goes out with every move. python-chess's took a fifth of its time."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
+from operator import itemgetter
 
 import chess
+
+_LETTERS = bytes.maketrans(b"0123456789abcde", b"-pnbrqk??PNBRQK")  # By piece type, + 8 for White.
+_RANKS = itemgetter(*(slice(start, start + 8) for start in range(56, -1, -8)))
+_GAP = re.compile("-+")
+
+
+def ranks_of(board: chess.Board) -> tuple[str, ...]:
+    """The eighth first, with a dash for each empty square."""
+    # Read as hexadecimal, a mask's binary digits give each square a digit of its own.
+    digits = (
+        int(f"{board.pawns | board.bishops | board.queens:b}", 16)
+        | int(f"{board.knights | board.bishops | board.kings:b}", 16) << 1
+        | int(f"{board.rooks | board.queens | board.kings:b}", 16) << 2
+        | int(f"{board.occupied_co[chess.WHITE]:b}", 16) << 3
+    )
+    ranks: tuple[str, ...] = _RANKS((b"%064x" % digits).translate(_LETTERS)[::-1].decode())
+    return ranks
+
+
+def castling_of(board: chess.Board) -> str:
+    return board.castling_xfen() if board.chess960 else _corners(board.clean_castling_rights())
 
 
 def quick_fen(board: chess.Board) -> str:
     """As `board.fen(en_passant="fen")` for the pieces on the board."""
-    masks = (
-        board.occupied_co[chess.WHITE],
-        *(board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings),
-    )
-    placement = "/".join(map(_rank, *(mask.to_bytes(8, "big") for mask in masks)))
-    castling = board.castling_xfen() if board.chess960 else _corners(board.clean_castling_rights())
+    placement = _GAP.sub(lambda gap: str(len(gap[0])), "/".join(ranks_of(board)))
     passant = "-" if board.ep_square is None else chess.SQUARE_NAMES[board.ep_square]
     return (
-        f"{placement} {'w' if board.turn else 'b'} {castling} {passant}"
+        f"{placement} {'w' if board.turn else 'b'} {castling_of(board)} {passant}"
         f" {board.halfmove_clock} {board.fullmove_number}"
     )
 
@@ -25,13 +42,3 @@ def quick_fen(board: chess.Board) -> str:
 def _corners(rooks: chess.Bitboard) -> str:
     corners = zip("KQkq", (chess.BB_H1, chess.BB_A1, chess.BB_H8, chess.BB_A8), strict=True)
     return "".join(letter for letter, corner in corners if rooks & corner) or "-"
-
-
-@lru_cache(maxsize=16384)  # A move changes two ranks at most.
-def _rank(white: int, *by_piece: int) -> str:
-    """Each argument has a bit for each file."""
-    squares = ["-"] * 8
-    for letter, files in zip("pnbrqk", by_piece, strict=True):
-        for file in chess.scan_forward(files):
-            squares[file] = letter.upper() if white >> file & 1 else letter
-    return re.sub("-+", lambda gap: str(len(gap[0])), "".join(squares))

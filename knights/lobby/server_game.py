@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from chess import BLACK, WHITE, Color, Move
@@ -74,7 +75,9 @@ class ServerGame(Observer):
             (black.key, white.key), resumed, fixture, rated_as
         )
         self.started = datetime.fromisoformat(resumed.started) if resumed else datetime.now(UTC)
-        self.fen = ""  # Worked out once for each position, however many are shown it.
+        # What a door has written of this position, which is then not written for each viewer.
+        self.written: dict[object, tuple[str, ...]] = {}
+        self._fen = ""
         self._services = services
         self._ended = ended
         self._shown_offers: set[Offer] = set()
@@ -94,6 +97,13 @@ class ServerGame(Observer):
             arbiter=_ServerArbiter(self),
         )
         self.manager.watch(self)
+        with suppress(KnightsError):  # The first move tries again, and reports it.
+            self.recorder(self.manager)
+
+    @property
+    def fen(self) -> str:
+        self._fen = self._fen or quick_fen(self.game.board)
+        return self._fen
 
     @property
     def audience(self) -> list[Participant]:
@@ -274,7 +284,8 @@ class ServerGame(Observer):
         self._ended(self, result)
 
     def _note_position(self) -> None:
-        self.fen = quick_fen(self.game.board)
+        self._fen = ""
+        self.written.clear()
         if self._idle:
             self._idle.restart()
         if self.moved:

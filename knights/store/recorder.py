@@ -7,7 +7,7 @@ from typing import Any
 
 from chess import BLACK, WHITE
 
-from knights.game import Ply
+from knights.game import Game, Ply
 from knights.game.result import Ending, Result
 from knights.manager import Manager
 from knights.store.database import PATIENCE
@@ -50,6 +50,10 @@ class Recorder:
         self._result: Result | None = None
         self._times: tuple[float, ...] = ()
 
+    def worth_storing(self, game: Game) -> bool:
+        """Whether a new game is to enter the store as it now stands."""
+        return bool(game.plies or (game.result and game.result.ending is not Ending.ABORTED))
+
     def created(self, game_id: int) -> None:
         """Called before a new game becomes visible to other programs."""
 
@@ -57,7 +61,7 @@ class Recorder:
         """Raises `BusyError` at once if the store is locked, unless this is the last chance."""
         game = manager.game
         plies, result = game.plies, game.result
-        if self.id is None and not plies and (not result or result.ending is Ending.ABORTED):
+        if self.id is None and not self.worth_storing(game):
             return
         kept = min(len(plies), len(self._stored))
         while kept and plies[kept - 1] is not self._stored[kept - 1]:

@@ -12,7 +12,7 @@ from chess import COLORS, Color
 
 from knights.store.migrations import Migration, Schema
 from knights.store.recorder import Recorder
-from knights.store.server_recorder import KIND, ServerRecorder, ServerStore
+from knights.store.server_recorder import KIND, ONLY_SEATED, ServerRecorder, ServerStore
 from knights.store.store import Store, StoredGame
 from knights.tournament.tournament import (
     Act,
@@ -118,6 +118,7 @@ class Records:
 
     def __init__(self, path: Path) -> None:
         self.store = ServerStore(path, SERVER)
+        self.store.delete_only_seated()
         self._adjourned: dict[str, dict[int, Adjourned]] = {}  # By handle, in lower case.
         query = "SELECT id, white, black, seating FROM games WHERE unfinished AND kind = ?"
         for game, white, black, seating in self._read(query, KIND):
@@ -285,8 +286,9 @@ def open_for_reading(path: Path) -> Store:
 
 def game_ids(store: Store) -> list[int]:
     """Oldest first."""
+    query = f"SELECT id FROM games WHERE NOT ({ONLY_SEATED}) ORDER BY id"
     with store.failing_as("read"):
-        return [row["id"] for row in store.database.execute("SELECT id FROM games ORDER BY id")]
+        return [row["id"] for row in store.database.execute(query)]
 
 
 def fixture_scores(store: Store) -> dict[int, str]:

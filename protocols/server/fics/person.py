@@ -27,6 +27,7 @@ from protocols.fics.wire.login import Logout
 from protocols.fics.wire.write import seeking_line
 from protocols.server.fics import views
 from protocols.server.fics.lag import LagMeter
+from protocols.server.fics.quick_board import board_after_move
 
 if TYPE_CHECKING:
     from protocols.server.fics.session import ServerSession
@@ -163,10 +164,13 @@ class Person(Player):
             self.session.ping()
 
     def on_move(self, server_game: ServerGame) -> None:
-        line = views.board_after_move(server_game, self, "ms" in self.settings)
-        self.send(line, *views.holdings(server_game))
+        line = board_after_move(server_game, server_game.color_of(self), "ms" in self.settings)
+        self.session.send_line(line)
+        if holdings := views.holdings(server_game):
+            self.send(*holdings)
 
-    on_takeback = on_move
+    def on_takeback(self, server_game: ServerGame) -> None:
+        self.send(*views.board(server_game, self))
 
     def on_refusal(self, server_game: ServerGame, move: Move, reason: str) -> None:
         why = "" if reason is MoveRefusal.ILLEGAL else f" {reason.capitalize()}."

@@ -112,6 +112,10 @@ class ServerSession:
         self._news += self._lines(messages)
         self._flush_soon()
 
+    def send_line(self, line: str) -> None:
+        self._news.append(line)
+        self._flush_soon()
+
     def ping(self) -> None:
         self._pings += 1
         self._flush_soon()

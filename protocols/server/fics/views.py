@@ -3,7 +3,6 @@
 import math
 import re
 from datetime import UTC, datetime
-from functools import lru_cache
 
 from chess import BLACK, STARTING_BOARD_FEN, WHITE, Board, Color
 from chess.variant import CrazyhouseBoard
@@ -21,7 +20,7 @@ from knights.offers import Action
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.variants import category_of
-from protocols.fics.wire.write_board import BoardParts, board_parts, line_for, verbose_move
+from protocols.fics.wire.write_board import verbose_move
 
 OFFER_KINDS = {
     Action.DRAW: "draw",
@@ -139,13 +138,6 @@ def board(server_game: ServerGame, viewer: Participant) -> list[m.Message]:
     return [shown, *holdings(server_game)]
 
 
-def board_after_move(server_game: ServerGame, viewer: Participant, milliseconds: bool) -> str:
-    """The line for `board`, most of which is written once for the whole audience."""
-    game, color = server_game.game, server_game.color_of(viewer)
-    parts = _shared_parts(server_game, len(game.plies), game.takebacks, milliseconds)
-    return line_for(parts, _relation(server_game, color), color == BLACK)
-
-
 def holdings(server_game: ServerGame) -> list[m.Message]:
     position = server_game.game.board
     if not isinstance(position, CrazyhouseBoard):
@@ -160,11 +152,6 @@ def full_position(number: int, position: Board, conditions: Conditions) -> list[
         return []
     odds = (conditions.clock, conditions.odds) if conditions.odds else ()
     return [m.FullPosition(number, position.fen(), odds)]
-
-
-@lru_cache(maxsize=2)
-def _shared_parts(server_game: ServerGame, plies: int, takebacks: int, ms: bool) -> BoardParts:
-    return board_parts(_board(server_game), ms)
 
 
 def _relation(server_game: ServerGame, color: Color | None) -> m.Relation:
@@ -189,12 +176,12 @@ def _board(server_game: ServerGame) -> m.Style12:
         len(game.plies),
         verbose_move(last.move, last.san) if last else None,
         last.spent if last else 0.0,
-        _san(last.san) if last else None,
+        fics_san(last.san) if last else None,
         ticking=timed and server_game.clocks_run and not manager.paused,
     )
 
 
-def _san(san: str) -> str:
+def fics_san(san: str) -> str:
     """FICS names a dropped pawn, which python-chess does not."""
     return f"P{san}" if san[0] == "@" else san
 
@@ -247,7 +234,7 @@ def move_list(
         lines += [_start_board(start, number, white, black, conditions), ""]
     lines += [f"Move  {white:23} {black}", f"----  {'-' * 21}   {'-' * 21}"]
     halves: list[tuple[str | None, float | None]] = [(None, None)] * (start.turn == BLACK)
-    halves += [*((_san(ply.san), ply.spent) for ply in game.plies), (None, None)]
+    halves += [*((fics_san(ply.san), ply.spent) for ply in game.plies), (None, None)]
     for row, (first, second) in enumerate(zip(halves[::2], halves[1::2], strict=False)):
         if first[0] or second[0]:
             lines.append(listing.ListRow(start.fullmove_number + row, *first, *second))

@@ -1,10 +1,14 @@
 import re
+import sqlite3
+from contextlib import closing
 
 import chess
 import pytest
 
+from knights.lobby.scoresheets import server_pgn
 from protocols.fics import timeseal
 from protocols.server.fics import lag
+from protocols.server.server import DATABASE
 from tests.doubles.server import begin, boards, play
 
 
@@ -232,3 +236,27 @@ def test_lag_credit_is_capped_for_the_whole_game():
         meter.answered(timeseal.STAMP_MODULUS - 1)
         total += meter.credit(1, 5.0)
     assert total == lag.MOST_PER_GAME
+
+
+async def test_a_game_that_is_aborted_unplayed_leaves_no_record(club):
+    ann, bob = await club.guest("Ann"), await club.guest("Bob")
+    await begin(ann, bob, "Bob")
+    store = club.lobby.records.store
+    assert not list(server_pgn(store.path))
+    await ann.ask("abort")
+    assert store.last_played("server") is None
+
+
+async def test_a_game_that_was_only_seated_is_gone_after_a_kill(club, tmp_path):
+    coach, ann, bob = [await club.guest(name) for name in ("Coach", "Ann", "Bob")]
+    await begin(coach, await club.guest("Eve"), "Eve")
+    await ann.ask("tournament create Cup players 2", "tournament join")
+    bob.send("tournament join")
+    await bob.until("Creating")
+    (tmp_path / "killed").mkdir()
+    with closing(sqlite3.connect(tmp_path / "killed" / DATABASE)) as copy:
+        club.lobby.records.store.database.backup(copy)
+    await club.restart(folder=tmp_path / "killed")
+    assert club.lobby.records.store.last_played("server") is None
+    ann, bob = await club.guest("Ann"), await club.guest("Bob")
+    await bob.until("Creating")

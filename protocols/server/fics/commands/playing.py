@@ -4,6 +4,7 @@ import chess
 
 from knights.lobby.names import Refusal
 from knights.lobby.player import Challenge, ChallengeOutcome
+from knights.lobby.quick_move import quick_move
 from knights.offers import Action, Offer
 from knights.pgn.move_input import MoveError, MoveProblem, read_move
 from protocols.fics.wire import messages as m
@@ -35,7 +36,7 @@ def _play(person: Person, text: str, claim: bool) -> Reply:
     if server_game.color_of(person) != board.turn:
         return [m.MoveRefused("It is not your move.")]
     try:
-        move = read_move(board, text, promotion=person.promotion)
+        move = quick_move(board, text) or read_move(board, text, promotion=person.promotion)
     except MoveError as error:
         kind = "Ambiguous" if error.problem is MoveProblem.AMBIGUOUS else "Illegal"
         return [m.MoveRefused(f"{kind} move ({echo(text)})."), *views.board(server_game, person)]
