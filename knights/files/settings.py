@@ -5,7 +5,7 @@ from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 from knights.files.folders import config_folder
 from knights.strength import FULL_STRENGTH, LEAST_RATING, MOST_RATING, rating_of_level
@@ -206,43 +206,39 @@ def _checked(key: str, value: Any) -> Any:
     if key in RANGES:
         return _within(key, value, RANGES[key][0], RANGES[key][-1])
     if key in CHOICES:
-        message = _("{key} must be one of {choices}, not {value}")
-        problem = message.format(key=key, choices=", ".join(CHOICES[key]), value=repr(value))
-        return _convert(value.strip().lower(), Literal[CHOICES[key]], problem)
+        if (choice := value.strip().lower()) not in CHOICES[key]:
+            message = _("{key} must be one of {choices}, not {value}")
+            choices = ", ".join(CHOICES[key])
+            raise ValueError(message.format(key=key, choices=choices, value=repr(value)))
+        return choice
     return value
 
 
-def _within(key: str, value: int, low: int, high: int) -> Any:
-    from msgspec import Meta
-
-    message = _("{key} must be from {low} to {high}, not {value}")
-    problem = message.format(key=key, low=low, high=high, value=value)
-    return _convert(value, Annotated[int, Meta(ge=low, le=high)], problem)
+def _within(key: str, value: int, low: int, high: int) -> int:
+    if not low <= value <= high:
+        message = _("{key} must be from {low} to {high}, not {value}")
+        raise ValueError(message.format(key=key, low=low, high=high, value=value))
+    return value
 
 
 def _engine_options(table: Any) -> dict[str, dict[str, str]]:
-    problem = _("engine options belong under a heading like [engine_options.stockfish]")
+    if not isinstance(table, dict) or not all(isinstance(each, dict) for each in table.values()):
+        raise ValueError(_("engine options belong under a heading like [engine_options.stockfish]"))
     return {
         engine: {name: _option_text(name, value) for name, value in options.items()}
-        for engine, options in _convert(table, dict[str, dict[str, Any]], problem).items()
+        for engine, options in table.items()
     }
 
 
 def _option_text(name: str, value: Any) -> str:
-    message = _("the engine option {name} must be text, a number, true or false")
-    value = _convert(value, str | bool | int | float, message.format(name=repr(name)))
+    if not isinstance(value, str | bool | int | float):
+        message = _("the engine option {name} must be text, a number, true or false")
+        raise ValueError(message.format(name=repr(name)))
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _of_kind(key: str, value: Any, kind: type) -> Any:
-    return _convert(value, kind, _(_WRONG_KIND[kind]).format(key=key, value=repr(value)))
-
-
-def _convert(value: Any, kind: Any, problem: str) -> Any:
-    """msgspec decides; its own messages are in English and for programmers."""
-    import msgspec
-
-    try:
-        return msgspec.convert(value, kind)
-    except msgspec.ValidationError:
-        raise ValueError(problem) from None
+    """Not by msgspec: the window reads the settings at launch, and it costs 9 ms and 1.7 MiB."""
+    if type(value) is not kind:  # `True` is an instance of `int`.
+        raise ValueError(_(_WRONG_KIND[kind]).format(key=key, value=repr(value)))
+    return value
