@@ -7,8 +7,9 @@ holds any. A bot's key is the digest of its token.
 ACCOUNT_KEY = "account"
 GUEST_KEY = "guest"
 HOUSE_KEY = "house"
-NO_KEY = "none"  # A version 1 bot's, which has no way to prove anything.
+NO_KEY = "none"  # A version 1 bot's, which is given no token.
 ADDRESS_KEY = "from "  # And its address, with which such a bot keeps its place in a tournament.
+SECRET_KEY = "secret "  # Or the digest of a secret that it gave with its name.
 
 
 def is_personal(key: str | None) -> bool:

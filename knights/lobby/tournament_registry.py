@@ -8,6 +8,7 @@ from functools import partial
 from knights.game.result import Result
 from knights.game.timecontrol import MINUTES
 from knights.lobby.entries import Entries
+from knights.lobby.keys import ADDRESS_KEY, NO_KEY
 from knights.lobby.live_games import LiveGames, game_in_words, unplayable
 from knights.lobby.names import Refusal, place_name
 from knights.lobby.participant import Participant
@@ -229,6 +230,21 @@ class Tournaments:
         if tournament and entrant and entrant.name != player.name:
             with self.changing(tournament):
                 entrant.name = player.name
+
+    def name_contested(self, name: str, key: str) -> None:
+        """A bot has asked for the name of one that is here. If only their address stood for the
+        place, it can no longer be told which of them comes back to it.
+        """
+        player, entrant = self._roster.named(name), self._entries.entrant(name)
+        tournament = self._entries.entered(player) if player else None
+        if tournament and entrant and entrant.key == key and key.startswith(ADDRESS_KEY):
+            with self.changing(tournament):
+                entrant.key = NO_KEY
+            self.notice(
+                tournament,
+                f"Two bots on one machine go by {entrant.handle}. If the first drops out,"
+                " neither can take its place.",
+            )
 
     def player_gone(self, player: Player) -> None:
         for tournament in self._runners:
