@@ -24,7 +24,7 @@ class Clock:
 
     def left(self, color: Color) -> float:
         """What the dial shows now. It is negative after an overrun."""
-        if color != self._turn:
+        if color != self._turn or not self._started:
             return self._bank[color]
         used = self._used if self.running is None else self._used + self._now() - self._since
         charged = used - self.stages[color][0].delay

@@ -1,7 +1,6 @@
 """One game's terms and moves, and what the rules of chess say about its position."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -67,7 +66,9 @@ class Game:
         self.added = [0.0, 0.0]  # Seconds given to each colour, which no takeback takes away.
         # White's and Black's time when the game was put aside, for the clock that takes it up.
         self.time_left: tuple[float, float] | None = None
-        self._patterns = defaultdict(int, {_pattern(self.board): 1})
+        self._patterns = {_pattern(self.board): 1}
+        self._pattern_count = 1  # Of the present position.
+        self._quiet = False  # True only if the last move is known not to have given check.
         for move in opening:
             self.push(move).book = True
 
@@ -75,15 +76,17 @@ class Game:
         """Raises `chess.IllegalMoveError`, and changes nothing, if the move is not legal."""
         board = self.board
         color = board.turn
-        san = push_if_legal(board, move)
+        san = push_if_legal(board, move, self._quiet)
         if san is None:
             raise chess.IllegalMoveError(f"{move} is not legal in {board.fen()}")
+        self._quiet = san[-1] not in "+#"
         move = board.move_stack[-1]  # Castling has two spellings; this is the board's.
         plain = not (move.promotion or move.drop)
         ply = Ply(move, san, color, _UCI[move.from_square][move.to_square] if plain else move.uci())
         ply.added = self.added[color]
         self.plies.append(ply)
-        self._patterns[_pattern(board)] += 1
+        pattern = _pattern(board)
+        self._pattern_count = self._patterns[pattern] = self._patterns.get(pattern, 0) + 1
         if self.undone and self.undone.pop().move != move:
             self.undone.clear()
         return ply
@@ -97,6 +100,7 @@ class Game:
     def undo(self) -> None:
         self._patterns[_pattern(self.board)] -= 1
         self.board.pop()
+        self._pattern_count, self._quiet = self._patterns[_pattern(self.board)], False
         self.undone.append(self.plies.pop())
         self.takebacks += 1
         self.result = None
@@ -104,7 +108,7 @@ class Game:
     def verdict(self, claim_draws: bool) -> Result | None:
         """The result by the rules. Unclaimed, draws come at fivefold repetition and 75 moves."""
         board = self.board
-        if not can_move(board):
+        if not can_move(board, self._quiet):
             return final_result(board)
         can_mate = self._orthodox and (board.pawns or board.rooks or board.queens)
         if not can_mate and board.is_insufficient_material():
@@ -119,11 +123,11 @@ class Game:
         board = self.board
         if board.halfmove_clock >= plies and board.is_fifty_moves():  # Crazyhouse has no such rule.
             return Result(Ending.FIFTY_MOVES)
+        if self._pattern_count < repetitions:
+            return None
         if self._orthodox and board.halfmove_clock < 4 * (repetitions - 1):
             return None  # A position needs four reversible plies to recur.
-        if self._patterns[_pattern(board)] >= repetitions and board.is_repetition(repetitions):
-            return Result(Ending.REPETITION)
-        return None
+        return Result(Ending.REPETITION) if board.is_repetition(repetitions) else None
 
 
 def _pattern(board: chess.Board) -> int:

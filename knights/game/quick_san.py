@@ -36,6 +36,7 @@ from knights.game.position_keys import (
     WHITE_KEY,
     position_key,
 )
+from knights.game.quick_rules import DIAGONALS, LINES, STARS
 
 _SAN = re.compile(
     r"(?:([NBRQK])([a-h])?([1-8])?x?|([a-h])x)?([a-h][1-8])(?:=([NBRQ]))?[+#]?|(O-O(?:-O)?)[+#]?"
@@ -47,14 +48,12 @@ _START_KINDS = [_START.piece_type_at(square) or 0 for square in chess.SQUARES]
 _START_PIECES = [
     [0, *(_START.pieces_mask(kind, color) for kind in chess.PIECE_TYPES)] for color in (False, True)
 ]
-_LINES = [BB_RANK_ATTACKS[square][0] | BB_FILE_ATTACKS[square][0] for square in chess.SQUARES]
-_DIAGONALS = [BB_DIAG_ATTACKS[square][0] for square in chess.SQUARES]
 _BETWEEN = [[chess.between(one, other) for other in chess.SQUARES] for one in chess.SQUARES]
 _REACH = {  # On an empty board.
     KNIGHT: BB_KNIGHT_ATTACKS,
-    BISHOP: _DIAGONALS,
-    ROOK: _LINES,
-    QUEEN: [lines | diagonals for lines, diagonals in zip(_LINES, _DIAGONALS, strict=True)],
+    BISHOP: DIAGONALS,
+    ROOK: LINES,
+    QUEEN: STARS,
     KING: BB_KING_ATTACKS,
 }
 _HOME_RANKS = (chess.BB_RANK_8, chess.BB_RANK_1)
@@ -150,8 +149,8 @@ def quick_visits(sans: Iterable[str]) -> list[int] | None:
 
 def _attacked(square: int, occupied: int, by: list[int], color: bool) -> int:
     """Whether a king of `color` would be in check there. `by` has the enemy's pieces by type."""
-    straight = _LINES[square] & (by[ROOK] | by[QUEEN])
-    slanting = _DIAGONALS[square] & (by[BISHOP] | by[QUEEN])
+    straight = LINES[square] & (by[ROOK] | by[QUEEN])
+    slanting = DIAGONALS[square] & (by[BISHOP] | by[QUEEN])
     return (
         BB_KNIGHT_ATTACKS[square] & by[KNIGHT]
         or BB_PAWN_ATTACKS[color][square] & by[PAWN]

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from math import floor
 
 from chess import Color, Move
 
@@ -12,7 +13,7 @@ from knights.game import Game
 from knights.game.clock import Clock
 from knights.game.result import Ending, Result
 from knights.game.thought import Thought
-from knights.game.timecontrol import UNTIMED
+from knights.game.timecontrol import LONGEST, UNTIMED
 from knights.manager.timers import Alarm, Timers
 from knights.protocol import Fault
 from knights.text.errors import KnightsError
@@ -28,6 +29,13 @@ SLACK = 10.0  # Past a limit in seconds, before the engine counts as stalled.
 STARTING, PREPARING, IDLE, SEARCHING, PONDERING, INTERRUPTING = range(6)
 
 coordinate_move = cache(Move.from_uci)
+
+
+def ticks(seconds: float, per_second: int) -> int:
+    """Never zero or less, on which Stockfish and Toga search for ever."""
+    if seconds <= 0.0:
+        return 1
+    return floor((seconds if seconds < LONGEST else LONGEST) * per_second) or 1  # Beats `int`.
 
 
 def safe_move_time(clock: Clock, color: Color) -> float:

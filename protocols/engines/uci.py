@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from itertools import dropwhile
-from math import floor
 
 import chess
 
@@ -11,7 +10,7 @@ from knights.game import Game
 from knights.game.clock import Clock
 from knights.game.result import Ending
 from knights.game.thought import MATE, MATE_RANGE, Thought, mate_score
-from knights.game.timecontrol import LONGEST, Stage
+from knights.game.timecontrol import Stage
 from knights.game.variant import STANDARD, VARIANTS
 from knights.manager.timers import Timers
 from knights.text.language import _
@@ -28,6 +27,7 @@ from protocols.engines.driver import (
     Job,
     coordinate_move,
     safe_move_time,
+    ticks,
 )
 from protocols.engines.options import UNBOUNDED, EngineInfo, Kind, Option, whole_number
 from protocols.engines.spec import EngineSpec
@@ -43,7 +43,7 @@ _OPTION = re.compile(r"option name (.+?) type (\w+)(.*)")
 # Nearly every engine's order of fields. Any other line is read word by word.
 _USUAL_INFO = re.compile(
     r"info depth (\d{1,4}) (?:seldepth \d++ )?+(?:multipv 1 )?+score cp (-?\d{1,4}) "
-    r"(?:time \d++ )?+nodes (\d{1,20}) (?:(?:nps|time|hashfull|tbhits) \d++ )*+pv ",
+    r"(?:time \d++ )?+nodes (\d{1,20}) (?:(?:nps|time|hashfull|tbhits) \d++ )*+pv (.*)",
     re.ASCII,
 ).match
 _OPTION_FIELD = re.compile(r" (default|min|max|var)(?= |$)")
@@ -74,10 +74,11 @@ class UciDriver(Driver):
         self._wait(STARTING, self._spec.patience)
 
     def feed(self, line: str) -> None:
-        if line.startswith("info ") and "\t" not in line:
-            if line.startswith("info string "):
-                self.remark = line[12:]
-            elif " score " in line and self.phase in (SEARCHING, PONDERING):
+        if line[:5] == "info " and "\t" not in line:
+            if " string " in line:  # The rest of the line is free text.
+                line, _string, text = line.partition(" string ")
+                self.remark = text if line == "info" else self.remark
+            if " score " in line and (self.phase == SEARCHING or self.phase == PONDERING):
                 self._note(line)
             return
         words = line.split()
@@ -152,7 +153,7 @@ class UciDriver(Driver):
             self._root = "position startpos"
         else:
             self._root = f"position fen {terms.fen}"
-        self._takebacks = -1
+        self._takebacks, self._stages = -1, []
         self._bounds = f" depth {limits.depth}" if limits.depth else ""
         self._bounds += f" nodes {limits.nodes}" if limits.nodes else ""
         text = self._mode("uci_chess960", str(terms.variant.shuffled).lower())
@@ -168,6 +169,7 @@ class UciDriver(Driver):
 
     def _search(self, job: Job) -> bool:
         game = job.game
+        color = game.board.turn
         if self.phase == PONDERING:
             if len(game.plies) != self._told + 1 or game.plies[-1].uci != self._guess:
                 self._interrupt()
@@ -181,19 +183,20 @@ class UciDriver(Driver):
         else:
             self._pinged = False
             self._catch_up(game)
-            position = self._position if self._told else self._root
-            self._go(job, position, "go", game.board.turn)
-        if not self._timed[game.board.turn]:
+            self._go(job, self._position if self._told else self._root, "go", color)
+        if not self._timed[color]:
             self._watch_unclocked_search()
         return True
 
     def _catch_up(self, game: Game) -> None:
         if game.takebacks != self._takebacks:
             self._position, self._told, self._takebacks = f"{self._root} moves", 0, game.takebacks
-        position = self._position
-        for ply in game.plies[self._told :]:
-            position = f"{position} {ply.uci}"
-        self._position, self._told = position, len(game.plies)
+        plies = game.plies
+        if len(plies) == self._told + 2:  # Its own move and the reply.
+            self._position = f"{self._position} {plies[-2].uci} {plies[-1].uci}"
+        else:
+            self._position += "".join(f" {ply.uci}" for ply in plies[self._told :])
+        self._told = len(plies)
 
     def _go(self, job: Job, position: str, go: str, color: chess.Color) -> None:
         clock = job.clock
@@ -204,7 +207,7 @@ class UciDriver(Driver):
             elif self._weakened and clock.left(color) > 30 * _WEAKENED_SECONDS:
                 time = _move_time(_WEAKENED_SECONDS)
             else:
-                white, black = _milliseconds(clock.left(True)), _milliseconds(clock.left(False))
+                white, black = ticks(clock.left(True), 1000), ticks(clock.left(False), 1000)
                 if clock.stages != self._stages:
                     self._stages = clock.stages.copy()
                     self._stage_words = [_stage_words(clock, side) for side in (False, True)]
@@ -221,10 +224,6 @@ class UciDriver(Driver):
     def _note(self, line: str) -> None:
         if "bound" in line and self._best_line and "bound" not in self._best_line:
             return
-        if " string " in line:  # The rest of the line is free text.
-            line = line.partition(" string ")[0]
-            if " score " not in line:
-                return
         if " multipv " not in line or " multipv 1 " in line:
             self._best_line = line
         job = self.job
@@ -304,8 +303,8 @@ def read_option(line: str) -> Option | None:
 
 def read_thought(line: str) -> Thought | None:
     if usual := _USUAL_INFO(line):
-        depth_text, score_text, nodes_text = usual.groups()
-        return Thought(int(score_text), int(depth_text), int(nodes_text), line[usual.end() :])
+        depth_text, score_text, nodes_text, variation = usual.groups()
+        return Thought(int(score_text), int(depth_text), int(nodes_text), variation)
     head, _, variation = line.partition(" pv ")
     if " score " not in head:  # Fields may come in any order.
         head = line
@@ -325,15 +324,8 @@ def read_thought(line: str) -> Thought | None:
     return Thought(value, depth if 0 <= depth < 10_000 else 0, nodes, variation, rank)
 
 
-def _milliseconds(seconds: float) -> int:
-    """Never zero or less, on which Stockfish and Toga search for ever."""
-    if seconds < 0.001:
-        return 1
-    return floor((seconds if seconds < LONGEST else LONGEST) * 1000)  # Quicker than `int`.
-
-
 def _move_time(seconds: float) -> str:
-    return f" movetime {_milliseconds(seconds)}"
+    return f" movetime {ticks(seconds, 1000)}"
 
 
 def _stage_words(clock: Clock, color: chess.Color) -> str:

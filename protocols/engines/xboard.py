@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable
-from math import floor
 from pathlib import Path
 
 import chess
 
 from knights.game import Game, Ply, Terms
 from knights.game.result import Ending, Result
-from knights.game.timecontrol import LONGEST, Stage
+from knights.game.timecontrol import Stage
 from knights.game.variant import STANDARD
 from knights.manager.timers import Timers
 from knights.text.language import _
@@ -26,6 +25,7 @@ from protocols.engines.driver import (
     Job,
     coordinate_move,
     safe_move_time,
+    ticks,
 )
 from protocols.engines.features import Features
 from protocols.engines.options import Option
@@ -71,7 +71,7 @@ class XBoardDriver(Driver):
     def feed(self, line: str) -> None:
         job = self.job
         if self.phase == SEARCHING and job:
-            if line.startswith("move ") and self._says_move:
+            if line[:5] == "move " and self._says_move:
                 self._moved(job, line[5:])
                 return
             if found := cecp.THINKING.match(line):
@@ -170,12 +170,14 @@ class XBoardDriver(Driver):
         stage = clock.stages[color][0] if clock and self._timed[color] else None
         new = len(game.plies) - self._told
         current = game.takebacks == self._takebacks and stage is self._stage
-        if self._playing and current and new % 2 and 0 < new < _BATCH:
-            shuffled = game.terms.variant.shuffled
-            sent = [self._move_command(ply, shuffled) for ply in game.plies[self._told :]]
-            # More than one where its seat has moved for it, from a book or in a lapse.
-            cue = sent[0] if new == 1 else "\n".join(("force", *sent, self._go_command(color)))
-            self._moves_sent, self._told = sent, len(game.plies)
+        if self._playing and current and new == 1:
+            cue = self._move_command(game.plies[-1], game.terms.variant.shuffled)
+            self._moves_sent = [cue]
+            self._told += 1
+        elif self._playing and current and new % 2 and 0 < new < _BATCH:
+            # Its seat has moved for it, from a book or in a lapse.
+            self._list_moves(game, game.plies[self._told :])
+            cue = "\n".join(("force", *self._moves_sent, self._go_command(color)))
         else:
             if not (self._set_up and current and new == 0):
                 self._replay(job, stage)
@@ -191,7 +193,7 @@ class XBoardDriver(Driver):
             self._playing, self._set_up, self._color = True, False, color
         times = ""
         if stage and clock and self._features.time:
-            own, other = _centiseconds(clock.left(color)), _centiseconds(clock.left(not color))
+            own, other = ticks(clock.left(color), 100), ticks(clock.left(not color), 100)
             times = f"time {own}\notim {other}\n"
         draw = self._draw_offer(job) if job.draw_offered else ""
         request = self._host.last_request = f"{draw}{times}{cue}\n"
@@ -212,7 +214,7 @@ class XBoardDriver(Driver):
     def _replay(self, job: Job, stage: Stage | None) -> None:
         """Never `undo` or `remove`: a second `remove` hangs GNU Chess."""
         game = job.game
-        variant, start = game.terms.variant, game.terms.board()
+        variant, start = game.terms.variant, game.board.root()
         commands = ["new", *([] if variant == STANDARD else [f"variant {variant.xboard}"]), "force"]
         commands += ["hard" if self._spec.ponder else "easy", "post"]
         plies = game.plies
@@ -228,10 +230,15 @@ class XBoardDriver(Driver):
                 commands += editing.edit_commands(root)
                 plies = Game(Terms.of(root), lead_in.move_stack).plies + game.plies
         commands += self._limit_commands(job, stage)
-        self._moves_sent = [self._move_command(ply, game.terms.variant.shuffled) for ply in plies]
+        self._list_moves(game, plies)
         self._backlog = commands + self._moves_sent
-        self._told, self._takebacks, self._stage = len(game.plies), game.takebacks, stage
+        self._takebacks, self._stage = game.takebacks, stage
         self._playing, self._set_up, self._echoes = False, True, ()
+
+    def _list_moves(self, game: Game, plies: list[Ply]) -> None:
+        """`plies` bring the engine up to date with `game`."""
+        self._moves_sent = [self._move_command(ply, game.terms.variant.shuffled) for ply in plies]
+        self._told = len(game.plies)
 
     def _limit_commands(self, job: Job, stage: Stage | None) -> list[str]:
         limits, color = self._limits, job.game.board.turn
@@ -369,9 +376,3 @@ class XBoardDriver(Driver):
             self._claimed_at = len(job.game.plies)
         job.wanted = searching
         self._interrupt()
-
-
-def _centiseconds(seconds: float) -> int:
-    if seconds < 0.01:
-        return 1
-    return floor((seconds if seconds < LONGEST else LONGEST) * 100)  # Quicker than `int`.

@@ -115,7 +115,7 @@ class Arena:
         if culprit and result.ending is Ending.FLAG and culprit.was_cut_short(result):
             result = replace(result, detail=CUT_SHORT)
         result, output = _by_convention(game, result, match.conventions), _output(white, black)
-        return Outcome(
+        outcome = Outcome(
             *write_up(match, fixture, game, result, began, seconds, output),
             game.board.fen(),
             seconds,
@@ -125,6 +125,10 @@ class Arena:
             disturbed,
             moves=move_records(game, output.searches) if self._config.moves else (),
         )
+        # Freed now, its memory serves the next game; left to the collector, it would hold one up.
+        game.plies.clear()
+        game.board.clear_stack()
+        return outcome
 
     def _seat(self, engine: Engine, policy: Policy, ended: "asyncio.Future[Result]") -> MatchSeat:
         config = self._config

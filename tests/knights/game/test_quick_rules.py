@@ -71,8 +71,12 @@ def compare(board, chance):
         san = expected.san_and_push(move) if board.is_legal(move) else None
         assert push_if_legal(trial, move) == san, (board.fen(), move)
         assert trial == expected
+        trial = board.copy(stack=False)
+        assert push_if_legal(trial, move, quiet=not board.is_check()) == san, (board.fen(), move)
+        assert trial == expected
         if san:
-            assert can_move(trial) == any(expected.legal_moves), (board.fen(), move)
+            for quiet in (False, not trial.is_check()):
+                assert can_move(trial, quiet) == any(expected.legal_moves), (board.fen(), move)
             met.update(mark for mark in "+#=" if mark in san)
             met["stalemate"] += expected.is_stalemate()
             met["en passant"] += board.is_en_passant(move)
@@ -122,6 +126,13 @@ def test_repetitions_are_counted_as_python_chess_counts_them(chance):
             game.push(back if back in moves and chance.random() < 0.9 else chance.choice(moves))
         claim = game.claim()
         assert bool(claim and claim.ending is Ending.REPETITION) == game.board.is_repetition(3)
+
+
+def test_a_check_that_a_takeback_brings_back_must_still_be_answered():
+    game = Game(opening=map(chess.Move.from_uci, ["e2e4", "f7f5", "d1h5", "g7g6"]))
+    game.undo()
+    with pytest.raises(chess.IllegalMoveError):
+        game.push(chess.Move.from_uci("a7a6"))
 
 
 @pytest.mark.parametrize(
