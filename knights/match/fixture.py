@@ -1,9 +1,7 @@
 """A game of a match: as it is scheduled, and what the results need of it once it is played."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from hashlib import blake2b
 
 from knights.game.result import Ending, Result
 
@@ -103,7 +101,3 @@ class Played:
             return _KINDS[end.ending]
         by_scores = EndKind.ADJUDICATED_DRAW if end.winner is None else EndKind.ADJUDICATED_WIN
         return _GROUNDS.get(end.detail, by_scores)
-
-
-def digest_of(fen: str, sans: Sequence[str]) -> int:
-    return int.from_bytes(blake2b(f"{fen} {' '.join(sans)}".encode(), digest_size=7).digest())

@@ -9,14 +9,11 @@ from math import inf
 
 from knights.game.result import Ending, Result
 from knights.match.cutechess.endings import read_reason
-from knights.match.fixture import Played, ScheduledGame, digest_of
-from knights.pgn.split import RESULTS, RawGame
+from knights.match.fixture import Played, ScheduledGame
+from knights.match.main_line import MainLine, sans_in
+from knights.pgn.split import RawGame
 from knights.text.printable import printable
 
-_NOT_PLAY = re.compile(r"\{[^}]*+\}?|;[^\n]*+")
-_VARIATION = re.compile(r"\([^()]*+\)")
-_SAN = re.compile(r"[a-hNBRQKO@][a-h1-8xO=NBRQK@-]++[+#]?")
-_PLAIN_CHARACTERS = b"abcdefgh0123456789xNBRQKO@=+#-./ \n"
 _REASON = re.compile(r"(?:\A|, )((?:White|Black|Draw)\b.*)")
 
 
@@ -90,11 +87,12 @@ def read_history(games: Iterable[RawGame], names: Sequence[str] = ()) -> History
         numbers = (_number(game, tag) for tag in ("GameNumber", "Round", "GamePair"))
         number, round_number, pair = numbers
         fixture = ScheduledGame(number, round_number, white, black, pair=pair or None)
-        fen, sans = game.tags.get("FEN", ""), _moves(game.movetext)
+        line = MainLine.read(game.tags.get("FEN", ""), game.movetext)
         if "GamePair" not in game.tags:
-            openings[len(history.games)] = digest_of(fen, sans[: game.movetext.count("{book")])
-        end = _end(game, sans)
-        history.games.append(Played(fixture, game.result, end, len(sans), digest_of(fen, sans)))
+            book = game.movetext.rpartition("{book")[0]
+            openings[len(history.games)] = hash((line.fen, *sans_in(book)))
+        end = _end(game, line)
+        history.games.append(Played(fixture, game.result, end, line.plies, line.digest))
     history.names = list(places)
     _complete_pairs(history.games)
     _find_pairs(history.games, openings)
@@ -106,44 +104,11 @@ def _number(game: RawGame, tag: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 18 else 0
 
 
-def _moves(movetext: str) -> list[str]:
-    """Not replayed: that would make reading a large match some fifty times slower."""
-    if (sans := _plain_moves(movetext)) is not None:
-        return sans
-    play = _NOT_PLAY.sub(" ", movetext)
-    found = "(" in play
-    while found:
-        play, count = _VARIATION.subn(" ", play)
-        found = count > 0
-    return _SAN.findall(play)
-
-
-def _plain_moves(movetext: str) -> list[str] | None:
-    """As match runners write them, with a number before every two: three times as quick."""
-    parts = movetext.replace("}", "{").split("{")
-    play = "".join(parts[::2])
-    if len(parts) != 2 * movetext.count("}") + 1 or play.encode().translate(
-        None, _PLAIN_CHARACTERS
-    ):
-        return None
-    words = play.split()
-    if not words or words.pop() not in RESULTS or "0-0" in play:
-        return None
-    if words and words[0].endswith("..."):
-        words[:1] = "1.", ""
-        play = play.replace("...", ".", 1)
-    numbers = " ".join([*words[::3], ""])
-    if not numbers.count(". ") == len(words[::3]) == play.count("."):
-        return None
-    del words[::3]
-    return words[1:] if words[:1] == [""] else words
-
-
-def _end(game: RawGame, sans: list[str]) -> Result | None:
+def _end(game: RawGame, line: MainLine) -> Result | None:
     last_comment = " ".join(game.movetext.rpartition("{")[2].partition("}")[0].split())
     if (found := _REASON.search(last_comment)) and (end := read_reason(found[1], game.result)):
         return end
-    if sans and sans[-1].endswith("#") and game.result != "1/2-1/2":
+    if line.moves.endswith("#") and game.result != "1/2-1/2":
         return Result(Ending.CHECKMATE, game.result == "1-0")
     return read_reason(game.tags.get("Termination", ""), game.result)
 

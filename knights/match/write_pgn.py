@@ -8,7 +8,8 @@ from knights.game.result import Result
 from knights.game.thought import MATE, MATE_RANGE
 from knights.game.timecontrol import TimeControl
 from knights.match.cutechess.endings import TERMINATIONS, reason_for
-from knights.match.fixture import Played, ScheduledGame, digest_of
+from knights.match.fixture import Played, ScheduledGame
+from knights.match.main_line import MainLine
 from knights.match.searches import Searches, figures, labelled
 from knights.match.settings.config import MatchConfig
 from knights.pgn.tags import clock_tags, position_tags
@@ -73,7 +74,8 @@ def write_up(
     whole = MatchGame(config, fixture, game, result, began, seconds, output or EngineOutput())
     sans = [ply.san for ply in game.plies]
     start = whole.start_tags()
-    played = Played(fixture, result.score, result, len(sans), digest_of(start.get("FEN", ""), sans))
+    line = MainLine.of(start.get("FEN", ""), sans)
+    played = Played(fixture, result.score, result, line.plies, line.digest)
     if config.conventions.pgn_writer:
         return played, config.conventions.pgn_writer(whole)
     tags, first_ply = whole.roster() | start, game.board.ply() - len(sans)

@@ -308,7 +308,7 @@ def _plain_end(game: RawGame, text: str, start: int) -> int | None:
     if (
         not moves.isascii()
         or any(sign in moves for sign in '*;("')
-        or "\n%" in moves
+        or ("%" in moves and "\n%" in moves)  # One character is found far sooner than two.
         or moves.rfind("{") > moves.rfind("}")
         or _DASH_OF_RESULT.search(moves)
     ):

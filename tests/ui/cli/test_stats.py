@@ -8,7 +8,7 @@ import pytest
 
 from knights.game import Game, Terms
 from knights.game.variant import VARIANTS
-from knights.match.fixture import digest_of
+from knights.match.main_line import MainLine
 from knights.match.read_pgn import read_history
 from knights.match.stats.report import report_page
 from knights.match.stats.summary import summarise
@@ -90,7 +90,7 @@ def test_a_games_moves_are_read_back_without_replaying_them(variant, comment, sk
     tags = {"White": "a", "Black": "b", "Result": "1-0"}
     text = game_text(tags, sans, [comment] * len(sans), first_ply=skipped)
     (played,) = read_history(split_games(text)).games
-    assert (played.plies, played.digest) == (len(sans), digest_of("", sans))
+    assert (played.plies, played.digest) == (len(sans), MainLine.of("", sans).digest)
 
 
 @pytest.mark.parametrize("shape", ["swiss", "knockout"])
