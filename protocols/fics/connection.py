@@ -11,17 +11,23 @@ from contextlib import suppress
 from typing import NoReturn
 
 from knights.text.language import _
-from protocols.fics import timeseal
+from protocols.fics import timeseal, tls
 from protocols.fics.account import Account
+from protocols.fics.known_keys import check_key, known_key, remember_key
 from protocols.fics.login import ClientLogin
-from protocols.fics.wire import commands
-from protocols.fics.wire.messages import Message
+from protocols.fics.wire import commands, login
+from protocols.fics.wire.extensions import ClubRecord
+from protocols.fics.wire.messages import GameEnd, Message, Relation, Style12
 from protocols.fics.wire.stream import Line, Stream
 from protocols.online.client import Timeouts
 from protocols.online.errors import Dropped, Refused
 
 _SLICE = 4096  # Bytes handled in one turn of the loop, so that a flood cannot freeze a window.
 _WRAP_WAIT = 0.1  # For the rest of a wrapped line.
+_QUICK_DIALS = (3.0, 3.0, 3.0)  # The system's own attempts to connect come ever more seldom.
+_OWN_BOARD = (Relation.MY_MOVE, Relation.OPPONENT_TO_MOVE)
+_LOGIN_STEPS = (login.LoginPrompt, login.PasswordPrompt, login.PressReturn, login.SessionStart)
+SILENCE_IN_PLAY = 4.0  # On a Knights server, which keeps the seat of one who dials again.
 
 
 class _Reader(asyncio.StreamReader):
@@ -42,14 +48,20 @@ class _Reader(asyncio.StreamReader):
 
 class Connection:
     def __init__(self, account: Account, rejoin_code: str, patience: Timeouts) -> None:
-        self.login = ClientLogin(account, rejoin_code)
+        self._known_key = known_key(account.server)
+        # An invitation with another key is to another server than the one that gave the code.
+        same_server = account.key in ("", self._known_key) or not self._known_key
+        self.login = ClientLogin(account, rejoin_code if same_server else "")
         self._account = account
         self._patience = patience
         self._stream = Stream()
         self._lines: deque[Line] = deque()
         self._reader = _Reader()
         self._transport: asyncio.Transport | None = None
+        self._tls: tls.TlsLayer | None = None
         self._finished = False
+        self._on_knights = False
+        self._own_game: int | None = None
         self._born = self._last_sent = time.monotonic()
 
     async def open(self) -> None:
@@ -59,6 +71,8 @@ class Connection:
             async with asyncio.timeout(self._patience.login):
                 await self._connect()
                 await self._log_in()
+            if self._account.key:
+                remember_key(server, self._account.key)
         except TimeoutError:
             waited = _("no login on {server} within {seconds} s")
             seconds = f"{self._patience.login:g}"
@@ -71,12 +85,17 @@ class Connection:
         """Pass on each line until the connection ends, which raises `Dropped`."""
         while True:
             while self._lines:
-                receive(*self._lines.popleft())
+                text, message = self._lines.popleft()
+                self._note_play(message)
+                receive(text, message)
             if time.monotonic() - self._last_sent > self._patience.idle:
                 self.send(commands.KEEP_ALIVE)
-            if not await self._read(self._patience.silence):
-                self.send(commands.KEEP_ALIVE)
-                if not await self._read(self._patience.silence):
+            silence, probe = self._patience.silence, commands.KEEP_ALIVE
+            if self._on_knights and self._own_game is not None:
+                silence, probe = min(silence, SILENCE_IN_PLAY), ""  # A prompt answers that.
+            if not await self._read(silence):
+                self.send(probe)
+                if not await self._read(silence):
                     words = _("{server} has stopped answering")
                     raise Dropped(words.format(server=self._account.server))
 
@@ -87,11 +106,9 @@ class Connection:
     def finish(self) -> None:
         """Send no more. Unlike `close`, this lets the last commands arrive."""
         self._finished = True
-        if self._transport and self._transport.can_write_eof():
+        if self._transport:
             with suppress(OSError):  # It has gone already.
                 self._transport.write_eof()
-        elif self._transport:
-            self._transport.close()
 
     def close(self) -> None:
         if self._transport:
@@ -101,14 +118,14 @@ class Connection:
 
     async def _connect(self) -> None:
         account, server = self._account, self._account.server
-        context = _tls_context(account)
+        context = _certificate_checker(account)
         try:
-            self._transport, _protocol = await asyncio.get_running_loop().create_connection(
-                lambda: asyncio.StreamReaderProtocol(self._reader),
-                account.host,
-                account.port,
-                ssl=context,
-            )
+            self._transport = await self._dial()
+            if not self._transport.is_closing():
+                self._reader.spare = self._transport.get_extra_info("socket").dup()
+                self._reader.spare.setblocking(False)
+            if context:
+                await self._shake_hands(context)
         except ssl.SSLCertVerificationError as error:
             words = _(
                 "the certificate of {server} is not trusted: {reason}. "
@@ -118,27 +135,87 @@ class Connection:
         except ssl.SSLError as error:
             words = _("{server} does not seem to speak TLS: {reason}")
             raise Refused(words.format(server=server, reason=error.reason)) from error
-        except UnicodeError as error:
+        except ValueError as error:
             raise Refused(_("{host} is not a host name").format(host=repr(account.host))) from error
         except OSError as error:
             words = _("cannot connect to {server}: {reason}")
             raise Dropped(words.format(server=server, reason=_cause(error))) from error
-        if not context and not self._transport.is_closing():  # Under TLS it would read ciphertext.
-            self._reader.spare = self._transport.get_extra_info("socket").dup()
-            self._reader.spare.setblocking(False)
         if account.timeseal:
             self._write(timeseal.greeting(account.timeseal))
 
+    async def _dial(self) -> asyncio.Transport:
+        """A game on a Knights server may be waiting, so the line is taken as soon as it is back."""
+
+        async def dial() -> asyncio.Transport:
+            transport, _protocol = await asyncio.get_running_loop().create_connection(
+                lambda: asyncio.StreamReaderProtocol(self._reader),
+                self._account.host,
+                self._account.port,
+            )
+            return transport
+
+        for seconds in _QUICK_DIALS if self._known_key else ():
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    return await dial()
+        return await dial()
+
     async def _log_in(self) -> None:
+        offered = False
         while not self.login.started:
-            if self._lines:
-                if (answer := self.login.receive(*self._lines.popleft())) is not None:
-                    self.send(answer)
+            if not self._lines:
+                try:
+                    await self._read(None)
+                except Dropped as error:
+                    raise self._dropped(str(error)) from None
                 continue
-            try:
-                await self._read(None)
-            except Dropped as error:
-                raise self._dropped(str(error)) from None
+            text, message = self._lines.popleft()
+            if text == tls.OFFER:
+                offered = True
+                continue
+            if isinstance(message, _LOGIN_STEPS) and not self._tls:
+                if offered and not self.login.on_freechess:
+                    await self._upgrade()
+                    continue
+                check_key(self._account, "")
+            if (answer := self.login.receive(text, message)) is not None:
+                self.send(answer)
+
+    async def _upgrade(self) -> None:
+        """No authority vouches for a server's own key, so its fingerprint is checked instead."""
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        self.send(tls.START)
+        # Whatever came early must not pass for something that was said under encryption.
+        self._stream, self._lines = Stream(), deque()
+        try:
+            layer = await self._shake_hands(context)
+        except ssl.SSLError as error:
+            raise self._garbled(error) from error
+        check_key(self._account, layer.peer_key)
+
+    async def _shake_hands(self, context: ssl.SSLContext) -> tls.TlsLayer:
+        layer = self._tls = tls.TlsLayer(context, self._send, self._account.host)
+        while not layer.established:
+            if not (data := await self._reader.read(_SLICE)):
+                raise self._closed()
+            self._lines += self._stream.feed(layer.receive(data))
+        return layer
+
+    def _note_play(self, message: Message) -> None:
+        if isinstance(message, Style12) and message.relation in _OWN_BOARD:
+            self._own_game = message.game
+        elif isinstance(message, GameEnd) and message.game == self._own_game:
+            self._own_game = None
+        elif isinstance(message, ClubRecord):
+            self._on_knights = True
+
+    def _closed(self) -> Dropped:
+        return Dropped(_("{server} closed the connection").format(server=self._account.server))
+
+    def _garbled(self, error: ssl.SSLError) -> Dropped:
+        words = _("the encryption with {server} failed: {reason}")
+        return Dropped(words.format(server=self._account.server, reason=error.reason))
 
     def _dropped(self, reason: str) -> Dropped:
         words = _("{reason}. It last said: {words}")
@@ -155,23 +232,32 @@ class Connection:
             self._lines += self._stream.flush()
             return holding
         if not data and not holding:
-            raise Dropped(_("{server} closed the connection").format(server=self._account.server))
-        self._lines += self._stream.feed(data) if data else self._stream.flush()
+            raise self._closed()
+        try:
+            text = self._tls.receive(data) if self._tls else data
+        except ssl.SSLError as error:
+            raise self._garbled(error) from error
+        self._lines += self._stream.feed(text) if data else self._stream.flush()
         for _ping in range(self._stream.take_pings() if self.login.sealing else 0):
             self._write(timeseal.PONG)
         return True
 
     def _write(self, text: bytes) -> None:
+        # Capablanca takes a stamp of zero for plain text, and a stamp that wraps around for time
+        # running backwards; counting from the login puts that off for 2 h 46 min.
+        stamp = int((time.monotonic() - self._born) * 1000) % timeseal.STAMP_MODULUS or 1
+        line = timeseal.seal(text, stamp) if self.login.sealing else text + b"\n"
+        if self._tls:
+            self._tls.write(line)
+        else:
+            self._send(line)
+
+    def _send(self, data: bytes) -> None:
         if self._transport and not (self._finished or self._transport.is_closing()):
-            # Capablanca takes a stamp of zero for plain text, and a stamp that wraps around for
-            # time running backwards; counting from the login puts that off for 2 h 46 min.
-            stamp = int((time.monotonic() - self._born) * 1000) % timeseal.STAMP_MODULUS or 1
-            self._transport.write(
-                timeseal.seal(text, stamp) if self.login.sealing else text + b"\n"
-            )
+            self._transport.write(data)
 
 
-def _tls_context(account: Account) -> ssl.SSLContext | None:
+def _certificate_checker(account: Account) -> ssl.SSLContext | None:
     if not (account.tls or account.certificate):
         return None
     try:

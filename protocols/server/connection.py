@@ -3,12 +3,16 @@
 import asyncio
 import ipaddress
 import logging
+import ssl
 import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, cast
 
+from protocols.fics.tls import TlsLayer
+from protocols.loop import LoopTimers
+from protocols.server.line_watch import LineWatch
 from protocols.system.keepalive import keep_alive
 
 log = logging.getLogger(__name__)
@@ -52,6 +56,13 @@ class Link(Protocol):
     """What a door may do with a connection."""
 
     address: str
+    line: LineWatch
+
+    @property
+    def can_encrypt(self) -> bool: ...
+
+    def encrypt(self) -> None:
+        """All that follows the line being served is TLS, both ways."""
 
     def write(self, data: bytes) -> None: ...
 
@@ -74,6 +85,7 @@ class Switchboard:
 
     def __init__(self, limits: ConnectionLimits) -> None:
         self.limits = limits
+        self.upgrade: ssl.SSLContext | None = None  # For a client that asks for encryption.
         self.open: set[ClientConnection] = set()
         self._idle = asyncio.Event()
         self._closing: str | None = None
@@ -123,41 +135,60 @@ class ClientConnection(asyncio.Protocol):
         self._held = False
         self._reading = True
         self._wake: asyncio.Handle | None = None
+        self._tls: TlsLayer | None = None
         self.address = ""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         # A client that has already hung up has no address.
         self.address = (transport.get_extra_info("peername") or ("0.0.0.0",))[0]
+        silences = self._limits.silent_seconds, self._limits.silent_seconds_in_play
+        socket = transport.get_extra_info("socket")
+        self.line = LineWatch(socket, LoopTimers(self._loop), silences, self._transport.abort)
         self.conversation = self._door(self)
         if refusal := self._switchboard.add(self):
             self.conversation.dismiss(refusal)
             return
-        self.watch_closely(False)
         self.conversation.begin()
 
     def data_received(self, data: bytes) -> None:
-        self._unserved += data
+        self.line.heard()
+        self._take(data)
         if self._wake is None:
             self._serve()
+
+    def eof_received(self) -> None:
+        self.line.heard()
 
     def connection_lost(self, error: Exception | None) -> None:
         if self._wake:
             self._wake.cancel()
         self._switchboard.remove(self)
+        self.line.close()
         self.conversation.lost()
 
+    @property
+    def can_encrypt(self) -> bool:
+        return bool(self._switchboard.upgrade and not self._tls)
+
+    def encrypt(self) -> None:
+        assert self._switchboard.upgrade
+        self._tls = TlsLayer(self._switchboard.upgrade, self._send)
+        # Whatever came early must not pass for something that was said under encryption.
+        early, self._unserved = bytes(self._unserved), bytearray()
+        self._take(early)
+
     def write(self, data: bytes) -> None:
-        if self._transport.is_closing():
-            return
-        self._transport.write(data)
-        if self._transport.get_write_buffer_size() > self._limits.unread_bytes:
-            log.warning("Dropped a client at %s that does not read", self.address)
-            self._transport.abort()
+        if self._tls:
+            self._tls.write(data)
+        else:
+            self._send(data)
 
     def close(self) -> None:
         if self._transport.is_closing():
             return
+        if self._tls:
+            self._tls.close()
         self._transport.close()
         if self._wake:
             self._wake.cancel()
@@ -178,6 +209,21 @@ class ClientConnection(asyncio.Protocol):
         if not self._transport.is_closing():
             keep_alive(self._transport.get_extra_info("socket"), seconds)
 
+    def _take(self, data: bytes) -> None:
+        try:
+            self._unserved += self._tls.receive(data) if self._tls else data
+        except ssl.SSLError as error:
+            log.info("TLS with %s failed: %s", self.address, error.reason)
+            self._transport.abort()
+
+    def _send(self, data: bytes) -> None:
+        if self._transport.is_closing():
+            return
+        self._transport.write(data)
+        if self._transport.get_write_buffer_size() > self._limits.unread_bytes:
+            log.warning("Dropped a client at %s that does not read", self.address)
+            self._transport.abort()
+
     def _serve(self) -> None:
         self._wake = None
         self._earn_allowance()
@@ -191,6 +237,8 @@ class ClientConnection(asyncio.Protocol):
             wait = max(0.0, 1 - self._allowance) / self._rate
             self._wake = self._loop.call_later(wait, self._serve)
         self._keep_reading(not backlog)
+        if self._tls and self._tls.ended and not backlog:
+            self.close()
 
     def _serve_line(self) -> bool:
         if self._transport.is_closing():

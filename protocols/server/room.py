@@ -11,27 +11,29 @@ from knights.lobby.names import place_name
 from knights.text.errors import UsageError
 from knights.text.language import _
 from protocols.fics.account import USUAL_PORT, Account
+from protocols.fics.tls import FINGERPRINT
 from protocols.fics.wire import commands
 from protocols.fics.wire.extensions import RoomEvent, RoomNotice
 from protocols.fics.wire.messages import Message
 from protocols.hosting.fics import FicsClient
 from protocols.online.events import LineKind, Listener, Status
 from protocols.online.lobby import Wish
-from protocols.server.server import LOOPBACK, Server, ServerConfig
+from protocols.server.server import LOOPBACK, Server, ServerConfig, usual_folder
 
 USUAL_ROOM = "friends"
 CLUB = "#club"  # In an invitation, it stands for the whole server and not for a room.
 _EVERY_ADDRESS = "0.0.0.0"
-_INVITATION = re.compile(r"(?:\[([\w:.%]+)\]|([\w.-]+))(?::(\d{1,5}))?(?:/(.*))?")
+_INVITATION = re.compile(r"(?:\[([\w:.%]+)\]|([\w.-]+))(?::(\d{1,5}))?(?:/(.*?))?(?:\?(.*))?")
 
 
 @dataclass(frozen=True)
 class Invitation:
-    """Written `HOST:PORT/ROOM`."""
+    """Written `HOST:PORT/ROOM?key=FINGERPRINT`."""
 
     host: str
     port: int = USUAL_PORT
     room: str = USUAL_ROOM
+    key: str = ""
 
     @classmethod
     def parse(cls, text: str) -> "Invitation":
@@ -39,11 +41,14 @@ class Invitation:
         if not found:
             raise UsageError(_("an invitation looks like 192.168.1.20:5000/friends"))
         room = CLUB if found[4] == CLUB else place_name(found[4] or USUAL_ROOM)
-        return cls(found[1] or found[2], int(found[3] or USUAL_PORT), room)
+        key = (found[5] or "").lower().removeprefix("key=")
+        if found[5] is not None and not FINGERPRINT.fullmatch(key):
+            raise UsageError(_("the key at the end of the invitation is cut short or mistyped"))
+        return cls(found[1] or found[2], int(found[3] or USUAL_PORT), room, key)
 
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{host}:{self.port}/{self.room}"
+        return f"{host}:{self.port}/{self.room}" + (f"?key={self.key}" if self.key else "")
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,8 @@ class HomeServer:
     def __init__(self, port: int, open_to_network: bool, club: bool) -> None:
         address = _EVERY_ADDRESS if open_to_network else LOOPBACK
         folder = data_folder() / ("club" if club else "friends")
-        self.server = Server(ServerConfig(address, port, folder=folder))
+        # Rooms, the club and `knights serve` take turns at one address, so they share one key.
+        self.server = Server(ServerConfig(address, port, folder=folder, key_folder=usual_folder()))
         self._club = club
 
     async def open(
@@ -73,7 +79,8 @@ class HomeServer:
         try:
             claims = self.server.lobby.claims
             code = claims.new_code(handle) if claims.by_guest(handle) else password
-            await log_in(Account(LOOPBACK, self.server.port, name, code))
+            port, key = self.server.port, self.server.fingerprint
+            await log_in(Account(LOOPBACK, port, name, code, key=key))
             if self._club:
                 self.server.lobby.appoint(handle)
         except BaseException:

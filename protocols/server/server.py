@@ -37,6 +37,7 @@ from protocols.server.connection import ClientConnection, ConnectionLimits, Door
 from protocols.server.context import ServerContext
 from protocols.server.fics.session import ServerSession
 from protocols.server.house import HouseEngine
+from protocols.server.keys import certified, own_key
 from protocols.server.upkeep import checkpoint_forever
 
 T = TypeVar("T")
@@ -61,10 +62,11 @@ class ServerConfig:
     bot_port: int | None = None  # None leaves the bot door shut.
     folder: Path = field(default_factory=usual_folder)
     engines: tuple[EngineSpec, ...] = ()
-    certificate: Path | None = None  # With it, both doors speak TLS.
+    certificate: Path | None = None  # With it, both doors speak nothing but TLS.
     key: Path | None = None
     limits: ConnectionLimits = field(default_factory=ConnectionLimits)
     patience: WaitLimits = field(default_factory=WaitLimits)
+    key_folder: Path | None = None  # For the key that the server makes itself, if not `folder`.
 
 
 class Server:
@@ -77,6 +79,7 @@ class Server:
     lobby: Lobby
     port: int
     bot_port: int | None = None
+    fingerprint = ""  # Of its own key, which it has unless it was given a certificate.
 
     def __init__(self, config: ServerConfig, report: Callable[[str], None] = log.info) -> None:
         self.config = config
@@ -112,9 +115,12 @@ class Server:
     async def _start(self) -> None:
         config, resources = self.config, self._resources
         self._loop = asyncio.get_running_loop()
-        tls = _tls_context(config)
+        tls = certified(config.certificate, config.key) if config.certificate else None
         system.allow_open_files(config.limits.connections + _SPARE_FILES)
         self._take_folder()
+        if not tls:
+            key = own_key(config.key_folder or config.folder)
+            self._switchboard.upgrade, self.fingerprint = key.context, key.fingerprint
         records = Records(config.folder / DATABASE)
         resources.callback(records.store.close)
         upkeep = asyncio.ensure_future(checkpoint_forever(WriteLog(records.store)))
@@ -227,19 +233,3 @@ class Server:
             self._report("\n".join([*tournament.table(), where]))
 
         self._offload(write, lambda outcome: self._operators_language.run(announce, outcome))
-
-
-def _tls_context(config: ServerConfig) -> ssl.SSLContext | None:
-    if config.certificate is None:
-        return None
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    try:
-        context.load_cert_chain(config.certificate, config.key)
-    except OSError as error:
-        files = ", ".join(str(file) for file in (config.certificate, config.key) if file)
-        cause = error.strerror
-        if isinstance(error, ssl.SSLError):
-            cause = _("expected a certificate and its key in PEM format")
-        message = _("cannot serve TLS with {files}: {cause}")
-        raise KnightsError(message.format(files=files, cause=cause)) from error
-    return context

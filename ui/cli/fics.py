@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from protocols.fics.account import Account
 
 PASSWORD_VARIABLE = "KNIGHTS_FICS_PASSWORD"
+NO_KEY = "none"
 
 
 @click.command("fics")
@@ -26,12 +27,17 @@ PASSWORD_VARIABLE = "KNIGHTS_FICS_PASSWORD"
 @click.option("--engine", help="This engine plays in your place.")
 @rating_option
 @click.option("--accept-all", is_flag=True, help="Accept every challenge while no game is on.")
-@click.option("--tls", is_flag=True, help="Connect with TLS.")
+@click.option("--tls", is_flag=True, help="For a server with a TLS certificate.")
 @click.option(
     "--certificate",
     type=click.Path(path_type=Path),
     metavar="FILE",
     help="Use TLS and trust this certificate.",
+)
+@click.option(
+    "--trust",
+    metavar="KEY",
+    help="The key that a Knights server must have from now on; 'none' forgets the remembered one.",
 )
 @click.option(
     "--timeseal",
@@ -52,6 +58,7 @@ def command(
     accept_all: bool,
     tls: bool,
     certificate: Path | None,
+    trust: str | None,
     timeseal: int,
     save_password: bool,
     forget_password: bool,
@@ -90,6 +97,8 @@ def command(
     spec = replace(EngineSpec.parse(engine), rating=rating) if engine else None
     if spec and (remark := shortfall(spec)):
         print(remark)
+    if trust is not None:
+        _trust(account, trust.strip().lower())
     if not wants_window(text or bool(rating)):  # The login form has no place for a rating.
         sys.exit(_in_terminal(account, spec, accept_all, save_password))
 
@@ -102,6 +111,17 @@ def command(
     sys.exit(run_window_on(OnlinePage, lambda page: page.log_in(entry) if named else None))
 
 
+def _trust(account: "Account", key: str) -> None:
+    from protocols.fics.known_keys import remember_key
+    from protocols.fics.tls import FINGERPRINT
+
+    if account.on_freechess or account.tls or account.certificate:
+        raise UsageError(_("--trust needs the --host of a Knights server without a certificate"))
+    if key != NO_KEY and not FINGERPRINT.fullmatch(key):
+        raise UsageError(_("--trust needs the 20 letters and digits of a server's key, or none"))
+    remember_key(account.server, "" if key == NO_KEY else key)
+
+
 def _in_terminal(
     account: "Account", engine: "EngineSpec | None", accept_all: bool, save: bool
 ) -> int:
@@ -110,6 +130,7 @@ def _in_terminal(
     from getpass import getpass
 
     from protocols.fics.account import save_password, saved_password
+    from protocols.fics.known_keys import KeyChanged
     from protocols.hosting.fics import FicsClient
     from protocols.online.errors import PasswordNeeded
     from protocols.system import run
@@ -125,7 +146,11 @@ def _in_terminal(
 
     def play() -> int:
         client = partial(FicsClient, account, engine=engine, accept_all=accept_all)
-        return run(run_online(client, remember, unattended=engine is not None))
+        try:
+            return run(run_online(client, remember, unattended=engine is not None))
+        except KeyChanged as change:
+            words = _("{reason}. To go on, add --trust {key}")
+            raise KnightsError(words.format(reason=change, key=change.key or NO_KEY)) from None
 
     if not account.password and not save:  # To save a password is to replace the old one.
         account = replace(account, password=saved_password(account))

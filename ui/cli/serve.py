@@ -38,7 +38,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @rating_option
 @click.option("--data", type=_PATH, metavar="FOLDER", help="Where accounts and games are kept.")
 @click.option(
-    "--certificate", type=_PATH, metavar="FILE", help="Speak TLS, with this PEM certificate."
+    "--certificate", type=_PATH, metavar="FILE", help="Speak only TLS, with this PEM certificate."
 )
 @click.option("--key", type=_PATH, metavar="FILE", help="Its key, if that is a file of its own.")
 @click.option(
@@ -220,7 +220,9 @@ def _introduce(server: "Server", held: "Tournament | None") -> None:
     if config.host == LOOPBACK:
         lines.append(_("Only this machine can connect; --host 0.0.0.0 lets others in."))
     elif not config.certificate:
-        lines.append(_("Passwords travel unencrypted; --certificate turns on TLS."))
+        lines.append(_("Knights encrypts its connections here; xboard, PyChess and telnet do not."))
+    if server.fingerprint:
+        lines.append(_("This server's key is {key}").format(key=server.fingerprint))
     residents = [each.handle for each in server.lobby.roster.players.values() if each.resident]
     if residents:
         lines.append(_("House engines: {names}").format(names=", ".join(residents)))

@@ -57,6 +57,10 @@ class Bot(Player):
         """A turn takes one round trip, and another for `legalMoves`."""
         return self._caller.delay * (2 if self._caller.version >= calls.LEGAL_MOVES.version else 1)
 
+    @property
+    def unheard(self) -> float:
+        return self._caller.line.unheard
+
     def can_play(self, conditions: Conditions) -> bool:
         return super().can_play(conditions) or conditions.variant in self.variants
 
@@ -124,6 +128,7 @@ class Bot(Player):
 
     def on_start(self, server_game: ServerGame) -> None:
         self._waiting_told = None
+        self._caller.line.game_began(server_game, self)
         color = calls.color_word(server_game.color_of(self))
         self._caller.tell(calls.SET_VARIANT, server_game.game.terms.variant.name)
         self._caller.tell(calls.OPEN_GAME, color, server_game.opponent_of(self).name)
@@ -142,6 +147,7 @@ class Bot(Player):
         self._untold = None if ply.color == server_game.color_of(self) else ply.move
 
     def on_turn(self, server_game: ServerGame) -> None:
+        self._caller.line.turn_began()
         if turn := self._turn:  # The game was paused, and the bot has been asked already.
             self._caller.then(partial(self._play, turn))
             return
@@ -161,6 +167,7 @@ class Bot(Player):
 
     def on_end(self, server_game: ServerGame) -> None:
         assert server_game.game.result
+        self._caller.line.game_ended()
         if self._untold:
             self._caller.tell(calls.TRACK_MOVE, self._untold)
         self._turn = self._untold = None

@@ -25,6 +25,7 @@ class Caller:
     ) -> None:
         self.version = 1
         self.closed = False
+        self.line = link.line
         self._context = context
         self._link = link
         self._on_garbled = on_garbled
@@ -40,6 +41,14 @@ class Caller:
     def delay(self) -> float:
         """The network's share of a call: the quickest of the last few."""
         return min(*self._round_trips, MOST_DELAY) if self._round_trips else 0.0
+
+    @property
+    def opening(self) -> bool:
+        """Whether the very first call is still unanswered."""
+        return not self._round_trips
+
+    def forget_call(self) -> None:
+        self._asked = None
 
     def then(self, step: Callable[[], None]) -> None:
         if len(self._steps) >= MOST_WAITING:

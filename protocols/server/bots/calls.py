@@ -13,6 +13,7 @@ from knights.text.printable import printable
 T = TypeVar("T")
 
 NEWEST_VERSION = 3
+START_TLS = b"startTls"  # In place of the answer to the first call, which then comes again.
 LONGEST_LIMIT = 24 * 3600 * 1000
 _BOOLEANS = {"true": True, "false": False}
 _COLORS = {"WHITE": WHITE, "BLACK": BLACK, "null": None}

@@ -20,6 +20,7 @@ from protocols.server.context import ServerContext
 class BotSession:
     def __init__(self, context: ServerContext, link: Link) -> None:
         self._lobby = context.lobby
+        self._link = link
         self._caller = Caller(context, link, self._garbled)
         self._tournament = self._lobby.entries.for_bots()
         self._address_key = ADDRESS_KEY + link.address
@@ -30,7 +31,12 @@ class BotSession:
         self._caller.ask(calls.SET_RULE_KIND, kind, answer=self._take_version)
 
     def receive(self, line: bytes) -> None:
-        self._caller.receive(line)
+        if line == calls.START_TLS and self._caller.opening and self._link.can_encrypt:
+            self._link.encrypt()
+            self._caller.forget_call()
+            self.begin()
+        else:
+            self._caller.receive(line)
 
     def dismiss(self, reason: str) -> None:
         self._caller.hang_up(reason)

@@ -14,6 +14,7 @@ class LagMeter:
 
     def __init__(self) -> None:
         self._unanswered = 0
+        self._to_turn = 0  # Answers still to come, up to that of the turn's own ping.
         self._turn_began = 0.0
         self._seen_stamp: int | None = None
         self._left = MOST_PER_GAME
@@ -27,12 +28,18 @@ class LagMeter:
 
     def pinged(self, now: float) -> None:
         self._unanswered += 1
+        self._to_turn = self._unanswered
         self._turn_began = now
         self._seen_stamp = None
 
+    def probed(self) -> None:
+        """A ping that only asks for a sign of life."""
+        self._unanswered += 1
+
     def answered(self, stamp: int) -> None:
-        if self._unanswered == 1:
+        if self._to_turn == 1:
             self._seen_stamp = stamp
+        self._to_turn = max(0, self._to_turn - 1)
         self._unanswered = max(0, self._unanswered - 1)
 
     def credit(self, stamp: int | None, now: float) -> float:

@@ -12,6 +12,7 @@ from knights.lobby.names import Refusal, check_handle
 from knights.lobby.passwords import password_matches
 from knights.store.server import StoredAccount
 from knights.text.errors import KnightsError
+from protocols.fics import tls
 from protocols.fics.wire import login
 from protocols.fics.wire.messages import Message
 from protocols.fics.wire.write import write_line
@@ -26,7 +27,6 @@ _INVALID = "**** Invalid password! ****"
 _BANNER = (
     "Welcome to Knights, a chess server that speaks the FICS dialect.",
     'Log in with your handle, with any free name, or as "guest".',
-    "",
 )
 
 
@@ -38,7 +38,8 @@ class ServerLogin:
         self._step: Callable[[str], None] = self._take_handle
 
     def begin(self) -> None:
-        self._session.ask(*_BANNER, login.LoginPrompt())
+        offer = [tls.OFFER] if self._session.link.can_encrypt else []
+        self._session.ask(*_BANNER, *offer, "", login.LoginPrompt())
 
     def receive(self, text: str) -> None:
         self._guarded(partial(self._step, text))
@@ -63,6 +64,9 @@ class ServerLogin:
 
     def _take_handle(self, handle: str) -> None:
         if not handle or handle.startswith("%b"):  # Ivariables by position, which are optional.
+            self._session.ask(login.LoginPrompt())
+        elif handle == tls.START and self._session.link.can_encrypt:
+            self._session.link.encrypt()
             self._session.ask(login.LoginPrompt())
         elif handle.lower() in ("g", "guest"):
             handle = self._guest_handle()

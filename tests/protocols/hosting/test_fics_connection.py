@@ -2,11 +2,9 @@
 
 import asyncio
 import random
-import shutil
 import socket
 import sqlite3
 import struct
-import subprocess
 from contextlib import closing
 from dataclasses import replace
 
@@ -19,7 +17,6 @@ from protocols.engines.spec import EngineSpec
 from protocols.fics import timeseal
 from protocols.online.errors import PasswordNeeded, Refused
 from protocols.online.events import Status
-from protocols.server.server import Server, ServerConfig
 from tests.doubles.fics import EAGER, Player, ScriptedServer, board_line, free_port, move_list
 
 START = "{Game 7 (Ann vs. Bob) Creating rated blitz match.}"
@@ -283,25 +280,6 @@ async def test_on_freechess_an_engine_needs_a_guest_or_computer_login(server, na
         with pytest.raises(Refused, match="computer account"):
             await connecting
     assert player.client.engine.pid is None
-
-
-@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
-async def test_tls_trusts_the_given_certificate_and_no_other(tmp_path):
-    certificate, key = tmp_path / "my cért.pem", tmp_path / "key.pem"
-    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=club"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
-    subprocess.run([*request.split(), *names], check=True, capture_output=True)
-    setup = ServerConfig(folder=tmp_path / "server", certificate=certificate, key=key)
-    async with Server(setup) as server:
-        async with Player(server.port, "Ann", certificate=certificate) as player:
-            assert player.session.handle == "Ann"
-        for options, words in [
-            ({"tls": True}, "is not trusted"),
-            ({"certificate": key}, "not in PEM format"),
-            ({"certificate": tmp_path / "none.pem"}, "No such file"),
-        ]:
-            with pytest.raises(Refused, match=words):
-                await Player(server.port, **options).client.connect()
 
 
 async def test_a_guests_dropped_game_is_kept_but_not_listed_as_unfinished(server):

@@ -10,6 +10,7 @@ import re
 import time
 from collections import deque
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
@@ -53,6 +54,7 @@ class Wire:
 
     def __init__(self, world, door):
         self.world, self.closed, self.held, self.last = world, False, False, b""
+        self.line, self.can_encrypt = Mock(unheard=0.0), False
         self.is_bot = door is BotSession
         self.conversation = door(world.context, self)
         self.conversation.begin()

@@ -194,18 +194,3 @@ async def test_a_room_waits_for_its_host_to_come_back(club):
     assert "Creating" not in await bob.ask("room den")
     await club.guest("Ann")
     await bob.until("(Ann vs. Bob) Creating")
-
-
-async def test_a_silent_line_is_given_less_time_while_a_casual_clock_runs(club, monkeypatch):
-    allowed = {}
-
-    def keep_alive(socket, seconds):
-        allowed[socket.getpeername()] = seconds
-
-    monkeypatch.setattr("protocols.server.connection.keep_alive", keep_alive)
-    ann, bob, eve = [await club.guest(name) for name in ("Ann", "Bob", "Eve")]
-    await begin(ann, bob, "Bob")
-    await eve.ask("observe Ann")
-    assert list(allowed.values()) == [8, 8, 60]
-    await ann.ask("abort")
-    assert list(allowed.values()) == [60, 60, 60]

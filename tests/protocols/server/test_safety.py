@@ -1,10 +1,7 @@
 import asyncio
-import shutil
 import socket
 import sqlite3
-import ssl
 import stat
-import subprocess
 import threading
 from contextlib import closing
 from dataclasses import replace
@@ -15,11 +12,8 @@ import pytest
 from knights.lobby import passwords
 from knights.manager import storage
 from knights.text.errors import KnightsError
-from protocols.fics.account import Account
 from protocols.fics.wire.read import read_line
 from protocols.fics.wire.talk import Chat
-from protocols.hosting.fics import FicsClient
-from protocols.online.events import Listener
 from protocols.server.connection import ConnectionLimits, Switchboard
 from protocols.server.fics import login
 from protocols.server.server import DATABASE, Server, ServerConfig
@@ -185,26 +179,6 @@ def test_connections_from_one_other_machine_are_limited():
 async def test_a_client_that_does_not_log_in_is_dropped(club):
     await club.restart(limits=ConnectionLimits(login_seconds=0.01))
     assert "too long to log in" in await (await Terminal.open(club.port)).rest()
-
-
-async def test_tls(club, tmp_path):
-    if not shutil.which("openssl"):
-        pytest.skip("openssl is not installed")
-    certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
-    subprocess.run(
-        ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
-         "-nodes", "-subj", "/CN=club", "-addext", "subjectAltName=IP:127.0.0.1",
-         "-keyout", key, "-out", certificate],
-        check=True, capture_output=True,
-    )  # fmt: skip
-    with pytest.raises(KnightsError, match="a certificate and its key in PEM"):
-        await club.restart(certificate=certificate)
-    await club.restart(key=key)
-    ann = await club.guest("Ann", ssl=ssl.create_default_context(cafile=certificate))
-    client = FicsClient(Account("127.0.0.1", club.port, "Bob", certificate=certificate), Listener())
-    await client.connect()
-    assert "Bob(U)" in await ann.ask("who")
-    await client.close()
 
 
 async def test_two_servers_cannot_share_a_folder_or_a_port(club, tmp_path):

@@ -18,7 +18,7 @@ class CodeGiver(QWidget):
         self.home: HomeServer | None = None
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._list_guests)
-        self.button = Button(tr("Rejoin code for…"), role="flat")
+        self.button = Button(tr("Rejoin code for…"))
         self.button.setMenu(self.menu)
         self.code = label()
         self.code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

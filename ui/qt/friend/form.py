@@ -3,9 +3,13 @@
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QLayout, QLineEdit, QWidget
 
+from knights.text.errors import KnightsError
+from protocols.fics.known_keys import KeyChanged
+from protocols.online.errors import PasswordNeeded
 from protocols.server.room import USUAL_ROOM, Invitation
 from ui.qt.club.forms import spin_box
 from ui.qt.friend.game_terms import RoomTermsForm
+from ui.qt.online.login_trust import TrustButton
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import (
     STRETCH,
@@ -20,8 +24,7 @@ from ui.qt.widgets import (
     set_role,
 )
 
-WIDTH = 440
-WIDE = 720
+WIDTH = 720
 TALLEST = 540
 
 
@@ -45,6 +48,7 @@ class FriendForm(QWidget):
         self._password_field.hide()
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.trust = TrustButton(self.submitted.emit)
         self.go = Button("", role="primary", on_click=self.submitted.emit)
         self.busy = False
         self._reach = label(role="caption", wrap=True)
@@ -64,11 +68,17 @@ class FriendForm(QWidget):
         self.message.setText(sentence(text[:400]))
         self.message.setVisible(bool(text))
         set_role(self.message, "muted" if busy else "error")
+        self.trust.hide()
         self._show_choices()
 
-    def ask_for_password(self) -> None:
-        self._password_field.show()
-        self.password.setFocus()
+    def refuse(self, error: KnightsError) -> None:
+        """Say why the login failed, and offer the next step."""
+        self.say(str(error))
+        if isinstance(error, KeyChanged):
+            self.trust.offer(error)
+        elif isinstance(error, PasswordNeeded):
+            self._password_field.show()
+            self.password.setFocus()
 
     def _show_choices(self) -> None:
         self._hosting.setVisible(self.hosts.value)
@@ -115,14 +125,14 @@ class FriendForm(QWidget):
             label(tr("It takes no account and no outside service."), "muted", True),
             spacing=2,
         )
-        inside = column(heading, both, self.message, self.go, spacing=12)
-        self.setLayout(centred_card(inside, WIDE))
+        inside = column(heading, both, self.message, self.trust, self.go, spacing=12)
+        self.setLayout(centred_card(inside))
 
 
-def centred_card(inside: QLayout, width: int = WIDTH) -> QLayout:
+def centred_card(inside: QLayout) -> QLayout:
     """Its top stays put as it changes size, and so do the tabs under the pointer."""
     box = card(inside, 22)
-    box.setFixedWidth(width)
+    box.setFixedWidth(WIDTH)
     holder = frame(column(box, STRETCH))
     holder.setMinimumHeight(TALLEST)
     return column(STRETCH, row(STRETCH, holder, STRETCH), STRETCH)

@@ -12,7 +12,6 @@ from protocols.fics.account import Account
 from protocols.hosting.fics import FicsClient
 from protocols.online.chat import ChatLine
 from protocols.online.client import AnyClient
-from protocols.online.errors import PasswordNeeded
 from protocols.online.events import Status
 from protocols.online.game import OnlineGame
 from protocols.server.room import CLUB, HomeServer, Invitation, RoomClient, RoomTerms
@@ -126,10 +125,8 @@ class FriendPage(Page):
                 raise UsageError(tr("Give your name first."))
             invitation = await (self._host(name) if form.hosts.value else self._join(name))
         except KnightsError as error:
-            form.say(str(error))
+            form.refuse(error)
             self.shell.announce(str(error))
-            if isinstance(error, PasswordNeeded):
-                form.ask_for_password()
             return
         form.password.clear()
         form.say("")
@@ -152,11 +149,12 @@ class FriendPage(Page):
         await home.open(name, form.password.text(), partial(self._log_in, room, terms, True))
         self._home = home
         form.port.setValue(home.server.port)  # Rejoin codes are for this port, so it reopens on it.
-        return Invitation(LOOPBACK, home.server.port, room)
+        return Invitation(LOOPBACK, home.server.port, room, home.server.fingerprint)
 
     async def _join(self, name: str) -> Invitation:
         invitation = Invitation.parse(self.form.invitation.text())
-        account = Account(invitation.host, invitation.port, name, self.form.password.text())
+        password = self.form.password.text()
+        account = Account(invitation.host, invitation.port, name, password, key=invitation.key)
         await self._log_in(invitation.room, RoomTerms(), False, account)
         return invitation
 

@@ -45,6 +45,7 @@ class InvitationLine(QWidget):
         """`addresses` are those at which other computers can find the host."""
         first, *others = addresses or [invitation.host]
         self.line.setText(str(replace(invitation, host=first)))
+        self.line.setCursorPosition(0)
         self.copy.setText(tr("Copy"))
         self._others.setText(
             tr("If that address fails, try {others}.").format(others=", ".join(others))

@@ -6,8 +6,11 @@ from PyQt6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 from knights.files.settings import Settings
 from knights.text.errors import KnightsError
 from protocols.engines.spec import BUILTIN
+from protocols.fics.known_keys import KeyChanged
+from protocols.online.errors import PasswordNeeded
 from ui.qt.engine_box import EngineBox
 from ui.qt.online.login import USUAL_TIMESEAL, LoginEntry, typed_account
+from ui.qt.online.login_trust import TrustButton
 from ui.qt.theme import scale
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import STRETCH, Button, Segmented, card, column, field, label, row, set_role
@@ -29,13 +32,14 @@ class LoginForm(QWidget):
         self.password.setEchoMode(QLineEdit.EchoMode.Password)
         self.password.setPlaceholderText(tr("Empty if saved"))
         self.remember = QCheckBox(tr("Keep the password in the system's keyring"))
-        self.tls = QCheckBox(tr("Encrypt with TLS (freechess.org does not)"))
+        self.tls = QCheckBox(tr("The server has a TLS certificate"))
         self.certificate = QLineEdit()
         self.certificate.setPlaceholderText(tr("Only if the server signed its own"))
         self.player = Segmented({False: tr("I play"), True: tr("An engine plays")}, tr("Player"))
         self.engine = EngineBox(BUILTIN)
         self.accept_all = QCheckBox(tr("Accept every challenge"))
         self.message = label(wrap=True)
+        self.trust = TrustButton(self._submit)
         self.go = Button("", role="primary", on_click=self._submit)
         self._timeseal = USUAL_TIMESEAL
         self._busy = False
@@ -73,7 +77,16 @@ class LoginForm(QWidget):
         self.message.setText(sentence(text[:400]))
         self.message.setVisible(bool(text))
         set_role(self.message, "muted" if busy else "error")
+        self.trust.hide()
         self._show_choices()
+
+    def refuse(self, error: KnightsError) -> None:
+        """Say why the login failed, and offer the next step."""
+        self.say(str(error))
+        if isinstance(error, KeyChanged):
+            self.trust.offer(error)
+        elif isinstance(error, PasswordNeeded):
+            self.password.setFocus()
 
     def _submit(self) -> None:
         if self._busy:
@@ -122,6 +135,7 @@ class LoginForm(QWidget):
             self.player,
             row(self.engine, self.accept_all, spacing=14),
             self.message,
+            self.trust,
             self.go,
             spacing=12,
         )
