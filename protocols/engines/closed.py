@@ -58,6 +58,15 @@ def closed_games() -> list[str]:
     return [path.stem for path in _files()]
 
 
+def last_closings() -> dict[Path, int]:
+    """When each game's positions were last written."""
+    times = {}
+    for path in _files():
+        with suppress(OSError):
+            times[path] = path.stat().st_mtime_ns
+    return times
+
+
 def is_closed(board: chess.Board) -> bool:
     """Whether it stood in such a game, or its moves lead on from where one stands now."""
     games = []

@@ -13,11 +13,11 @@ from knights.manager import Manager
 from knights.manager.arbiter import LocalArbiter
 from knights.offers import Action
 from protocols.engines.analysis import analyse
-from protocols.engines.closed import close_positions
+from protocols.engines.closed import close_positions, position_key
 from protocols.engines.engine import Engine, EngineError
 from protocols.engines.guard import GUARD, HelpRefusal
 from protocols.engines.seat import EngineSeat
-from protocols.engines.spec import Limits
+from protocols.engines.spec import EngineSpec, Limits
 from protocols.local import LocalProtocol
 from protocols.loop import LoopTimers
 from tests.doubles.live import Watcher, faulty, installed
@@ -115,7 +115,7 @@ def test_a_game_in_another_process_turns_help_off_while_it_lasts(ending):
     with subprocess.Popen([sys.executable, "-c", program], stdin=pipe, stdout=pipe) as other:
         try:
             other.stdout.readline()
-            assert GUARD.refusal_for(chess.Board()) is HelpRefusal.PLAYING_ONLINE
+            assert GUARD.refusal is GUARD.refusal_for(chess.Board()) is HelpRefusal.PLAYING_ONLINE
             if ending == "kill":
                 other.kill()
                 other.wait()
@@ -137,3 +137,30 @@ def test_an_unreadable_record_closes_every_position_until_it_is_written_anew(tex
     assert GUARD.refusal_for(chess.Board()) is HelpRefusal.UNFINISHED_GAME
     close_positions("game", ["8/8/8/8/8/8/8/K6k w"])
     assert GUARD.refusal_for(chess.Board()) is None
+
+
+@pytest.mark.parametrize(
+    ("deed", "refusal"),
+    [
+        ("guard.GUARD.hold('game')", HelpRefusal.PLAYING_ONLINE),
+        ("closed.close_positions('game', [sys.argv[1]])", HelpRefusal.UNFINISHED_GAME),
+    ],
+)
+async def test_a_game_that_begins_in_another_process_stops_a_search(deed, refusal):
+    board, engine = (
+        chess.Board("4k3/pppp4/8/8/8/8/PPPP4/4K3 w"),
+        Engine(EngineSpec.parse("builtin")),
+    )
+    searching = asyncio.Event()
+    lines = analyse(engine, board, Limits(seconds=150), on_lines=lambda _lines: searching.set())
+    search = asyncio.create_task(lines)
+    await searching.wait()
+    program = f"import sys; from protocols.engines import closed, guard; {deed}; input()"
+    command = [sys.executable, "-c", program, position_key(board.fen())]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as other:
+        try:
+            with pytest.raises(EngineError, match=refusal):
+                await search
+        finally:
+            other.kill()
+            await engine.closed()
