@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from knights.match.filekinds import is_network
 from knights.match.manifest import EngineRecord, Extent, Manifest
 from knights.strength import FULL_STRENGTH
 from knights.text.language import _
@@ -64,11 +65,15 @@ def extents_before(saved: Manifest, now: Manifest) -> list[Extent]:
 
 
 def _changed_files(before: EngineRecord, now: EngineRecord) -> list[str]:
-    """A file that was seen only once may be loaded late, unless another has taken its place."""
+    """A file that is not seen now may be loaded late, unless another has taken its place.
+
+    A network is found whether or not it is loaded, so one that is not seen is gone.
+    """
     old, new = before.loaded, now.loaded
     changed = {name for name in old.keys() & new.keys() if old[name] != new[name]}
     gone = {name for name in old if name not in new and old[name] not in new.values()}
-    return sorted(changed | gone if new.keys() - old.keys() else changed)
+    is_replaced = bool(new.keys() - old.keys())
+    return sorted(changed | {name for name in gone if is_replaced or is_network(name)})
 
 
 def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from knights.text.errors import KnightsError
@@ -38,20 +38,26 @@ class FileWatch:
                 self.checksums[file] = checksum(file)
                 self._stamps[file] = stamp
 
-    def check(self) -> None:
-        """Raises `KnightsError`. A file that was only touched, or rebuilt the same, passes."""
+    def changed(self) -> Iterator[Path]:
+        """A file that was only touched, or rebuilt the same, has not changed."""
         for file, known in self._stamps.items():
             stamp = _stamp(file)
             if stamp == known:
                 continue
-            if not stamp or checksum(file) != self.checksums.get(file):
-                raise KnightsError(
-                    _(
-                        "{file} changed during the match, which stops here. No game that ended "
-                        "after the change is counted. Restore the file to resume, or begin anew."
-                    ).format(file=file)
-                )
-            self._stamps[file] = stamp
+            if stamp and checksum(file) == self.checksums.get(file):
+                self._stamps[file] = stamp
+            else:
+                yield file
+
+    def check(self) -> None:
+        """Raises `KnightsError` if a file has changed."""
+        if file := next(self.changed(), None):
+            raise KnightsError(
+                _(
+                    "{file} changed during the match, which stops here. No game that ended "
+                    "after the change is counted. Restore the file to resume, or begin anew."
+                ).format(file=file)
+            )
 
 
 def _stamp(file: Path) -> Stamp:

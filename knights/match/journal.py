@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 
 from knights.files.replace import replacing
 from knights.match.changes import extents_before, forbidden_changes, growth_lines
@@ -100,11 +101,8 @@ class Journal:
             done = self._read(manifest.names)
             self.earlier = manifest.earlier = extents_before(saved, manifest)
             self.growth = growth_lines(saved, manifest)
-        if origin:
-            mark_as_own(manifest)
-        if manifest != saved:
-            with replacing(self._manifest) as file:
-                file.write(manifest.text().encode())
+        self._present = manifest
+        self._save(manifest, saved)
         self._games = GameFile(self.path)
         self._open.callback(self._games.close)
         return done
@@ -113,8 +111,23 @@ class Journal:
         assert self._games
         self._games.append(text)
 
+    def note_loaded(self, loaded: Sequence[Identity]) -> None:
+        """The files that the engines use unasked, as they are known after `begin`."""
+        before = self._present
+        pairs = zip(before.engines, loaded, strict=True)
+        engines = [replace(record, loaded=files) for record, files in pairs]
+        self._present = replace(before, engines=engines)
+        self._save(self._present, before)
+
     def close(self) -> None:
         self._open.close()
+
+    def _save(self, manifest: Manifest, before: Manifest | None) -> None:
+        if manifest.origin:
+            mark_as_own(manifest)
+        if manifest != before:
+            with replacing(self._manifest) as file:
+                file.write(manifest.text().encode())
 
     def _lock(self) -> None:
         path = self.path.with_name(f".{self.path.name}.lock")

@@ -2,47 +2,103 @@
 
 import os
 import re
+import time
+from collections.abc import Iterable
 from pathlib import Path
 
 import knights
+from knights.match.filekinds import is_input, is_network, is_output
+from protocols.engines.options import EngineInfo
 from protocols.engines.spec import BUNDLED, MAIA, EngineSpec, own_folder
 from protocols.hosting.match.identity import files_of
-from protocols.system.usage import files_in_use
+from protocols.hosting.match.mentions import entries_of, mentioned_files, networks_to_pick, text_of
+from protocols.system.usage import FilesInUse, files_in_use
 
 MAX_BYTES = 2**30  # Reading a larger one would hold up game one.
 _CLOCK_TICK = 0.01  # By so much a file's times may lag.
 _SYSTEM = re.compile(r"/(usr|lib\w*|s?bin|etc|proc|sys|dev|nix|snap|var/(cache|lib))/")
 _SHELLS = ("sh", "dash", "bash", "zsh", "busybox")
-# Caches, an AppImage's passing mount, tablebases, and what engines write between games.
-_NO_PART = re.compile(
-    r"/\.cache/|/\.mount_|\.(rtb[wz]|emd|cp4|log|lrn|exp)$|(learn|experience)[^/]*$", re.IGNORECASE
-)
+_INTERPRETER = re.compile(r"(pythonw?|pypy|node|deno|bun|java|dotnet|ruby|perl|wine)[\d.]*")
+# Caches, an AppImage's passing mount, and tablebases.
+_NO_PART = re.compile(r"/\.cache/|/\.mount_|\.(rtb[wz]|emd|cp4)$", re.IGNORECASE)
 
 
-def loaded_files(spec: EngineSpec, pid: int | None, launched: float) -> list[Path]:
+def loaded_files(
+    spec: EngineSpec, pid: int | None, launched: float, info: EngineInfo | None = None
+) -> list[Path]:
     """Call it after the handshake. A file that changed since `launched` is the engine's work."""
     if spec.command in BUNDLED.values():
         return _bundled_files(spec.program)
-    if pid is None:
-        return []
-    use = files_in_use(pid)
+    use = FilesInUse() if pid is None else files_in_use(pid)
+    given = set(files_of(spec))
     # An interpreter has closed its script by now, but its command line still names it.
-    named = (files_of(EngineSpec(words, folder=folder)) for folder, words in use.commands)
-    files = {file for file in _real(use.read.union(*named)) if not _SYSTEM.match(str(file))}
-    files |= {program for program in use.programs if program.name not in _SHELLS}
-    files -= use.written | _real(set(files_of(spec)))
+    run = given.union(*(files_of(EngineSpec(words, folder=at)) for at, words in use.commands))
+    programs = {program for program in use.programs if program.name not in _SHELLS}
+    folders = {spec.working_folder, *(Path(folder) for folder, _words in use.commands)}
+    files = _own(use.read | run) | programs
+    files |= _read_unasked(spec, _defaults(spec, info), run | programs, folders)
+    files -= use.written | {_real(file) for file in given}
     return sorted(file for file in files if _is_part(file, launched))
 
 
-def _real(files: set[Path]) -> set[Path]:
-    return {Path(os.path.realpath(file)) for file in files if file.is_absolute()}
+def _defaults(spec: EngineSpec, info: EngineInfo | None) -> dict[str, str]:
+    """Of the options that may name a file, and that the user left alone."""
+    chosen = {name.strip().lower() for name in spec.options}
+    return {
+        option.name: option.default
+        for key, option in (info.options if info else {}).items()
+        if option.kind in ("string", "combo") and key not in chosen
+    }
+
+
+def _read_unasked(
+    spec: EngineSpec, defaults: dict[str, str], sources: set[Path], folders: set[Path]
+) -> set[Path]:
+    """What its options' defaults name, what its `sources` mention, and what those mention."""
+    folders = folders | {file.parent for file in _own(sources) if _may_mention(file)}
+    in_each = (EngineSpec(spec.command, folder=str(each), options=defaults) for each in folders)
+    files = _own(file for each in in_each for file in each.files())
+    texts = list(defaults.values())
+    unread = {_real(file) for file in sources} | set(filter(is_input, files))
+    if not any(map(entries_of, folders)):  # As for an installed engine, which may be large.
+        return files
+    read: set[Path] = set()
+    while unread := set(filter(_may_mention, unread - read)):
+        read |= unread
+        for source in sorted(unread):
+            texts.append(text_of(source))
+            near = folders | {file.parent for file in _own([source])}
+            files |= _own(mentioned_files(texts[-1], near, source.stem))
+        unread = set(filter(is_input, files))
+    names = [*(file.name for file in files | sources), *defaults.values()]
+    if not any(map(is_network, names)):
+        files |= _own(networks_to_pick("\n".join(texts), folders))
+    return files
+
+
+def _may_mention(file: Path) -> bool:
+    name = file.name.lower().removesuffix(".exe")
+    return not (name in _SHELLS or _INTERPRETER.fullmatch(name) or is_network(name))
+
+
+def _own(files: Iterable[Path]) -> set[Path]:
+    """Those that exist and are not the system's, under their real names."""
+    real = (_real(file) for file in files if file.is_absolute() and os.path.isfile(file))
+    return {file for file in real if not _SYSTEM.match(str(file))}
+
+
+def _real(file: Path) -> Path:
+    return Path(os.path.realpath(file))
 
 
 def _is_part(file: Path, launched: float) -> bool:
-    if _NO_PART.search(str(file)) or not (os.path.isfile(file) and os.access(file, os.R_OK)):
+    if _NO_PART.search(file.as_posix()) or is_output(file):
+        return False
+    if not (os.path.isfile(file) and os.access(file, os.R_OK)):
         return False
     status = file.stat()
-    return status.st_size <= MAX_BYTES and status.st_ctime < launched - _CLOCK_TICK
+    written = max(status.st_ctime, status.st_mtime)  # Windows' ctime is the time of creation.
+    return status.st_size <= MAX_BYTES and not launched - _CLOCK_TICK <= written <= time.time()
 
 
 def _bundled_files(name: str) -> list[Path]:

@@ -2,11 +2,11 @@
 
 import random
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -24,13 +24,12 @@ from knights.match.settings.config import MatchConfig, MatchEngine
 from knights.match.stats.summary import Summary, summarise
 from knights.match.stats.tally import Tally
 from knights.match.stopping import is_decided, only_repeats
-from knights.text.errors import UsageError
+from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
 from protocols import system
 from protocols.engines.options import EngineInfo
 from protocols.engines.spec import EngineSpec
 from protocols.hosting.match.identity import (
-    checksums_by_name,
     identity_of,
     paths_needed,
     typed_identity,
@@ -48,12 +47,15 @@ from protocols.hosting.match.messages import (
 )
 from protocols.hosting.match.placement import cpus_for_a_game
 from protocols.hosting.match.processes import ProcessPool
+from protocols.hosting.match.unasked import UnaskedFiles
 from protocols.system.cpus import CAN_PIN, CpuClaim
 
 if TYPE_CHECKING:  # Only a match with a PGN, or a report, waits for their imports.
     from knights.match.journal import Journal
 
 Named = TypeVar("Named", MatchEngine, EngineSpec)
+
+MOST_SPOILED = 3  # Losses on time in one game, each after all of a worker's attempts were stopped.
 
 
 class Display:
@@ -96,7 +98,9 @@ class Match:
         self._interruption = Interruption()
         self._journal: Journal | None = None
         self._files = FileWatch(())
-        self._loaded: list[list[Path]] = []  # By entrant.
+        self._unasked = UnaskedFiles(self._files, (), ())
+        self._again: list[ScheduledGame] = []
+        self._spoiled: Counter[int] = Counter()  # By game number.
         self._warned: set[tuple[int, str]] = set()  # By entrant and kind of breach.
         self._notices: list[str] = []  # On what was resumed. They wait for the heading.
         self._playing = 0
@@ -107,13 +111,14 @@ class Match:
     def run(self) -> Summary:
         """Play until the end or Ctrl-C. Raises `KnightsError` if the match cannot go on."""
         with self._interruption.held(), ExitStack() as resources:
-            pool, book = self._prepare(resources)
+            workers = resources.enter_context(ExitStack())
+            book = self._prepare(resources, workers)
             self._display.on_begin(self)
             for line in self._notices:
                 self._display.on_notice(line)
             try:
                 with suppress(KeyboardInterrupt):
-                    self._play(pool, book)
+                    self._play(book)
                     self._complete = not self._only_repeats
             finally:
                 summary = self.summary()
@@ -123,6 +128,10 @@ class Match:
 
                 heading = setup_lines(self.config, self.plan.total)
                 write_report(report, summary, self.tally, self.config.sprt, heading)
+            with self._unasked.engines_quitting():
+                workers.close()
+            if self._journal:
+                self._journal.note_loaded(self._unasked.checksums())
         return summary
 
     def stop(self) -> None:
@@ -137,7 +146,7 @@ class Match:
         summary.complete = self._complete
         return summary
 
-    def _prepare(self, resources: ExitStack) -> tuple[Pool, Book]:
+    def _prepare(self, resources: ExitStack, workers: ExitStack) -> Book:
         config, options = self.config, self.options
         specs = [spec_of(each, config.conventions.skips_bad_options) for each in config.entrants]
         paths = [path for spec in specs for path in paths_needed(spec)]
@@ -147,8 +156,9 @@ class Match:
 
             check_report_path(options.report)
         with self._interruption.allowed():
-            pool = resources.enter_context(closing(self._open_pool(resources)))
-            pool.inspect(self._worker_config(specs, paths))
+            pool = self._pool = workers.enter_context(closing(self._open_pool(workers)))
+            self._specs, self._paths = specs, paths
+            pool.inspect(self._worker_config())
             if options.pgn:
                 from knights.match.journal import Journal
 
@@ -159,22 +169,22 @@ class Match:
             book = Book(config, self.plan.total)
             started = pool.inspected()
             infos = self.infos = [engine.info for engine in started]
-            # A cluster's machines may have files that this one lacks.
-            self._loaded = [list(filter(Path.is_file, engine.loaded)) for engine in started]
-            self._files.add(chain(*self._loaded))
-            self.config, specs = self._line_up(config, specs, infos)
+            saved = self._journal.saved if self._journal else None
+            known = [engine.loaded for engine in saved.engines] if saved else []
+            self._unasked = UnaskedFiles(self._files, [each.loaded for each in started], known)
+            self.config, self._specs = self._line_up(config, specs, infos)
             if not all(info.takes_fen for info in infos):
                 book.leave_out(partial(start_problem, self.config, infos))
         self.tally = Tally([entrant.name for entrant in self.config.entrants])
         if self._journal:
-            self._begin_journal(self._journal, specs)
-        pool.configure(self._worker_config(specs, paths))
-        return pool, book
+            self._begin_journal(self._journal, self._specs)
+        pool.configure(self._worker_config())
+        return book
 
-    def _worker_config(self, specs: list[EngineSpec], paths: list[Path]) -> WorkerConfig:
-        run, loaded = self.options, list(chain(*self._loaded))
+    def _worker_config(self) -> WorkerConfig:
+        run, loaded = self.options, self._unasked.watched
         return WorkerConfig(
-            self.config, specs, run.echo, paths, run.boards, run.log, run.moves, loaded
+            self.config, self._specs, run.echo, self._paths, run.boards, run.log, run.moves, loaded
         )
 
     def _line_up(
@@ -195,8 +205,7 @@ class Match:
         identities = [identity_of(*engine, checksums, journal.path) for engine in engines]
         typed = (typed_identity(*engine, checksums) for engine in engines)
         origin = origin_of(self.options.settings, journal.path, checksums)
-        loaded = [checksums_by_name(files, checksums) for files in self._loaded]
-        done = journal.begin(self.config, identities, typed, origin, loaded)
+        done = journal.begin(self.config, identities, typed, origin, self._unasked.checksums())
         self._notices = journal.growth.copy()
         if journal.saved:
             from protocols.hosting.match.version_1 import notices
@@ -246,10 +255,11 @@ class Match:
         seed = random.randrange(2**31) if recalled is None else recalled
         return replace(config, openings=replace(openings, seed=seed))
 
-    def _play(self, pool: Pool, book: Book) -> None:
+    def _play(self, book: Book) -> None:
+        pool, again = self._pool, self._again
         for stage in self.plan.stages():
             while not self._stopped:
-                while pool.has_room() and (fixture := next(stage, None)):
+                while pool.has_room() and (fixture := again.pop() if again else next(stage, None)):
                     self._playing += 1
                     for news in pool.submit(Assignment(fixture, book[fixture.opening])):
                         self._hear(news)
@@ -270,15 +280,30 @@ class Match:
         elif isinstance(news, BoardReport):
             self._display.on_board(news.game)
         elif isinstance(news, Outcome):
-            self._record(news)
+            self._playing -= 1
+            if news.disturbed and news.played.kind in (EndKind.TIME_LOSS, EndKind.STALL):
+                self._play_again(news.played.fixture)
+            else:
+                self._record(news)
         else:
             self._display.on_notice(news.text)
 
+    def _play_again(self, fixture: ScheduledGame) -> None:
+        """An engine that was late while Knights was stopped may have been stopped too."""
+        self._spoiled[fixture.number] += 1
+        if self._spoiled[fixture.number] == MOST_SPOILED:
+            problem = _(
+                "Knights is stopped or kept waiting again and again, and engines lose game "
+                "{number} on time for it. The match stops here; resume it on a quieter machine."
+            )
+            raise KnightsError(problem.format(number=fixture.number))
+        self._again.append(fixture)
+
     def _record(self, outcome: Outcome) -> None:
         self._files.check()
+        self._try_files(outcome.played.fixture)
         if self._journal:
             self._journal.append(outcome.pgn)
-        self._playing -= 1
         self._count(outcome.played)
         self._check_stopping()
         self._display.on_game(outcome)
@@ -290,6 +315,20 @@ class Match:
             crashed = outcome.played.kind in (EndKind.CRASH, EndKind.STALL)
             self._stopped |= crashed and self.config.conventions.stops_at_crash
 
+    def _try_files(self, fixture: ScheduledGame) -> None:
+        for entrant in (fixture.white, fixture.black):
+            if (written := self._unasked.count_game(entrant)) is None:
+                continue
+            for file in written:
+                notice = _(
+                    "{file} changed during the first games of {engine}, so it is taken for that "
+                    "engine's output and is not watched."
+                )
+                self._display.on_notice(notice.format(file=file, engine=self.tally.names[entrant]))
+            self._pool.configure(self._worker_config())
+            if self._journal:
+                self._journal.note_loaded(self._unasked.checksums())
+
     def _warnings(self, outcome: Outcome) -> Iterator[str]:
         number = outcome.played.fixture.number
         if outcome.disturbed:
@@ -297,7 +336,7 @@ class Match:
                 "Knights was stopped or kept waiting in every attempt at game {number}. "
                 "The last one counts, with that time charged to nobody."
             ).format(number=number)
-        elif outcome.replays:
+        elif outcome.replays or number in self._spoiled:
             yield _(
                 "Knights was stopped during game {number}, so that game was played again."
             ).format(number=number)

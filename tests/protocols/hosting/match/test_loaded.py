@@ -2,13 +2,17 @@
 
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 from knights.match.manifest import read_manifest
 from knights.text.errors import KnightsError
-from tests.doubles.matches import SCRIPTED, Spectator, games_in, instant, play
+from protocols.engines.options import EngineInfo
+from protocols.engines.spec import EngineSpec
+from protocols.hosting.match.loaded import loaded_files
+from tests.doubles.matches import SCRIPTED, Spectator, games_in, instant, play, scripted
 
 QUICK = {"depth": 1, "max_moves": 1, "pgn": "t.pgn"}
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells")
@@ -90,3 +94,99 @@ def test_builtin_does_not_resume_as_another_version(tmp_path, monkeypatch):
     path.write_text(path.read_text().replace(search, "00000000"))
     with pytest.raises(KnightsError, match=r"a uses files that have changed: search\.py"):
         play(*engines, **QUICK, resume=True)
+
+
+# Reads and closes what its first lines say, and then is the scripted engine.
+READER = """\
+import os, runpy, sys
+from glob import glob
+{start}
+runpy.run_path(sys.argv.pop(1), run_name="__main__")
+"""
+
+
+@pytest.fixture
+def reader(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def reader(start, *files):
+        Path("nets").mkdir()
+        for name in files:
+            Path(name).write_text("first")
+        Path("mine.py").write_text(READER.format(start=start))
+        time.sleep(0.05)  # A file as young as the engine is taken for its work.
+        engine = f"uci:{sys.executable} mine.py {SCRIPTED}"
+        return lambda **settings: play(engine, scripted(), **QUICK, **settings)
+
+    return reader
+
+
+def after_game(number, change):
+    return Spectator(lambda spectator: len(spectator.outcomes) == number and change())
+
+
+@pytest.mark.parametrize(
+    ("start", "file", "games"),
+    [
+        ("open('default.nnue').close()", "default.nnue", 1),
+        ("open(os.path.join('nets', 'weights.txt')).close()", "nets/weights.txt", 1),
+        ("open(sys.argv[0][:-3] + '.ini').close()", "mine.ini", 1),
+        ("open(glob('*.onnx')[0]).close()", "any.onnx", 1),
+        ("open('book.bin').close()", "book.bin", 2),
+    ],
+)
+def test_a_change_in_a_file_that_was_read_and_closed_stops_the_match(reader, start, file, games):
+    match = reader(start, file)
+    with pytest.raises(KnightsError, match=f"{Path(file).name} changed during the match"):
+        match(games=4, display=after_game(games, lambda: rebuild(file)))
+    assert len(games_in(Path("t.pgn"))) == games
+    with pytest.raises(KnightsError, match=f"a uses files that have changed: {Path(file).name}"):
+        match(games=4, resume=True)
+    Path(file).write_text("first")
+    assert match(games=4, resume=True).games == 4
+
+
+def test_a_match_does_not_resume_without_its_default_network(reader):
+    match = reader("os.path.exists('default.nnue')", "default.nnue")
+    match()
+    Path("default.nnue").unlink()
+    with pytest.raises(KnightsError, match=r"have changed: default\.nnue"):
+        match(games=4, resume=True)
+
+
+def test_a_binary_names_its_network_but_not_its_sources(tmp_path):
+    (tmp_path / "engine").write_bytes(b"\x7fELF\0search.cpp\0new\0failed:big.nnuein use\0")
+    for name in ("search.cpp", "new", "big.nnue", "other.nnue"):
+        (tmp_path / name).touch()
+    spec = EngineSpec((str(tmp_path / "engine"),), folder=str(tmp_path))
+    found = loaded_files(spec, None, time.time() + 1, EngineInfo("uci"))
+    assert [file.name for file in found] == ["big.nnue"]
+
+
+def test_files_that_merely_lie_beside_an_engine_stop_nothing(reader):
+    files = ("other.nnue", "notes.txt", "train.py")
+    match = reader("# See train.py.\nopen('default.nnue').close()", "default.nnue", *files)
+    assert match(games=4, display=after_game(3, lambda: list(map(rebuild, files)))).complete
+
+
+def test_what_an_engine_writes_under_any_name_stops_neither_the_match_nor_its_resuming(reader):
+    start = """
+import atexit
+def note(name):
+    with open(name, "a") as file:
+        file.write(".")
+def heard(lines):
+    for line in lines:
+        if line.startswith("go"):
+            note("seen.txt"), note("fresh.txt")
+        yield line
+note("started.txt"), atexit.register(note, "state.json")
+sys.stdin, rarely = heard(sys.stdin), "errors.txt"
+"""
+    match = reader(start, "seen.txt", "started.txt", "state.json", "errors.txt")
+    spectator = after_game(3, lambda: rebuild("errors.txt"))
+    assert match(games=4, display=spectator).complete
+    assert [Path(notice.split()[0]).name for notice in spectator.notices] == ["seen.txt"]
+    assert Path("state.json").read_text() == "first."
+    for games in (6, 8):
+        assert match(games=games, resume=True).games == games
