@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import chess
 
-from knights.files.textfile import read_lines
+from knights.files.textfile import TextFile, read_lines
 from knights.game.variant import STANDARD, Variant, find_variant, variant_of
 from knights.match.settings.config import MatchConfig
 from knights.pgn.positions import looks_like_position, parse_position
@@ -163,12 +163,13 @@ def _check_size(path: Path, size: int) -> None:
 
 
 def _games(path: Path) -> list["RawGame"]:
-    from knights.pgn.split import read_games
+    from knights.pgn.source import stream_games_or_positions
 
     games, unpacked = [], 0
-    for game in read_games(path):
-        games.append(game)
-        _check_size(path, unpacked := unpacked + len(game.movetext))
+    with path.open("rb") as file:
+        for game in stream_games_or_positions(TextFile(file, str(path), strict=False)):
+            games.append(game)
+            _check_size(path, unpacked := unpacked + len(game.movetext))
     return games
 
 

@@ -10,6 +10,7 @@ import click
 from knights.text.errors import UsageError
 from knights.text.language import _, ngettext
 from knights.text.printable import printable
+from ui.cli.encoding import encoding_option, offering_encoding
 from ui.cli.matchflags import given, report_flags, sprt_flags
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @click.argument("files", nargs=-1, metavar="FILE...", type=click.Path(path_type=Path))
 @click.option("--anchor", metavar="NAME=ELO", help="Fix this engine's rating (the average is 0).")
 @click.option("--first", metavar="NAME", help="Whose side the figures take (White in game one).")
-@click.option("--encoding", metavar="NAME", help="Such as windows-1251 (detected).")
+@encoding_option
 @sprt_flags
 @report_flags
 def command(
@@ -35,7 +36,6 @@ def command(
     """Give the scores, ratings and crosstable of PGN files. Without one, or for -, read a pipe."""
     from json import dumps
 
-    from knights.files.textfile import check_encoding
     from knights.match.options import read_sprt
     from knights.match.recount import STANDARD_INPUT, check_name, recount
     from knights.match.stats import wording
@@ -45,12 +45,11 @@ def command(
     if not files and sys.stdin.isatty():
         raise click.UsageError("Name a PGN file, or pipe one in.")
     fixed = None if anchor is None else _anchor(anchor)
-    if encoding is not None:
-        check_encoding(encoding)
     test = read_sprt(given(**flags))
     if report:
         check_report_path(Path(report))
-    counted = recount(files or [STANDARD_INPUT], first, test, encoding)
+    with offering_encoding():
+        counted = recount(files or [STANDARD_INPUT], first, test, encoding)
     tally, test, unfinished = counted.tally, counted.sprt, counted.unfinished
     if fixed:
         check_name(fixed.name, tally.names)

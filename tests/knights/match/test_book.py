@@ -140,3 +140,8 @@ def test_a_bad_opening_met_during_play_is_left_out(read):
     text = "".join([*lines[:-1], "8/8/8/8/8/8/8/K7 w - -\n", lines[-1]])
     assert read(text, FEWEST_CHECKED + 1, total=2)[-1] == Opening(lines[-1].strip())
     assert f"line {FEWEST_CHECKED + 1}" in read.skipped[0]
+
+
+def test_a_book_s_names_may_mix_encodings(read):
+    content = b'[White "M\xc3\xbcller"]\n\n1. e4 *\n\n[White "M\xfcller"]\n\n1. d4 *\n'
+    assert read(content)[1].moves == ("d2d4",)
