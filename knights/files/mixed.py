@@ -10,11 +10,16 @@ from knights.text.printable import printable
 
 _STRAY = re.compile("[\udc80-\udcff]")  # A byte that is not UTF-8, under `surrogateescape`.
 _DOUBLE_BYTE = ("gb", "big5", "euc", "cp93", "cp949", "cp950", "shift_jis")
+_ENOUGH = 1_000  # Lines of UTF-8, after which a file without a stray byte is spared the counting.
 _QUOTED = 30  # Characters on each side of a stray byte.
 
 
 class MixedEncodingError(KnightsError):
-    """Its message names the lines. The caller may add how to choose an encoding."""
+    """`encoding` is that of most of the file. The caller may add how to choose it."""
+
+    def __init__(self, message: str, encoding: str) -> None:
+        super().__init__(message)
+        self.encoding = encoding
 
 
 class Utf8Census:
@@ -22,8 +27,13 @@ class Utf8Census:
 
     def __init__(self) -> None:
         self._sound = self._stray = 0
+        self._different = 0  # Of the sound lines, as one player's name may fill half of them.
         self._first_sound = self._first_stray = 0
         self._quote = ""
+
+    @property
+    def mostly_utf8(self) -> bool:
+        return self._sound >= self._stray
 
     def counted(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
         decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
@@ -31,17 +41,17 @@ class Utf8Census:
         for block in blocks:
             text = decoder.decode(block)
             ending = "\n" if "\n" in text else "\r"
-            # While all is UTF-8, there is nothing to weigh it against.
-            if not text.isascii() and (not self._sound or self._stray or _STRAY.search(text)):
+            if not text.isascii() and (self._sound < _ENOUGH or self._stray or _STRAY.search(text)):
                 self._count(text.split(ending), line)
             line += text.count(ending)
             yield block
 
     def problem(self, name: str, codec: str) -> str:
         """Why the text so far cannot all be read with this codec; empty if it can."""
+        if not (self._sound and self._stray) or codec.startswith(("utf-16", "utf-32")):
+            return ""
         # By chance, a short name in Chinese, Japanese or Korean is often valid UTF-8.
-        by_chance = self._stray if codec.startswith(_DOUBLE_BYTE) else 0
-        if not self._stray or self._sound <= by_chance or codec.startswith(("utf-16", "utf-32")):
+        if codec.startswith(_DOUBLE_BYTE) and self._different <= self._stray:
             return ""
         message = _(
             "{name} mixes encodings: line {sound:,} is UTF-8, but line {stray:,} is not ({text}). "
@@ -52,14 +62,14 @@ class Utf8Census:
         )
 
     def _count(self, lines: list[str], first: int) -> None:
-        seen = set()  # One player's name may fill half of the lines.
+        sound = set()
         for number, line in enumerate(lines, first):
-            if line.isascii() or line in seen:
+            if line.isascii():
                 continue
-            seen.add(line)
             strays = len(_STRAY.findall(line))
             letters = len(line) - len(line.encode("ascii", "ignore")) - strays
             if letters >= strays:
+                sound.add(line)
                 self._sound += 1
                 self._first_sound = self._first_sound or number
             if stray := _STRAY.search(line):
@@ -67,3 +77,4 @@ class Utf8Census:
                 if not self._first_stray:
                     around = line[max(0, stray.start() - _QUOTED) : stray.end() + _QUOTED]
                     self._first_stray, self._quote = number, _STRAY.sub("\ufffd", around).strip()
+        self._different += len(sound)

@@ -26,8 +26,9 @@ _MOST_STRAY_ZEROS = 4
 class TextFile:
     """An open file, archive or pipe, read once. `encoding` overrides the detector.
 
-    Without one, a file that is UTF-8 only in part raises MixedEncodingError before any of it is
-    garbled. A caller that reads nothing but moves and positions need not be `strict`.
+    Without one, a file that is UTF-8 only in part raises MixedEncodingError: at its end if most
+    of it could be read, and otherwise as soon as that is known. A caller that reads nothing
+    but moves and positions need not be `strict`.
     """
 
     def __init__(
@@ -35,7 +36,7 @@ class TextFile:
     ) -> None:
         self.name = name
         self._strict = strict
-        self._mixed = ""
+        self._mixed: MixedEncodingError | None = None
         self._file = file
         self._chosen = check_encoding(encoding) if encoding else None
         self._encodings: list[str] = []
@@ -49,14 +50,15 @@ class TextFile:
     @property
     def warning(self) -> str:
         """What could not be read as it was written; empty if all could."""
+        mixed = str(self._mixed) if self._mixed and self._chosen else ""
         if not self._replaced:
-            return self._mixed
+            return mixed
         replaced = ngettext(
             "{name}: {count:,} character is not valid in {encoding} and was read as �",
             "{name}: {count:,} characters are not valid in {encoding} and were read as �",
             self._replaced,
         ).format(name=self.name, count=self._replaced, encoding=self.encoding)
-        return "; ".join(filter(None, (replaced, self._mixed)))
+        return "; ".join(filter(None, (replaced, mixed)))
 
     def parts(self) -> Iterator[tuple[str, Iterator[str]]]:
         """Each member's name and text, in blocks of bounded size that may end anywhere.
@@ -65,25 +67,32 @@ class TextFile:
         """
         for name, pieces in members(self._file, self.name):
             yield name, self._text(pieces, name)
+        if self._mixed and not self._chosen:
+            raise self._mixed
 
     def _text(self, pieces: Iterator[bytes], name: str) -> Iterator[str]:
         damage: list[ArchiveError] = []
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        for index, text in enumerate(self._decoded(_blocks(pieces, damage), name)):
+        blocks, census = _blocks(pieces, damage), Utf8Census()
+        texts = self._decoded(census.counted(blocks) if self._strict else blocks)
+        for index, text in enumerate(texts):
             if index == 0 and text[:4096].rstrip("\0").count("\0") > _MOST_STRAY_ZEROS:
                 message = _("{name} is not text in a known encoding; save it as UTF-8")
                 raise KnightsError(message.format(name=name))
-            if self._mixed and not self._chosen:
-                raise damage[0] if damage else MixedEncodingError(self._mixed)
+            encoding = self._encodings[-1] if self._encodings else "UTF-8"
+            if problem := census.problem(name, codec_of(encoding)):
+                most = "UTF-8" if census.mostly_utf8 else encoding
+                self._mixed = MixedEncodingError(problem, most)
+                if most == "UTF-8" and not self._chosen:
+                    raise damage[0] if damage else self._mixed
             # Files joined with `cat` keep each part's byte order mark.
             yield newlines.decode(text.replace("\ufeff", "").replace("\0", ""))
         yield newlines.decode("", final=True)
         if damage:
             raise damage[0]
 
-    def _decoded(self, blocks: Iterator[bytes], name: str) -> Iterator[str]:
-        encoding, census = self._chosen, Utf8Census()
-        blocks = census.counted(blocks) if self._strict else blocks
+    def _decoded(self, blocks: Iterator[bytes]) -> Iterator[str]:
+        encoding = self._chosen
         if encoding is None:
             # A file's first accent may come after a million games.
             for block in blocks:
@@ -99,7 +108,6 @@ class TextFile:
         decoder = codecs.getincrementaldecoder(codec)("replace")
         written = "\ufffd".encode(codec, "ignore")  # The file may have some of its own.
         for block in chain(blocks, [b""]):
-            self._mixed = self._mixed or census.problem(name, codec)
             text = decoder.decode(block, final=not block)
             if found := text.count("\ufffd"):
                 self._replaced += max(0, found - (block.count(written) if written else 0))

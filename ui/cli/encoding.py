@@ -33,5 +33,5 @@ def offering_encoding() -> Iterator[None]:
     try:
         yield
     except MixedEncodingError as error:
-        advice = _("To read it all in one, give --encoding; utf-8 suits a file with a stray byte.")
-        raise KnightsError(f"{error} {advice}") from error
+        advice = _("To accept all of it as {encoding}, give --encoding {encoding}.")
+        raise KnightsError(f"{error} {advice.format(encoding=error.encoding)}") from error

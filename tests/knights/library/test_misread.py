@@ -4,6 +4,7 @@ import io
 
 import pytest
 
+from knights.files.mixed import MixedEncodingError
 from knights.library.importer import import_games
 from knights.library.indexer import catch_up
 from knights.store.listing import Query
@@ -79,3 +80,14 @@ def test_an_edited_game_is_left_alone(library):
     read(library, "cp1250")
     assert "Annotator" in library.text(1)
     assert whites(library)[-1] == (4, "Erdős, Viktor")
+
+
+def test_a_legacy_file_with_a_line_of_utf8_keeps_every_game_and_names_the_line(library):
+    games = [f'[White "François {n}"]\n\n1. e4 *\n\n' for n in range(4)]
+    joined = games[0].encode() + "".join(games[1:]).encode("cp1252")
+    with pytest.raises(MixedEncodingError, match="line 1 is UTF-8") as raised:
+        list(import_games(library, io.BytesIO(joined), "x"))
+    assert raised.value.encoding == "windows-1252"
+    tally = read(library, "utf-8", "".join(games), "utf-8")
+    assert (tally.added, tally.corrected) == (0, 1)
+    assert whites(library) == [(n + 1, f"François {n}") for n in range(4)]

@@ -45,8 +45,8 @@ def import_file(path: Path, encoding: str | None, collection: str) -> Generator[
         try:
             yield from _import(file, path.name, path.stat().st_size, encoding, collection)
         except MixedEncodingError as error:
-            advice = tr("To read it all in one, choose the encoding in the menu beside Export.")
-            raise KnightsError(f"{error} {advice}") from error
+            advice = tr("To accept all of it as {encoding}, choose that in the menu beside Export.")
+            raise KnightsError(f"{error} {advice.format(encoding=error.encoding)}") from error
 
 
 def import_text(text: str) -> Generator[Report, None, None]:
