@@ -38,15 +38,16 @@ class Games:
         pending: PendingRequests,
         seating: Seating,
         listener: Listener,
+        on_past_game: Callable[[ListedGame], None],
     ) -> None:
         self.send = send
         self.timers = timers
         self.ours: Follower | None = None  # Kept after its end, for a rematch.
-        self.last_list: ListedGame | None = None
         self._handle = handle
         self._pending = pending
         self._seating = seating
         self._listener = listener
+        self._on_past_game = on_past_game
         self._followed: dict[int, Follower] = {}
         self._expected: dict[int, m.Pairing | None] = {}  # Announced, with no board yet.
         self._shunned: int | None = None  # A game of ours that we cannot show.
@@ -103,10 +104,7 @@ class Games:
             case listing.ListEnd() if self._list:
                 listed, self._list = self._list, None
                 listed.close(message)
-                self.last_list = listed
-                # A finished game's list is of an earlier one, though the players be the same.
-                for each in () if listed.result else list(self._followed.values()):
-                    each.move_list(listed)
+                self._take_list(listed)
             case m.ClockState(game, paused):
                 if follower := self._followed.get(game) if game else self._playing():
                     follower.pause(paused)
@@ -178,6 +176,13 @@ class Games:
 
     def _playing(self) -> Follower | None:
         return self.ours if self.ours in self._followed.values() else None
+
+    def _take_list(self, listed: ListedGame) -> None:
+        if listed.result:  # It is of an earlier game, though the players be the same.
+            self._on_past_game(listed)
+            return
+        for follower in list(self._followed.values()):
+            follower.move_list(listed)
 
     def _absence(self, number: int, name: str, seconds: int | None) -> None:
         follower = self._followed.get(number)

@@ -112,11 +112,25 @@ def game_from_list(listed: ListedGame, state: Style12, category: str) -> Game | 
     control = _control(state, category)
     usual = Game(Terms.of((variant_in(category) or STANDARD).board(), control, control))
     start = game_from_board(listed.start, category) if listed.start else usual
-    game = start and replayed(listed, start)
+    game = start and _replayed(listed, start)
     return game if game and game.board.ply() == state.plies and shows(state, game.board) else None
 
 
-def replayed(listed: ListedGame, game: Game) -> Game | None:
+def game_like(listed: ListedGame, terms: Terms, from_any_start: bool) -> Game | None:
+    """The listed game, if it can be one on these terms."""
+    if listed.terms and variant_in(listed.terms.category) is not terms.variant:
+        return None
+    if from_any_start:
+        start = (
+            listed.start and listed.terms and game_from_board(listed.start, listed.terms.category)
+        )
+        terms = replace(terms, fen=start.terms.fen if start else terms.variant.board().fen())
+    elif listed.start and not shows(listed.start, terms.board()):
+        return None
+    return _replayed(listed, Game(terms))
+
+
+def _replayed(listed: ListedGame, game: Game) -> Game | None:
     """`game`, which has no moves yet, with those of the list. None if one is illegal."""
     controls = game.terms.black_clock, game.terms.white_clock
     left = [control.initial for control in controls]

@@ -2,24 +2,32 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import takewhile
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from knights.game import Game
+from knights.lobby.news import OwnGameNews
 from knights.manager import Manager
 from knights.store import Store, StoredGame
-from knights.store.recorder import Recorder
+from knights.store.history import games_of
+from knights.store.recorder import Recorder, discard
 from knights.text.errors import KnightsError
+from protocols.fics.likeness import Likeness, compare
 
 KIND = "fics"
-_RECENT = 50  # Unfinished games that are searched for the one being resumed.
-_LONGEST_TAKEBACK = 4  # Plies, unless we saw the game break off. More may be another game.
-_UNSEEN_PLIES = 2  # Our move, if it was on its way, and the reply.
-_TIME_SLACK = 1.0  # Some servers list whole seconds.
+_RECENT = 50  # Games without a result that are searched.
+_SEARCHED = 500  # Games of one player, with or without.
+_GIVEN_UP_AFTER = timedelta(days=7)  # Of asking about a game that the server no longer has.
+
+Keeper = Callable[[Manager], None]
 
 
 class GameRecords:
-    """Of one server. A failing store is the Manager's to report, so here it finds nothing."""
+    """Of one server. A failing store is the Manager's to report, so here it finds nothing.
+
+    A game that goes on without its move list is kept as a part, which starts at a later position.
+    Once the list is known, the whole game takes the place of its parts.
+    """
 
     def __init__(
         self, store: Store, server: str, own_room: bool = False, engine: bool = False
@@ -28,79 +36,178 @@ class GameRecords:
         self._server = server
         self._own_room = own_room  # Its port may differ each time.
         self._engine = engine  # It plays in the user's place.
-        self.latest: Recorder | None = None  # Of the game that was begun or resumed last.
+        self._latest: Recorder | None = None  # Of the game that was begun or resumed last.
+        self._seen: set[int | None] = set()  # The records of that game.
+        self._names = "", ""  # Its players.
+        self._announced: OwnGameNews | None = None  # The tournament game that is about to begin.
+        self.latest_is_part = False
+
+    @property
+    def latest(self) -> int | None:
+        return self._latest.id if self._latest else None
 
     def load(self, game_id: int) -> StoredGame | None:
         with suppress(KnightsError):
             return self._store.load(game_id)
         return None
 
+    def announce(self, pairing: OwnGameNews | None) -> None:
+        self._announced = pairing
+
     def keeper(
         self, handle: str, game: Game, names: tuple[str, str], continued: bool, resumable: bool
-    ) -> Callable[[Manager], None]:
+    ) -> Keeper:
         """`names` are White's and Black's. A `continued` game goes on in its old record."""
-        earlier = None
-        with suppress(KnightsError):
-            for game_id in self._store.undecided(KIND, _RECENT) if continued else ():
-                stored = self._store.load(game_id)
-                same_players = (stored.white, stored.black) == names
-                if same_players and self._is_of(handle, stored) and self._leads_to(stored, game):
-                    earlier = stored
-                    break
-        recorder = self.latest = Recorder(
-            self._store, KIND, self._seating(handle), earlier, resumable=resumable
-        )
-        return lambda manager: self._store.repairing(lambda: recorder(manager))
+        self._seen = {*self._seen, self.latest} if continued and names == self._names else set()
+        self._names = names
+        self.latest_is_part = continued and not game.plies and game.board.ply() > 0
+        pairing = self._announced
+        marks = {
+            "own_room": self._own_room,
+            "engine": self._engine,
+            "part": self.latest_is_part,
+            "pairing": pairing and (pairing.white, pairing.black) == names and _key_of(pairing),
+        }
+        seating: dict[str, Any] = {"server": self._server, "handle": handle}
+        seating |= {name: mark for name, mark in marks.items() if mark}
+        past = self._between(handle, names) if continued else []
+        earlier = self._earlier(past, game)
+        self._seen.add(earlier.id if earlier else None)
+        self._latest = Recorder(self._store, KIND, seating, earlier, resumable=resumable)
+        parts = [] if self.latest_is_part else self._parts(past, earlier, game)
+        return self._joining(self._latest, parts)
 
-    def unsettled(self, handle: str, broken_off: bool) -> list[StoredGame]:
-        """The games whose fate a new login has to find out, the latest first."""
+    def settler(self, stored: StoredGame, game: Game) -> Keeper:
+        """For a game that is no longer on the server, with or without a result."""
+        if game is stored.game:
+            return Recorder(self._store, KIND, stored.seating, stored, resumable=False)
+        past = self._between(stored.seating["handle"], (stored.white, stored.black))
+        earlier: StoredGame | None = stored
+        if is_part(stored):
+            twins = (each for each in self.finished_like(stored) if is_twin(each.game, game))
+            earlier = next(twins, None) or self._earlier(past, game)
+        seating = {name: mark for name, mark in stored.seating.items() if name != "part"}
+        recorder = Recorder(self._store, KIND, seating, earlier, resumable=False)
+        parts = {*self._parts(past, earlier, game), *([stored.id] if is_part(stored) else [])}
+        return self._joining(recorder, list(parts))
+
+    def unsettled(self, handle: str) -> list[StoredGame]:
+        """The games that the server's history may tell more of: parts first, then the longest.
+
+        A guest has another name each time, so those that were lost count under any name.
+        """
         with suppress(KnightsError):
-            known = [self.latest.id] if broken_off and self.latest and self.latest.id else []
-            ids = dict.fromkeys(known + self._store.unfinished(KIND)[:_RECENT])
-            games = map(self._store.load, ids)
-            return [each for each in games if each.id in known or self._is_of(handle, each)]
+            unfinished = self.unfinished()
+            parts = [each.id for each in self._games_of(handle) if is_part(each)]
+            ids = dict.fromkeys(parts + self._store.undecided(KIND, _RECENT))
+            found = [
+                each
+                for each in filter(None, map(self.load, ids))
+                if self._is_here(each.seating)
+                and (each.seating["handle"] == handle if each.id in unfinished else _is_fresh(each))
+            ]
+            return sorted(found, key=lambda each: (not is_part(each), -len(each.game.plies)))
         return []
 
-    def settler(self, stored: StoredGame) -> Recorder:
-        """For a game that is no longer on the server, with or without a result."""
-        return Recorder(self._store, KIND, stored.seating, stored, resumable=False)
+    def unfinished(self) -> set[int]:
+        """The games that their servers were keeping when we last heard."""
+        with suppress(KnightsError):
+            return set(self._store.unfinished(KIND))
+        return set()
 
-    def is_end_of(self, stored: StoredGame, finished: Game) -> bool:
-        """An earlier game may have opened alike, but not with the same time on every move."""
-        pairs = _shared_plies(stored.game, finished)
-        return (
-            self._leads_to(stored, finished)
-            and len(finished.plies) <= pairs + _UNSEEN_PLIES
-            and all(
-                abs(ours.spent - listed.spent) <= _TIME_SLACK
-                for ours, listed in zip(
-                    stored.game.plies[2:pairs], finished.plies[2:], strict=False
-                )
-            )
-        )
+    def finished_like(self, stored: StoredGame) -> list[StoredGame]:
+        """The whole games between the same players, from the day before it on."""
+        since = started(stored) - timedelta(days=1)
+        past = self._between(stored.seating["handle"], (stored.white, stored.black))
+        ids = [it.id for it in past if it.game.result and not is_part(it) and started(it) >= since]
+        return list(filter(None, map(self.load, ids[:_RECENT])))
 
-    def _seating(self, handle: str) -> dict[str, Any]:
-        marks = {"own_room": self._own_room, "engine": self._engine}
-        return {"server": self._server, "handle": handle, **{it: True for it in marks if marks[it]}}
+    def of_pairings(
+        self, handle: str, pairings: list[OwnGameNews]
+    ) -> list[tuple[StoredGame, OwnGameNews]]:
+        """Those of these tournament games that have a record, each with it."""
+        by_key = {
+            (it.white, it.black, it.seating.get("pairing")): it
+            for it in reversed(self._games_of(handle))
+        }
+        found = ((by_key.get((it.white, it.black, _key_of(it))), it) for it in pairings)
+        return [(past, pairing) for past, pairing in found if past]
 
-    def _is_of(self, handle: str, stored: StoredGame) -> bool:
-        seating = stored.seating
-        here = seating.get("server") == self._server or (self._own_room and "own_room" in seating)
-        return here and seating.get("handle") == handle
+    def _games_of(self, handle: str) -> list[StoredGame]:
+        """Without their moves."""
+        with suppress(KnightsError):
+            games = games_of(self._store, KIND, handle, _SEARCHED)
+            here = (each for each in games if self._is_here(each.seating))
+            return [each for each in here if each.seating["handle"] == handle]
+        return []
 
-    def _leads_to(self, stored: StoredGame, game: Game) -> bool:
-        """The record may lack the last moves, or hold some that were taken back since."""
-        if stored.game.terms.fen != game.terms.fen:
-            return False
-        shared = _shared_plies(stored.game, game)
-        taken_back = len(stored.game.plies) - shared
-        seen_to_break = self.latest is not None and stored.id == self.latest.id
-        return not taken_back or (
-            len(game.plies) <= shared + _UNSEEN_PLIES
-            and (seen_to_break or taken_back <= _LONGEST_TAKEBACK)
-        )
+    def _between(self, handle: str, names: tuple[str, str]) -> list[StoredGame]:
+        return [each for each in self._games_of(handle) if (each.white, each.black) == names]
+
+    def _is_here(self, seating: dict[str, Any]) -> bool:
+        return seating.get("server") == self._server or (self._own_room and "own_room" in seating)
+
+    def _earlier(self, past: list[StoredGame], game: Game) -> StoredGame | None:
+        """The record may lack the last moves, or hold any number that were taken back since."""
+        expected = self.unfinished() | self._seen
+        ids = [
+            each.id
+            for each in past
+            if not each.game.result and each.game.terms.fen == game.terms.fen
+        ]
+        best, best_rank = None, (-1, False, 0)
+        for stored in filter(None, map(self.load, ids[:_RECENT])):
+            like = compare(stored.game, game)
+            if like and _may_go_on(like, stored.id in expected):
+                rank = like.evidence, stored.id in expected, like.same_moves
+                if rank > best_rank:
+                    best, best_rank = stored, rank
+        return best
+
+    def _parts(self, past: list[StoredGame], earlier: StoredGame | None, game: Game) -> list[int]:
+        """The records that hold a later stretch of `game`, or moves that it has taken back."""
+        found = []
+        for part in filter(None, (self.load(each.id) for each in past if is_part(each))):
+            like = compare(part.game, game)
+            fits = like and (like.proven or (like.whole and not part.game.result))
+            same_sitting = part.id in self._seen and earlier and earlier.id in self._seen
+            if part.game.terms.fen != game.terms.fen and (fits or same_sitting):
+                found.append(part.id)
+        return found
+
+    def _joining(self, recorder: Recorder, parts: list[int]) -> Keeper:
+        """The parts go only once the whole is stored."""
+
+        def keep(manager: Manager) -> None:
+            self._store.repairing(lambda: recorder(manager))
+            while parts and recorder.id:
+                discard(self._store, parts[-1])
+                parts.pop()
+
+        return keep
 
 
-def _shared_plies(one: Game, other: Game) -> int:
-    pairs = zip(one.board.move_stack, other.board.move_stack, strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+def is_part(stored: StoredGame) -> bool:
+    return "part" in stored.seating
+
+
+def started(stored: StoredGame) -> datetime:
+    return datetime.fromisoformat(stored.started)
+
+
+def is_twin(record: Game, listed: Game) -> bool:
+    like = compare(record, listed)
+    return bool(like and like.identical)
+
+
+def _may_go_on(like: Likeness, expected: bool) -> bool:
+    """The server says that this game was begun earlier, so little evidence is enough."""
+    return not like.taken_back or like.proven or (expected and (like.near or like.evidence > 0))
+
+
+def _is_fresh(stored: StoredGame) -> bool:
+    return datetime.now(UTC) - started(stored) < _GIVEN_UP_AFTER
+
+
+def _key_of(pairing: OwnGameNews) -> str:
+    return f"{pairing.tournament}/{pairing.event}/{pairing.round}"

@@ -6,18 +6,19 @@ from chess import BLACK, WHITE
 
 from knights.game import Game
 from knights.lobby.endings import ruling
-from knights.lobby.news import BoardNews, News, NewsKey, PairingNews
+from knights.lobby.news import OwnGameNews
 from knights.manager import Manager
 from knights.manager.mirror import Mirror
-from knights.manager.timers import Timers
+from knights.manager.timers import Alarm, Timers
 from knights.protocol import Protocol
 from knights.store import StoredGame
-from knights.store.recorder import Recorder
 from knights.text.language import _
-from protocols.fics import positions
-from protocols.fics.positions import ListedGame
+from protocols.fics.history import Finished, HistorySearch
+from protocols.fics.inquiry import Questions
 from protocols.fics.record import GameRecords
 from protocols.fics.session import Session
+from protocols.fics.wire import messages as m
+from protocols.fics.wire.extensions import ClubRecord
 from protocols.fics.wire.variants import online_terms
 from protocols.local import LocalProtocol
 from protocols.online.events import Listener
@@ -26,99 +27,127 @@ from protocols.online.lobby import Id
 
 
 class Recovery:
-    def __init__(self, records: GameRecords, timers: Timers, listener: Listener) -> None:
+    """`on_known` is called once the game that was `broken` is known to be on or over."""
+
+    def __init__(
+        self, records: GameRecords, timers: Timers, listener: Listener, on_known: Callable[[], None]
+    ) -> None:
         self.broken: OnlineGame | None = None  # Was on when the line dropped, and may still be.
         self._records = records
         self._timers = timers
         self._listener = listener
-        self._by_pairing: dict[NewsKey, Recorder] = {}  # Our tournament games.
+        self._on_known = on_known
+        self._handle = ""
+        self._searching = 0
+        self._scores: list[OwnGameNews] = []  # They wait, so that a game gets its last moves first.
+        self._scores_due = Alarm(timers, self._take_scores)
 
-    def begin(self, session: Session, done: Callable[[], None]) -> None:
-        games = self._records.unsettled(session.handle, self.broken is not None)
-        if not (games or self.broken):
+    def begin(self, session: Session) -> None:
+        self._handle = session.handle
+        games = self._records.unsettled(session.handle)
+        if games or self.broken:
+            self._searching += 1
+            session.inquire(self._search(session, games), lambda: self._tell_of_broken(session))
+
+    def stop(self) -> None:
+        """The line is down. The next login asks, and is told, all of it again."""
+        self._searching, self._scores = 0, []
+        self._scores_due.cancel()
+
+    def hear(self, session: Session, message: m.Message) -> None:
+        match message:
+            case ClubRecord(OwnGameNews(score=None) as pairing):
+                self._records.announce(pairing)
+            case ClubRecord(OwnGameNews() as pairing):
+                self._scores.append(pairing)
+                self._scores_due.set_in(0)  # A login brings many at once.
+            case m.GameEnd(white=white, black=black) if session.handle in (white, black):
+                self._records.announce(None)
+                if self._records.latest_is_part and message.result != "*":
+                    self.begin(session)
+
+    def _search(self, session: Session, games: list[StoredGame]) -> Questions:
+        history = HistorySearch()
+        yield from history.of(session.handle)
+        for stored in games:
+            yield from self._settle(session, history, stored)
+        self._tell_of_broken(session)
+        self._searching -= 1
+        self._take_scores()
+
+    def _settle(self, session: Session, history: HistorySearch, stored: StoredGame) -> Questions:
+        """A guest has no history once their name is gone, but their opponent may have."""
+        records, opponent = self._records, _opponent_in(stored)
+        adjourned = stored.id in records.unfinished()
+        settled = [each.game for each in records.finished_like(stored)]
+        kept = opponent.lower() in session.unfinished_with
+        names = [session.handle] if stored.seating["handle"] == session.handle else []
+        found = None
+        for name in names if kept else (*names, opponent):
+            found = found or (yield from history.ending(stored, name, settled, adjourned))
+        now = records.load(stored.id)  # It may have been joined or resumed meanwhile.
+        if not now or now.game.result != stored.game.result or self._is_on(session, now):
             return
-        seat, opponent = (self.broken.seat, self.broken.opponent) if self.broken else (None, None)
-        # A guest whom freechess.org named has a new name now, and no last game under it.
-        renamed = seat and opponent and seat.name != session.handle
-        whose = opponent.name if opponent and renamed else ""
+        kept = opponent.lower() in session.unfinished_with
+        if found and (found.proven or not kept):
+            self._finish(session, now, found)
+        elif adjourned and not kept:
+            self._manager(now, now.game, Mirror()).close()  # Stored as broken off.
 
-        def settle(last: ListedGame | None) -> None:
-            self._settle(session, games, last)
-            done()
+    def _is_on(self, session: Session, stored: StoredGame) -> bool:
+        return stored.id == self._records.latest and bool(session.game and session.game.live)
 
-        session.ask_for_last_game(whose, settle)
+    def _tell_of_broken(self, session: Session) -> None:
+        broken, self.broken = self.broken, None
+        if broken and broken.opponent and broken.opponent.name != session.opponent:
+            adjourned = broken.opponent.name.lower() in session.unfinished_with
+            self._listener.on_game_stopped(broken, adjourned)
+        self._on_known()
 
-    def hear(self, session: Session, record: News) -> None:
-        """A Knights server's record, which may show that a director has corrected a result."""
-        if isinstance(record, BoardNews) and session.handle in (record.white, record.black):
-            game, recorder = session.game, self._records.latest
-            if game and game.live and game.id == record.number and recorder:
-                for pairing in session.club.pairings(record.tournament):
-                    if pairing.score is None and pairing.white == record.white:
-                        self._by_pairing[pairing.key] = recorder
-        elif isinstance(record, PairingNews) and record.score:
-            recorder = self._by_pairing.get(record.key)
-            if recorder and recorder.id and (stored := self._records.load(recorder.id)):
-                self._correct(stored, record.score)
+    def _finish(self, session: Session, stored: StoredGame, found: Finished) -> None:
+        """It is not shown in place of a game that has begun since."""
+        mirror, listed = Mirror(), found.listed
+        manager = self._manager(stored, found.game, mirror)
+        mirror.clocks(stored.white_left, stored.black_left, False)
+        game_id: Id = f"#{stored.id}"
+        if self.broken and self.broken.manager.game.id == stored.id:
+            game_id, self.broken = self.broken.id, None
+        if not stored.game.result:  # Else it is a part, whose end we saw.
+            words = _("Your game with {name} ended while you were away: {score}.")
+            name, score = _opponent_in(stored), found.result.score
+            self._listener.on_notice(words.format(name=name, score=score))
+            if listed.terms and not session.opponent:
+                ratings = listed.players.white_rating, listed.players.black_rating
+                color = stored.white == stored.seating["handle"]
+                terms = online_terms(listed.terms)
+                self._listener.on_game(OnlineGame(game_id, manager, terms, ratings, color))
+        mirror.end(found.result)
+
+    def _take_scores(self) -> None:
+        if self._searching or not self._scores:
+            return
+        pairings, self._scores = self._scores, []
+        latest = list({pairing.key: pairing for pairing in pairings}.values())
+        for past, pairing in self._records.of_pairings(self._handle, latest):
+            assert pairing.score
+            known = past.game.result and past.game.result.score == ruling(pairing.score).score
+            if not known and (stored := self._records.load(past.id)):
+                self._correct(stored, pairing.score)
 
     def _correct(self, stored: StoredGame, score: str) -> None:
-        earlier, result = stored.game.result, ruling(score)
-        if not earlier or earlier.score == result.score:
-            return
         stored.game.result, mirror = None, Mirror()
         self._manager(stored, stored.game, mirror)
         mirror.clocks(stored.white_left, stored.black_left, False)
-        mirror.end(result)
+        mirror.end(ruling(score))
         words = _("The director has set the result of your game with {name} to {score}.")
         self._listener.on_notice(words.format(name=_opponent_in(stored), score=score))
-
-    def _settle(self, session: Session, games: list[StoredGame], last: ListedGame | None) -> None:
-        broken, self.broken = self.broken, None
-        unfinished_with = session.unfinished_with
-        for stored in games:
-            opponent = _opponent_in(stored)
-            if opponent.lower() in unfinished_with:
-                continue
-            if not (last and (game := self._ending_of(stored, last))):
-                self._manager(stored, stored.game, Mirror()).close()  # Stored as broken off.
-                continue
-            game_id: Id = f"#{stored.id}"
-            if broken and broken.opponent and broken.opponent.name == opponent:
-                game_id, broken = broken.id, None
-            self._finish(stored, game, last, None if session.opponent else game_id)
-            last = None
-        if broken and broken.opponent and broken.opponent.name != session.opponent:
-            self._listener.on_game_stopped(broken, broken.opponent.name.lower() in unfinished_with)
-
-    def _ending_of(self, stored: StoredGame, last: ListedGame) -> Game | None:
-        """The whole game, if `last` is how the stored one ended."""
-        same_players = (last.players.white, last.players.black) == (stored.white, stored.black)
-        game = positions.replayed(last, Game(stored.game.terms))
-        if same_players and last.result and game and self._records.is_end_of(stored, game):
-            return game
-        return None
-
-    def _finish(self, stored: StoredGame, game: Game, last: ListedGame, show_as: Id | None) -> None:
-        """It is not shown in place of a game that has begun since."""
-        assert last.result
-        words = _("Your game with {name} ended while you were away: {score}.")
-        self._listener.on_notice(words.format(name=_opponent_in(stored), score=last.result.score))
-        mirror = Mirror()
-        manager = self._manager(stored, game, mirror)
-        mirror.clocks(stored.white_left, stored.black_left, False)
-        if show_as is not None and last.terms:
-            ratings = last.players.white_rating, last.players.black_rating
-            color = stored.white == stored.seating["handle"]
-            terms = online_terms(last.terms)
-            self._listener.on_game(OnlineGame(show_as, manager, terms, ratings, color))
-        mirror.end(last.result)
 
     def _manager(self, stored: StoredGame, game: Game, mirror: Mirror) -> Manager:
         seats: dict[bool, Protocol] = {
             color: LocalProtocol(name) if name == stored.seating["handle"] else WatchedSeat(name)
             for color, name in ((WHITE, stored.white), (BLACK, stored.black))
         }
-        keeper = self._records.settler(stored)
+        keeper = self._records.settler(stored, game)
         return Manager(
             game, seats[WHITE], seats[BLACK], self._timers, keeper=keeper, arbiter=mirror
         )

@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 
 from knights.game.variant import STANDARD, VARIANTS, Variant
 from knights.lobby.news import ClubNews, News
-from knights.manager.timers import Alarm, Timers
+from knights.manager.timers import Timers
 from knights.offers import State
 from knights.protocol import Fault
 from knights.text.errors import UsageError
 from knights.text.language import _, in_english
 from protocols.fics.club import ClubMirror
 from protocols.fics.games import Games, Seating
+from protocols.fics.inquiry import Inquiry, Questions
 from protocols.fics.lobby import ServerListing
 from protocols.fics.pending import PendingRequests, Request
-from protocols.fics.positions import ListedGame
-from protocols.fics.wire import commands, extensions, listing, login
+from protocols.fics.wire import commands, extensions, login
 from protocols.fics.wire import messages as m
 from protocols.fics.wire.console import ConsoleFilter
 from protocols.fics.wire.talk import Chat, Presence
@@ -23,9 +23,6 @@ from protocols.online.events import LineKind, Listener
 from protocols.online.game import OnlineGame
 from protocols.online.lobby import Id, OnlineChallenge, OnlineSeek, OnlineTerms, Wish
 from protocols.online.session import OnlineSession
-
-LAST_GAME_WAIT = 10.0
-"""Seconds for a server to list a player's last game, or to say that there is none."""
 
 
 class Session(OnlineSession):
@@ -54,10 +51,11 @@ class Session(OnlineSession):
         self._write = write
         self._listener = listener
         self._pending = PendingRequests(self._send, timers, self._opened, self._ended)
-        self._games = Games(self.handle, self._send, timers, self._pending, seating, listener)
+        self._inquiry = Inquiry(self._send, timers)
+        self._games = Games(
+            self.handle, self._send, timers, self._pending, seating, listener, self._inquiry.listed
+        )
         self._console = ConsoleFilter()
-        self._last_game: Callable[[ListedGame | None], None] | None = None
-        self._no_last_game = Alarm(timers, lambda: self._tell_last_game(None))
         self._lasker = False
         self._seekinfo = False
 
@@ -68,7 +66,7 @@ class Session(OnlineSession):
 
     def close(self, lost: bool) -> None:
         self.club.end()
-        self._no_last_game.cancel()
+        self._inquiry.close()
         words = _(
             "The connection was lost. The moves so far are stored, and Knights will show what "
             "became of the game once it has logged in again."
@@ -130,13 +128,11 @@ class Session(OnlineSession):
     def withdraw(self, challenge: OnlineChallenge) -> None:
         self._pending.answer_challenge(challenge, m.Reply.WITHDRAW)
 
-    def ask_for_last_game(self, name: str, then: Callable[[ListedGame | None], None]) -> None:
-        """That player's, or ours. `lobby.stored` is complete by the time that `then` is called."""
+    def inquire(self, questions: Questions, on_silence: Callable[[], None]) -> None:
+        """`lobby.stored` is complete by the first answer."""
         if not self.keeps_games:
             self._send(commands.STORED)
-        self._last_game = then
-        self._no_last_game.set_in(LAST_GAME_WAIT)
-        self._send(commands.last_game(name))
+        self._inquiry.run(questions, on_silence)
 
     # Playing and watching.
 
@@ -196,15 +192,13 @@ class Session(OnlineSession):
         if message == m.Error(commands.NO_REMATCH) and self.game:
             self._challenge_again(self.game)
             return
-        if self._last_game and commands.has_no_last_game(message):
-            self._tell_last_game(None)
-            return
-        if self._console.shows(text, message):
+        if self._console.shows(text, message, self._inquiry.busy):
             self._listener.on_line(text, _kind_of(message))
         self.lobby.receive(message)
         self._pending.receive(message)
         self._games.receive(message)
         self._take_note(message)
+        self._inquiry.receive(message)
 
     def _take_note(self, message: m.Message) -> None:
         match message:
@@ -225,11 +219,9 @@ class Session(OnlineSession):
                     self._send(commands.FRESH_SEEKS)
                 if message.result == "*":
                     self._ask_for_stored()
-            case listing.ListEnd():
-                self._tell_last_game(self._games.last_list)
             case extensions.RejoinCode() if not self.keeps_games:
                 self.keeps_games = True
-                if not self._last_game:
+                if not self._inquiry.busy:
                     self._ask_for_stored()
             case login.Registered(name) if name == self.handle:
                 self.guest, self.keeps_games = False, True
@@ -255,12 +247,6 @@ class Session(OnlineSession):
     def _ask_for_stored(self) -> None:
         if self.keeps_games:
             self._send(commands.STORED)
-
-    def _tell_last_game(self, listed: ListedGame | None) -> None:
-        then, self._last_game = self._last_game, None
-        if then:
-            self._no_last_game.cancel()
-            then(listed)
 
     def _challenge_again(self, game: OnlineGame) -> None:
         terms = game.terms

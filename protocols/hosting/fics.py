@@ -27,7 +27,7 @@ from protocols.fics.rejoin import RejoinCodes
 from protocols.fics.seat import FicsSeat
 from protocols.fics.session import Session
 from protocols.fics.wire import commands, login
-from protocols.fics.wire.extensions import ClubRecord, RejoinCode
+from protocols.fics.wire.extensions import RejoinCode
 from protocols.fics.wire.messages import Message
 from protocols.local import LocalProtocol
 from protocols.loop import RealTimers
@@ -72,7 +72,7 @@ class FicsClient(OnlineClient[Session]):
     async def _acquire(self) -> None:
         self._store = Store(patience=0)
         self._records = GameRecords(self._store, self.server, self._own_room, bool(self.engine))
-        self._recovery = Recovery(self._records, self._timers, self._listener)
+        self._recovery = Recovery(self._records, self._timers, self._listener, self._tell_guard)
         if not self.account.password or self.account.anonymous:
             self._codes.take("" if self.account.anonymous else self.account.user)
         if self.engine:
@@ -100,7 +100,7 @@ class FicsClient(OnlineClient[Session]):
         session.start()
         if self.account.name:
             connection.send(commands.shown_name(self.account.name))
-        self._recovery.begin(session, self._tell_guard)
+        self._recovery.begin(session)
 
     async def _open(self) -> Connection:
         codes = self._codes
@@ -144,6 +144,7 @@ class FicsClient(OnlineClient[Session]):
         if session := self._session:
             if session.game and session.game.live:
                 self._recovery.broken = session.game
+            self._recovery.stop()
             session.close(lost=not self._leaving)
 
     async def _release(self) -> None:
@@ -157,8 +158,7 @@ class FicsClient(OnlineClient[Session]):
         try:
             self._note_credentials(message)
             self.session.receive(text, message)
-            if isinstance(message, ClubRecord):
-                self._recovery.hear(self.session, message.record)
+            self._recovery.hear(self.session, message)
             self._tell_guard()
             if self.on_message:
                 self.on_message(message)

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import time
 from contextlib import asynccontextmanager, suppress
 
 import chess
@@ -24,6 +25,7 @@ from tests.doubles.server import PASSWORD, Terminal
 from tests.doubles.timers import FakeTimers
 
 LOOPBACK = "127.0.0.1"
+_ZONES = "Local", "Server"
 EAGER = Timeouts(first_retry=0.01, longest_retry=0.05)
 
 
@@ -217,7 +219,7 @@ def move_list(
     sans, *, game=7, names="Ann Bob", category="blitz", start_line=None, end="{Still in progress} *"
 ):
     white, black = names.split()
-    halves = [f"{san:<7} (0:02.000)" for san in sans.split()]
+    halves = [f"{san:<7} (0:01.000)" for san in sans.split()]
     return [
         f"Movelist for game {game}:",
         f"{white} (1500) vs. {black} (1600) --- Sat Jan  2, 10:00 EST 2027",
@@ -249,6 +251,13 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def _date(minutes_ago=0):
+    """Five hours behind, as on a server in another zone."""
+    return time.strftime(
+        "%a %b %d, %H:%M EST %Y", time.gmtime(time.time() - 60 * (minutes_ago + 300))
+    )
+
+
 class Caller:
     """The server's end of one connection."""
 
@@ -272,6 +281,24 @@ class Caller:
     async def expect(self, command):
         while await self.line() != command:
             pass
+
+    async def tell_history(self, *games, of="Ann", stored=("Ann has no adjourned games.",)):
+        """Answers until the line closes. A game is a move list, or one and its minutes of age."""
+        dated = [each if isinstance(each, tuple) else (each, 0) for each in games]
+        answers = {"$stored": stored, "$date": [f"{it} time - {_date()}" for it in _ZONES]}
+        rows = answers[f"$history {of}"] = [f"History for {of}:"]
+        for number, (lines, age) in enumerate(dated):
+            white, _rating, _versus, black = lines[1].split()[:4]
+            seat = f"W 1600 {black}" if white == of else f"B 1500 {white}"
+            rows.append(f"{number:2}: - 1500 {seat:20} [ br  5   0] A00 Res {_date(age)}")
+            answers[f"$smoves {of} {number}"] = lines[1:]
+        with suppress(asyncio.IncompleteReadError, ConnectionError):
+            while True:
+                line = await self.line()
+                if line in answers:
+                    self.say(*answers[line])
+                elif line.startswith("$history"):
+                    self.say(f"There is no player matching the name {line.split()[1]}.")
 
     async def ask_name(self, banner="Welcome"):
         self.write(f"{banner}\n\rlogin: ".encode())

@@ -14,7 +14,7 @@ from knights.game.variant import STANDARD, Variant
 from knights.text.errors import UsageError
 from knights.text.language import _
 from knights.text.printable import printable
-from protocols.fics.wire.messages import Error, Message, Reply, Text
+from protocols.fics.wire.messages import Reply, Text
 from protocols.fics.wire.patterns import NAME
 from protocols.online.chat import Voice
 from protocols.online.lobby import MOST_TIME, Wish
@@ -32,7 +32,7 @@ _IVARIABLES = (
 )  # fmt: skip
 FRESH_SEEKS = "$iset seekinfo 1"
 SEEKS_IN_WORDS = ("$set seek 1", "$sought")
-KEEP_ALIVE = "$date"
+DATE = KEEP_ALIVE = "$date"
 STORED = "$stored"
 GAMES = "$games"
 UNSEEK = "$unseek"
@@ -48,7 +48,6 @@ NO_REMATCH = "rematch: Command not found."
 
 _WITH_PASSWORD = ("password", "register")
 _ABOUT_OFFERS = re.compile("moves in your game|clock|paused|You are not playing")
-_NO_LAST_GAME = re.compile("There is no (?:old game|player matching)|oldmoves: |No player named")
 _TAKEBACK = re.compile(r"\$?take\w*(?: +(\d{1,4}))? *")
 
 
@@ -144,13 +143,13 @@ def moves(game: int) -> str:
     return f"$moves {game}"
 
 
-def last_game(name: str) -> str:
-    """That player's last finished game, or our own."""
-    return f"$oldmoves {_handle(name)}" if name else "$oldmoves"
+def history(name: str) -> str:
+    return f"$history {_handle(name)}"
 
 
-def has_no_last_game(reply: Message) -> bool:
-    return isinstance(reply, Error) and bool(_NO_LAST_GAME.match(reply.text))
+def past_moves(name: str, number: int) -> str:
+    """Of that game in the player's history."""
+    return f"$smoves {_handle(name)} {number}"
 
 
 def refresh(game: int) -> str:

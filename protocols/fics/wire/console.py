@@ -20,13 +20,19 @@ _KINDS_BY_COMMAND = {
     "moves": _LIST,
     "smoves": _LIST,
     "oldmoves": _LIST,
+    "history": (listing.HistoryRow,),
+    "date": (m.ServerTime,),
 }
 _SETTINGS = re.compile(r"(?:Style 12|\w+) set\.?$|No such i?variable|You will now (?:hear|see) ")
+_NO_PAST_GAME = re.compile(
+    r"There is no (?:history game|player matching)|No player named|(?:history|smoves): "
+    r"|Sorry, (?:no game information|that is a private game)|Unregistered players must specify"
+)
 _TEXT_BY_COMMAND = {
-    "date": re.compile(r"(?:Local time|Server time|Greenwich time|GMT) +- "),
+    "date": re.compile(r"(?:Greenwich time|GMT) +- "),
     "games": re.compile(r" *\d+ games? displayed| *\d+ \((?:Exam\.|Setup)"),
     "stored": re.compile(r"\d+ stored games? found|No stored games| +C +Opponent +On Type"),
-    "oldmoves": re.compile(r"Last game for \w+ was history game"),
+    "history": re.compile(r"History for \w+:| *Opponent +Type +ECO|\w+ has no history games"),
     "set": _SETTINGS,
     "iset": _SETTINGS,
 }
@@ -44,8 +50,11 @@ class ConsoleFilter:
         if self._asked(commands.verb(command)):
             self._typed = ""
 
-    def shows(self, text: str, message: m.Message) -> bool:
+    def shows(self, text: str, message: m.Message, inquiring: bool) -> bool:
+        """While the client is `inquiring` about past games, a refusal of that is its own."""
         if _FOR_PROGRAMS.match(text) or type(message) in _NEVER_SHOWN:
+            return False
+        if inquiring and _NO_PAST_GAME.match(text):
             return False
         if isinstance(message, m.Text):
             answers = [verb for verb, pattern in _TEXT_BY_COMMAND.items() if pattern.match(text)]

@@ -1,6 +1,9 @@
-"""The lines of a move list, which is the server's answer to `moves`."""
+"""The lines of a move list and of a player's history."""
 
 from dataclasses import dataclass
+from datetime import datetime
+
+from chess import Color
 
 from protocols.fics.wire.messages import Message, ServerTerms
 
@@ -52,3 +55,13 @@ class ListEnd(Message):
 
     reason: str
     result: str
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryRow(Message):
+    """`66: - 1735 B    0 GuestHKZX     [ bu  3   0] B23 Res Sun Dec  6, 15:50 EST 2015`"""
+
+    number: int
+    color: Color  # Of the player whose history it is.
+    opponent: str
+    date: datetime

@@ -4,6 +4,7 @@ Times are float seconds, a colour is python-chess's, and a player with no rating
 """
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import IntEnum, IntFlag, StrEnum
 
 import chess
@@ -29,6 +30,14 @@ class Error(Message):
     """The server refused a command."""
 
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ServerTime(Message):
+    """`Server time - Sat Jan  2, 07:07 PST 2027`, or `Local time`, in the player's own zone."""
+
+    time: datetime
+    local: bool
 
 
 # Seeks and challenges

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from datetime import datetime
 
 import chess
 
@@ -17,6 +18,12 @@ TITLES = r"(?:\([A-Z*]{1,4}\))*"
 RATING = r"[ \d+\-A-Z]{1,6}"  # 1632, " 999", 2158E, ----, ++++, UNR
 DURATION = r"\d{1,6}(?::\d\d){1,2}(?:\.\d{1,3})?"
 RESULT = r"1-0|0-1|1/2-1/2|\*"
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+# Capablanca's history has seconds in place of the comma and the zone.
+DATE = (
+    rf"\w{{3}} (?P<month>{'|'.join(_MONTHS)}) +(?P<day>\d\d?),? +(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::\d\d)? (?:\S+ +)?(?P<year>2\d{3})"
+)
 PAIRING = (
     rf"(?P<first>{NAME}){TITLES} \((?P<first_rating>{RATING})\) (?:\[(?P<color>white|black)\] )?"
     rf"(?P<second>{NAME}){TITLES} \((?P<second_rating>{RATING})\) (?:private )?"
@@ -61,6 +68,15 @@ def seconds(duration: str) -> float:
     """From `0:03`, `0:03.004` or `1:02:03`."""
     minutes, _, rest = duration.rpartition(":")
     return (seconds(minutes) if ":" in minutes else float(minutes)) * 60 + float(rest)
+
+
+def date(found: Match) -> datetime | None:
+    """From `DATE`. It has no zone, since servers call theirs what they like."""
+    year, day, hour, minute = (int(found[part]) for part in ("year", "day", "hour", "minute"))
+    try:
+        return datetime(year, _MONTHS.index(found["month"]) + 1, day, hour, minute)
+    except ValueError:
+        return None
 
 
 def pairing(found: Match) -> Pairing:

@@ -11,6 +11,7 @@ from protocols.fics.wire.patterns import (
     ANY_NUMBER,
     ANY_WORD,
     COLORS,
+    DATE,
     DURATION,
     NAME,
     NUMBER,
@@ -19,6 +20,7 @@ from protocols.fics.wire.patterns import (
     RESULT,
     TITLES,
     Match,
+    date,
     optional_number,
     pairing,
     rating,
@@ -229,6 +231,20 @@ def _games_row(found: Match) -> m.GamesRow:
     terms = m.ServerTerms(found[7] == "r", category, int(found[8]), int(found[9]))
     players = m.Pairing(found[3], rating(found[2]), found[5], rating(found[4]), terms)
     return m.GamesRow(int(found[1]), players)
+
+
+@reads(ANY_NUMBER, rf"({NUMBER}): \S +\S+ ([WB]) +\S+ ({NAME}) *\[[^]]*\] .* {DATE}")
+def _history_row(found: Match) -> m.Message:
+    if when := date(found):
+        return listing.HistoryRow(int(found[1]), COLORS[found[2]], found[3], when)
+    return m.Text(found[0])
+
+
+@reads("Local", rf"Local time +- {DATE}")
+@reads("Server", rf"Server time +- {DATE}")
+def _server_time(found: Match) -> m.Message:
+    now = date(found)
+    return m.ServerTime(now, found[0].startswith("Local")) if now else m.Text(found[0])
 
 
 @reads("Stored", rf"Stored games (?:for|of) ({NAME}):")

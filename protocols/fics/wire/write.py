@@ -86,6 +86,14 @@ def stored_row(number: int, row: m.StoredRow, category: str, progress: str) -> s
     )
 
 
+def history_row(
+    number: int, sign: str, color: bool, opponent: str, terms: m.ServerTerms, rest: str
+) -> str:
+    """`sign` is +, - or =, and `rest` is the opening, the ending and the date."""
+    players = f"{0:4} {_COLOR_LETTERS[color]} {0:4} {opponent:13}"
+    return f"{number:2}: {sign} {players} {_brackets(terms)} {rest}"
+
+
 def _brackets(terms: m.ServerTerms, gap: str = "") -> str:
     kind = _LETTERS.get(terms.category, "n") + _rated(terms.rated)[0]
     return f"[ {kind}{gap}{terms.minutes:3} {terms.increment:3}]"

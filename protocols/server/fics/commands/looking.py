@@ -5,15 +5,18 @@ from datetime import datetime
 
 from chess import BLACK, WHITE, Board
 
+from knights.game.result import Ending
 from knights.game.variant import STANDARD
 from knights.lobby.conditions import Conditions
 from knights.lobby.names import Refusal
 from knights.lobby.participant import Participant
 from knights.lobby.server_game import ServerGame
 from knights.store import StoredGame
+from knights.store.history import games_of
+from knights.store.server_recorder import KIND
 from protocols.fics.wire import listing
 from protocols.fics.wire import messages as m
-from protocols.fics.wire.write import games_row, stored_row
+from protocols.fics.wire.write import games_row, history_row, stored_row
 from protocols.fics.wire.write_board import duration, material
 from protocols.server.fics import views
 from protocols.server.fics.commands.table import (
@@ -23,11 +26,19 @@ from protocols.server.fics.commands.table import (
     command,
     echo,
     named,
+    number,
     usage,
 )
 from protocols.server.fics.person import Person
 
 MOST_STORED_SHOWN = 20
+LONGEST_HISTORY = 100
+_ENDINGS = {  # As freechess.org shortens them.
+    Ending.CHECKMATE: "Mat", Ending.RESIGNATION: "Res", Ending.FLAG: "Fla",
+    Ending.DISCONNECTION: "Dis", Ending.STALEMATE: "Sta", Ending.INSUFFICIENT_MATERIAL: "NM",
+    Ending.REPETITION: "Rep", Ending.FIFTY_MOVES: "50", Ending.AGREEMENT: "Agr",
+    Ending.NO_PIECES_LEFT: "WLM", Ending.ABORTED: "Abo",
+}  # fmt: skip
 
 
 @command("who", 146)
@@ -169,27 +180,65 @@ def _stored(person: Person, text: str) -> Reply:
     return [m.StoredStart(person.handle), heading, *rows]
 
 
-@command("smoves NAME", 123)
+@command("smoves NAME [NUMBER]", 123)
 def _stored_moves(person: Person, text: str) -> Reply:
-    """List the moves of your adjourned game against a player."""
-    wanted = {*text.lower().split(), person.handle.lower()}
+    """List the moves of your adjourned game against a player, or of a game in their history."""
+    name, _, index = text.partition(" ")
+    if (wanted := number(index)) is not None:
+        if wanted not in (past.id for past in _finished(person, name)):
+            raise Refusal(f"There is no history game {wanted} for {echo(name)}.")
+        return _finished_list(person, wanted)
+    names = {*text.lower().split(), person.handle.lower()}
     for adjourned in person.lobby.records.adjourned(person.handle):
-        if wanted == {handle.lower() for handle in adjourned.handles}:
+        if names == {handle.lower() for handle in adjourned.handles}:
             stored = person.lobby.records.store.load(adjourned.game)
             return _stored_list(person, stored, "Game adjourned.")
     raise Refusal("There is no such game.")
 
 
+@command("history [NAME]", 51)
+def _history(person: Person, text: str) -> Reply:
+    """List your latest finished games, or another player's, each with the time that it began."""
+    handle = echo(text) or person.handle
+    rows = [_history_row(past, handle) for past in reversed(_finished(person, handle))]
+    if not rows:
+        return [f"{handle} has no history games."]
+    return [f"History for {handle}:", f"{'':18}Opponent      Type         ECO End Date", *rows]
+
+
+def _history_row(past: StoredGame, handle: str) -> str:
+    result, color = past.game.result, past.white.lower() == handle.lower()
+    assert result
+    sign = "=" if result.winner is None else "+" if result.winner == color else "-"
+    terms = views.terms(Conditions.of(past.game.terms, "rated" in past.seating))
+    began = views.date(datetime.fromisoformat(past.started))
+    rest = f"--- {_ENDINGS.get(result.ending, 'Adj'):3} {began}"
+    opponent = past.black if color else past.white
+    return history_row(past.id, "*" if result.score == "*" else sign, color, opponent, terms, rest)
+
+
 @command("oldmoves [NAME]", 81)
 def _old_moves(person: Person, text: str) -> Reply:
     """List the moves of your last finished game, or of another player's."""
-    person.session.take_seat()
     handle = echo(text) or person.handle
-    stored = person.lobby.records.last_finished(handle)
-    if stored is None or stored.game.result is None:
-        raise Refusal(f"There is no old game for {handle}.")
-    ending = views.reason(stored.game.result, stored.white, stored.black)
-    return _stored_list(person, stored, ending)
+    if games := _finished(person, handle):
+        return _finished_list(person, games[0].id)
+    raise Refusal(f"There is no old game for {handle}.")
+
+
+def _finished(person: Person, handle: str) -> list[StoredGame]:
+    """Without their moves, the last first. One who asks after a drop is first given their game."""
+    person.session.take_seat()
+    games = games_of(person.lobby.records.store, KIND, handle, LONGEST_HISTORY)
+    return [past for past in games if past.game.result]
+
+
+def _finished_list(person: Person, game: int) -> Reply:
+    stored = person.lobby.records.store.load(game)
+    assert stored.game.result
+    return _stored_list(
+        person, stored, views.reason(stored.game.result, stored.white, stored.black)
+    )
 
 
 def _stored_list(person: Person, stored: StoredGame, state: str) -> Reply:

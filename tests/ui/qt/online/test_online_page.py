@@ -1,3 +1,5 @@
+import asyncio
+
 import keyring
 import pytest
 from PyQt6.QtCore import Qt
@@ -241,29 +243,26 @@ def test_a_line_that_drops_with_a_challenge_waiting_reconnects(page, caller, ser
 
 
 @pytest.mark.parametrize(
-    ("answer", "headline", "advice"),
+    ("games", "stored", "headline", "advice"),
     [
-        (move_list("f3 e5 g4 Qh4#", end="{White checkmated} 0-1"), "by checkmate", ""),
-        (["There is no old game for Ann."], "interrupted", "you can start another"),
-        (
-            ["Stored games for Ann:", "ann vs. bob", "There is no old game for Ann."],
-            "interrupted",
-            "press Resume in the Lobby",
-        ),
+        ([move_list("f3 e5 g4 Qh4#", end="{White checkmated} 0-1")], [], "by checkmate", ""),
+        ([], [], "interrupted", "you can start another"),
+        ([], ["Stored games for Ann:", "ann vs. bob"], "interrupted", "press Resume in the Lobby"),
     ],
     ids=["mated", "gone", "adjourned"],
 )
 def test_after_a_drop_the_tab_says_what_became_of_the_game(
-    page, caller, server, answer, headline, advice
+    page, caller, server, games, stored, headline, advice
 ):
     caller.say(START, *map(board_line, ("", "f3", "f3 e5")))
     caller.writer.close()
     caller = finish(server.call())
     finish(caller.admit())
-    finish(caller.expect("$oldmoves"))
+    until(lambda: page.server.client.status is Status.ONLINE)
     assert GUARD.refusal
-    caller.say(*answer)
+    answering = asyncio.get_event_loop().create_task(caller.tell_history(*games, stored=stored))
     until(lambda: not GUARD.refusal)
+    answering.cancel()
     (pane,) = page.server.panes
     status = pane.view.status
     assert headline in status.headline.text()
