@@ -42,6 +42,11 @@ class Participant:
         """The most that may be credited to its next move for time on the wire."""
         return 0.0
 
+    @property
+    def unheard(self) -> float:
+        """How much of its present turn has passed since its line last gave a sign of life."""
+        return 0.0
+
     def seat(self, server_game: "ServerGame") -> Protocol:
         return RemoteSeat(self.handle, server_game)
 

@@ -208,7 +208,10 @@ class ServerGame(Observer):
     # A dropped line.
 
     def wait_for(self, player: Participant, seconds: float) -> None:
-        self._absent.add(self.seat_of(player).color)
+        color = self.seat_of(player).color
+        if self.manager.clock.running == color and not self.fixture:
+            self.manager.add_time(color, player.unheard)  # The line died before that was noticed.
+        self._absent.add(color)
         self.tell_everyone(lambda each: each.on_dropped(self, player.handle, seconds))
         self._spare_absent_clock()
 

@@ -68,6 +68,10 @@ class Person(Player):
         return self.lag.allowance if self.session.timeseal else 0.0
 
     @property
+    def unheard(self) -> float:
+        return self.session.link.line.unheard
+
+    @property
     def uses_knights(self) -> bool:
         return "knights" in self.settings
 
@@ -82,6 +86,15 @@ class Person(Player):
 
     def dismiss(self, reason: str) -> None:
         self.session.hang_up(Logout(reason))
+
+    def ping_answered(self, stamp: int) -> None:
+        self.lag.answered(stamp)
+        if self.session.timeseal:
+            self.session.link.line.ping = self._probe
+
+    def _probe(self) -> None:
+        self.lag.probed()
+        self.session.ping()
 
     def on_notice(self, text: str) -> None:
         self.send(*views.harmless(text).split("\n"))
@@ -134,8 +147,7 @@ class Person(Player):
             self.send(m.Observing(server_game.number), m.GameHeader(server_game.number, pairing))
         else:
             self.lag.new_game()
-            casual = server_game.conditions.clock.timed and not server_game.fixture
-            self.session.link.watch_closely(casual)
+            self.session.link.line.game_began(server_game, self)
             resumed = server_game.resumed or bool(server_game.game.plies)
             start = m.GameStart(
                 server_game.number,
@@ -159,6 +171,7 @@ class Person(Player):
         self.send(m.Unobserving(server_game.number))
 
     def on_turn(self, server_game: ServerGame) -> None:
+        self.session.link.line.turn_began()
         if self.session.timeseal:
             self.lag.pinged(self.lobby.timers.time())
             self.session.ping()
@@ -194,7 +207,7 @@ class Person(Player):
     def on_end(self, server_game: ServerGame) -> None:
         self.send(views.game_end(server_game))
         if server_game is self.server_game:
-            self.session.link.watch_closely(False)
+            self.session.link.line.game_ended()
 
     def on_rated(self, server_game: ServerGame, after: Sequence[int]) -> None:
         for color in COLORS:

@@ -62,7 +62,7 @@ class ServerSession:
         self.stamp = sealed.milliseconds if sealed else None
         if sealed and sealed.text == timeseal.PONG:
             if self.person:
-                self.person.lag.answered(sealed.milliseconds)
+                self.person.ping_answered(sealed.milliseconds)
             return
         if sealed and not self.person and self._greets(sealed.text):
             return
