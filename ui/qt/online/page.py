@@ -10,7 +10,6 @@ from PyQt6.QtWidgets import QStackedLayout, QWidget
 
 from knights.text.errors import KnightsError
 from protocols.lichess.account import LichessAccount, save_token
-from protocols.online.errors import PasswordNeeded
 from ui.qt.online.lichess_form import LichessEntry, LichessForm
 from ui.qt.online.login import LoginEntry
 from ui.qt.online.login_form import WIDTH, LoginForm
@@ -89,10 +88,8 @@ class OnlinePage(Page):
             server = ServerView(self.shell, entry.client)
             await server.client.connect()
         except KnightsError as error:
-            self.form.say(str(error))
+            self.form.refuse(error)
             self.shell.announce(str(error))
-            if isinstance(error, PasswordNeeded):
-                self.form.password.setFocus()
             return
         self._attempt = None
         self._show(server)
