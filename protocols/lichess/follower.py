@@ -17,6 +17,7 @@ from knights.text.printable import printable
 from protocols.engines.closed import position_key
 from protocols.lichess import wire
 from protocols.lichess.link import LichessLink
+from protocols.lichess.ongoing import most_urgent
 from protocols.lichess.positions import read_move, result_of, shared_plies, start_terms
 from protocols.lichess.record import LichessRecords
 from protocols.lichess.seat import LichessSeat, Rematches
@@ -27,6 +28,7 @@ from protocols.online.game import OnlineGame
 
 _SITE = "lichess"  # The user whose lines in the chat are notices.
 _CHAT_KEPT = 200  # No fewer than the site keeps.
+_MOST_CHECKS = 3  # In one position, in case the site's list is what lags.
 _MOVES_TO_COME = 200  # For the longest that a game with a clock may last.
 
 Keeper = Callable[[Manager], None]
@@ -61,8 +63,11 @@ class LichessFollower:
         self._heard: Counter[tuple[str, str]] = Counter()
         self._grace: asyncio.Task[None] | None = None  # While the opponent is away.
         self._claim_at = 0.0
+        self._check: asyncio.Task[None] | None = None  # Until the stream has shown that it works.
+        self._checks = 0
 
     def close(self) -> None:
+        self._stop_checking()
         if self._grace:
             self._grace.cancel()
         if self.game:
@@ -76,6 +81,7 @@ class LichessFollower:
             elif self.game is None:
                 return
             elif isinstance(event, wire.GameState):
+                self._stop_checking()
                 self._show(event, fresh=False)
             elif isinstance(event, wire.Remark):
                 self._hear(event)
@@ -92,6 +98,31 @@ class LichessFollower:
             self._begin(full)
         if full.state.live and not self._link.bot:
             self._link.spawn(self._catch_up_on_chat())
+        self._stop_checking()
+        their_turn = self._seat.manager.game.board.turn == self._seat.color
+        if full.state.live and their_turn and self._checks < _MOST_CHECKS:
+            self._check = self._link.spawn(self._check_turn())
+
+    async def _check_turn(self) -> None:
+        """A stream misses a move that falls between the site's first state and its subscribing.
+
+        No other state would come then, and our clock would run out unseen.
+        """
+        await asyncio.sleep(self._link.timeouts.check_turn)
+        self._check = None  # To cancel a request would cost its connection.
+        moves = self._moves
+        with suppress(KnightsError):  # Without the list, the stream is read anew to be sure.
+            games = await most_urgent(self._link)
+            if any(game.game_id == self._id and not game.is_my_turn for game in games):
+                return
+        if moves is self._moves and self.game and self.game.live:
+            self._checks += 1
+            await self.stream.read_anew()
+
+    def _stop_checking(self) -> None:
+        if self._check:
+            self._check.cancel()
+            self._check = None
 
     def _begin(self, full: wire.GameFull) -> None:
         state, link = full.state, self._link
@@ -149,6 +180,7 @@ class LichessFollower:
             mirror.clocks(*self._dials(state, len(moves)))
         seat.show_flags(state, game.board.turn if shared < len(moves) and not fresh else None)
         if changed:
+            self._checks = 0
             self._close_positions(state)
 
     def _play(self, text: str, state: wire.GameState) -> None:

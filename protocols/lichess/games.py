@@ -10,6 +10,7 @@ from protocols.engines.closed import position_key
 from protocols.lichess import wire
 from protocols.lichess.follower import LichessFollower, Seating, player_name
 from protocols.lichess.link import LichessLink
+from protocols.lichess.ongoing import MOST_LISTED, all_ongoing, most_urgent
 from protocols.lichess.record import LichessRecords
 from protocols.lichess.seat import Rematches
 from protocols.lichess.terms import COLORS, variant_for
@@ -20,7 +21,6 @@ from protocols.online.web import Rejected
 
 _FINISHED_KEPT = 8  # Open for a rematch.
 _ENDS_KEPT = 256
-_MOST_LISTED = 50  # By the site.
 _BLINDFOLD = "8/8/8/8/8/8/8/8"  # In place of the position, for a player who wears one.
 
 
@@ -83,16 +83,14 @@ class LichessGames:
     async def list_anew(self) -> None:
         """Also settles the games that ended unseen."""
         before = self._records.unsettled() | set(map(str, self.listed))
-        body = await self._link.web.call(
-            "GET", "playing", f"/api/account/playing?nb={_MOST_LISTED}"
-        )
-        playing = wire.read(body, wire.NowPlaying).now_playing
-        if len(playing) >= _MOST_LISTED:  # Only games with a clock are sure to be among them.
-            before &= {str(key) for key, game in self.listed.items() if not game.correspondence}
-        for summary in playing:
-            before.discard(summary.game_id)
-            if summary.game_id not in self._over:
-                self._list(summary)
+        playing = await most_urgent(self._link)
+        self._list_all(playing)
+        if len(playing) >= MOST_LISTED:
+            urgent = {summary.game_id for summary in playing}
+            rest = [each for each in await all_ongoing(self._link) if each.game_id not in urgent]
+            self._list_all(rest)
+            playing += rest
+        before -= {summary.game_id for summary in playing}
         for game_id in before.difference(self._over):
             if game_id not in self._following:
                 self._settle(game_id)
@@ -155,6 +153,11 @@ class LichessGames:
             if own := self.listed.get(game.id):
                 own.our_turn = game.manager.game.board.turn == game.color
             self._link.listener.on_game_left(game)
+
+    def _list_all(self, summaries: list[wire.GameSummary]) -> None:
+        for summary in summaries:
+            if summary.game_id not in self._over:
+                self._list(summary)
 
     def _list(self, summary: wire.GameSummary) -> None:
         game_id, opponent = summary.game_id, summary.opponent

@@ -21,6 +21,7 @@ class LichessTimeouts:
 
     web: WebTimeouts = field(default_factory=WebTimeouts)
     evidence: float = 2.0  # For a stream to show what a call did. Then the state is read anew.
+    check_turn: float = 1.0  # After a stream has opened on the opponent's turn.
     first_retry: float = 0.25  # Of a game's stream. Its clock runs.
     longest_retry: float = 5.0
     list_again: float = 300.0  # No stream announces the moves of correspondence games.

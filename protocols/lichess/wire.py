@@ -183,11 +183,21 @@ class OpponentGone(_Record, tag="opponentGone"):
     claim_win_in_seconds: Number | None = None
 
 
+class ExportedPlayer(_Record):
+    user: LichessUser | None = None
+    rating: Number | None = None
+    ai_level: Number | None = None
+
+
 class ExportedGame(_Record):
     id: Key
     created_at: Number
     status: str
     pgn: str = ""
+    variant: str = "standard"
+    speed: str = ""
+    players: dict[str, ExportedPlayer] = {}  # By colour.
+    last_fen: str = ""
 
 
 AccountEvent = GameBegun | GameFinish | ChallengeMade | ChallengeCanceled | ChallengeDeclined

@@ -346,6 +346,7 @@ class LichessSite:
 
     async def _playing(self, request):
         games = [game | {"status": "started"} for game in self._games_of(self._caller(request))]
+        games.sort(key=lambda game: (not game["isMyTurn"], game["secondsLeft"]))
         games = games[: min(50, int(request.query.get("nb", 9)))]
         for game in games:
             del game["compat"]
@@ -372,8 +373,12 @@ class LichessSite:
         game, color = self._seated(request)
         if color in game.streams:
             game.streams[color].end()
-        stream = game.streams[color] = SiteStream(self)
+        game.streams.pop(color, None)
+        stream = SiteStream(self)
         stream.send(game.full())
+        if game.missed:
+            game.play(game.missed.pop(0))
+        game.streams[color] = stream
         if game.game.result:
             stream.end()
         try:
@@ -469,11 +474,14 @@ class LichessSite:
             and game.created >= int(query.get("since", 0))
             and (game.status not in ("started", "aborted") or query.get("ongoing") == "true")
         ]
+        if query.get("finished") == "false":
+            games = [game for game in games if game.status == "started"]
         games = games if query.get("sort") == "dateAsc" else games[::-1]
         stream = SiteStream(self, _RARELY)
         most = self.export_breaks_after.pop(0) if self.export_breaks_after else None
         for game in games[:most]:
-            stream.send(game.exported(), "GameJson")
+            last = {"lastFen": game.game.board.fen()} if query.get("lastFen") == "true" else {}
+            stream.send(game.exported() | last, "GameJson")
         if most is not None:
             stream.send_raw(b'{"id":"half')
             stream.drop()

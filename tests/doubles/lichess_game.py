@@ -84,6 +84,7 @@ class SiteGame(Observer):
         self.king_takes_rook = variant in ("chess960", "fromPosition")
         self.tournament = None
         self.streams = {}  # By colour.
+        self.missed = []  # For each next stream, a move between its first state and subscribing.
         self.chat = []
         self.grace = {}  # When each absent colour may be claimed against.
         self.on_move_request = lambda: None

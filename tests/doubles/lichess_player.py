@@ -15,7 +15,9 @@ from protocols.online.events import Listener
 from protocols.online.web import WebTimeouts
 
 SCRIPTED = EngineSpec((sys.executable, str(Path(__file__).with_name("scripted_engine.py"))), "uci")
-QUICK = LichessTimeouts(WebTimeouts(pause=0.3), evidence=0.2, first_retry=0.01, longest_retry=0.05)
+QUICK = LichessTimeouts(
+    WebTimeouts(pause=0.3), evidence=0.2, check_turn=0.1, first_retry=0.01, longest_retry=0.05
+)
 
 
 async def until(condition, seconds=30):

@@ -213,3 +213,28 @@ async def test_nonsense_on_the_streams_costs_no_game(site, player, ann, bob):
         stream.send_raw(b'{"type":"new"}\n<html>\n' + b"x" * 3_000_000 + b"\n")
     there.play("e4")
     await until(lambda: here.manager.game.plies)
+
+
+@pytest.mark.parametrize("list_fails", [False, True])
+async def test_a_move_that_falls_into_the_opening_of_the_stream_is_seen(
+    site, player, ann, bob, list_fails
+):
+    site.mishaps["/playing"] = [503] * list_fails
+    there = site.start(bob, ann)
+    there.missed = ["e4"]
+    here = await player.board_of(there)
+    await until(lambda: here.manager.game.plies)
+    here.seat.play(Move.from_uci("e7e5"))
+    await until(lambda: len(here.manager.game.plies) == 2)
+    there.missed = ["Nf3"]
+    there.streams[BLACK].drop()
+    await until(lambda: len(here.manager.game.plies) == 3)
+
+
+async def test_an_opponent_who_thinks_costs_no_second_stream(site, player, ann, bob):
+    there = site.start(bob, ann)
+    here = await player.board_of(there)
+    await until(lambda: site.count("/playing") == 2)
+    there.play("e4")
+    await until(lambda: here.manager.game.plies)
+    assert site.count("/game/stream/") == 1

@@ -108,6 +108,25 @@ async def test_games_beyond_the_sites_list_are_not_taken_for_ended(site, ann, bo
         assert len(player.session.lobby.ours) == 51
 
 
+async def test_games_beyond_the_sites_list_are_listed_closed_and_settled(site, ann, bob):
+    site.most_repeated = 1
+    ended, beyond = (site.start(ann, bob, **CORRESPONDENCE) for _ in range(2))
+    ended.play("f3 e5 g4")
+    async with logged_in(site, ann) as player:
+        player.session.open_game(ended.id)
+        await player.board_of(ended)
+    beyond.play("d4 d5 c4")
+    for _ in range(50):
+        site.start(ann, bob, **CORRESPONDENCE)
+    ended.play("Qh4#")
+    async with logged_in(site, ann) as player:
+        assert player.session.lobby.ours[beyond.id].opponent == "Bob"
+        assert GUARD.refusal_for(beyond.game.board)
+        here = await player.board_of(ended)
+        await until(lambda: here.manager.game.result)
+    assert stored_games()[0].game.result.score == "0-1"
+
+
 async def test_an_end_that_the_games_stream_missed_is_still_shown(site, player, ann, bob):
     there = site.start(ann, bob)
     here = await player.board_of(there)
