@@ -79,7 +79,7 @@ WITHOUT_WINNER = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Result:
     ending: Ending
     winner: Color | None = None

@@ -67,7 +67,7 @@ _GROUNDS: dict[str, EndKind] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ScheduledGame:
     number: int  # From 1, and the same whenever the match is run or resumed.
     round: int
@@ -77,7 +77,7 @@ class ScheduledGame:
     pair: int | None = None  # Shared by two games with one opening and swapped colours.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Played:
     fixture: ScheduledGame
     result: str  # 1-0, 0-1 or 1/2-1/2

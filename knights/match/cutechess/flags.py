@@ -8,54 +8,53 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from knights.match.cutechess.common import (
+    COMMON_BARE,
+    COMMON_CONVENTIONS,
+    COMMON_SEVERAL,
+    CommonBookWords,
+    CommonFlags,
+    check_engine_count,
+    openings_of,
+)
 from knights.match.cutechess.engines import read_engine
 from knights.match.cutechess.order import CutechessOrder
 from knights.match.cutechess.ranking import read_columns
-from knights.match.cutechess.syntax import Flags, read_variant, read_words, split_flags
+from knights.match.cutechess.syntax import Flags, read_values, read_variant, read_words, split_flags
 from knights.match.cutechess.twister import twister
 from knights.match.options import RunOptions
-from knights.match.settings.checks import Count, PathText, Text, Whole, keys_of, read_table
+from knights.match.settings.checks import Count, PathText, Text, Whole, keys_of
 from knights.match.settings.config import (
-    MAX_ENGINES,
     Adjudication,
     DrawRule,
     MatchConfig,
-    Openings,
     ResignRule,
 )
-from knights.match.settings.conventions import Conventions
 from knights.match.settings.keys import Concurrency, Elo
 from knights.match.stats.sprt import Sprt
 from knights.text.errors import UsageError
 
-CUTECHESS = Conventions(
+CUTECHESS = replace(
+    COMMON_CONVENTIONS,
     draws=twister,
-    drops_repeated_openings=False,
     reads_fen_counters=False,
-    varies_sprt_openings=False,
     stops_when_repeating=False,
-    skips_bad_options=True,
     renames_namesakes=False,
-    warns_of_shared_cpus=False,
-    hears_draw_offers=False,
     forfeit_needs_mating_material=True,
     stops_at_crash=True,
-    numbers_games=False,
     states_overrun=False,
     untimed_tag="inf",
     variant_names="xboard",
 )
 
 
-class SingleFlags(Struct, kw_only=True, rename="-{}".format):
+class SingleFlags(CommonFlags, kw_only=True):
     """The flags that take one value."""
 
     srand: Annotated[int, Meta(ge=0, le=2**32 - 1)] | None = None
     tournament: Literal["round-robin", "gauntlet", "pyramid"] = "round-robin"
-    variant: Text = "standard"
     concurrency: Concurrency | None = None
     maxmoves: Whole | None = None
-    tb: PathText = ""
     tbpieces: Annotated[int, Meta(ge=3, le=32)] | None = None
     event: Text = ""
     site: Text = ""
@@ -63,19 +62,14 @@ class SingleFlags(Struct, kw_only=True, rename="-{}".format):
     rounds: Count = 1
     repeat: Count = 1
     seeds: Whole = 1
-    wait: Whole = 0
     ratinginterval: Whole = 0
     outcomeinterval: Whole = 0
     resultformat: Text = ""
     epdout: PathText = ""
 
 
-class OpeningWords(Struct):
-    file: PathText
-    format: Literal["epd", "pgn"] = "pgn"  # Only checked: the file's content says which it is.
-    order: Literal["sequential", "random"] = "sequential"
+class OpeningWords(CommonBookWords):
     plies: Count = 1024
-    start: Count = 1
     policy: Literal["default", "encounter", "round"] = "default"
 
 
@@ -98,10 +92,8 @@ class SprtWords(Struct):
     beta: Annotated[float, Meta(ge=0, le=1)]
 
 
-_BARE = ("-tbignore50", "-noswap", "-reverse", "-recover")
-_ONE_VALUE = keys_of(SingleFlags)
 _OPTIONAL = ("-repeat", "-debug")
-_SEVERAL = ("-each", "-draw", "-resign", "-sprt", "-openings", "-pgnout")
+_SEVERAL = (*COMMON_SEVERAL, "-pgnout")
 
 
 @dataclass(frozen=True)
@@ -114,20 +106,19 @@ class Output:
 
 
 def read_flags(arguments: Sequence[str]) -> tuple[MatchConfig, RunOptions, Output]:
-    engines, flags = split_flags(arguments, _BARE, _ONE_VALUE, _SEVERAL, _OPTIONAL)
+    engines, flags = split_flags(arguments, COMMON_BARE, keys_of(SingleFlags), _SEVERAL, _OPTIONAL)
     if flags.get("-repeat") == []:
         flags["-repeat"] = ["2"]
     if flags.get("-debug", []) not in ([], ["all"]):
         raise UsageError("-debug takes no value.")
-    if not 2 <= len(engines) <= MAX_ENGINES:
-        raise UsageError(f"A match needs -engine 2 to {MAX_ENGINES} times.")
+    check_engine_count(engines)
     entrants = [
         read_engine([*words, *flags.get("-each", ())], f"-engine number {number}")
         for number, words in enumerate(engines, 1)
     ]
     if flags.get("-tournament") == ["knockout"]:
         raise UsageError("Knights lacks -tournament knockout; see `knights match --format`.")
-    given = read_table(SingleFlags, {flag: flags[flag][0] for flag in _ONE_VALUE if flag in flags})
+    given = read_values(flags, SingleFlags)
     pgn, *manner = flags.get("-pgnout", [""])
     pgn_path, epd_path = _output_file(pgn), _output_file(given.epdout)
     if set(manner) - {"min", "fi"}:
@@ -147,7 +138,7 @@ def read_flags(arguments: Sequence[str]) -> tuple[MatchConfig, RunOptions, Outpu
         rounds=given.rounds,
         seeds=min(given.seeds or 1, len(entrants) - 1),
         variant=read_variant(given.variant),
-        openings=_openings(book, given.srand),
+        openings=openings_of(book, given.srand),
         adjudication=_adjudication(flags, given),
         sprt=Sprt(test.elo0, test.elo1, test.alpha, test.beta, "cutechess") if test else None,
         event=given.event or "?",
@@ -170,12 +161,6 @@ def _output_file(word: str) -> Path | None:
     if word == "file=":
         raise UsageError("file= needs a file's name.")
     return Path(word.removeprefix("file=")) if word else None
-
-
-def _openings(book: OpeningWords | None, seed: int | None) -> Openings:
-    if not book:
-        return Openings(seed=seed)
-    return Openings(book.file, book.order == "random", seed, book.plies, book.start)
 
 
 def _adjudication(flags: Flags, given: SingleFlags) -> Adjudication:

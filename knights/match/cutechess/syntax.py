@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from msgspec import structs
 
 from knights.game.variant import VARIANTS, Variant, find_variant
-from knights.match.settings.checks import Shape, read_table
+from knights.match.settings.checks import Shape, keys_of, read_table
 from knights.text.errors import UsageError
 
 Flags = dict[str, list[str]]  # In the order in which each was last given.
@@ -50,6 +50,11 @@ def split_flags(
             wanted = "no value" if flag in bare else "one value" if words else "a value"
             raise UsageError(f"{flag} takes {wanted}.")
     return engines, flags
+
+
+def read_values(flags: Flags, shape: type[Shape]) -> Shape:
+    """The flags that take one value."""
+    return read_table(shape, {flag: flags[flag][0] for flag in keys_of(shape) if flag in flags})
 
 
 def read_words(flags: Flags, flag: str, shape: type[Shape]) -> Shape | None:

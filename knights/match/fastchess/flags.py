@@ -7,7 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from knights.match.cutechess.syntax import Flags, read_variant, read_words, split_flags
+from knights.match.cutechess.common import (
+    COMMON_BARE,
+    COMMON_CONVENTIONS,
+    COMMON_SEVERAL,
+    check_engine_count,
+    openings_of,
+)
+from knights.match.cutechess.syntax import Flags, read_values, read_variant, read_words, split_flags
 from knights.match.fastchess.engines import read_engines
 from knights.match.fastchess.order import FastchessOrder
 from knights.match.fastchess.pgn import FastchessWriter
@@ -31,7 +38,6 @@ from knights.match.options import RunOptions
 from knights.match.searches import LABELS
 from knights.match.settings.checks import keys_of, read_table
 from knights.match.settings.config import (
-    MAX_ENGINES,
     Adjudication,
     DrawRule,
     MatchConfig,
@@ -45,14 +51,10 @@ from knights.text.errors import UsageError
 
 _MATE_CHECKS = {Misconduct.SHORT_MATE, Misconduct.LONG_MATE, Misconduct.FALSE_MATE}
 
-FASTCHESS = Conventions(
+FASTCHESS = replace(
+    COMMON_CONVENTIONS,
     draws=twister64,
-    drops_repeated_openings=False,
-    varies_sprt_openings=False,
-    skips_bad_options=True,
     tells_of_bad_options=False,
-    warns_of_shared_cpus=False,
-    hears_draw_offers=False,
     flag_always_loses=True,
     forgives_debt=True,
     whole_move_time=True,
@@ -63,16 +65,11 @@ FASTCHESS = Conventions(
     two_sided_by_size=True,
     probes_every_move=False,
     checks=frozenset(Misconduct) - _MATE_CHECKS - {Misconduct.NO_SCORE},
-    numbers_games=False,
 )
 
-_BARE = (
-    "-tbignore50", "-noswap", "-reverse", "-recover", "-force-concurrency", "-check-mate-pvs",
-    "-testEnv", "-strict",
-)  # fmt: skip
+_BARE = (*COMMON_BARE, "-force-concurrency", "-check-mate-pvs", "-testEnv", "-strict")
 _SEVERAL = (
-    "-each", "-draw", "-resign", "-sprt", "-openings", "-log", "-config", "-report", "-output",
-    "-crc32", "-quick", "-event", "-site",
+    *COMMON_SEVERAL, "-log", "-config", "-report", "-output", "-crc32", "-quick", "-event", "-site",
 )  # fmt: skip
 _OPTIONAL = ("-pgnout", "-epdout", "-repeat", "-use-affinity")
 _ENDLESS_ROUNDS = 500_000
@@ -103,12 +100,9 @@ def read_fastchess_flags(
 ) -> tuple[MatchConfig, RunOptions, Reporting]:
     """`cpus` is how many the machine has."""
     engines, flags = _split(arguments, cpus)
-    given = read_table(
-        ValueFlags, {key: flags[key][0] for key in keys_of(ValueFlags) if key in flags}
-    )
+    given = read_values(flags, ValueFlags)
     _refuse_saved_state(flags, given)
-    if not 2 <= len(engines) <= MAX_ENGINES:
-        raise UsageError(f"A match needs -engine 2 to {MAX_ENGINES} times.")
+    check_engine_count(engines)
     pgn = _pgn_words(flags)
     games, rounds = _length(flags, given)
     config = MatchConfig(
@@ -193,11 +187,7 @@ def _openings(flags: Flags, given: ValueFlags) -> Openings:
         if not (re.fullmatch("[0-9]{1,20}", given.srand) and int(given.srand) < 2**64):
             raise UsageError(f"-srand must be a whole number below 2^64, not {given.srand!r:.80}.")
         seed = int(given.srand)
-    book = read_words(flags, "-openings", BookWords)
-    if not book:
-        return Openings(seed=seed)
-    plies = None if book.plies < 0 else book.plies
-    return Openings(book.file, book.order == "random", seed, plies, book.start)
+    return openings_of(read_words(flags, "-openings", BookWords), seed)
 
 
 def _adjudication(flags: Flags, given: ValueFlags) -> Adjudication:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from knights.match.cutechess.common import CommonBookWords, CommonFlags
 from knights.match.fastchess.pgn import Notation
 from knights.match.settings.checks import Count, PathText, Text, Whole
 from knights.match.settings.keys import MAX_CONCURRENCY, Chance, Elo
@@ -11,19 +12,16 @@ from knights.match.settings.keys import MAX_CONCURRENCY, Chance, Elo
 Milliseconds = Annotated[int, Meta(ge=1, le=10**9)]
 
 
-class ValueFlags(Struct, kw_only=True, rename=lambda name: f"-{name}".replace("_", "-")):
+class ValueFlags(CommonFlags, kw_only=True):
     """The flags that take one value."""
 
     srand: Text | None = None  # Of 64 bits, which is more than msgspec bounds.
     tournament: Literal["roundrobin", "gauntlet"] = "roundrobin"
-    variant: Text = "standard"
     concurrency: Annotated[int, Meta(ge=-MAX_CONCURRENCY, le=MAX_CONCURRENCY)] = 1
     games: Count = 2
     rounds: Whole = 2
     seeds: Count = 1
-    wait: Whole = 0
     maxmoves: Count | None = None
-    tb: PathText = ""
     tbpieces: Annotated[int, Meta(ge=0, le=32)] = 0
     tbadjudicate: Literal["BOTH", "WIN_LOSS", "DRAW"] = "BOTH"
     ratinginterval: Whole = 10
@@ -34,12 +32,8 @@ class ValueFlags(Struct, kw_only=True, rename=lambda name: f"-{name}".replace("_
     ping_ms: Milliseconds | None = None
 
 
-class BookWords(Struct):
-    file: PathText
-    format: Literal["epd", "pgn"] = "pgn"  # Only checked: the file's content says which it is.
-    order: Literal["sequential", "random"] = "sequential"
+class BookWords(CommonBookWords):
     plies: Annotated[int, Meta(ge=-1, le=10**9)] = -1
-    start: Count = 1
     policy: Literal["round"] = "round"
 
 

@@ -69,7 +69,8 @@ class Arena:
             launched = time.time()
             infos = await asyncio.gather(*(engine.start() for engine in engines))
             for engine, info in zip(engines, infos, strict=True):
-                started.append(StartedEngine(info, loaded_files(engine.spec, engine.pid, launched)))
+                loaded = loaded_files(engine.spec, engine.pid, launched, info)
+                started.append(StartedEngine(info, loaded))
         return started
 
     async def play(self, assignment: Assignment) -> Outcome:

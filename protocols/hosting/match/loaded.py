@@ -24,7 +24,7 @@ _NO_PART = re.compile(r"/\.cache/|/\.mount_|\.(rtb[wz]|emd|cp4)$", re.IGNORECASE
 
 
 def loaded_files(
-    spec: EngineSpec, pid: int | None, launched: float, info: EngineInfo | None = None
+    spec: EngineSpec, pid: int | None, launched: float, info: EngineInfo
 ) -> list[Path]:
     """Call it after the handshake. A file that changed since `launched` is the engine's work."""
     if spec.command in BUNDLED.values():
@@ -41,12 +41,12 @@ def loaded_files(
     return sorted(file for file in files if _is_part(file, launched))
 
 
-def _defaults(spec: EngineSpec, info: EngineInfo | None) -> dict[str, str]:
+def _defaults(spec: EngineSpec, info: EngineInfo) -> dict[str, str]:
     """Of the options that may name a file, and that the user left alone."""
     chosen = {name.strip().lower() for name in spec.options}
     return {
         option.name: option.default
-        for key, option in (info.options if info else {}).items()
+        for key, option in info.options.items()
         if option.kind in ("string", "combo") and key not in chosen
     }
 

@@ -1,4 +1,7 @@
-"""What the coordinator and its workers say to each other. All of it can be pickled."""
+"""What the coordinator and its workers say to each other. All of it can be pickled.
+
+None has slots: a frozen dataclass with slots is pickled in Python, and takes far longer.
+"""
 
 import typing
 from collections.abc import Iterable, Sequence
@@ -40,7 +43,7 @@ class StartedEngine:
     loaded: list[Path]  # The files that it uses, besides those that it was given.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Assignment:
     """Asks for a game to be played. The answer is an `Outcome`."""
 
@@ -48,7 +51,7 @@ class Assignment:
     opening: Opening
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class EngineFault:
     """An engine's crash, stall, time loss or illegal move."""
 
@@ -56,7 +59,7 @@ class EngineFault:
     report: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Outcome:
     played: Played
     pgn: str
@@ -69,12 +72,12 @@ class Outcome:
     moves: tuple[MoveRecord, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class MatchNotice:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class BoardReport:
     """Comes unasked during a game, and only from a worker on this machine."""
 

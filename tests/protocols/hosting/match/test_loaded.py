@@ -128,6 +128,7 @@ def after_game(number, change):
 @pytest.mark.parametrize(
     ("start", "file", "games"),
     [
+        ("print('option name EvalFile type string default nets/v' + '1.x')", "nets/v1.x", 2),
         ("open('default.nnue').close()", "default.nnue", 1),
         ("open(os.path.join('nets', 'weights.txt')).close()", "nets/weights.txt", 1),
         ("open(sys.argv[0][:-3] + '.ini').close()", "mine.ini", 1),
