@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -21,7 +20,8 @@ Dialect = Literal["xboard", "uci"]
 
 BUILTIN = "builtin"
 MAIA = "maia"
-GAMES_FOLDERS = ("/usr/games", "/usr/local/games")  # Debian's, and often not on PATH.
+# Debian's, and often not on PATH.
+GAMES_FOLDERS = () if system.WINDOWS else ("/usr/games", "/usr/local/games")
 _SHARED_FOLDERS = (*GAMES_FOLDERS, "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 # Options and flags that name a file for the engine to write, which is then no part of it.
 _WRITTEN = re.compile(r"log(?![a-z])|logfile|debug|learn|experience|output|hash ?file", re.I)
@@ -106,7 +106,9 @@ class EngineSpec:
         if name not in BUNDLED and (added := find_added(name)):
             spec = cls._of_command(added.command, folder or added.folder, base)
             return replace(spec, name=added.name, options=added.options)
-        if (known := known_name(name)) and not os.path.isfile(os.path.join(base, folder, name)):
+        if (known := known_name(name)) and not system.program_file(
+            os.path.join(base, folder, name)
+        ):
             text = known if known in BUNDLED or not on_path(name) else text
         return cls._of_command(text, folder, base)
 
@@ -245,12 +247,14 @@ def has_maia() -> bool:
 
 
 def on_path(name: str) -> str | None:
-    folders = os.pathsep.join((os.environ.get("PATH", os.defpath), *GAMES_FOLDERS))
-    return shutil.which(name, path=folders)
+    """Not `shutil.which`: on Windows, that looks in the working folder first."""
+    folders = filter(None, (*os.get_exec_path(), *GAMES_FOLDERS))
+    files = (system.program_file(os.path.join(folder, name)) for folder in folders)
+    return next((file for file in files if file and system.is_runnable(file)), None)
 
 
 def _words(line: str, folder: str) -> list[str]:
-    if os.path.isfile(os.path.join(folder, os.path.expanduser(line))):
+    if system.program_file(os.path.join(folder, os.path.expanduser(line))):
         return [line]  # A path with spaces or quotes needs no quoting of its own.
     try:
         words = system.split_command(line)
@@ -274,11 +278,14 @@ def _find(word: str, folder: str, base: str) -> tuple[str, bool]:
     found = None if os.path.dirname(word) else on_path(word)
     places = ((folder and Path(folder, word), True), (found, False), (Path(base, word), True))
     for path, by_path in places:
-        if path and os.path.isfile(path):
-            if not os.access(path, os.X_OK):
+        if path and (file := system.program_file(str(path))):
+            if system.is_runnable(file):
+                return str(Path(file).absolute()), by_path
+            if system.WINDOWS:
+                message = _("the engine {path} is no program; for a script, name its interpreter")
+            else:
                 message = _("the engine {path} is not executable; try `chmod +x` on it")
-                raise KnightsError(message.format(path=path))
-            return str(Path(path).absolute()), by_path
+            raise KnightsError(message.format(path=file))
     message = _("cannot find the engine {name}; `knights engines` lists those installed")
     raise KnightsError(message.format(name=repr(word)))
 
@@ -296,5 +303,5 @@ def _anchored(argument: str, base: str) -> str:
     """A file that an argument names, in full, so that the command can run in any folder."""
     flag, equals, name = argument.partition("=") if argument[:1] == "-" else ("", "", argument)
     path = Path(base, name)
-    names_file = ("/" in name or "." in name) and os.path.exists(path)
+    names_file = bool({"/", os.sep, "."} & set(name)) and os.path.exists(path)
     return f"{flag}{equals}{path}" if names_file else argument

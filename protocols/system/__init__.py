@@ -14,12 +14,18 @@ from protocols.system.pipes import ThreadedReader as ThreadedReader
 from protocols.system.pipes import never_block as never_block
 from protocols.system.programs import environment_without_secrets as environment_without_secrets
 from protocols.system.programs import exit_in_words as exit_in_words
+from protocols.system.programs import is_runnable as is_runnable
 from protocols.system.programs import join_command as join_command
+from protocols.system.programs import program_file as program_file
 from protocols.system.programs import split_command as split_command
 
 T = TypeVar("T")
 
 WINDOWS = sys.platform == "win32"
+if sys.platform == "win32":
+    TERMINATION = signal.SIGBREAK  # Ctrl-Break. Nothing sends SIGTERM there.
+else:
+    TERMINATION = signal.SIGTERM
 
 
 def run(coroutine: Coroutine[Any, Any, T]) -> T:
@@ -32,10 +38,11 @@ def run(coroutine: Coroutine[Any, Any, T]) -> T:
 
 
 def on_interrupt(callback: Callable[[], object]) -> None:
-    """Call `callback` on the running loop at Ctrl-C, SIGTERM or a closed terminal."""
+    """Call `callback` on the running loop at Ctrl-C, `TERMINATION` or a closed terminal."""
     loop = asyncio.get_running_loop()
     if sys.platform == "win32":
-        signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(callback))
+        for number in (signal.SIGINT, TERMINATION):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(callback))
     else:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup

@@ -8,7 +8,7 @@ import math
 import os
 import threading
 import time
-from time import monotonic
+from time import perf_counter  # On Windows before Python 3.13, `monotonic` ticks every 16 ms.
 
 BEAT = 0.05
 SHORTEST_STOP = 0.3  # A busy machine delays a beat too, but seldom by this much.
@@ -21,7 +21,7 @@ class AwakeClock:
         self._reset()
 
     def time(self) -> float:
-        now = monotonic()
+        now = perf_counter()
         if now > self._overdue:  # After a stop, any thread may be the first to run.
             with self._lock:
                 self._beat()
@@ -54,7 +54,7 @@ class AwakeClock:
                     return
 
     def _beat(self) -> None:
-        now = monotonic()
+        now = perf_counter()
         wall_ahead = time.time() - now
         if now > self._overdue:
             # The stop began within one beat of the last. Leaving that beat in keeps time monotonic.

@@ -8,34 +8,9 @@ from contextlib import suppress
 from typing import Any
 
 if sys.platform == "win32":
-    import ctypes
+    from protocols.system.job import Job
 
-    class Enclosure:
-        """A job object, whose processes the system ends when its last handle closes."""
-
-        def __init__(self) -> None:
-            self._kernel = ctypes.WinDLL("kernel32")
-            self._kernel.CreateJobObjectW.restype = ctypes.c_void_p
-            self._kernel.OpenProcess.restype = ctypes.c_void_p
-            self._job = ctypes.c_void_p(self._kernel.CreateJobObjectW(None, None))
-            limits = (ctypes.c_uint32 * 36)()  # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, 64-bit
-            limits[4] = 0x2000  # LimitFlags: JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-            self._kernel.SetInformationJobObject(self._job, 9, limits, ctypes.sizeof(limits))
-            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-            self.popen_options: dict[str, Any] = {"creationflags": flags}
-
-        def add(self, pid: int) -> None:
-            process = ctypes.c_void_p(self._kernel.OpenProcess(0x0101, False, pid))
-            self._kernel.AssignProcessToJobObject(self._job, process)
-            self._kernel.CloseHandle(process)
-
-        def destroy(self) -> None:
-            if self._job:
-                self._kernel.CloseHandle(self._job)
-                self._job = ctypes.c_void_p()
-
-        def wait(self) -> None:
-            """The system ends the job's processes by itself."""
+    Enclosure = Job
 
     def open_terminal(command: Sequence[str], folder: str, environment: dict[str, str]) -> Any:
         raise OSError("pty: is not available on Windows")
@@ -65,6 +40,12 @@ else:
                 process_group=0,
             )
             self.popen_options: dict[str, Any] = {"process_group": self._guard.pid}
+
+        def start(self, command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
+            """`Popen`, with the process inside."""
+            process = subprocess.Popen(command, **self.popen_options, **options)
+            self.add(process.pid)
+            return process
 
         def add(self, pid: int) -> None:
             """Also kill the group that `pid` may lead, as a program on a terminal does."""

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 _CHUNK = 1 << 16
+_SETTLING = 0.2  # All of it passes only if a child that was left behind holds the pipe open.
 
 
 class PolledReader:
@@ -35,6 +36,9 @@ class PolledReader:
             self.close()
         self._receive(data)
 
+    def settle(self) -> None:
+        """`read` takes all that a process wrote before it ended."""
+
     def close(self) -> None:
         if self._open:
             self._open = False
@@ -49,25 +53,31 @@ class ThreadedReader:
         self._receive = receive
         self._open = True
         self._taken = threading.Semaphore(0)  # One chunk at a time, so a flood cannot pile up.
-        threading.Thread(target=self._pump, args=(os.dup(descriptor),), daemon=True).start()
+        self._thread = threading.Thread(target=self._pump, args=(os.dup(descriptor),), daemon=True)
+        self._thread.start()
 
     def read(self) -> None:
         """The thread has already taken what has arrived."""
+
+    def settle(self) -> None:
+        """Off the loop, once the writer has ended: wait until its last words are handed over."""
+        self._thread.join(_SETTLING)
 
     def close(self) -> None:
         self._open = False
         self._taken.release()
 
     def _pump(self, descriptor: int) -> None:
-        with suppress(RuntimeError):  # The loop has closed.
+        # Unlike `os.read`, a file gives what is typed at Windows' console as UTF-8.
+        # The RuntimeError is that of a loop that has closed.
+        with open(descriptor, "rb", buffering=0) as file, suppress(RuntimeError):
             while self._open:
                 try:
-                    data = os.read(descriptor, _CHUNK)
+                    data = file.read(_CHUNK)
                 except OSError:
                     data = b""
                 self._loop.call_soon_threadsafe(self._deliver, data)
                 self._taken.acquire()
-        os.close(descriptor)
 
     def _deliver(self, data: bytes) -> None:
         was_open = self._open
@@ -83,6 +93,6 @@ PipeReader: type[PolledReader | ThreadedReader] = (
 
 
 def never_block(descriptor: int) -> None:
-    """Make writes return early. On Windows they wait, as its loop cannot poll a pipe."""
+    """Make writes return early. Windows' loop cannot poll a pipe, so a `Job` makes it large."""
     if sys.platform != "win32":
         os.set_blocking(descriptor, False)

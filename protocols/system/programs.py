@@ -14,12 +14,35 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _ADDRESS_WITH_LOGIN = re.compile(r"://[^/@\s]+@")
+_BEFORE_QUOTE = re.compile(r'(\\*)"')
+_PROGRAM_SUFFIXES = (".exe", ".com", ".bat", ".cmd") if sys.platform == "win32" else ()
+
+
+def program_file(path: str) -> str | None:
+    """The file that `path` names as a command: on Windows, `new` is new.exe."""
+    candidates = (path + suffix for suffix in (*_PROGRAM_SUFFIXES, ""))
+    return next(filter(os.path.isfile, candidates), None)
+
+
+def is_runnable(file: str) -> bool:
+    if sys.platform == "win32":
+        return file.lower().endswith(_PROGRAM_SUFFIXES)
+    return os.access(file, os.X_OK)
 
 
 def split_command(line: str) -> list[str]:
-    if sys.platform == "win32":  # A backslash is no escape there.
-        return [word.strip('"') for word in shlex.split(line, posix=False)]
-    return shlex.split(line)
+    """The reverse of `join_command`. Raises `ValueError` for a quote that is not closed."""
+    if sys.platform != "win32":
+        return shlex.split(line)
+    words = shlex.shlex(_BEFORE_QUOTE.sub(_unescape, line), posix=True)
+    words.whitespace_split, words.quotes, words.escape, words.commenters = True, '"', "", ""
+    return [word.replace("\0", '"') for word in words]
+
+
+def _unescape(found: re.Match[str]) -> str:
+    """On Windows, backslashes escape only before a quote. NUL stands for a quote that is text."""
+    pairs, is_text = divmod(len(found[1]), 2)
+    return "\\" * pairs + ("\0" if is_text else '"')
 
 
 def join_command(words: Sequence[str]) -> str:

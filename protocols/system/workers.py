@@ -3,7 +3,9 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
@@ -19,6 +21,7 @@ Answer = TypeVar("Answer")
 Service = Callable[[Connection], None]  # Answers what arrives, until None does.
 
 _EXIT_PATIENCE = 5.0
+_MOST_AT_ONCE = 60  # Windows waits on 64 objects at most, and Python needs some of those.
 
 
 class WorkerLostError(Exception):
@@ -82,7 +85,7 @@ class WorkerPool:
 
     def wait(self) -> list[Worker]:
         """Until some have answered or died. It changes nothing, so it may be interrupted."""
-        ready = wait([worker.connection for worker in self.workers])
+        ready = wait_for_any([worker.connection for worker in self.workers])
         return [worker for worker in self.workers if worker.connection in ready]
 
     def close(self) -> None:
@@ -90,6 +93,17 @@ class WorkerPool:
             worker.dismiss()
         for worker in self.workers:
             worker.bury()
+
+
+def wait_for_any(connections: Sequence[Connection]) -> list[object]:
+    """Those that have something to read, or have closed."""
+    if not system.WINDOWS or len(connections) <= _MOST_AT_ONCE:
+        return list(wait(connections))
+    starts = range(0, len(connections), _MOST_AT_ONCE)
+    groups = [connections[start : start + _MOST_AT_ONCE] for start in starts]
+    while not (ready := [each for group in groups for each in wait(group, 0)]):
+        time.sleep(0.002)
+    return list(ready)
 
 
 def map_in_workers(
@@ -137,9 +151,15 @@ def answer_each(function: Callable[[Any], object], connection: Connection) -> No
 def _live(serve: Service, connection: Connection, cpus: Sequence[int], language: list[str]) -> None:
     use_language(language)
     # Ctrl-C reaches the whole process group, and it is for the parent to say what follows.
-    # SIG_IGN would be inherited by engines.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform == "win32":
+        from protocols.system.job import enclose_self
+
+        for number in (signal.SIGINT, system.TERMINATION):
+            signal.signal(number, signal.SIG_IGN)  # A handler would cut a read short.
+        enclose_self()
+    else:
+        signal.signal(signal.SIGINT, lambda *_: None)  # SIG_IGN would be inherited by engines.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if cpus:
         system.pin(cpus)
     threading.Thread(target=_die_with_parent, daemon=True).start()
