@@ -51,6 +51,6 @@ class Commands:
             for line in lines:
                 name, _, argument = line.strip().partition(" ")
                 if name:
-                    self._arriving.put(EngineCommand(name, argument.strip(), time.monotonic()))
+                    self._arriving.put(EngineCommand(name, argument.strip(), time.perf_counter()))
         finally:
-            self._arriving.put(EngineCommand("quit", "", time.monotonic()))
+            self._arriving.put(EngineCommand("quit", "", time.perf_counter()))

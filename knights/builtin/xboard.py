@@ -183,7 +183,7 @@ class XBoardSession:
         def look_up() -> None:
             self._look_at_commands(board)
             # Even with no time left, one ply costs little and keeps the move from being absurd.
-            if self._cancelled or (time.monotonic() > self._deadline and search.ready):
+            if self._cancelled or (time.perf_counter() > self._deadline and search.ready):
                 raise Stopped
 
         search = self.new_search(board, look_up)
@@ -191,7 +191,7 @@ class XBoardSession:
         with suppress(Stopped):
             for posted in search.deepen(self._depth):
                 self._post_line(board, posted, search.nodes)
-                if time.monotonic() > self._arrived + enough or len(search.choices) == 1:
+                if time.perf_counter() > self._arrived + enough or len(search.choices) == 1:
                     break
         if self._cancelled:
             return
@@ -200,7 +200,7 @@ class XBoardSession:
         self._say(f"move {board.xboard(search.best.moves[0])}")
         board.push(search.best.moves[0])
         self._has_moved = True
-        self._pace.spend(time.monotonic() - self._arrived, made)
+        self._pace.spend(time.perf_counter() - self._arrived, made)
 
     def _look_at_commands(self, board: chess.Board) -> None:
         while command := self._commands.take(("?", "draw"), before=_CANCELLING):
@@ -216,7 +216,7 @@ class XBoardSession:
         if self._posting:
             replay = board.copy(stack=False)
             sans = " ".join(replay.san_and_push(move) for move in line.moves)
-            centiseconds = int((time.monotonic() - self._arrived) * 100)
+            centiseconds = int((time.perf_counter() - self._arrived) * 100)
             self._say(f"{line.depth} {_wire_score(line.score)} {centiseconds} {nodes} {sans}")
 
 

@@ -1,6 +1,5 @@
 """`knights fastchess`: fastchess's command line and output, on Knights' match runner."""
 
-import shlex
 import sys
 
 import click
@@ -33,10 +32,11 @@ def command(context: click.Context, words: tuple[str, ...]) -> None:
 
     arguments = set(words)
     if words[:1] == ("--compliance",) and words[1:]:
+        from protocols.system import join_command
         from ui.cli.enginecheck import check
 
         with in_english():
-            context.invoke(check, engine=f"uci:{shlex.join(words[1:])}")
+            context.invoke(check, engine=f"uci:{join_command(words[1:])}")
     elif not arguments or arguments & {"-h", "-help", "--help"}:
         print(context.get_help())
     elif arguments & {"-v", "--v", "-version", "--version"}:

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from protocols import system
+
 
 class Interruption:
     def __init__(self) -> None:
@@ -15,7 +17,7 @@ class Interruption:
     def held(self) -> Iterator[None]:
         """Within this, Ctrl-C and SIGTERM wait for the next `allowed`."""
         in_main_thread = threading.current_thread() is threading.main_thread()
-        numbers = (signal.SIGINT, signal.SIGTERM) if in_main_thread else ()
+        numbers = (signal.SIGINT, system.TERMINATION) if in_main_thread else ()
         previous = {number: signal.signal(number, self._hear) for number in numbers}
         try:
             yield

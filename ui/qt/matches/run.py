@@ -42,15 +42,13 @@ class MatchRun:
         self._complaint: deque[str] = deque(maxlen=20)
         self._ended_in_order = False
         self._enclosure = system.Enclosure()
-        self._process = subprocess.Popen(
+        self._process = self._enclosure.start(
             [sys.executable, "-P", "-m", "ui.cli", "match", "--json", "--boards", *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             env=os.environ | {"PYTHONIOENCODING": "utf-8"},
-            **self._enclosure.popen_options,
         )
-        self._enclosure.add(self._process.pid)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
