@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -47,6 +48,14 @@ def repair(path: Path) -> Losses | None:
             Path(f"{path}{suffix}").unlink(missing_ok=True)
         sound.replace(path)
         return losses
+
+
+def start_repair(path: Path) -> "Future[Losses | None]":
+    """In a thread, for which the program waits before it ends."""
+    thread = ThreadPoolExecutor(1)
+    repairing = thread.submit(repair, path)
+    thread.shutdown(wait=False)
+    return repairing
 
 
 def _repair_in_place(path: Path, folder: Path) -> Losses | None:

@@ -10,13 +10,17 @@ from knights.files.folders import data_folder
 from knights.store.database import PATIENCE, DamagedError, Database
 from knights.store.migrations import Schema
 from knights.store.schema import GAMES, PLAYED, UNPLAYED
-from knights.text.errors import KnightsError
+from knights.text.errors import BusyError, KnightsError
 from knights.text.language import _
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from knights.game import Game
+    from knights.store.salvage import Losses
 
 _STROKED_LETTERS = str.maketrans("øłđı", "oldi")  # Unicode does not take these apart.
+_QUICK_REPAIR = 0.25  # Seconds. A small file is repaired before anybody notices.
 _T = TypeVar("_T")
 
 
@@ -56,43 +60,54 @@ class Store(Database):
     ) -> None:
         super().__init__(path or games_file(), patience)
         self.reading = reading
+        self._repair: Future[Losses | None] | None = None
         self.repairable = self.path == games_file() and not extension
         schemas = (GAMES, extension) if extension else (GAMES,)
         self.repairing(
             lambda: self.open(schemas, durable=durable, reading=reading, private=private)
         )
 
-    def repairing(self, work: Callable[[], _T]) -> _T:
+    def repairing(self, work: Callable[[], _T], *, wait: bool = True) -> _T:
         """Does what play depends on, and repairs the file if damage is in the way.
 
-        If games turn out to be lost, that is raised, once, so that the user hears of it.
+        Without `wait`, a long repair goes on in the background, and `BusyError` is raised until it
+        is done. If games turn out to be lost, that is raised, once, so that the user hears of it.
         """
-        try:
-            return work()
-        except DamagedError:
-            if self.reading or not self.repairable:
-                raise
-        from knights.store.repair import repair
+        patience = 0.0
+        if self._repair is None:
+            try:
+                return work()
+            except DamagedError:
+                if self.reading or not self.repairable:
+                    raise
+            from knights.store.repair import start_repair
 
-        losses = repair(self.path)
-        if losses:
+            self._repair, patience = start_repair(self.path), _QUICK_REPAIR
+        repair = self._repair
+        try:
+            repair.exception(None if wait else patience)
+        except TimeoutError:
+            message = _("The stored games were damaged, and are being repaired. Wait a moment.")
+            raise BusyError(message) from None
+        self._repair = None
+        if losses := repair.result():
             report = " ".join(losses.sentences())
             logging.warning(report)
             if losses.any:
                 raise KnightsError(report)
         return work()
 
-    def unfinished(self, kind: str) -> list[int]:
+    def unfinished(self, kind: str, *, wait: bool = True) -> list[int]:
         """The games that can be resumed, the one played last first."""
-        return self._ids("unfinished AND kind = ?", kind)
+        return self._ids("unfinished AND kind = ?", kind, wait=wait)
 
     def undecided(self, kind: str, limit: int) -> list[int]:
         """The latest games that are unfinished, or were broken off with no promise of resuming."""
         return self._ids(f"{PLAYED} AND kind = ? AND (unfinished OR result IS NULL)", kind, limit)
 
-    def last_played(self, kind: str) -> int | None:
+    def last_played(self, kind: str, *, wait: bool = True) -> int | None:
         """The game of this kind that changed last, finished or not."""
-        return next(iter(self._ids(f"{PLAYED} AND kind = ?", kind, 1)), None)
+        return next(iter(self._ids(f"{PLAYED} AND kind = ?", kind, 1, wait)), None)
 
     def load(self, game_id: int) -> StoredGame:
         from knights.store.played import game_from  # Listing games needs no python-chess.
@@ -116,13 +131,13 @@ class Store(Database):
             row["white_left"], row["black_left"], seating,
         )  # fmt: skip
 
-    def _ids(self, condition: str, kind: str, limit: int = -1) -> list[int]:
+    def _ids(self, condition: str, kind: str, limit: int = -1, wait: bool = True) -> list[int]:
         def read() -> list[int]:
             query = f"SELECT id FROM games WHERE {condition} ORDER BY touched DESC LIMIT ?"
             with self.failing_as("read"):
                 return [row["id"] for row in self.database.execute(query, (kind, limit))]
 
-        return self.repairing(read)
+        return self.repairing(read, wait=wait)
 
 
 def search_words(*texts: str) -> str:

@@ -4,6 +4,7 @@ import sys
 from contextlib import closing
 
 import pytest
+from filelock import FileLock
 
 from knights.library.export import export_games
 from knights.library.library import Library
@@ -11,7 +12,7 @@ from knights.library.repair import repair_games
 from knights.store import Store
 from knights.store.listing import EVERYTHING, Query
 from knights.store.store import games_file
-from knights.text.errors import KnightsError
+from knights.text.errors import BusyError, KnightsError
 from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
 from tests.doubles.library import numbered, play, start_game, take_in
@@ -176,3 +177,13 @@ async def test_a_player_hears_once_of_games_that_were_lost(whole):
         [fault] = watcher.faults
         assert "Game 152 cannot be read." in fault.message
         assert len(store.load(table.id).game.plies) == 2
+
+
+def test_a_long_repair_need_not_be_waited_for(whole):
+    wipe(games_file(), root_page(games_file(), "unfinished_games"))
+    with closing(Store(patience=0)) as store:
+        with FileLock(games_file().parent / "held" / "games-repair.lock"):  # Another Knights'.
+            for _try in range(2):
+                with pytest.raises(BusyError, match="being repaired"):
+                    store.unfinished("local", wait=False)
+        assert store.unfinished("local") == [152]
