@@ -8,7 +8,7 @@ from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from knights.store.collections import Collections
-from knights.store.names import name_words, names_meant
+from knights.store.names import clues, may_mean, name_words, names_meant
 from knights.store.schema import ANALYSIS, IMPORTED, PLAYED
 from knights.store.store import Store, search_words
 from knights.text.errors import UsageError
@@ -157,12 +157,13 @@ def describe(store: Store, ids: Sequence[int]) -> Iterator[Listed]:
 
 def player_names(store: Store, player: str) -> list[str]:
     """The names in the library that this text stands for."""
-    words = _limited(name_words(player))
-    having = " AND ".join(["instr(words, ?)"] * len(words)) or "1"
+    _limited(name_words(player))
+    words = clues(player)
+    having = " OR ".join(["instr(words, ?)"] * len(words))
     select = f"SELECT white, black FROM games INDEXED BY games_by_touch WHERE {having}"
     with store.failing_as("read"):
-        pairs = store.database.execute(select, words)
-        return names_meant(player, {name for pair in pairs for name in pair})
+        names = {name for pair in store.database.execute(select, words) for name in pair}
+    return names_meant(player, [name for name in names if may_mean(player, name)])
 
 
 def iso_date(text: str) -> str:
@@ -205,12 +206,13 @@ def _filters(store: Store, query: Query) -> Iterator[_Test]:
         name = Collections(store).existing(query.collection)
         yield "id IN (SELECT game FROM collected WHERE name = ?)", name
     if query.player.strip():
-        names = json.dumps(player_names(store, query.player))
+        names = player_names(store, query.player)
         sides = {None: ("white", "black"), True: ("white",), False: ("black",)}[query.color]
         for word in name_words(query.player):  # The index answers this without reading the row.
-            yield "instr(words, ?)", word
+            if all(word in name_words(name) for name in names):
+                yield "instr(words, ?)", word
         among = (f"{side} IN (SELECT value FROM json_each(?))" for side in sides)
-        yield " OR ".join(among), *[names] * len(sides)
+        yield " OR ".join(among), *[json.dumps(names)] * len(sides)
     if query.min_elo or query.max_elo:
         yield "min(white_elo, black_elo) >= ?", max(query.min_elo, 1)
     if query.max_elo:

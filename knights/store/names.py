@@ -1,17 +1,44 @@
 """Which players a typed name stands for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from knights.store.store import search_words
 
+# As in "Leko, P." and "Botvinnik,M.M.", or in "Polgar,Ju", which is how TWIC shortens a name.
+_SHORTENED = re.compile(r"[^,]+,(?:(?:\s*+[^\W\d]\b\.?)++|[^\W\d]{2,3}\.?)\s*")
+
 
 def name_words(name: str) -> list[str]:
-    return sorted(re.findall(r"\w+", search_words(name)))
+    return sorted(_in_order(name))
 
 
-def names_meant(typed: str, names: Iterable[str]) -> list[str]:
-    """Those that have all its words, in any case, accents and order: "Li" is not "Lisa".
+def clues(typed: str) -> list[str]:
+    """Every name that `names_meant` needs to see has one of these words."""
+    surname = _surname(typed) if "," in typed else []
+    return [max(surname, key=len)] if surname else name_words(typed) or [""]
+
+
+def may_mean(typed: str, name: str) -> bool:
+    """Whether `names_meant` needs to see this name."""
+    wanted = set(name_words(typed))
+    shared = _surname(typed) if "," in typed else wanted
+    return set(shared).issubset(name_words(name)) or wanted.issuperset(_surname(name))
+
+
+def names_meant(typed: str, names: Collection[str]) -> list[str]:
+    """Those that have all its words, and their short or full forms if these fit nobody else."""
+    meant = set(_with_words(typed, names))
+    if _SHORTENED.fullmatch(typed):
+        meant.update(_full_forms(typed, names))
+    for name in filter(_SHORTENED.fullmatch, names):
+        if _shortens(name, typed) and _full_forms(name, [typed, *names]):
+            meant.add(name)
+    return sorted(meant)
+
+
+def _with_words(typed: str, names: Collection[str]) -> list[str]:
+    """In any case, accents and order: "Li" is not "Lisa".
 
     A surname before a comma goes before given names: "Anand" is not "Pranav, Anand". Somebody's
     whole name means only that and the same surname, so a stray "Fischer" hides no "Fischer, R".
@@ -20,9 +47,36 @@ def names_meant(typed: str, names: Iterable[str]) -> list[str]:
     if not wanted:
         return [name for name in names if name == typed.strip()]
     having = {name: words for name in names if set(wanted).issubset(words := name_words(name))}
-    surnames = {name: name_words(name.split(",")[0]) for name in having}
+    surnames = {name: sorted(_surname(name)) for name in having}
     if wanted in having.values():
-        return sorted(name for name in having if wanted in (having[name], surnames[name]))
+        return [name for name in having if wanted in (having[name], surnames[name])]
     if wanted in surnames.values():
-        return sorted(name for name in having if set(wanted).issubset(surnames[name]))
-    return sorted(having)
+        return [name for name in having if set(wanted).issubset(surnames[name])]
+    return list(having)
+
+
+def _full_forms(short: str, names: Collection[str]) -> list[str]:
+    """None if it could be either of two people."""
+    full = [name for name in names if _shortens(short, name) and not _SHORTENED.fullmatch(name)]
+    return full if len({_given(name, _surname(short))[0] for name in full}) == 1 else []
+
+
+def _shortens(short: str, name: str) -> bool:
+    surname = _surname(short)
+    if not set(surname).issubset(_surname(name)) or ("," in name and _surname(name) != surname):
+        return False
+    given = _given(name, surname)
+    return bool(given) and all(map(str.startswith, given, _given(short, surname)))
+
+
+def _surname(name: str) -> list[str]:
+    """Without a comma, any of its words may be."""
+    return _in_order(name.partition(",")[0])
+
+
+def _given(name: str, surname: list[str]) -> list[str]:
+    return [word for word in _in_order(name) if word not in surname]
+
+
+def _in_order(name: str) -> list[str]:
+    return re.findall(r"\w+", search_words(name))

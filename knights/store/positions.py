@@ -11,7 +11,7 @@ import numpy as np
 from knights.game.position_keys import MOVE_BITS
 from knights.store.backlog import Backlog, Indexed, Waiting, name_key
 from knights.store.collections import Collections
-from knights.store.names import name_words, names_meant
+from knights.store.names import clues, may_mean, names_meant
 from knights.store.segments import (
     BUCKET_BITS,
     CODE_MASK,
@@ -169,11 +169,10 @@ class PositionIndex:
 
     def _players(self, cursor: sqlite3.Cursor, typed: str) -> _Players:
         if typed not in self._meant:
-            words = name_words(typed)
             select = "SELECT name FROM indexed_names WHERE instr(words, ?)"
-            rows = cursor.execute(select, (max(words, key=len, default=""),))
-            names = self._waiting_names.union(name for (name,) in rows)
-            named = {name_key(each): each for each in names if set(words) <= set(name_words(each))}
+            found = (name for clue in clues(typed) for (name,) in cursor.execute(select, (clue,)))
+            names = self._waiting_names.union(found)
+            named = {name_key(each): each for each in names if may_mean(typed, each)}
             games = self._games_of(list(named))
             # The table keeps a name after its last game has gone.
             playing = {
