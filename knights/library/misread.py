@@ -48,7 +48,7 @@ def correct_misread(library: Library, entry: PreparedGame, written: str, codec: 
 
 
 def _other_readings(pgn: str, codec: str) -> Iterator[RawGame]:
-    if pgn.isascii() or "\ufffd" in pgn:  # A reading that has lost bytes is no improvement.
+    if pgn.isascii():
         return
     data = pgn.encode(codec, "replace")
     for text in {data.decode(other, "replace") for other in _CODECS} - {pgn}:
