@@ -179,7 +179,7 @@ class GameRecords:
         """The parts go only once the whole is stored."""
 
         def keep(manager: Manager) -> None:
-            self._store.repairing(lambda: recorder(manager))
+            self._store.repairing(lambda: recorder(manager), wait=manager.closed)
             while parts and recorder.id:
                 discard(self._store, parts[-1])
                 parts.pop()

@@ -44,7 +44,7 @@ class LichessRecords:
     def keeper(self, game_id: str, earlier: StoredGame | None) -> Callable[[Manager], None]:
         seating = {**self._owner, "game": game_id, "engine": self._engine}
         recorder = Recorder(self._store, KIND, seating, earlier)
-        return lambda manager: self._store.repairing(lambda: recorder(manager))
+        return lambda manager: self._store.repairing(lambda: recorder(manager), wait=manager.closed)
 
     def close_positions(self, game_id: str, keys: Sequence[str], seconds: float | None) -> None:
         if self._engine:
