@@ -106,9 +106,8 @@ class EngineSpec:
         if name not in BUNDLED and (added := find_added(name)):
             spec = cls._of_command(added.command, folder or added.folder, base)
             return replace(spec, name=added.name, options=added.options)
-        if (known := known_name(name)) and not system.program_file(
-            os.path.join(base, folder, name)
-        ):
+        known = known_name(name)
+        if known and not system.program_file(os.path.join(base, folder, name)):
             text = known if known in BUNDLED or not on_path(name) else text
         return cls._of_command(text, folder, base)
 

@@ -34,7 +34,7 @@ def reach(now):
     elif fault == "signal":
         os.kill(os.getpid(), signal.SIGSEGV)
     elif fault == "children":
-        subprocess.Popen([sys.executable, "-c", "import signal; signal.pause()", *sys.argv[1:]])
+        subprocess.Popen([sys.executable, "-c", "import time; time.sleep(999)", *sys.argv[1:]])
         os._exit(3)
     elif fault == "litter":
         Path("litter.log").touch()

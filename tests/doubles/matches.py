@@ -17,8 +17,10 @@ from knights.pgn.replay import mainline
 from knights.pgn.split import read_games
 from protocols.hosting.match.runner import Display, Match
 from tests.doubles.live import FAULTY, processes_with, survivors
+from tests.doubles.system import EXE, KILLED
 
 SCRIPTED = Path(__file__).with_name("scripted_engine.py")
+INSTANT = f"instant{EXE}"
 _BUILD = tempfile.TemporaryDirectory()
 
 
@@ -31,7 +33,7 @@ def _instant_engine():
 
 def instant(folder, seed, dialect="uci"):
     """A deterministic engine, run from `folder` so that its processes can be found."""
-    program = folder / "instant"
+    program = folder / INSTANT
     if not program.exists():
         shutil.copy(_instant_engine(), program)
     return f"{dialect}:{program} {seed}"
@@ -121,4 +123,4 @@ def kill_at_random(arguments, pgn, chance, most_games=4):
         if line.startswith("Game "):
             assert f'[GameNumber "{line.split()[1]}"]' in text
     assert nothing_runs_from(pgn.parent)
-    return runner.returncode < 0
+    return runner.returncode == KILLED
