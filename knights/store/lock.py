@@ -94,7 +94,7 @@ class LockingRecorder(Recorder):
 
     def __call__(self, manager: Manager) -> None:
         record = super().__call__
-        self._store.repairing(lambda: record(manager))
+        self._store.repairing(lambda: record(manager), wait=manager.closed)
 
     def created(self, game_id: int) -> None:
         if self.lock:  # An earlier try at storing this game failed.
