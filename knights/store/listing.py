@@ -3,8 +3,10 @@
 import json
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, StrEnum
+from itertools import chain
 from typing import NamedTuple
 
 from knights.store.collections import Collections
@@ -162,8 +164,8 @@ def player_names(store: Store, player: str) -> list[str]:
     having = " OR ".join(["instr(words, ?)"] * len(words))
     select = f"SELECT white, black FROM games INDEXED BY games_by_touch WHERE {having}"
     with store.failing_as("read"):
-        names = {name for pair in store.database.execute(select, words) for name in pair}
-    return names_meant(player, [name for name in names if may_mean(player, name)])
+        games = Counter(chain.from_iterable(store.database.execute(select, words)))
+    return names_meant(player, {name: games[name] for name in games if may_mean(player, name)})
 
 
 def iso_date(text: str) -> str:

@@ -1,12 +1,14 @@
 """Which players a typed name stands for."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Mapping
 
 from knights.store.store import search_words
 
 # As in "Leko, P." and "Botvinnik,M.M.", or in "Polgar,Ju", which is how TWIC shortens a name.
 _SHORTENED = re.compile(r"[^,]+,(?:(?:\s*+[^\W\d]\b\.?)++|[^\W\d]{2,3}\.?)\s*")
+_NEARLY_ALL = 0.95  # Of the games under a name's full forms. Any large file has some misspelt.
 
 
 def name_words(name: str) -> list[str]:
@@ -26,13 +28,16 @@ def may_mean(typed: str, name: str) -> bool:
     return set(shared).issubset(name_words(name)) or wanted.issuperset(_surname(name))
 
 
-def names_meant(typed: str, names: Collection[str]) -> list[str]:
-    """Those that have all its words, and their short or full forms if these fit nobody else."""
+def names_meant(typed: str, names: Mapping[str, int]) -> list[str]:
+    """Those that have all its words, and their short or full forms if these fit nobody else.
+
+    `names` gives each one's number of games.
+    """
     meant = set(_with_words(typed, names))
     if _SHORTENED.fullmatch(typed):
         meant.update(_full_forms(typed, names))
     for name in filter(_SHORTENED.fullmatch, names):
-        if _shortens(name, typed) and _full_forms(name, [typed, *names]):
+        if typed in _full_forms(name, {typed: 0, **names}):
             meant.add(name)
     return sorted(meant)
 
@@ -55,10 +60,13 @@ def _with_words(typed: str, names: Collection[str]) -> list[str]:
     return list(having)
 
 
-def _full_forms(short: str, names: Collection[str]) -> list[str]:
+def _full_forms(short: str, names: Mapping[str, int]) -> list[str]:
     """None if it could be either of two people."""
-    full = [name for name in names if _shortens(short, name) and not _SHORTENED.fullmatch(name)]
-    return full if len({_given(name, _surname(short))[0] for name in full}) == 1 else []
+    full = (name for name in names if _shortens(short, name) and not _SHORTENED.fullmatch(name))
+    people, games = {name: _given(name, _surname(short))[0] for name in full}, Counter[str]()
+    for name, person in people.items():
+        games[person] += names[name]
+    return [name for name in people if games[people[name]] >= _NEARLY_ALL * games.total()]
 
 
 def _shortens(short: str, name: str) -> bool:

@@ -1,7 +1,7 @@
 """Asks the position index which games reach a position, and what was played there."""
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -175,12 +175,12 @@ class PositionIndex:
             named = {name_key(each): each for each in names if may_mean(typed, each)}
             games = self._games_of(list(named))
             # The table keeps a name after its last game has gone.
-            playing = {
+            playing = Counter(
                 named[key]
                 for roster, places in games.items()
                 for color in (False, True)
                 for key in roster.names[color][places[color]].tolist()
-            }
+            )
             meant = names_meant(typed, playing)
             if len(meant) < len(playing):
                 games = self._games_of([name_key(name) for name in meant])

@@ -6,6 +6,7 @@ from knights.library.indexer import catch_up
 from knights.library.library import Library
 from knights.store import Store
 from knights.store.listing import Query
+from knights.store.names import names_meant
 from tests.doubles.library import take_in
 
 NAMES = [
@@ -51,3 +52,8 @@ def test_a_shortened_name_is_found_unless_it_fits_somebody_else(typed, meant):
     explored = Explorer(library).explore(chess.Board(), Scope(player=typed), 0)
     assert "; ".join(explored.players) == meant
     library.store.close()
+
+
+def test_a_rare_misspelling_is_not_somebody_else():
+    games = {"Karpov, Anatoly": 400, "Karpov, Anantoly": 1, "Karpov,Ana": 100}
+    assert names_meant("Anatoly Karpov", games) == ["Karpov, Anatoly", "Karpov,Ana"]
