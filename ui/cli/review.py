@@ -88,11 +88,14 @@ async def _review_stored(reviewer: "Reviewer", name: str, mine: bool, search: st
     from knights.store.listing import Query
     from knights.store.training import TrainingStore
     from protocols.training import review_queued
+    from ui.cli.importing import finish_indexing
     from ui.cli.progress import progress_bar
 
     complete = True
     with closing(Store()) as store, closing(TrainingStore()) as training:
         library, you = Library(store), You(training, name)
+        if search:  # It finds openings and variants only in games that are indexed.
+            finish_indexing(library)
         if mine or search is not None:
             ids = library.find(Query(search or ""))
             if mine:

@@ -174,3 +174,8 @@ def test_a_stray_byte_among_utf8_accents_garbles_no_name(tmp_path, command):
     read = knights(*command, path, "--encoding", "utf-8")
     assert read.returncode == 0
     assert "Müller, Zoë" in read.stdout + knights("games", "export").stdout
+
+
+def test_a_review_by_opening_finds_games_that_wait_to_be_indexed():
+    knights("games", "import", "-", "--quick", given=SCHOLAR)
+    assert "7 plies" in knights("review", "--search", "bishop's opening", *QUICK).stderr
