@@ -64,7 +64,7 @@ def _repair_in_place(path: Path, folder: Path) -> Losses | None:
             guard.execute("BEGIN IMMEDIATE")  # Nothing may be stored that the copy would lack.
             state = _data_version(guard)
             sound, losses = _salvage(path, folder)
-            if not losses.any and _passes_check(guard):
+            if not losses.any and passes_check(guard):
                 return None
             losses.kept_as = damaged_name(path)
             back_up(path, losses.kept_as)
@@ -100,7 +100,7 @@ def _salvage(path: Path, folder: Path) -> tuple[Path, Losses]:
     return sound, losses
 
 
-def _passes_check(database: sqlite3.Connection) -> bool:
+def passes_check(database: sqlite3.Connection) -> bool:
     try:
         return bool(database.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
     except sqlite3.DatabaseError as error:

@@ -94,6 +94,16 @@ def has_schema(path: Path) -> bool:
     return True
 
 
+def rows_before_damage(
+    database: sqlite3.Connection, select: str, *values: object
+) -> Iterator[_Row]:
+    try:
+        yield from map(dict, database.execute(select, values))
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+
+
 def _opened(copy: Path) -> sqlite3.Connection:
     source = connect(copy)
     source.execute("PRAGMA writable_schema = ON")
@@ -250,12 +260,7 @@ class _Salvager:
         return losses
 
     def _rows(self, select: str, *values: object) -> Iterator[_Row]:
-        """Up to the first damage."""
-        try:
-            yield from map(dict, self._source.execute(select, values))
-        except sqlite3.DatabaseError as error:
-            if not is_damage(error):
-                raise
+        return rows_before_damage(self._source, select, *values)
 
 
 def _plausible(ids: Iterable[object]) -> set[int]:

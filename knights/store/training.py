@@ -52,7 +52,7 @@ _FIRST_TABLES = (
 )
 TRAINING = Schema((Migration(_FIRST_TABLES),))
 _ADD_CARD = "INSERT INTO cards (deck, position, exercise, rating, player) VALUES (?, ?, ?, ?, ?)"
-_RECOUNT = "UPDATE decks SET size = (SELECT count(*) FROM cards WHERE deck = decks.id) WHERE id = ?"
+RECOUNT = "UPDATE decks SET size = (SELECT count(*) FROM cards WHERE deck = decks.id) WHERE id = ?"
 _CARD = "SELECT id, deck, exercise, rating, memory FROM cards"
 _REMOVED_AT_ONCE = 5_000
 
@@ -89,9 +89,14 @@ class StoredCard(NamedTuple):
     memory: str | None
 
 
+def training_file() -> Path:
+    return data_folder() / "training.sqlite"
+
+
 class TrainingStore(Database):
     def __init__(self, path: Path | None = None) -> None:
-        super().__init__(path or data_folder() / "training.sqlite", PATIENCE)
+        super().__init__(path or training_file(), PATIENCE)
+        self.repairable = self.path == training_file()
         try:
             self.open((TRAINING,), durable=False, reading=False, private=False)
         except DamagedError as error:
@@ -187,7 +192,7 @@ class TrainingStore(Database):
                 f"{_ADD_CARD} ON CONFLICT DO UPDATE SET exercise = excluded.exercise",
                 [(deck, *card) for card in cards],
             )
-            database.execute(_RECOUNT, (deck,))
+            database.execute(RECOUNT, (deck,))
             database.execute("DELETE FROM lines WHERE deck = ?", (deck,))
             rows = [(deck, *line) for line in lines.items()]
             database.executemany("INSERT INTO lines VALUES (?, ?, ?)", rows)
@@ -220,7 +225,7 @@ class TrainingStore(Database):
             database.execute("DELETE FROM findings WHERE player = ?", (player,))
             delete = "DELETE FROM cards WHERE deck = ? AND player = ?"
             database.execute(delete, (MISTAKES_DECK, player))
-            database.execute(_RECOUNT, (MISTAKES_DECK,))
+            database.execute(RECOUNT, (MISTAKES_DECK,))
 
     # Games that wait for their review.
 

@@ -221,7 +221,7 @@ def collect(name: str, ids: tuple[int, ...], remove: bool) -> None:
 
 @command.command()
 def repair() -> None:
-    """Mend a damaged file of games. All that is sound is kept, and so is the old file."""
+    """Mend damaged files of games and training. All that is sound is kept, and the old file."""
     from knights.library.repair import repair_games
 
     print(*repair_games(), sep="\n")
