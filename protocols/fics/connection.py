@@ -182,14 +182,11 @@ class Connection:
                 self.send(answer)
 
     async def _upgrade(self) -> None:
-        """No authority vouches for a server's own key, so its fingerprint is checked instead."""
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         self.send(tls.START)
         # Whatever came early must not pass for something that was said under encryption.
         self._stream, self._lines = Stream(), deque()
         try:
-            layer = await self._shake_hands(context)
+            layer = await self._shake_hands(tls.any_key_context())
         except ssl.SSLError as error:
             raise self._garbled(error) from error
         check_key(self._account, layer.peer_key)

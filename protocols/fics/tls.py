@@ -21,6 +21,13 @@ def fingerprint(certificate: bytes) -> str:
     return base64.b32encode(hashlib.sha256(certificate).digest())[:20].decode().lower()
 
 
+def any_key_context() -> ssl.SSLContext:
+    """For a client. No authority vouches for a server's own key: check `TlsLayer.peer_key`."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
+
+
 class TlsLayer:
     """Stands between a socket's bytes and the text. A client names the `host` that it called.
 

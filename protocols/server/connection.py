@@ -13,7 +13,6 @@ from typing import Protocol, cast
 from protocols.fics.tls import TlsLayer
 from protocols.loop import LoopTimers
 from protocols.server.line_watch import LineWatch
-from protocols.system.keepalive import keep_alive
 
 log = logging.getLogger(__name__)
 
@@ -72,9 +71,6 @@ class Link(Protocol):
         """Deliver no more lines until `release`."""
 
     def release(self) -> None: ...
-
-    def watch_closely(self, closely: bool) -> None:
-        """Whether a few seconds in which the client's machine does not answer count as a drop."""
 
 
 Door = Callable[[Link], Conversation]
@@ -203,11 +199,6 @@ class ClientConnection(asyncio.Protocol):
         self._held = False
         if self._wake is None:
             self._wake = self._loop.call_soon(self._serve)
-
-    def watch_closely(self, closely: bool) -> None:
-        seconds = self._limits.silent_seconds_in_play if closely else self._limits.silent_seconds
-        if not self._transport.is_closing():
-            keep_alive(self._transport.get_extra_info("socket"), seconds)
 
     def _take(self, data: bytes) -> None:
         try:

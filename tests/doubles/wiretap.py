@@ -21,6 +21,9 @@ class Wiretap:
 
     async def __aexit__(self, *_):
         self._server.close()
+        self.cut()
+
+    def cut(self):
         for writer in self._writers:
             writer.transport.abort()
 

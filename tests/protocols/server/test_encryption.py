@@ -29,12 +29,6 @@ async def tap(club):
         yield tap
 
 
-def trusting():
-    context = ssl.create_default_context()
-    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    return context
-
-
 def kept_code(home):
     (file,) = home.rglob("guest-ann.code")
     return file.read_text().split()[-1]
@@ -206,7 +200,7 @@ async def test_any_tls_library_can_upgrade_once_and_hears_the_servers_last_words
     ann = await Terminal.open(club.port)
     await ann.until(tls.OFFER, "login: ")
     ann.send(tls.START)
-    await ann.writer.start_tls(trusting())
+    await ann.writer.start_tls(tls.any_key_context())
     await ann.until("login: ")
     ann.send(tls.START)
     await ann.until("Try again.", "login: ")
@@ -219,7 +213,7 @@ async def test_any_tls_library_can_upgrade_once_and_hears_the_servers_last_words
 async def test_a_bot_can_upgrade_at_the_first_call_alone(club):
     bot = await ScriptedBot.open(club.bot_port)
     await bot.expect("setRuleKind", "startTls")
-    await bot.writer.start_tls(trusting())
+    await bot.writer.start_tls(tls.any_key_context())
     await bot.expect("setRuleKind", "true\t2")
     await bot.expect("getName", "startTls")
     assert await bot.expect("setToken")

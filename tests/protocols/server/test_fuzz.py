@@ -72,9 +72,6 @@ class Wire:
         self.closed = True
         self.world.due.append(self.conversation.lost)
 
-    def watch_closely(self, closely):
-        pass
-
     def hold(self):
         self.held = True
 
