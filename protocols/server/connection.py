@@ -160,8 +160,9 @@ class ClientConnection(asyncio.Protocol):
         if self._wake:
             self._wake.cancel()
         self._switchboard.remove(self)
-        self.line.close()
         self.conversation.lost()
+        self.line.close()
+        del self.conversation  # No cycle is left for the garbage collector.
 
     @property
     def can_encrypt(self) -> bool:
@@ -183,6 +184,7 @@ class ClientConnection(asyncio.Protocol):
     def close(self) -> None:
         if self._transport.is_closing():
             return
+        self.line.game_ended()
         if self._tls:
             self._tls.close()
         self._transport.close()

@@ -69,12 +69,14 @@ class LineWatch:
 
     def game_ended(self) -> None:
         if self._seat:
-            self.close()
+            self._seat = None
+            self._alarm.cancel()
             keep_alive(self._socket, self._limits[0])
 
     def close(self) -> None:
-        self._seat = None
+        self._seat = self.ping = None
         self._alarm.cancel()
+        self._alarm = Alarm(self._timers, lambda: None)  # No cycle is left.
 
     def _silence(self) -> float | None:
         """None where a thinking player cannot be told from a dead line."""
@@ -88,14 +90,16 @@ class LineWatch:
         assert self._seat
         server_game, color = self._seat
         clock, limit = server_game.manager.clock, self._limits[1]
-        left, silence = clock.left(color), self._silence() or 0.0
+        left, silence = clock.left(color), self._timers.time() - self._heard
+        interval = _BEAT if left <= LAST_SECONDS else limit * _PING_AFTER
+        if silence >= interval:
+            silence = self._silence() or 0.0
         self._hurry(left <= LAST_SECONDS)
         about_to_flag = clock.running == color and left <= 2 * _BEAT
         unanswered = min(silence, self._timers.time() - self._hurried)
         if silence >= limit or (about_to_flag and unanswered >= LAST_SILENCE):
             self._hang_up()
             return
-        interval = _BEAT if left <= LAST_SECONDS else limit * _PING_AFTER
         if self.ping and silence >= interval:
             self.ping()
         wait = interval - silence if silence < interval else min(interval, limit - silence)

@@ -67,6 +67,11 @@ class Bot(Player):
     def dismiss(self, reason: str) -> None:
         self._caller.hang_up(reason)
 
+    def lost(self) -> None:
+        self._lobby.drop(self)
+        self._poll.cancel()
+        self._poll = Alarm(self._lobby.timers, lambda: None)  # No cycle is left.
+
     def garbled(self, problem: str) -> None:
         self._caller.tell(calls.ERROR, problem)
         if self.server_game:
@@ -212,8 +217,9 @@ class Bot(Player):
         if self._caller.version < calls.CONSIDER_OFFER.version:
             offer.decline(seat)
             return
-        self._caller.ask(
-            calls.CONSIDER_OFFER,
-            offer.action,
-            answer=lambda agrees: offer.accept(seat) if agrees else offer.decline(seat),
-        )
+
+        def answer(agrees: bool) -> None:
+            if offer.state is State.PENDING:  # An ended game takes no more calls.
+                (offer.accept if agrees else offer.decline)(seat)
+
+        self._caller.ask(calls.CONSIDER_OFFER, offer.action, answer=answer)

@@ -106,6 +106,9 @@ class Caller:
         self.closed = True
         self._steps.clear()
         self._alarm.cancel()
+        # No cycle is left for the garbage collector.
+        self._alarm, self._asked = Alarm(self._timers, lambda: None), None
+        self._on_garbled = lambda problem: None
 
     def _complain(self, problem: str) -> None:
         self._garbled += 1

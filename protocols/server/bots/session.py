@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from functools import partial
 
-from knights.lobby.keys import ADDRESS_KEY, NO_KEY
+from knights.lobby.keys import ADDRESS_KEY, NO_KEY, SECRET_KEY
 from knights.lobby.names import Refusal, bot_name, handle_for
 from knights.lobby.passwords import token_digest
 from knights.lobby.player import Player
@@ -44,7 +44,7 @@ class BotSession:
     def lost(self) -> None:
         self._caller.close()
         if self._bot:
-            self._lobby.drop(self._bot)
+            self._bot.lost()
 
     def _garbled(self, problem: str) -> None:
         if self._bot:
@@ -69,7 +69,10 @@ class BotSession:
             self._caller.ask(calls.GET_NAME, answer=partial(self._guarded, self._take_name))
 
     def _take_name(self, text: str) -> None:
-        name = bot_name(text)
+        spelt, _tab, secret = text.partition("\t")
+        name = bot_name(spelt)
+        if secret:  # All that a version 1 bot can prove itself with.
+            self._address_key = SECRET_KEY + token_digest(secret)
         if self._caller.version >= calls.GET_TOKEN.version and self._keys_of(name):
             self._caller.ask(calls.GET_TOKEN, answer=partial(self._guarded, self._take_token, name))
         else:
@@ -103,6 +106,7 @@ class BotSession:
             yields = [holder.key in (self._address_key, None) for holder in holders]
         others = not all(yields) or not all(holder.computer for holder in holders)
         if others or lobby.claims.by_person(name) or lobby.records.account(name):
+            lobby.tournaments.name_contested(name, self._address_key)
             raise Refusal(f"Name already in use: {name}")
         handle = holders[0].handle if holders else handle_for(name, lobby.claims.in_use)
         if earlier := lobby.roster.named(name):
@@ -131,4 +135,4 @@ class BotSession:
 
 
 def _is_token(key: str | None) -> bool:
-    return key is not None and key != NO_KEY and not key.startswith(ADDRESS_KEY)
+    return key is not None and key != NO_KEY and not key.startswith((ADDRESS_KEY, SECRET_KEY))

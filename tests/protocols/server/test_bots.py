@@ -83,7 +83,7 @@ async def test_a_name_in_use_is_refused(club, name):
     assert await late.call() == []
 
 
-@pytest.mark.parametrize("name", ["", "a\tb", "<12>", "x" * 41, "a\x1b[2J", "a\u202eb"])
+@pytest.mark.parametrize("name", ["", "a<b", "<12>", "x" * 41, "a\x1b[2J", "a\u202eb"])
 async def test_a_bad_name_is_refused(club, name):
     bot = await ScriptedBot.enter(club.bot_port, name)
     assert "A name has" in (await bot.expect("error"))[0]
@@ -218,3 +218,20 @@ async def test_a_version_1_bots_place_stays_with_its_address(club):
     ann = await club.guest("Ann")
     ann.send("tournament join Cup", "tournament start")
     await bot.expect("openGame")
+
+
+@pytest.mark.parametrize("owner", ["Rook", "Rook\tsesame"])
+async def test_a_namesake_on_its_machine_cannot_take_a_version_1_bots_place(club, owner):
+    ann = await club.guest("Ann")
+    await ann.ask("tournament create Cup bots")
+    bot = await ScriptedBot.enter(club.bot_port, owner)
+    await ann.until("Rook has joined")
+    for _ in ("while it is here", "once it has gone"):
+        namesake = await ScriptedBot.enter(club.bot_port, "Rook")
+        assert "already in use" in (await namesake.expect("error"))[0]
+        bot.drop()
+        await club.restart()
+    if owner != "Rook":
+        bot = await ScriptedBot.enter(club.bot_port, owner)
+        (await club.guest("Ann")).send("tournament join Cup", "tournament start")
+        await bot.expect("openGame")
