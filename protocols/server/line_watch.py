@@ -66,6 +66,10 @@ class LineWatch:
 
     def turn_began(self) -> None:
         self._turn_began = self._timers.time()
+        if self._seat:  # A takeback can leave less on the clock than the last look found.
+            server_game, color = self._seat
+            if server_game.manager.clock.left(color) < LAST_SECONDS + self._limits[1]:
+                self._alarm.set_in(0)
 
     def game_ended(self) -> None:
         if self._seat:
