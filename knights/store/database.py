@@ -1,6 +1,7 @@
 """One connection to an SQLite file: opening it, its transactions, and its errors in plain words."""
 
 import os
+import re
 import sqlite3
 import stat
 import time
@@ -10,11 +11,14 @@ from itertools import count
 from pathlib import Path
 
 from knights.store.migrations import Schema, is_outdated, upgrade
+from knights.store.network import claim_for_this_machine
 from knights.text.errors import BusyError, KnightsError
 from knights.text.language import N_, _
 
 PATIENCE = 10.0  # Seconds that a write waits for another program's lock.
 _LEAST_PATIENCE = 0.25  # To open and to read, which another copy's opening or closing holds up.
+# A network folder may grant the write-ahead log, and then fail to map its index or to lock.
+_UNFIT_FILE_SYSTEM = (sqlite3.SQLITE_IOERR_SHMMAP, sqlite3.SQLITE_IOERR_LOCK)
 _FAILURES = {
     "open": N_("cannot open the stored games in {path}: {cause}"),
     "read": N_("cannot read the stored games in {path}: {cause}"),
@@ -51,6 +55,8 @@ class Database:
         except (sqlite3.Error, OSError) as error:
             if is_damage(error):
                 raise self.damaged() from error
+            if getattr(error, "sqlite_errorcode", None) in _UNFIT_FILE_SYSTEM:
+                raise self._without_log() from error
             busy = _code(error) == sqlite3.SQLITE_BUSY
             cause = _("another program has locked the file") if busy else error
             message = _(_FAILURES[verb]).format(path=self.path, cause=cause)
@@ -111,7 +117,9 @@ class Database:
             if private:
                 _make_private(self.path)
             frozen = reading and _is_frozen(self.path)
-            address = f"{self.path.absolute().as_uri()}?immutable=1" if frozen else self.path
+            if not frozen:
+                claim_for_this_machine(self.path)
+            address = uri_of(self.path, "immutable=1") if frozen else self.path
             self.database = connect(address, self._reading_patience)
             self._lock_wait = None
             try:
@@ -166,11 +174,14 @@ class Database:
                     raise
             time.sleep(0.005)  # The switch does not wait for a lock by itself.
         if mode != "wal":
-            message = _(
-                "cannot keep games in {path}: SQLite has no write-ahead log there. "
-                "Set KNIGHTS_HOME to a folder on a local disk."
-            )
-            raise KnightsError(message.format(path=self.path))
+            raise self._without_log()
+
+    def _without_log(self) -> KnightsError:
+        message = _(
+            "cannot keep games in {path}: SQLite has no write-ahead log there. "
+            "Set KNIGHTS_HOME to a folder on a local disk."
+        )
+        return KnightsError(message.format(path=self.path))
 
 
 def connect(address: Path | str, patience: float = PATIENCE) -> sqlite3.Connection:
@@ -180,6 +191,12 @@ def connect(address: Path | str, patience: float = PATIENCE) -> sqlite3.Connecti
     database.row_factory = sqlite3.Row
     database.execute("PRAGMA foreign_keys = ON")
     return database
+
+
+def uri_of(path: Path, query: str) -> str:
+    """Not `as_uri`: SQLite refuses what that makes of a Windows share."""
+    escaped = re.sub(r"[%?#]", lambda found: f"%{ord(found[0]):X}", path.absolute().as_posix())
+    return f"file://{'' if escaped.startswith('/') else '/'}{escaped}?{query}"
 
 
 def is_damage(error: BaseException) -> bool:
