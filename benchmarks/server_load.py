@@ -1,16 +1,19 @@
 """Holds many games on a loopback server, then kills it and resumes them all.
 
-    python -m benchmarks.server_load [--games 3000] [--seconds 60] [--stuck]
+    python -m benchmarks.server_load [--games 3000] [--seconds 60] [--plies 80] [--stuck]
     python -m benchmarks.server_load --games 500 --peer PORT PID     # another FICS server
 
 Each game makes one move a second, evenly spread. A move's time runs from the mover's write to the
 opponent's read, so it includes this program's own delays.
+
+All games begin within the first second. The first games' lengths are spread evenly up to `--plies`,
+and each is followed at once by a game of that length. With `--plies 0` no game ends.
 """
 
 import argparse
 import asyncio
 import gc
-import math
+import itertools
 import random
 import re
 import socket
@@ -18,7 +21,7 @@ import string
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import cast
 
@@ -30,7 +33,6 @@ from protocols.server.server import LOOPBACK
 
 GOAL_SECONDS = 0.010
 GOAL_MEGABYTES = 300
-_FIRST_SECONDS = 5  # A game's first move makes its record, and costs nearly twice as much.
 _SCRIPTS = 50
 _BATCH = 100
 _PEER_BATCH = 5  # Capablanca lets few connections wait.
@@ -39,6 +41,7 @@ _rejoin_codes: dict[str, str] = {}
 
 class Client(asyncio.Protocol):
     def __init__(self) -> None:
+        self.name = ""
         self.on_board: Callable[[], None] | None = None
         self._text = b""
         self._wanted: tuple[bytes, asyncio.Future[bytes]] | None = None
@@ -50,6 +53,8 @@ class Client(asyncio.Protocol):
         if self.on_board:
             for _ in range(data.count(b"<12>")):
                 self.on_board()
+            if b"Challenge:" in data:
+                self.send("accept")
             return
         self._text += data
         if self._wanted and self._wanted[0] in self._text:
@@ -68,6 +73,7 @@ class Client(asyncio.Protocol):
     @classmethod
     async def login(cls, port: int, name: str) -> "Client":
         _, client = await asyncio.get_running_loop().create_connection(cls, LOOPBACK, port)
+        client.name = name
         code = _rejoin_codes.get(name, "")
         welcome = await client.ask(
             name, code, "set seek 0", "style 12", "iset ms 1", until="ms set"
@@ -77,9 +83,15 @@ class Client(asyncio.Protocol):
 
 
 class Pair:
-    def __init__(self, white: Client, black: Client, script: list[str], delays: list[float]):
+    """`scripts` are its games, each of which White resigns once it has been played out."""
+
+    def __init__(
+        self, white: Client, black: Client, scripts: Iterator[list[str]], delays: list[float]
+    ) -> None:
         self.clients = (white, black)
-        self.script = script
+        self.script = next(scripts)
+        self.ended = 0
+        self._scripts = scripts
         self.sent = 0
         self.announced = 0  # To either player.
         self._seen = [0, 0]
@@ -99,9 +111,19 @@ class Pair:
 
     def _see(self, side: int) -> None:
         self._seen[side] += 1
-        self.announced = max(self._seen)
-        if self._seen[side] % 2 == side:
+        if self._seen[side] > 0 and self._seen[side] % 2 == side:
             self._delays.append(time.perf_counter() - self._sent_at)
+            if self._seen[side] == len(self.script):
+                self._next_game()
+        self.announced = max(*self._seen, 0)
+
+    def _next_game(self) -> None:
+        white, black = self.clients
+        white.send("resign", f"match {black.name} 30 0 white")
+        # A new game's first board is no move.
+        self._seen = [seen - len(self.script) - 1 for seen in self._seen]
+        self.script, self.sent = next(self._scripts), 0
+        self.ended += 1
 
 
 def handle(prefix: str, number: int) -> str:
@@ -117,6 +139,13 @@ def random_game(seed: int, plies: int) -> list[str]:
             board.reset()
             moves.clear()
     return moves
+
+
+def games_of(number: int, pool: list[list[str]], plies: int) -> Iterator[list[str]]:
+    """For the pair with that number."""
+    first = pool[number % len(pool)]
+    yield first[: 2 + 2 * (number % (plies // 2))] if plies else first
+    yield from (pool[later % len(pool)] for later in itertools.count(number + 1))
 
 
 async def launch(folder: Path, *options: str) -> tuple[asyncio.subprocess.Process, list[int]]:
@@ -198,12 +227,12 @@ async def _lost_moves(folder: Path, pairs: list[Pair]) -> int:
 
 
 async def _hold(
-    seated: list[tuple[Client, Client]], pid: int, seconds: int
+    seated: list[tuple[Client, Client]], pid: int, seconds: int, plies: int
 ) -> tuple[list[Pair], bool]:
     """Plays, prints the figures, and says whether they meet the goal."""
-    scripts = [random_game(seed, seconds + 2) for seed in range(_SCRIPTS)]
+    scripts = [random_game(seed, plies or seconds + 4) for seed in range(_SCRIPTS)]
     delays: list[float] = []
-    pairs = [Pair(*two, scripts[n % _SCRIPTS], delays) for n, two in enumerate(seated)]
+    pairs = [Pair(*two, games_of(n, scripts, plies), delays) for n, two in enumerate(seated)]
     server = psutil.Process(pid)
     server.cpu_percent()
     gc.disable()  # This program's pauses would count against the server.
@@ -211,13 +240,11 @@ async def _hold(
     missed = await _play(pairs, seconds)
     own_share = (time.process_time() - began) / seconds
     megabytes, busy = server.memory_info().rss / 1e6, server.cpu_percent()
-    settled = sorted(delays[_FIRST_SECONDS * len(pairs) :]) or [math.nan]
     delays.sort()
     median, p99, worst = (delays[int(share * (len(delays) - 1))] for share in (0.5, 0.99, 1))
     print(f"{len(pairs)} games, {len(delays)} moves relayed in {seconds} s, {missed} left out")
     print(f"median {median * 1e3:.2f} ms, 99% {p99 * 1e3:.2f} ms, worst {worst * 1e3:.1f} ms")
-    later = settled[int(0.99 * (len(settled) - 1))]
-    print(f"after the first {_FIRST_SECONDS} s, in which all games begin: 99% {later * 1e3:.2f} ms")
+    print(f"{sum(pair.ended for pair in pairs)} games ended, each followed by a new one")
     print(f"this program: {own_share:.0%} of one core")
     print(f"server: {megabytes:.0f} MB, {busy:.0f}% of one core", flush=True)
     for pair in pairs[:_BATCH]:  # So that the server is killed with moves on their way.
@@ -225,13 +252,13 @@ async def _hold(
     return pairs, p99 <= GOAL_SECONDS and megabytes < GOAL_MEGABYTES and not missed
 
 
-async def measure(folder: Path, games: int, seconds: int, stuck: bool) -> bool:
+async def measure(folder: Path, games: int, seconds: int, plies: int, stuck: bool) -> bool:
     system.allow_open_files(4 * games + 100)
     process, (port,) = await launch(folder)
     try:
         seated = await seat(port, range(games))
         nuisance = asyncio.ensure_future(_never_read(port, games)) if stuck else None
-        pairs, met = await _hold(seated, process.pid, seconds)
+        pairs, met = await _hold(seated, process.pid, seconds, plies)
         if nuisance:
             nuisance.cancel()
     finally:
@@ -243,27 +270,31 @@ async def measure(folder: Path, games: int, seconds: int, stuck: bool) -> bool:
     return met and not lost
 
 
-async def measure_peer(port: int, pid: int, games: int, seconds: int) -> None:
+async def measure_peer(port: int, pid: int, games: int, seconds: int, plies: int) -> None:
     system.allow_open_files(2 * games + 100)
     seated: list[tuple[Client, Client]] = []
     for start in range(0, games, _PEER_BATCH):
         numbers = range(start, min(start + _PEER_BATCH, games))
         seated += await asyncio.gather(*(_challenge(port, number) for number in numbers))
-    await _hold(seated, pid, seconds)
+    await _hold(seated, pid, seconds, plies)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=3000)
     parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--plies", type=int, default=80, help="in a game; 0 ends none")
     parser.add_argument("--stuck", action="store_true", help="add a client that never reads")
     parser.add_argument("--peer", type=int, nargs=2, metavar=("PORT", "PID"))
     options = parser.parse_args()
+    if options.plies < 0 or options.plies % 2:
+        parser.error("--plies takes an even number")
+    load = options.games, options.seconds, options.plies
     if options.peer:
-        system.run(measure_peer(*options.peer, options.games, options.seconds))
+        system.run(measure_peer(*options.peer, *load))
         return
     with tempfile.TemporaryDirectory() as folder:
-        met = system.run(measure(Path(folder), options.games, options.seconds, options.stuck))
+        met = system.run(measure(Path(folder), *load, options.stuck))
     sys.exit(0 if met else "The goal was missed")
 
 

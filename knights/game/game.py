@@ -97,7 +97,19 @@ class Game:
         self.plies[-1] = ply
         return ply
 
+    def shed_history(self) -> None:
+        """Halves a game's memory: after a capture or a pawn's move, no earlier position can recur.
+
+        `board.move_stack` then starts here, so it is not for a game that an engine plays.
+        """
+        if self._orthodox and not self.board.halfmove_clock:
+            self.board.clear_stack()
+            self._patterns, self._pattern_count = {_pattern(self.board): 1}, 1
+
     def undo(self) -> None:
+        if not self.board.move_stack:  # After `shed_history`.
+            whole = Game(self.terms, (ply.move for ply in self.plies))
+            self.board, self._patterns = whole.board, whole._patterns
         self._patterns[_pattern(self.board)] -= 1
         self.board.pop()
         self._pattern_count, self._quiet = self._patterns[_pattern(self.board)], False

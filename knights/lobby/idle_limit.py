@@ -1,30 +1,39 @@
 """How long a game may keep a house engine, which others want too, without a move."""
 
 import math
-from typing import TYPE_CHECKING
 
-from knights.game.result import Ending
+from knights.game import Ply
+from knights.game.result import Ending, Result
 from knights.lobby.endings import BreakOff
+from knights.lobby.server_game import ServerGame
 from knights.lobby.services import LobbyServices
 from knights.manager.timers import Alarm
-
-if TYPE_CHECKING:
-    from knights.lobby.server_game import ServerGame
+from knights.protocol import Observer
 
 
-class IdleLimit:
-    def __init__(self, server_game: "ServerGame", services: LobbyServices) -> None:
+class IdleLimit(Observer):
+    def __init__(self, server_game: ServerGame, services: LobbyServices) -> None:
         self._server_game = server_game
         self._patience = services.patience
         self._alarm = Alarm(services.timers, self._free_engine)
+        self._restart()
 
-    def restart(self) -> None:
-        """The position has changed, or a director has stopped or started the clocks."""
-        if not self._server_game.game.result:
-            self._alarm.set_in(self._seconds())
+    def on_move(self, ply: Ply) -> None:
+        self._restart()
 
-    def cancel(self) -> None:
+    def on_takeback(self, plies: int) -> None:
+        self._restart()
+
+    def on_pause(self, paused: bool) -> None:
+        """Only a director's pause counts. A player could keep the engine by dropping out."""
+        if self._server_game.fixture:
+            self._restart()
+
+    def on_end(self, result: Result) -> None:
         self._alarm.cancel()
+
+    def _restart(self) -> None:
+        self._alarm.set_in(self._seconds())
 
     def _seconds(self) -> float:
         server_game, game, patience = self._server_game, self._server_game.game, self._patience

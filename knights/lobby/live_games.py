@@ -10,6 +10,7 @@ from knights.game.result import Ending, Result
 from knights.game.variant import Variant
 from knights.lobby.conditions import Conditions
 from knights.lobby.entries import Entries
+from knights.lobby.idle_limit import IdleLimit
 from knights.lobby.names import Refusal
 from knights.lobby.participant import Participant
 from knights.lobby.player import LastGame, Player
@@ -54,7 +55,6 @@ class LiveGames:
         ended: Callable[[ServerGame, Result], None],
     ) -> None:
         self.by_number: dict[int, ServerGame] = {}
-        self.ended = 0  # How many have, since the start.
         self._services = services
         self._records = services.records
         self._roster = roster
@@ -127,6 +127,8 @@ class LiveGames:
             self._services, number, players, conditions, resumed, fixture, self._clear
         )
         server_game.ratings = [self.rating(it, conditions.variant) for it in server_game.players]
+        if server_game.holds_engine:
+            server_game.manager.watch(IdleLimit(server_game, self._services))
         self._roster.changed()
         for player, opponent, had_white in ((*players, True), (*players[::-1], False)):
             player.server_game = server_game
@@ -152,7 +154,6 @@ class LiveGames:
 
     def _clear(self, server_game: ServerGame, result: Result) -> None:
         del self.by_number[server_game.number]
-        self.ended += 1
         heapq.heappush(self._spare_numbers, server_game.number)
         self._roster.changed()
         if server_game.conditions.rated and result.played_out:

@@ -10,8 +10,7 @@ from chess import BLACK, WHITE, Color, Move
 from knights.game import Game, Ply
 from knights.game.result import Ending, Result
 from knights.lobby.conditions import Conditions
-from knights.lobby.endings import BreakOff, ruling
-from knights.lobby.idle_limit import IdleLimit
+from knights.lobby.endings import BreakOff
 from knights.lobby.names import Refusal
 from knights.lobby.participant import Participant
 from knights.lobby.quick_fen import quick_fen
@@ -24,8 +23,7 @@ from knights.store import StoredGame
 from knights.text.errors import KnightsError
 from knights.tournament.tournament import Fixture
 
-__all__ = ["Participant", "ServerGame", "ruling"]
-
+_PLIES_WORTH_SHEDDING = 6
 _NOT_IN_TOURNAMENTS = (Action.PAUSE, Action.ABORT, Action.ADJOURN)
 
 
@@ -43,6 +41,16 @@ class _ServerArbiter(LocalArbiter):
     def thinking(self, seat: Protocol) -> None:
         if self._server_game.clocks_run:
             super().thinking(seat)
+
+
+class _ServerManager(Manager):
+    def take_apart(self) -> None:
+        """Nothing may call it afterwards. Its parts refer to each other, so only a full garbage
+        collection would free them, and that holds up every game.
+        """
+        self.close()
+        for part in (self._steps.events, self._steps, self):
+            vars(part).clear()
 
 
 class ServerGame(Observer):
@@ -85,10 +93,8 @@ class ServerGame(Observer):
         self._unstored = False
         self._absent: set[Color] = set()
         self._paused_for_absent = False
-        holds_engine = white.resident or black.resident
-        self._idle = IdleLimit(self, services) if holds_engine else None
-        self._note_position()
-        self.manager = Manager(
+        self.holds_engine = white.resident or black.resident
+        self.manager = _ServerManager(
             self.game,
             white.seat(self),
             black.seat(self),
@@ -202,8 +208,6 @@ class ServerGame(Observer):
             self.frozen = frozen
             self.thawed = self._services.timers.time()
             self.manager.set_paused(frozen)
-            if self._idle:
-                self._idle.restart()
 
     # A dropped line.
 
@@ -255,6 +259,8 @@ class ServerGame(Observer):
             player.on_move(self)
         if self._absent:
             self._spare_absent_clock()
+        if len(self.game.board.move_stack) >= _PLIES_WORTH_SHEDDING and not self.holds_engine:
+            self.game.shed_history()
 
     def on_takeback(self, plies: int) -> None:
         self._note_position()
@@ -281,16 +287,18 @@ class ServerGame(Observer):
             self.tell_everyone(lambda player: player.on_offer_ended(self, offer))
 
     def on_end(self, result: Result) -> None:
-        if self._idle:
-            self._idle.cancel()
         self.tell_everyone(lambda player: player.on_end(self))
         self._ended(self, result)
+        self._services.timers.call_later(0, self._let_go)
+
+    def _let_go(self) -> None:
+        """An engine may still call the Manager, and so may another try at storing the result."""
+        if not (self.holds_engine or self._disk_error):
+            self.manager.take_apart()
 
     def _note_position(self) -> None:
         self._fen = ""
         self.written.clear()
-        if self._idle:
-            self._idle.restart()
         if self.moved:
             self.moved(self)
 

@@ -8,8 +8,9 @@ from knights.store.server import WriteLog
 
 INTERVAL = 1.0
 LONGEST_LOG = 65536  # In pages: some ten seconds of 3,000 games.
-FEWEST_ENDED = 100  # Games that are worth a full collection.
-LONGEST_UNCOLLECTED = 600.0  # Seconds. Closed connections leave a little garbage too.
+COLLECTION_INTERVAL = 600.0
+FEW_GAMES = 50  # With no more, a full collection takes a few milliseconds.
+LONGEST_UNCOLLECTED = 24 * 3600.0  # On a server that never has so few.
 _NEVER = 2**31 - 1
 
 
@@ -34,15 +35,17 @@ async def checkpoint_forever(log: WriteLog) -> None:
 async def collect_garbage_forever(games: LiveGames) -> None:
     """For a process that does nothing but serve.
 
-    A full collection visits every move of every game. Python starts one whenever those have grown
-    by a quarter, though only a game that has ended leaves anything to collect.
+    A full collection visits every move of every game, and Python starts one whenever those have
+    grown by a quarter. Ended games and closed connections are freed without one. The little that is
+    left, such as a house engine's games, waits until it is quick to find.
     """
     clock, thresholds = asyncio.get_running_loop().time, gc.get_threshold()
     gc.set_threshold(*thresholds[:2], _NEVER)
     try:
         while True:
-            ended, due = games.ended, clock() + LONGEST_UNCOLLECTED
-            while games.ended - ended < max(len(games.by_number), FEWEST_ENDED) and clock() < due:
+            due = clock() + LONGEST_UNCOLLECTED
+            await asyncio.sleep(COLLECTION_INTERVAL)
+            while len(games.by_number) > FEW_GAMES and clock() < due:
                 await asyncio.sleep(INTERVAL)
             gc.collect()
     finally:

@@ -80,6 +80,9 @@ class ServerSession:
         self._alarm.cancel()
         if self.person:
             self.lobby.drop(self.person)
+        # With no cycle left, it is freed without a full garbage collection.
+        self.person, self._alarm = None, Alarm(self.lobby.timers, lambda: None)
+        vars(self._login).clear()
 
     # For the login, the commands and the player.
 

@@ -25,6 +25,7 @@ class SkippingTimers:
     def call_later(self, delay, callback):
         def fire():
             del self._waiting[handle]
+            handle.cancel()
             callback()
 
         handle = asyncio.get_running_loop().call_later(delay, fire)
@@ -34,8 +35,9 @@ class SkippingTimers:
     def skip(self, seconds):
         self._skipped += seconds
         for handle, (due, fire) in sorted(self._waiting.items(), key=lambda item: item[1][0]):
-            if due <= self.time() and not handle.cancelled():
-                handle.cancel()
+            if handle.cancelled():
+                self._waiting.pop(handle, None)
+            elif due <= self.time():
                 fire()
 
 

@@ -209,7 +209,7 @@ class World:
         assert not self.lobby.rooms.by_name and not self.lobby.seeks.posted
         for server_game in server_games:
             stored = self.records.store.load(server_game.recorder.id).game
-            assert stored.board.move_stack == server_game.game.board.move_stack
+            assert stored.board.move_stack == [ply.move for ply in server_game.game.plies]
 
 
 @pytest.mark.timeout(180 + SECONDS)

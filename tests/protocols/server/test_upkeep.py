@@ -1,10 +1,12 @@
 import asyncio
 import gc
 import sqlite3
+from collections import Counter
 from contextlib import closing, suppress
 
 from protocols.server import upkeep
 from protocols.server.server import DATABASE
+from tests.doubles.server import ScriptedBot, begin, play
 
 
 async def test_stored_changes_reach_the_database_file_while_the_server_runs(club, monkeypatch):
@@ -21,17 +23,19 @@ async def test_stored_changes_reach_the_database_file_while_the_server_runs(club
     assert handles == [("Ann",)]
 
 
-async def test_a_full_collection_waits_until_games_have_ended(club, game, monkeypatch):
+async def test_a_full_collection_waits_until_few_games_are_on(club, game, monkeypatch):
     def collections():
         return gc.get_stats()[2]["collections"]
 
     monkeypatch.setattr(upkeep, "INTERVAL", 0.01)
-    monkeypatch.setattr(upkeep, "FEWEST_ENDED", 1)
+    monkeypatch.setattr(upkeep, "COLLECTION_INTERVAL", 0.01)
+    monkeypatch.setattr(upkeep, "FEW_GAMES", 0)
     usual = gc.get_threshold()
     collecting = asyncio.ensure_future(upkeep.collect_garbage_forever(club.lobby.games))
     await game[0].ask()
     before = collections()
     growth = [[] for _ in range(500_000)]
+    await asyncio.sleep(0.05)
     assert collections() == before
     del growth
     await game[0].ask("resign")
@@ -41,3 +45,37 @@ async def test_a_full_collection_waits_until_games_have_ended(club, game, monkey
     collecting.cancel()
     await asyncio.wait([collecting])
     assert gc.get_threshold() == usual
+
+
+def count_of_parts():
+    """Of games and connections, by class."""
+    folders = ("knights.lobby.", "knights.manager", "knights.game", "protocols.server")
+    kinds = map(type, gc.get_objects())
+    return Counter(it.__name__ for it in kinds if str(it.__module__).startswith(folders))
+
+
+async def test_ended_games_and_closed_connections_are_freed_without_a_collection(club):
+    async def visit():
+        ann, bob = await club.guest("Ann", sealed=True), await club.guest("Bob")
+        bot = await ScriptedBot.enter(club.bot_port, "Rook")
+        await bot.expect("getLobbyAction", "!wait")
+        await ann.ask("iset knights 1")
+        await begin(ann, bob, "Bob")
+        await play(ann, bob, "e4 e5")
+        await ann.ask("draw", "resign", "match Rook 5 0 black")
+        await bot.expect("openGame")
+        for client in (bot, ann, bob):
+            client.drop()
+        while club.lobby.roster.players:
+            await asyncio.sleep(0.01)
+        await club.wait(1000)
+        await club.wait(1000)
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = count_of_parts()
+        await visit()
+        assert dict(count_of_parts() - before) == {}
+    finally:
+        gc.enable()
