@@ -7,6 +7,8 @@ from contextlib import suppress
 
 from knights.lobby.entries import Entries
 from knights.lobby.keys import NO_KEY, is_personal
+from knights.lobby.lookalikes import Spellings
+from knights.lobby.names import Refusal
 from knights.lobby.passwords import token_digest
 from knights.lobby.roster import Roster
 from knights.store.server import Records
@@ -34,9 +36,15 @@ class Claims:
         self._records = records
         self._roster = roster
         self._entries = entries
+        self._spellings = Spellings()
         self._digests = records.guest_codes()
         for handle in list(self._digests):
             self.release(handle)
+        for handle in (*records.account_handles(), *records.adjourned_handles(), *self.guests()):
+            self._spellings.add(handle)
+        for tournament in entries.unfinished():
+            for entrant in tournament.entrants:
+                self._spellings.add(entrant.handle, entrant.name)
 
     def by_person(self, name: str) -> bool:
         user = self._roster.named(name) or self._roster.away.get(name.lower())
@@ -59,6 +67,19 @@ class Claims:
     def is_taken(self, name: str) -> bool:
         """Whether somebody has it now, or will want it back."""
         return self.in_use(name) or bool(self._records.adjourned_keys(name) - {NO_KEY})
+
+    def check_distinct(self, handle: str, name: str) -> None:
+        """Refuses a spelling that passes for somebody else's, unless its holder has had it."""
+        for spelling in {handle, name}:
+            alike = set(self._spellings.like(spelling))
+            if (spelling, handle.lower()) in alike:
+                continue
+            for other, holder in alike:
+                if holder != handle.lower() and self.is_taken(holder):
+                    raise Refusal(f"Sorry, that name looks too much like {other}, which is taken.")
+
+    def note_spelling(self, handle: str, name: str) -> None:
+        self._spellings.add(handle, name)
 
     # Rejoin codes.
 
@@ -95,7 +116,10 @@ class Claims:
         return self.by_person(name) and not self._records.account(name)
 
     def release(self, handle: str) -> None:
-        """Forget the code of a name that holds nothing."""
+        """Forget the spellings and the code of a name that holds nothing."""
+        with suppress(KnightsError):
+            if not self.is_taken(handle):
+                self._spellings.remove(handle)
         if self.has_code(handle) and not self.by_person(handle):
             del self._digests[handle.lower()]
             with suppress(KnightsError):  # It opens nothing, and the next start tries again.

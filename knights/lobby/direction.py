@@ -8,10 +8,9 @@ from knights.lobby.entries import Entries
 from knights.lobby.names import Refusal
 from knights.lobby.news import LONGEST_ANNOUNCEMENT
 from knights.lobby.player import Player
-from knights.lobby.rating_list import RatingList
 from knights.lobby.roster import Roster
 from knights.lobby.tournament_registry import Tournaments
-from knights.tournament.tournament import POINTS, Act, Fixture, Phase, Tournament
+from knights.tournament.tournament import POINTS, Act, Phase, Tournament
 
 MOST_MUTED = 256
 
@@ -26,30 +25,26 @@ class Direction:
         tournaments: Tournaments,
         roster: Roster,
         entries: Entries,
-        ratings: RatingList,
     ) -> None:
         if not entries.directs(director, tournament):
             if not tournament.director:
                 raise Refusal(f"You cannot do that: tournament {tournament.name} has no director.")
             raise Refusal(f"Only {tournament.director}, who directs the tournament, can do that.")
+        self._trusted = entries.directs(director, None)  # The club's own.
         self._tournament = tournament
         self._tournaments = tournaments
         self._roster = roster
-        self._ratings = ratings
         self._act = partial(Act, director.handle)
-        self._director = director
-        self._trusted = entries.directs(director, None)  # The club's own.
 
     def enter(self, handle: str) -> None:
+        self._check_no_rating_at_stake()
         player, tournament = self._roster.find(handle), self._tournament
         if player.handle in tournament.unwilling:
             raise Refusal(f"You cannot enter {player.handle}, who left, until they ask to join.")
         self._tournaments.enter(player, tournament, self._act(f"entered {player.handle}"))
 
     def remove(self, handle: str) -> None:
-        game = self._roster.game_of(self._director)
-        if game and handle.lower() in map(str.lower, game.handles):
-            self._check_not_playing_for_rating("remove your opponent")
+        self._check_no_rating_at_stake()
         self._tournaments.withdraw(handle, self._tournament, self._act(f"removed {handle}"))
 
     def start(self) -> None:
@@ -78,12 +73,13 @@ class Direction:
 
     def end(self) -> None:
         runner = self._tournaments.runner(self._tournament)
-        self._check_not_playing_for_rating("end the tournament")
+        self._check_no_rating_at_stake()
         self._steer("ended the tournament early", ended=True, paused=False)
         runner.break_off()
 
     def correct(self, round: int, handle: str, score: str) -> None:
         """A game that is still on, or has not begun, ends with that score."""
+        self._check_no_rating_at_stake()
         tournament = self._tournament
         for fixture in tournament.fixtures:
             if fixture.round == round and fixture.is_game_of(handle):
@@ -92,7 +88,6 @@ class Direction:
             raise Refusal(f"You cannot set that result: {handle} has no game in round {round}.")
         if score not in POINTS:
             raise Refusal(f"You cannot set that result: a score is one of {', '.join(POINTS)}.")
-        self._check_no_gain(fixture, score)
         deed = f"set {fixture.white} - {fixture.black} in round {round} to {score}"
         act = self._act(f"{deed} (it was {fixture.score})" if fixture.score else deed)
         self._tournaments.store_act(tournament, act, replace(fixture, score=score))
@@ -100,8 +95,6 @@ class Direction:
             self._tournaments.runner(tournament).impose(fixture, score)
             return
         fixture.score = score
-        if fixture.game:
-            self._ratings.correct(fixture.game, score)
         self._tournaments.corrected(tournament, fixture)
 
     def mute(self, handle: str, muted: bool) -> None:
@@ -125,26 +118,10 @@ class Direction:
             f"announced: {text}" if text else "withdrew the announcement", announcement=text
         )
 
-    def _check_not_playing_for_rating(self, deed: str) -> None:
-        game = self._roster.game_of(self._director)
-        fixture = game.fixture if game else None
-        if fixture and fixture in self._tournament.fixtures and self._is_partial(fixture):
-            raise Refusal(f"You cannot {deed} during your own rated game.")
-
-    def _check_no_gain(self, fixture: Fixture, score: str) -> None:
-        """Giving both a loss would take the game out of the ratings."""
-        if not self._is_partial(fixture):
-            return
-        own = int(fixture.white != self._director.handle)
-        had = POINTS.get(fixture.score or "", (0, 0))[own]
-        if POINTS[score][own] > had or not any(POINTS[score]):
-            raise Refusal("You cannot set the result of your own rated game in your favour.")
-
-    def _is_partial(self, fixture: Fixture) -> bool:
-        """Anybody can create a tournament, and must not win rating points by directing it."""
-        plays = self._director.handle in (fixture.white, fixture.black)
-        rated = self._tournament.plan.rated and self._director.registered
-        return plays and rated and not self._trusted
+    def _check_no_rating_at_stake(self) -> None:
+        """A rated tournament can outlast the appointment of the director who created it."""
+        if self._tournament.plan.rated and not self._trusted:
+            raise Refusal("You cannot do that in a rated tournament unless you direct the server.")
 
     def _steer(self, deed: str, **changes: Any) -> None:
         tournament = self._tournament

@@ -18,6 +18,7 @@ from knights.lobby.rating_list import RatingList
 from knights.lobby.roster import Roster
 from knights.lobby.server_game import ServerGame
 from knights.lobby.services import LobbyServices
+from knights.lobby.talk_rules import TalkRules
 from knights.store import StoredGame
 from knights.store.server import Adjourned
 from knights.store.server_ratings import FEWEST_PLIES
@@ -60,6 +61,7 @@ class LiveGames:
         self._roster = roster
         self._entries = entries
         self._ratings = ratings
+        self._talk = TalkRules(roster, entries)
         self._seated = seated
         self._started = started
         self._ended = ended
@@ -136,6 +138,8 @@ class LiveGames:
             player.last_game = LastGame(opponent.handle, seen, had_white)
             self._seated(player)
         for player in players:
+            for watched in [it for it in player.watching if not self._talk.may_watch(player, it)]:
+                watched.remove_spectator(player)
             player.on_start(server_game)
         self._started(server_game)
         server_game.freeze(frozen)
@@ -144,6 +148,8 @@ class LiveGames:
 
     def observe(self, player: Player, server_game: ServerGame) -> None:
         if server_game is player.server_game or server_game in player.watching:
+            return
+        if not self._talk.may_watch(player, server_game):
             return
         if len(player.watching) < MOST_WATCHED:
             player.watching.add(server_game)

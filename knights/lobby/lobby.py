@@ -16,6 +16,7 @@ from knights.lobby.rating_list import RatingList
 from knights.lobby.reporter import Reporter
 from knights.lobby.rooms import Rooms
 from knights.lobby.roster import Roster
+from knights.lobby.rulings import Rulings
 from knights.lobby.seeks import Seeks
 from knights.lobby.server_game import ServerGame
 from knights.lobby.services import LobbyServices, WaitLimits
@@ -44,6 +45,8 @@ class Lobby:
         self.roster = roster = Roster()
         self.entries = entries = Entries(records.tournaments())
         self.ratings = RatingList(records)
+        rulings = Rulings(records, self.ratings)
+        rulings.enforce()
         self.reporter = Reporter(timers, roster, entries)
         self.talk = TalkRules(roster, entries)
         self.games = games = LiveGames(
@@ -58,14 +61,19 @@ class Lobby:
         self.challenges = Challenges(games)
         self.seeks = Seeks(games, entries, self.challenges)
         self.rooms = Rooms(roster, games, self.challenges)
-        self.tournaments = Tournaments(services, roster, entries, games, self.reporter, publish)
+        self.tournaments = Tournaments(
+            services, roster, entries, games, self.reporter, rulings, publish
+        )
         self.claims = Claims(records, roster, entries, self.tournaments.name_released)
         self._patience = patience
         self._waits: dict[Player, Alarm] = {}  # For those who are away.
 
     def enter(self, player: Player) -> None:
         """The door has made sure that the name, and all that it holds, is this player's."""
+        if not player.resident:
+            self.claims.check_distinct(player.handle, player.name)
         self.roster.add(player)
+        self.claims.note_spelling(player.handle, player.name)
         self.reporter.player_here(player)
         if player.ready:
             self.welcome(player)
@@ -95,7 +103,9 @@ class Lobby:
         name = person_name(text)
         if (handle := plain_handle(name)).lower() != player.handle.lower():
             raise Refusal(f"You cannot use that name: it goes with the handle {handle}.")
+        self.claims.check_distinct(player.handle, name)
         self.roster.rename(player, name)
+        self.claims.note_spelling(player.handle, name)
         self.reporter.player_here(player)
         self.tournaments.player_renamed(player)
 
@@ -106,9 +116,7 @@ class Lobby:
 
     def direct(self, player: Player, tournament: Tournament) -> Direction:
         """Refuses anybody but its director."""
-        return Direction(
-            player, tournament, self.tournaments, self.roster, self.entries, self.ratings
-        )
+        return Direction(player, tournament, self.tournaments, self.roster, self.entries)
 
     def rematch(self, player: Player) -> None:
         last = player.last_game

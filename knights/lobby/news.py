@@ -31,6 +31,11 @@ class Gone(News, frozen=True, tag="gone"):
     of: NewsKey
 
 
+def subject_of(record: News) -> NewsKey:
+    """The key of the record that it replaces or takes away."""
+    return record.of if isinstance(record, Gone) else record.key
+
+
 class ClubNews(News, frozen=True, tag="club"):
     """Comes first."""
 

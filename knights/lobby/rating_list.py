@@ -18,8 +18,7 @@ class RatingList:
     def __init__(self, records: Records) -> None:
         self._records = RatingRecords(records.store)
         self._table = _keyed(self._records.ratings())
-        for game in self._records.overlooked():  # The server was killed just as they ended.
-            self._rate(game)
+        self.catch_up()  # The server may have been killed just as a game ended.
 
     def of(self, handle: str, variant: Variant) -> int:
         return round(_current(self._table, handle, variant.name, time.time()).rating)
@@ -29,6 +28,11 @@ class RatingList:
 
     def rate(self, game: int, variant: Variant, white: str, black: str, score: str) -> None:
         self._rate(RatedGame(game, variant.name, white, black, score, time.time()))
+
+    def catch_up(self, game: int | None = None) -> None:
+        """Rate that stored game, or any, if it is due and has not been."""
+        for each in self._records.overlooked(game):
+            self._rate(each)
 
     def correct(self, game: int, score: str) -> None:
         """Every later rating may rest on that result, so all are worked out again."""

@@ -12,6 +12,7 @@ from knights.lobby.endings import BreakOff, ruling
 from knights.lobby.live_games import LiveGames
 from knights.lobby.player import Player
 from knights.lobby.roster import Roster
+from knights.lobby.rulings import Rulings
 from knights.lobby.server_game import ServerGame
 from knights.lobby.services import LobbyServices
 from knights.manager.storage import FAILURE_RETRY
@@ -22,6 +23,7 @@ from knights.tournament.tournament import VOID, Entrant, Fixture, Phase, Tournam
 
 # After a restart nobody knows when to come back, so the wait is this many times as long.
 RESTART_PATIENCE = 10
+_GAMES_AT_ONCE = 8  # Seating them takes a few milliseconds, for which other games' moves wait.
 _WALKOVERS = {(True, False): "1-0", (False, True): "0-1", (False, False): "0-0"}
 
 
@@ -37,6 +39,7 @@ class RoundRunner:
         services: LobbyServices,
         roster: Roster,
         games: LiveGames,
+        rulings: Rulings,
         tournament: Tournament,
         *,
         restarted: bool,
@@ -47,6 +50,7 @@ class RoundRunner:
         self._services = services
         self._roster = roster
         self._games = games
+        self._rulings = rulings
         self._announce = announce
         self._scored = scored
         self._finish = finish
@@ -128,6 +132,8 @@ class RoundRunner:
         """A score is also in its stored game, so one that a crash forestalls is found again."""
         if self._unstored:
             self._services.records.save_tournament(self._tournament, *self._unstored)
+            for fixture in self._unstored:
+                self._rulings.enforce(fixture)
             self._unstored.clear()
 
     def _next_round(self) -> bool:
@@ -172,7 +178,11 @@ class RoundRunner:
         late = self._deadline is not None and now >= self._deadline
         if self._deadline is not None and not late:
             self._alarm.set(self._deadline)
+        enough = len(self._playing) + _GAMES_AT_ONCE
         for fixture in [each for each in self._open if each not in self._playing]:
+            if len(self._playing) >= enough:
+                self.wake()
+                return
             assert fixture.black
             self._seat(fixture, entrants[fixture.white], entrants[fixture.black], late)
 

@@ -1,9 +1,13 @@
-"""Who may be heard by whom."""
+"""Who may be heard by whom, and what a player in a game may read."""
 
 from knights.lobby.entries import Entries
+from knights.lobby.news import News, subject_of
 from knights.lobby.participant import Participant
 from knights.lobby.roster import Roster
+from knights.lobby.server_game import ServerGame
 from knights.tournament.tournament import Tournament
+
+NOT_IN_PLAY = "You cannot look that up during a tournament or rated game."
 
 
 class TalkRules:
@@ -31,6 +35,37 @@ class TalkRules:
         if not game or not self.is_shielded(listener) or self._entries.club_director:
             return True
         return self._entries.holding(game) is tournament
+
+    def confining(self, reader: Participant) -> ServerGame | None:
+        """The game that keeps its player from reading of the lobby. Advice can be spelt out in a
+        handle, or played out on another board. A director has to know who is there.
+        """
+        game = self._roster.game_of(reader)
+        if not game or not self.is_shielded(reader):
+            return None
+        return None if self._entries.directs(reader, self._entries.holding(game)) else game
+
+    def may_watch(self, reader: Participant, other: ServerGame) -> bool:
+        game = self.confining(reader)
+        if not game or game is other:
+            return True
+        return bool(game.fixture) and self._entries.holding(game) is self._entries.holding(other)
+
+    def may_read(self, reader: Participant, record: News) -> bool:
+        game = self.confining(reader)
+        if not game:
+            return True
+        match subject_of(record):
+            case ("member", str(handle)):
+                return handle in game.handles or handle == self._entries.club_director
+            case ("game", number):
+                return number == game.number
+            case ("club" | "rating" | "own", *_):
+                return True
+            case ("tournament" | "standing" | "pairing" | "board", name, *_):
+                own = game.fixture and game.fixture.tournament == name
+                return bool(own or self._entries.club_director)
+        return False
 
     def muting(self, speaker: Participant) -> list[Tournament]:
         handle = speaker.handle.lower()

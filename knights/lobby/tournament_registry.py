@@ -16,6 +16,7 @@ from knights.lobby.player import Player
 from knights.lobby.reporter import Reporter
 from knights.lobby.roster import Roster
 from knights.lobby.round_runner import RoundRunner, conditions_of
+from knights.lobby.rulings import Rulings
 from knights.lobby.server_game import ServerGame
 from knights.lobby.services import LobbyServices
 from knights.lobby.talk_rules import TalkRules
@@ -48,12 +49,14 @@ class Tournaments:
         entries: Entries,
         games: LiveGames,
         reporter: Reporter,
+        rulings: Rulings,
         publish: Callable[[Tournament], None],
     ) -> None:
         self._services = services
         self._roster = roster
         self._entries = entries
         self._games = games
+        self._rulings = rulings
         self._publish = publish
         self._reporter = reporter
         self._talk = TalkRules(roster, entries)
@@ -71,6 +74,8 @@ class Tournaments:
         director = self._entries.club_director
         if director and plan.organiser.lower() not in ("", director.lower()):
             raise Refusal(f"Only {director}, who directs the club, can create a tournament.")
+        if plan.rated and not director:  # Its creator sets results, and so would set ratings.
+            raise Refusal("A rated tournament needs a server with a director.")
         if name.lower() in self._entries.all:
             raise Refusal(_("There is already a tournament {name}.").format(name=name))
         if not plan.control.timed:
@@ -194,6 +199,7 @@ class Tournaments:
 
     def corrected(self, tournament: Tournament, fixture: Fixture) -> None:
         self._reporter.scored(fixture)
+        self._rulings.enforce(fixture)
         if tournament.stage is Phase.FINISHED:
             self._publish(tournament)
 
@@ -335,6 +341,7 @@ class Tournaments:
             self._services,
             self._roster,
             self._games,
+            self._rulings,
             tournament,
             restarted=restarted,
             announce=partial(self.notice, tournament),

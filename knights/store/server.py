@@ -10,8 +10,9 @@ from pathlib import Path
 import msgspec
 from chess import COLORS, Color
 
+from knights.game.result import Result
 from knights.store.migrations import Migration, Schema
-from knights.store.recorder import Recorder
+from knights.store.played import result_json
 from knights.store.server_recorder import KIND, ONLY_SEATED, ServerRecorder, ServerStore
 from knights.store.store import Store, StoredGame
 from knights.tournament.tournament import (
@@ -139,6 +140,9 @@ class Records:
         rows = self._read("SELECT handle, password FROM accounts WHERE handle = ?", handle)
         return StoredAccount(*rows[0]) if rows else None
 
+    def account_handles(self) -> list[str]:
+        return [row["handle"] for row in self._read("SELECT handle FROM accounts")]
+
     def save_account(self, account: StoredAccount) -> None:
         statement = "INSERT OR REPLACE INTO accounts VALUES (?, ?)"
         self._write(statement, account.handle, account.password_hash)
@@ -161,20 +165,29 @@ class Records:
         resumed: StoredGame | None,
         fixture: Fixture | None,
         rated_as: str,
-    ) -> Recorder:
+    ) -> ServerRecorder:
         """`keys` are the players', by colour. `rated_as` is a rated game's variant."""
         rated = {"rated": rated_as} if rated_as else {}
         seating = {"tournament": fixture.tournament} if fixture else {"keys": keys}
         return ServerRecorder(self.store, {**seating, **rated}, resumed, fixture)
 
-    def last_finished(self, handle: str) -> StoredGame | None:
-        rows = self._read(
-            "SELECT id FROM games WHERE (white = ? COLLATE NOCASE OR black = ? COLLATE NOCASE)"
-            " AND NOT unfinished ORDER BY +touched DESC LIMIT 1",
-            handle,
-            handle,
+    def overruled(self, fixture: Fixture | None) -> list[tuple[int, str]]:
+        """The games that lack their fixture's score, each with that score: this one's, or all."""
+        query = (
+            "SELECT game, fixtures.score FROM fixtures JOIN games ON id = game"
+            " WHERE fixtures.score IS NOT NULL"
+            " AND (unfinished OR games.score != replace(fixtures.score, '0-0', '*'))"
         )
-        return self.store.load(rows[0]["id"]) if rows else None
+        if fixture:
+            one = f"{query} AND tournament = ? AND round = ? AND fixtures.white = ?"
+            rows = self._read(one, fixture.tournament, fixture.round, fixture.white)
+        else:
+            rows = self._read(query)
+        return [(game, score) for game, score in rows]
+
+    def set_result(self, game: int, result: Result) -> None:
+        statement = "UPDATE games SET score = ?, result = ?, unfinished = 0 WHERE id = ?"
+        self._write(statement, result.score, result_json(result), game)
 
     def adjourned(self, handle: str) -> list[Adjourned]:
         return list(self._adjourned.get(handle.lower(), {}).values())

@@ -43,13 +43,14 @@ class RatingRecords:
             rows = self._store.database.execute("SELECT * FROM rated_games ORDER BY rowid")
             return [RatedGame(*row) for row in rows]
 
-    def overlooked(self) -> list[RatedGame]:
-        """Rated games that have a result, and have changed no rating."""
+    def overlooked(self, game: int | None) -> list[RatedGame]:
+        """Rated games that have a result, and have changed no rating: this one, or all."""
+        which = "" if game is None else f"AND id = {game:d}"
         with self._store.failing_as("read"):
             rows = self._store.database.execute(
                 "SELECT id, json_extract(seating, '$.rated') AS rated_as, white, black, score, ?"
                 " FROM games WHERE score != '*' AND length >= ? AND rated_as IS NOT NULL"
-                " AND id NOT IN (SELECT game FROM rated_games) ORDER BY touched",
+                f" {which} AND id NOT IN (SELECT game FROM rated_games) ORDER BY touched",
                 (time.time(), FEWEST_PLIES),
             )
             return [RatedGame(*row) for row in rows]

@@ -9,7 +9,7 @@ from chess import COLORS, QUEEN, Move
 
 from knights.game.variant import STANDARD
 from knights.lobby.conditions import Conditions
-from knights.lobby.news import News, RatingNews
+from knights.lobby.news import News, NewsKey, RatingNews, subject_of
 from knights.lobby.player import Challenge, ChallengeOutcome, Player, RoomNews, Seek
 from knights.lobby.server_game import ServerGame
 from knights.offers import Offer, State
@@ -62,6 +62,8 @@ class Person(Player):
         # Offers go by numbers of this player's own, so it can name none that is not its business.
         self.pending: dict[Offer | Challenge, m.Pending] = {}
         self._numbers = count(1)
+        self._held: dict[NewsKey, News] = {}
+        self._missed_seeks = False
 
     @property
     def lag_allowance(self) -> float:
@@ -100,16 +102,38 @@ class Person(Player):
         self.send(*views.harmless(text).split("\n"))
 
     def on_news(self, records: Sequence[News]) -> None:
-        if records:
+        if not (self._held or self.lobby.talk.confining(self)):
             self.send(*map(ClubRecord, records))
+            return
+        for record in records:
+            self._held.pop(subject_of(record), None)
+            if self.lobby.talk.may_read(self, record):
+                self.send(ClubRecord(record))
+            else:
+                self._held[subject_of(record)] = record
+
+    def on_free(self) -> None:
+        """It catches up with what it was not to read during its game."""
+        held, self._held = self._held, {}
+        self.on_news(list(held.values()))
+        if self._missed_seeks and "seekinfo" in self.settings:
+            self.list_seeks()
 
     def on_room(self, room: str, news: RoomNews, *handles: str) -> None:
         self.send(RoomNotice(room, RoomEvent[news.name], handles))
 
     # Seeks and challenges.
 
+    def list_seeks(self) -> None:
+        self._missed_seeks = False
+        self.send(m.SeeksCleared())
+        for seek in self.lobby.seeks.posted.values():
+            self.on_seek(seek)
+
     def on_seek(self, seek: Seek) -> None:
-        if seek.player is self:
+        if self.lobby.talk.confining(self):
+            self._missed_seeks = True
+        elif seek.player is self:
             if "showownseek" in self.settings and "seekinfo" in self.settings:
                 self.send(views.seek(seek, own=True))
         elif "seekinfo" in self.settings:

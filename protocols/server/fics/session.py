@@ -18,6 +18,7 @@ from protocols.server.connection import Link
 from protocols.server.context import ServerContext
 from protocols.server.fics import views
 from protocols.server.fics.commands import Misuse, Reply, find
+from protocols.server.fics.commands.shield import check_lookup
 from protocols.server.fics.login import ServerLogin
 from protocols.server.fics.person import Person
 
@@ -112,8 +113,9 @@ class ServerSession:
             self.lobby.welcome(self.person)
 
     def send(self, *messages: Message | str) -> None:
-        self._news += self._lines(messages)
-        self._flush_soon()
+        if messages:
+            self._news += self._lines(messages)
+            self._flush_soon()
 
     def send_line(self, line: str) -> None:
         self._news.append(line)
@@ -188,6 +190,7 @@ class ServerSession:
     def _run(self, person: Person, text: str) -> Reply:
         command, arguments = find(text)
         self._code = command.code
+        check_lookup(person, command, arguments)
         return command.serve(person, arguments)
 
     def _answer(self, serve: Callable[[], Reply]) -> None:

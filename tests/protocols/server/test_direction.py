@@ -19,6 +19,8 @@ ORDERS = [
 async def swiss(club, *names, options="", join=None):
     """The coach, and the players, whose first games have begun. Each round waits."""
     coach = await club.guest("Coach")
+    if "rated" in options:
+        club.lobby.appoint("Coach")
     players = [await (join or club.guest)(name) for name in names]
     await coach.ask(f"tournament create Cup swiss 5 0 {options}", "tournament hold Cup")
     await coach.ask(*(f"tournament join Cup {name}" for name in names), "tournament start")
@@ -149,9 +151,9 @@ async def test_a_cancelled_tournaments_records_do_not_pass_to_its_namesake(club)
         for line in ("create Cup", "join Cup"):
             ann.session.command(f"tournament {line}")
         await ann.until(lambda: mirror.own_standing("Cup"))
-        for line in ("cancel Cup", "create Cup rated"):
+        for line in ("cancel Cup", "create Cup swiss"):
             ann.session.command(f"tournament {line}")
-        await ann.until(lambda: mirror.tournament("Cup").rated)
+        await ann.until(lambda: mirror.tournament("Cup").system == "swiss")
         assert not mirror.standings("Cup")
 
 
@@ -176,19 +178,6 @@ async def test_creating_and_cancelling_cannot_flood_the_lobby(club):
     assert (await ann.ask()).count("To enter") == 3
     await club.wait(600)
     assert "To enter" in await eve.ask("tournament create Cup")
-
-
-async def test_a_director_who_plays_wins_no_rating_by_directing(club):
-    eve, ann = await club.member("Eve"), await club.member("Ann")
-    await eve.ask(*(f"tournament {it}" for it in ("create Cup rated", "join", "join Cup Ann")))
-    eve.send("tournament start")
-    await ann.until("(Eve vs. Ann) Creating", "<12>")
-    await play(eve, ann, "e4 e5")
-    for order in ("leave Cup ann", "end Cup", "result Cup 1 Ann 1-0", "result Cup 1 Eve 0-0"):
-        assert "your own rated game" in await eve.ask(f"tournament {order}")
-    await eve.ask("resign")
-    assert "in your favour" in await eve.ask("tournament result Cup 1 Eve 1/2-1/2")
-    assert "Rating in standard: 1338" in await eve.ask("finger")
 
 
 async def test_a_game_that_is_decided_after_a_restart_keeps_its_moves(club):
@@ -236,3 +225,56 @@ async def test_a_player_is_told_the_score_that_counts_at_the_next_login(club):
     ann, eve = await club.member("Ann"), await club.guest("Eve")
     assert '["own","Cup",1,"Ann","Bob","0-1",' in await ann.ask("iset knights 1")
     assert '"own"' not in await eve.ask("iset knights 1")
+
+
+async def test_nobody_but_the_servers_director_has_a_say_in_ratings(club):
+    eve = await club.member("Eve")
+    assert "needs a server with a director" in await eve.ask("tournament create Mine rated")
+    _, ann, bob = await swiss(club, "Ann", "Bob", options="rated", join=club.member)
+    await play(ann, bob, "e4 e5")
+    await club.restart()  # Without its director.
+    coach, _ = await club.guest("Coach"), await club.member("Eve")
+    for order in ("leave Cup ann", "end Cup", "result Cup 1 Ann 1-0", "join Cup Eve"):
+        assert "unless you direct the server" in await coach.ask(f"tournament {order}")
+
+
+@pytest.mark.parametrize("order", ["result Cup 1 Ann 1-0", "leave Cup Bob", ""])
+async def test_a_game_that_is_decided_after_a_restart_is_rated(club, order):
+    _, ann, bob = await swiss(club, "Ann", "Bob", options="rated", join=club.member)
+    await play(ann, bob, "e4 e5")
+    await club.restart()
+    club.lobby.appoint("Coach")
+    coach, ann = await club.guest("Coach"), await club.member("Ann")
+    if order:
+        coach.send(f"tournament {order}")
+    else:
+        while not club.lobby.entries.find("Cup").fixtures[0].score:
+            await club.wait(1000)
+    await ann.until("finished.")
+    assert "Rating in standard: 1662" in await ann.ask("finger")
+    assert "{Ann wins by adjudication} 1-0" in await ann.ask("oldmoves")
+
+
+async def test_a_game_that_both_were_made_to_lose_is_rated_once_it_has_a_winner(club):
+    coach, ann, bob = await swiss(club, "Ann", "Bob", options="rated", join=club.member)
+    await play(ann, bob, "e4 e5")
+    for score, rating in (("0-0", None), ("1-0", 1662), ("0-0", None), ("0-1", 1338)):
+        await coach.ask(f"tournament result Cup 1 Ann {score}")
+        ratings = club.lobby.ratings.all_of("Ann")
+        assert [round(each.glicko.rating) for each in ratings] == ([rating] if rating else [])
+
+
+async def test_a_correction_that_a_kill_cut_short_is_completed_at_the_next_start(club):
+    _, ann, bob = await swiss(club, "Ann", "Bob", options="rated", join=club.member)
+    await play(ann, bob, "e4 e5")
+    bob.send("resign")
+    await bob.until("finished.")
+    club.lobby.records.store.database.execute("UPDATE fixtures SET score = '0-1'")
+    await club.restart()
+    assert "Rating in standard: 1338" in await (await club.member("Ann")).ask("finger")
+
+
+async def test_a_large_round_is_seated_whole(club):
+    names = [f"Kid{letter * 3}" for letter in "abcdefghjkmnopqrstuv"]
+    await swiss(club, *names)
+    assert len(club.lobby.games.by_number) == 10

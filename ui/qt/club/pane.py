@@ -35,6 +35,7 @@ from ui.qt.widgets import (
     label,
     row,
     scrolling,
+    set_role,
 )
 
 REFRESH_MS = 50
@@ -169,7 +170,11 @@ class ClubPane(QWidget):
         if not self._wanted and (not self.shown or self.shown.stage is Phase.FINISHED):
             self._wanted = event.name
         if not (game and game.live) and not self._club.directs(event):
-            self._shell.notify(tr("{name} is on: see Tournaments").format(name=event.name))
+            if event.stage is Phase.OPEN:
+                words = tr("{name} is open for entries: see Tournaments")
+            else:
+                words = tr("{name} is on: see Tournaments")
+            self._shell.notify(words.format(name=event.name))
 
     def _chosen(self) -> None:
         self._leaving = ""
@@ -178,6 +183,7 @@ class ClubPane(QWidget):
     def _show_event(self, event: news.TournamentNews | None) -> None:
         club = self._club
         self.new.setVisible(club.may_create)
+        self.form.rated.setVisible(bool(club.club_director))
         self.account.setVisible(club.online and self._client.session.guest)
         for widget in (self.choice, self.save, self.view, self._body):
             widget.setVisible(event is not None)
@@ -203,6 +209,7 @@ class ClubPane(QWidget):
         applied = any(it.handle == club.handle for it in club.all(news.ApplicantNews, event.name))
         admits = event.stage is Phase.OPEN or event.system is System.SWISS or own is not None
         self.join.setVisible(admits and not (entered or applied))
+        set_role(self.join, "" if club.directs(event) else "primary")  # A director's is Start.
         self.leave.setVisible(entered or applied)
         self.leave.setText(tr("Really withdraw?") if self._leaving else tr("Withdraw"))
 

@@ -5,9 +5,7 @@ from knights.lobby.keys import ACCOUNT_KEY
 from knights.lobby.names import Refusal, check_handle
 from knights.lobby.passwords import check_password, hash_password, password_matches
 from knights.store.server import StoredAccount
-from protocols.fics.wire import messages as m
 from protocols.fics.wire.login import Logout
-from protocols.server.fics import views
 from protocols.server.fics.commands.table import Reply, command, echo, unescaped, usage
 from protocols.server.fics.person import Person
 
@@ -64,10 +62,7 @@ def _iset(person: Person, text: str) -> Reply:
         person.variants = frozenset(VARIANTS)
         person.lobby.reporter.subscribe(person)
     if name == "seekinfo":
-        person.send(m.SeeksCleared())
-        for seek in person.lobby.seeks.posted.values():
-            if seek.player is not person or "showownseek" in person.settings:
-                person.send(views.seek(seek, own=seek.player is person))
+        person.list_seeks()
     return [f"{name} set."]
 
 
@@ -101,10 +96,12 @@ def _register(person: Person, text: str) -> None:
         taken = person.registered if is_own else person.lobby.claims.is_taken(handle)
         if taken:
             raise Refusal(f"Sorry, the name {handle} is taken.")
+        person.lobby.claims.check_distinct(handle, handle)
 
     def finish(password_hash: str) -> Reply:
         check_free()
         person.lobby.records.save_account(StoredAccount(handle, password_hash))
+        person.lobby.claims.note_spelling(handle, handle)
         if not is_own:
             return [f"{handle} is now registered. Log in with that name to use it."]
         person.key = ACCOUNT_KEY

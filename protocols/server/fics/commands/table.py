@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from knights.lobby.names import Refusal
 from knights.lobby.server_game import ServerGame
+from knights.lobby.talk_rules import NOT_IN_PLAY
 from protocols.fics.wire.messages import Message
 from protocols.fics.wire.write_frames import Code
 from protocols.server.fics.person import Person
@@ -101,6 +102,13 @@ def own_game(person: Person) -> ServerGame:
 
 def any_game(person: Person, text: str) -> ServerGame:
     """The game with this number or player; without either, the person's own or observed one."""
+    server_game = _game_called(person, text)
+    if not person.lobby.talk.may_watch(person, server_game):
+        raise Refusal(NOT_IN_PLAY)
+    return server_game
+
+
+def _game_called(person: Person, text: str) -> ServerGame:
     if not text:
         return (
             person.server_game or max(person.watching, key=_start, default=None) or own_game(person)

@@ -9,6 +9,7 @@ from knights.lobby.conditions import USUAL_CLOCK
 from knights.lobby.direction import Direction
 from knights.lobby.names import Refusal, place_name
 from knights.lobby.scoresheets import tournament_pgn
+from knights.lobby.talk_rules import NOT_IN_PLAY
 from knights.tournament.tournament import System, Tournament, TournamentConfig
 from protocols.server.fics import views
 from protocols.server.fics.commands.table import (
@@ -101,6 +102,13 @@ def _named(person: Person, words: list[str]) -> Tournament:
     return candidates[0]
 
 
+def _readable(person: Person, words: list[str]) -> Tournament:
+    tournament = _named(person, words)
+    if not person.lobby.talk.hears_of(person, tournament):
+        raise Refusal(NOT_IN_PLAY)
+    return tournament
+
+
 def _other(person: Person, words: list[str]) -> str:
     """The player who is named after the tournament, unless that is the person."""
     handle = echo(words[1]) if len(words) > 1 else person.handle
@@ -128,7 +136,7 @@ def _follow(person: Person, words: list[str]) -> None:
 
 
 def _log(person: Person, words: list[str]) -> Reply:
-    acts = person.lobby.records.acts(_named(person, words), MOST_ACTS_SENT)
+    acts = person.lobby.records.acts(_readable(person, words), MOST_ACTS_SENT)
     lines = [views.harmless(f"{time} UTC  {act.director} {act.deed}") for time, act in acts]
     return lines or ["The director has done nothing yet."]
 
@@ -147,11 +155,11 @@ def _result(direction: Direction, words: list[str]) -> None:
 
 
 def _standings(person: Person, words: list[str]) -> Reply:
-    return _named(person, words).table()
+    return _readable(person, words).table()
 
 
 def _pgn(person: Person, words: list[str]) -> None:
-    tournament = _named(person, words)
+    tournament = _readable(person, words)
     if len(tournament.fixtures) > MOST_GAMES_SENT:
         raise Refusal("Sorry, that is too many games to send; the server's operator has the file.")
     games = tournament_pgn(person.lobby.records.store.path, list(tournament.fixtures))
@@ -162,6 +170,8 @@ def _pgn(person: Person, words: list[str]) -> None:
 
 def _list(person: Person, words: list[str]) -> Reply:
     tournaments = list(person.lobby.entries.all.values())[-MOST_LISTED:]
+    if not all(person.lobby.talk.hears_of(person, each) for each in tournaments):
+        raise Refusal(NOT_IN_PLAY)
     return [each.summary() for each in tournaments] or ["There are no tournaments."]
 
 
