@@ -39,7 +39,7 @@ class Spellings:
 
 
 def _letters(name: str) -> str:
-    name = "".join(filter(str.isalnum, name)).replace("0", "O")
+    name = name.rstrip(".").replace("0", "O")
     for pair, letter in _PAIRS:
         name = name.replace(pair, letter)
     return name
