@@ -26,7 +26,9 @@ def measure(area, large, scratch):
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     environment["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
     command = [sys.executable, "-m", "benchmarks.run", "--one", area, str(int(large)), folder]
-    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{area} failed:\n{done.stderr}")
     return json.loads((folder / "timings.json").read_text())
 
 

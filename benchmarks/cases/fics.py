@@ -1,6 +1,5 @@
 """`knights fics`: the command, and each action of the window's online page."""
 
-import os
 import random
 import subprocess
 import sys
@@ -10,9 +9,8 @@ from pathlib import Path
 
 import chess
 
+from benchmarks.timing import Row, action_time
 from tests.doubles.games import long_game
-
-Row = tuple[str, str, float]
 
 
 def cases(scratch: Path, large: bool) -> Iterator[Row]:
@@ -20,7 +18,6 @@ def cases(scratch: Path, large: bool) -> Iterator[Row]:
     from protocols import system
     from tests.doubles.fics_lines import LINES
 
-    os.environ["KNIGHTS_HOME"] = str(scratch / f"fics-{large}")
     scale, rng = 10 if large else 1, random.Random(1)
     seeks = [seek_line(index, rng) for index in range(200 * scale)]
     lines = LINES * 100 * scale
@@ -73,11 +70,7 @@ def _window(seeks: list[str], plies: int) -> Iterator[Row]:
         def timed(
             what: str, size: str, act: Callable[[], object], done: Callable[[], object]
         ) -> Row:
-            start = time.perf_counter()
-            act()
-            until(done)
-            page.repaint()
-            return f"fics window: {what}", size, time.perf_counter() - start
+            return f"Online, FICS: {what}", size, action_time(act, done)
 
         def last_remark_shown() -> bool:
             channel = view.talk.conversations.get(53)

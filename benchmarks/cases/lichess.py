@@ -10,10 +10,10 @@ from pathlib import Path
 
 import chess
 
+from benchmarks.timing import Row, action_time, open_window
+from knights.pgn.write import game_text
 from tests.doubles.games import long_game
 from tests.doubles.lichess import LichessSite
-
-Row = tuple[str, str, float]
 
 
 def cases(scratch: Path, large: bool) -> Iterator[Row]:
@@ -28,6 +28,12 @@ def _game(site: LichessSite, plies: int):
     for move in long_game(plies):
         game.move(game.game.board.turn, move.uci())
     return game
+
+
+def _month(year: int) -> list[dict[str, str]]:
+    sans = list(map(chess.Board().san_and_push, long_game(40)))
+    names = (f"{year}.{number}" for number in range(50))
+    return [{"url": name, "pgn": game_text({"Round": name}, sans)} for name in names]
 
 
 async def _commands(scale: int) -> list[Row]:
@@ -46,7 +52,9 @@ async def _commands(scale: int) -> list[Row]:
         for _ in range(50 * scale):
             _game(site, 40).act(chess.BLACK, "resign")
         many, fetch = f"{50 * scale} games", ("games", "fetch", "lichess", "Ann")
+        site.months = {f"{2000 + year}/01": _month(year) for year in range(scale)}
         rows = [
+            ("games fetch chess.com", many, await timed("games", "fetch", "chess.com", "Ann")),
             ("games fetch", many, await timed(*fetch)),
             ("games fetch: nothing new", many, await timed(*fetch)),
         ]
@@ -59,26 +67,27 @@ async def _commands(scale: int) -> list[Row]:
 
 
 def _window(scale: int) -> Iterator[Row]:
-    from PyQt6.QtWidgets import QApplication
-
     from protocols.lichess.account import LichessAccount
-    from tests.doubles.window import finish, running_loop, shown_window, until
-    from ui.qt.online.lichess_form import LichessEntry
+    from tests.doubles.window import finish
 
-    app = QApplication.instance() or QApplication([])
-    with running_loop(app), shown_window() as window:
+    with open_window() as window:
         site = finish(LichessSite(recording=False).__aenter__())
         games = [_game(site, 20 * scale) for _ in range(5 * scale)]
-        page = window.open_page("online")
-        start = time.perf_counter()
-        account = LichessAccount(site.url, site.user("Ann").token)
-        page.log_in_to_lichess(LichessEntry(account, remember=False))
-        until(lambda: page.server and page.server.own_games.games.rows.items)
-        yield "lichess window: log in", f"{len(games)} games", time.perf_counter() - start
-        start = time.perf_counter()
-        page.server.client.session.open_game(games[0].id)
-        until(lambda: page.server.pane and page.server.pane.game.id == games[0].id)
-        page.repaint()
-        yield "lichess window: open a game", f"{20 * scale} plies", time.perf_counter() - start
+        many = f"{len(games)} games"
+        yield "Online: first visit", many, action_time(lambda: window.open_page("online"))
+        from ui.qt.online.lichess_form import LichessEntry
+
+        page = window.page
+        entry = LichessEntry(LichessAccount(site.url, site.user("Ann").token), remember=False)
+        seconds = action_time(
+            lambda: page.log_in_to_lichess(entry),
+            lambda: page.server and page.server.own_games.games.rows.items,
+        )
+        yield "Online, Lichess: log in", many, seconds
+        seconds = action_time(
+            lambda: page.server.client.session.open_game(games[0].id),
+            lambda: page.server.pane and page.server.pane.game.id == games[0].id,
+        )
+        yield "Online, Lichess: open a game", f"{20 * scale} plies", seconds
         finish(page.shut_down())
         finish(site.__aexit__())

@@ -1,33 +1,25 @@
 """`knights match`, `stats` and `cutechess`, each from launch to exit."""
 
 import re
-import shutil
-import subprocess
-import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.match_speed import KNIGHTS, book_lines, build_engine
+from benchmarks.match_speed import book_lines, build_engine
+from benchmarks.timing import Row, command_time
 
 
-def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:
-    folder = scratch / f"match-{large}"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    program = build_engine(folder)
-    engines = [f"uci:{program} {seed}" for seed in range(32 if large else 4)]
+def cases(scratch: Path, large: bool) -> Iterator[Row]:
+    program = build_engine(scratch)
+    engines = [f"uci:{program} {seed}" for seed in range(40 if large else 4)]
     duel = ["match", *engines[:2], "--max-moves", 65]  # As long as real engines' games.
 
-    def timed(*arguments: object) -> float:
-        began = time.perf_counter()
-        command = [*KNIGHTS, *map(str, arguments)]
-        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        return time.perf_counter() - began
+    timed = partial(command_time, cwd=scratch)
 
-    lines = 1_000_000 if large else 1000
-    (folder / "book.epd").write_text("".join(book_lines(1000)))
-    (folder / "big.epd").write_text("".join(book_lines(1000)) * (lines // 1000))
+    lines = 100_000 if large else 10_000
+    (scratch / "book.epd").write_text("".join(book_lines(1000)))
+    (scratch / "big.epd").write_text("".join(book_lines(1000)) * (lines // 1000))
     seconds = timed(*duel, "--openings", "big.epd", "--seed", 1)
     yield "match: two games from a shuffled EPD book", f"{lines:,} lines", seconds
 
@@ -51,16 +43,15 @@ def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:
         seconds = timed("match", *engines, "--format", kind, "--openings", "book.epd")
         yield f"match: {kind}", f"{len(engines)} engines", seconds
 
-    count = 100_000 if large else 1000
-    played = re.split(r"(?=\[Event )", (folder / "cutechess.pgn").read_text())[1:]
-    with (folder / "many.pgn").open("w") as file:
+    count = 20_000 if large else 2000
+    played = re.split(r"(?=\[Event )", (scratch / "cutechess.pgn").read_text())[1:]
+    with (scratch / "many.pgn").open("w") as file:
         file.writelines(islice(cycle(played), count))
-    size = f"{count:,} games, {(folder / 'many.pgn').stat().st_size / 1e6:.0f} MB"
+    size = f"{count:,} games, {(scratch / 'many.pgn').stat().st_size / 1e6:.0f} MB"
     yield "stats", size, timed("stats", "many.pgn")
     yield "stats: with a report", size, timed("stats", "many.pgn", "--report", "report.html")
 
     line = '[Event "?"]\n[White "?"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 *\n\n'
-    (folder / "book.pgn").write_text(line * count)
+    (scratch / "book.pgn").write_text(line * count)
     seconds = timed(*duel, "--openings", "book.pgn", "--seed", 1)
     yield "match: two games from a shuffled PGN book", f"{count:,} lines", seconds
-    shutil.rmtree(folder)

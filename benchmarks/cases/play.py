@@ -10,6 +10,7 @@ from statistics import median
 import pexpect
 
 from benchmarks.match_speed import KNIGHTS, build_engine
+from benchmarks.timing import command_time
 from knights.files.folders import cache_folder
 from knights.game import Game
 from knights.manager import Manager
@@ -21,17 +22,6 @@ from protocols.local import LocalProtocol
 from tests.doubles.games import long_game
 from tests.doubles.timers import FakeTimers
 from ui.cli.commands import COMMANDS
-
-
-def launch(*arguments, runs=3, **options):
-    times = []
-    for _ in range(runs):
-        began = time.perf_counter()
-        subprocess.run(
-            [*KNIGHTS, *arguments], check=True, capture_output=True, input=b"", **options
-        )
-        times.append(time.perf_counter() - began)
-    return median(times)
 
 
 def store_games(count, plies, engine):
@@ -57,9 +47,11 @@ def cases(scratch, large):
     store_games(games, plies, engine)
     stored = f"{games:,} stored games"
     for command in COMMANDS:
-        yield f"{command} --help", stored, launch(command, "--help")
-    yield "play --text: launch to the builtin engine's handshake", stored, launch("play", "--text")
-    yield "resume --text", f"{plies} plies, {stored}", launch("resume", "--text")
+        yield f"{command} --help", stored, command_time(command, "--help", runs=3)
+    yield "--version", stored, command_time("--version", runs=3)
+    seconds = command_time("play", "--text", runs=3)
+    yield "play --text: launch to the builtin engine's handshake", stored, seconds
+    yield "resume --text", f"{plies} plies, {stored}", command_time("resume", "--text", runs=3)
 
     terminal = pexpect.spawn(KNIGHTS[0], [*KNIGHTS[1:], "resume", "--text"])
     terminal.delaybeforesend = None
@@ -81,8 +73,8 @@ def cases(scratch, large):
         shutil.copy(engine, folders[0] / name)
     environment = {**os.environ, "PATH": os.pathsep.join([*map(str, folders), os.defpath])}
     shutil.rmtree(cache_folder(), ignore_errors=True)
-    first = launch("engines", runs=1, env=environment)
+    first = command_time("engines", env=environment)
     found = subprocess.check_output([*KNIGHTS, "engines"], env=environment).count(b"\n")
     given = f"{found} engines, {len(folders)} folders on PATH"
     yield "engines: first time", given, first
-    yield "engines: cached", given, launch("engines", env=environment)
+    yield "engines: cached", given, command_time("engines", runs=3, env=environment)

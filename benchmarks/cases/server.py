@@ -1,14 +1,13 @@
 """`knights serve`: starting, stopping, and each kind of command in a quiet and a crowded lobby."""
 
 import asyncio
-import shutil
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.server_load import Client, launch, random_game, seat
+from benchmarks.server_load import Client, handle, launch, random_game, seat
+from benchmarks.timing import Row, command_time
 from protocols import system
 
 EXAMPLE_BOT = Path(__file__).parents[2] / "examples" / "random_bot.py"
@@ -30,14 +29,10 @@ COMMANDS = {
     "help": "withdraw",
 }
 
-Row = tuple[str, str, float]
-
 
 def cases(scratch: Path, large: bool) -> Iterator[Row]:
-    folder = scratch / f"server-{large}"
-    shutil.rmtree(folder, ignore_errors=True)
-    yield from system.run(_lobby(folder / "lobby", 1000 if large else 100))
-    yield system.run(_tournament(folder / "tournament", 10 if large else 4))
+    yield from system.run(_lobby(scratch / "lobby", 1000 if large else 100))
+    yield system.run(_tournament(scratch / "tournament", 10 if large else 4))
 
 
 async def _lobby(folder: Path, games: int) -> list[Row]:
@@ -77,10 +72,9 @@ async def _lobby(folder: Path, games: int) -> list[Row]:
     finally:
         process.terminate()
         await process.wait()
-    started = time.perf_counter()
-    export = (sys.executable, "-m", "ui.cli", "serve", "--export", "--data", str(folder))
-    subprocess.run(export, check=True, stdout=subprocess.DEVNULL)
-    note("--export")
+    for flags in (["--export"], ["--new-code", handle("White", 0)]):
+        seconds = command_time("serve", *flags, "--data", folder)
+        rows.append((f"serve {flags[0]}", f"{games:,} games", seconds))
     return rows
 
 

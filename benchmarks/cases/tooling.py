@@ -1,26 +1,18 @@
 """`knights fastchess`, a match that is looked into, and `engines check`, from launch to exit."""
 
-import shutil
-import subprocess
-import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from benchmarks.match_speed import KNIGHTS, book_lines, build_engine
+from benchmarks.match_speed import book_lines, build_engine
+from benchmarks.timing import Row, command_time
 
 
-def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:
-    folder = scratch / f"tooling-{large}"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    program = build_engine(folder)
-    (folder / "book.epd").write_text("".join(book_lines(1000)))
+def cases(scratch: Path, large: bool) -> Iterator[Row]:
+    program = build_engine(scratch)
+    (scratch / "book.epd").write_text("".join(book_lines(1000)))
 
-    def timed(*arguments: object) -> float:
-        began = time.perf_counter()
-        command = [*KNIGHTS, *map(str, arguments)]
-        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        return time.perf_counter() - began
+    timed = partial(command_time, cwd=scratch)
 
     games = 1000 if large else 100
     flags = [f"-engine cmd=./{program.name} args={seed}" for seed in (0, 1)]
@@ -34,6 +26,4 @@ def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:
     duel = ["match", f"uci:{program} 0", f"uci:{program} 1", "--max-moves", 65, "--games", games]
     duel += ["--openings", "book.epd", "--log", "a.log", "--comments", "all", "--json", "--moves"]
     yield "match: with a log, all comments and JSON moves", size, timed(*duel)
-    if not large:
-        yield "engines check", "builtin", timed("engines", "check", "builtin")
-    shutil.rmtree(folder)
+    yield "engines check", "builtin", timed("engines", "check", "builtin")

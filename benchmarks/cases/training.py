@@ -4,56 +4,51 @@ The player has 500 or 5,000 games.
 """
 
 import gzip
-import os
-import subprocess
-import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import chess
+
+from benchmarks.timing import Row, action_time, command_time, open_window
+from knights.pgn.write import game_text
+from tests.doubles.games import long_game
 from tests.doubles.training import CSV_HEADING, REPERTOIRE, REVIEWED, csv_row
 
 
-def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:
-    puzzles, games = (200_000, 5_000) if large else (20_000, 500)
-    os.environ["KNIGHTS_HOME"] = str(scratch / f"training-{games}")
-    csv, pgn, lines = (scratch / name for name in ("puzzles.csv.gz", "own.pgn", "white.pgn"))
+PUZZLES = 3  # The deck: after the mistakes and the repertoire.
+
+
+def cases(scratch: Path, large: bool) -> Iterator[Row]:
+    puzzles, games, lines = (200_000, 5_000, 500) if large else (20_000, 500, 50)
+    csv, pgn, repertoire = (scratch / name for name in ("puzzles.csv.gz", "own.pgn", "white.pgn"))
     rows = (csv_row(number, 600 + number % 2000) for number in range(puzzles))
     csv.write_bytes(gzip.compress((CSV_HEADING + "".join(rows)).encode(), 1))
     pgn.write_text("".join(f'[Round "{n}"]\n{REVIEWED}' for n in range(games)), "utf-8")
-    lines.write_text(REPERTOIRE)
-    _run("games", "import", pgn)
-    _run("train", "import", "--repertoire", "white", lines)
-    _run("train", "me", "Ann Adams")
-    yield "train import", f"{puzzles:,} puzzles", _run("train", "import", csv)
-    yield "train list, new reviews", f"{games:,} games", _run("train", "list")
-    yield "train --text, first exercise", f"{puzzles:,} puzzles", _run("train", "--text")
-    yield "train departures", f"{games:,} games", _run("train", "departures")
-    yield from _in_the_window(f"{puzzles:,} puzzles", f"{games:,} games")
-
-
-def _run(*arguments: object) -> float:
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "ui.cli", *map(str, arguments)]
-    subprocess.run(command, check=True, capture_output=True, input=b"")
-    return time.perf_counter() - began
-
-
-def _in_the_window(puzzles: str, games: str) -> list[tuple[str, str, float]]:
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PyQt6.QtWidgets import QApplication
-
-    from tests.doubles.window import running_loop, shown_window, until
-
-    app, figures = QApplication.instance() or QApplication([]), []
-    with running_loop(app), shown_window() as window:
-        began = time.perf_counter()
-        page = window.open_page("train")
-        window.repaint()
-        figures.append(("window: open Train", puzzles, time.perf_counter() - began))
+    repertoire.write_text("\n\n".join([REPERTOIRE, *map(_line, range(lines))]))
+    command_time("games", "import", pgn)
+    many, own = f"{puzzles:,} puzzles", f"{games:,} games"
+    seconds = command_time("train", "import", "--repertoire", "white", repertoire)
+    yield "train import --repertoire", f"{lines} lines", seconds
+    yield "train me", own, command_time("train", "me", "Ann Adams")
+    yield "train import", many, command_time("train", "import", csv)
+    yield "train list, new reviews", own, command_time("train", "list")
+    yield "train --text, first exercise", many, command_time("train", "--text")
+    yield "train departures", own, command_time("train", "departures")
+    with open_window() as window:
+        yield "Train: first visit", many, action_time(lambda: window.open_page("train"))
+        page = window.page
+        seconds = action_time(
+            lambda: page.tabs.setCurrentWidget(page.departures),
+            page.departures.tree.topLevelItemCount,
+        )
+        yield "Train: departures from the repertoire", own, seconds
         for what, name in (("an opponent's page", "Müller"), ("your own page", "")):
-            began = time.perf_counter()
-            window.show_player(name)
-            until(lambda: page.player.profile)
-            figures.append((f"window: {what}", games, time.perf_counter() - began))
-    return figures
+            seconds = action_time(
+                lambda name=name: window.show_player(name), lambda: page.player.profile
+            )
+            yield f"Train: {what}", own, seconds
+    yield "train remove", many, command_time("train", "remove", PUZZLES)
+
+
+def _line(seed: int) -> str:
+    return game_text({}, map(chess.Board().san_and_push, long_game(20, seed)))

@@ -1,47 +1,31 @@
 """Window actions, each timed until the window has been redrawn, after 50 and after 500 plies."""
 
-import os
 import statistics
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import chess
 
+from benchmarks.timing import Row, action_time, open_window
 from tests.doubles.games import long_game
 
 REPEATS = 9
 
 
-def cases(scratch: Path, large: bool) -> Iterator[tuple[str, str, float]]:
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    os.environ["KNIGHTS_HOME"] = str(scratch / "window")
-    from PyQt6.QtWidgets import QApplication
-
-    from tests.doubles.window import running_loop, shown_window
-
-    app = QApplication.instance() or QApplication([])
+def cases(scratch: Path, large: bool) -> Iterator[Row]:
     plies = 500 if large else 50
-    with running_loop(app), shown_window() as window:
-        window.change_settings(players="people", animation=False)
-        figures = list(_actions(app, window, plies))
-    for what, seconds in figures:
-        yield f"window: {what}", f"{plies} plies", seconds
+    with open_window() as window:
+        window.change_settings(players="people")
+        for what, seconds in _actions(window, plies):
+            yield f"Play: {what}", f"{plies} plies", seconds
 
 
-def _actions(app, window, plies: int) -> Iterator[tuple[str, float]]:
+def _actions(window, plies: int) -> Iterator[tuple[str, float]]:
     from protocols.hosting.setup import Setup
     from tests.doubles.window import drag, keys
 
-    def timed(action: Callable[[], object]) -> float:
-        app.processEvents()
-        began = time.perf_counter()
-        action()
-        app.processEvents()
-        return time.perf_counter() - began
-
     def there_and_back(there: Callable[[], object], back: Callable[[], object]) -> list[float]:
-        rounds = [(timed(there), timed(back)) for _ in range(REPEATS)]
+        rounds = [(action_time(there), action_time(back)) for _ in range(REPEATS)]
         return [statistics.median(each) for each in zip(*rounds, strict=True)]
 
     def key(name: str) -> Callable[[], None]:
@@ -74,5 +58,4 @@ def _actions(app, window, plies: int) -> Iterator[tuple[str, float]]:
     yield "change theme", there_and_back(dark, light)[0]
     grow, shrink = (lambda size=size: window.resize(*size) for size in ((1920, 1080), (1280, 720)))
     yield "maximize, with larger text", there_and_back(grow, shrink)[0]
-    yield "first visit to Settings", timed(lambda: window.open_page("settings"))
-    yield "help", timed(key("F1"))
+    yield "help", action_time(key("F1"))

@@ -3,9 +3,9 @@ import random
 from knights.game import Game
 
 
-def long_game(plies):
+def long_game(plies, seed=1):
     """Random moves that never come near an end."""
-    chance, game = random.Random(1), Game()
+    chance, game = random.Random(seed), Game()
     while len(game.plies) < plies:
         board = game.board
         own_half = 0xFFFFFFFF if board.turn else 0xFFFFFFFF << 32
