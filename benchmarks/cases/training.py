@@ -14,7 +14,6 @@ from knights.pgn.write import game_text
 from tests.doubles.games import long_game
 from tests.doubles.training import CSV_HEADING, REPERTOIRE, REVIEWED, csv_row
 
-
 PUZZLES = 3  # The deck: after the mistakes and the repertoire.
 
 

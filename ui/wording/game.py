@@ -11,7 +11,7 @@ from knights.protocol import Protocol
 from knights.text.language import N_, _
 
 # What a person who gave no name is stored as.
-_UNNAMED = (N_("White"), N_("Black"), N_("Player"))
+UNNAMED = (N_("White"), N_("Black"), N_("Player"))
 _YOURS = {  # Lost, and won.
     Ending.CHECKMATE: (N_("You lost by checkmate"), N_("You won by checkmate")),
     Ending.FLAG: (N_("You lost on time"), N_("You won on time")),
@@ -38,7 +38,7 @@ def side(color: Color) -> str:
 
 
 def player_name(seat: Protocol) -> str:
-    return _(seat.name) if seat.local and seat.name in _UNNAMED else seat.name
+    return _(seat.name) if seat.local and seat.name in UNNAMED else seat.name
 
 
 def turn_in_words(color: Color) -> str:

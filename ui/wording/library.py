@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from knights.library.importer import ImportCounts
+from knights.store.listing import Listed
 from knights.text.language import _, ngettext
+from ui.wording.game import UNNAMED
 
 if TYPE_CHECKING:
     from knights.library.explorer import Exploration, MoveCount
+    from knights.library.importer import ImportCounts
     from knights.library.indexer import IndexProgress
 
 _MOST_NAMES = 4
@@ -16,7 +18,16 @@ def games_in_words(count: int) -> str:
     return ngettext("{count:,} game", "{count:,} games", count).format(count=count)
 
 
-def import_summary(name: str, counts: ImportCounts) -> str:
+def players_of(game: Listed) -> tuple[str, str]:
+    """Somebody who played here without a name is stored in English."""
+    white, black = (
+        _(name) if game.kind == "local" and name in UNNAMED else name
+        for name in (game.white, game.black)
+    )
+    return white, black
+
+
+def import_summary(name: str, counts: "ImportCounts") -> str:
     summary = _(
         "{name}: {games}: {added:,} imported, {duplicates:,} already stored, "
         "{unreadable:,} unreadable"

@@ -145,8 +145,8 @@ class PlayPage(Page):
     def _open_usual(self) -> None:
         """The last game if it is unfinished, or else a new one that waits for a first move."""
         try:
-            last = self.store.last_played("local")
-            if last is not None and last in self.store.unfinished("local"):
+            last = self.store.last_played("local", wait=False)
+            if last is not None and last in self.store.unfinished("local", wait=False):
                 self.resume(last)
                 return
         except GameLocked:
