@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import chess
@@ -8,6 +9,8 @@ from PyQt6.QtGui import QGuiApplication
 
 from knights.offers import Action
 from protocols.engines.guard import GUARD
+from protocols.fics.known_keys import remember_key
+from protocols.server.room import Invitation
 from tests.doubles.window import drag, finish, press, until
 from ui.qt.friend.page import FriendPage
 
@@ -169,3 +172,32 @@ def test_a_seat_from_before_rejoin_codes_needs_a_code_from_the_host(host, join, 
     press(finn.form.go)
     until(lambda: finn.pane)
     assert sans(finn)[-1] == "Nf6"
+
+
+def test_an_invitation_without_its_key_goes_by_the_one_remembered(host, join):
+    invitation = Invitation.parse(host.waiting.invitation.text())
+    assert invitation.key
+    remember_key(f"{invitation.host}:{invitation.port}", "a" * 20)
+    host.waiting.invitation.line.setText(str(replace(invitation, key="")))
+    friend = join("Bob")
+    assert f"has a new key, {invitation.key}" in friend.form.message.text()
+    press(friend.form.trust)
+    until(lambda: friend.pane)
+    assert not friend.form.trust.isVisibleTo(friend.form)
+
+
+def test_an_invitation_with_another_key_cannot_be_overruled(host, join):
+    invitation = Invitation.parse(host.waiting.invitation.text())
+    host.waiting.invitation.line.setText(str(replace(invitation, key="a" * 20)))
+    form = join("Bob").form
+    assert "ask the host for a new one" in form.message.text() and not form.trust.isVisible()
+
+
+def test_a_room_and_a_club_on_one_computer_have_one_key(host):
+    room = Invitation.parse(host.waiting.invitation.text())
+    host.leave()
+    until(host.form.isVisible)
+    press(host.form.club.buttons[True])
+    press(host.form.go)
+    until(lambda: host.club and host.club.invitation.text())
+    assert Invitation.parse(host.club.invitation.text()).key == room.key
