@@ -64,7 +64,7 @@ def extents_before(saved: Manifest, now: Manifest) -> list[Extent]:
     return [*saved.earlier, Extent(len(saved.engines), saved.games)]
 
 
-def _changed_files(before: EngineRecord, now: EngineRecord) -> list[str]:
+def changed_files(before: EngineRecord, now: EngineRecord) -> list[str]:
     """A file that is not seen now may be loaded late, unless another has taken its place.
 
     A network is found whether or not it is loaded, so one that is not seen is gone.
@@ -88,7 +88,7 @@ def _engine_lines(saved: Manifest, now: Manifest) -> Iterator[str]:
             "name it alone, or after all of the match's own."
         )
     for before, engine in zip(saved.engines, now.engines, strict=False):
-        if not any(changes) and (files := _changed_files(before, engine)):
+        if not any(changes) and (files := changed_files(before, engine)):
             yield _("{engine} uses files that have changed: {files}").format(
                 engine=before.name, files=", ".join(files)
             )

@@ -24,12 +24,15 @@ def is_program(file: Path) -> bool:
 
 
 def is_input(file: Path) -> bool:
-    """Whether it is surely one that an engine only reads."""
-    return is_network(file.name) or is_program(file) or bool(_SETTINGS.search(file.name))
+    """Whether it is surely one that an engine only reads. `engine-debug` is a build, not a log."""
+    if is_network(file.name) or is_program(file):
+        return True
+    return bool(_SETTINGS.search(file.name)) and not _OUTPUT_WORD.search(file.name)
 
 
 def is_output(file: Path) -> bool:
-    """Whether it is surely one that an engine writes. `engine-debug` is a build, not a log."""
-    if file.suffix.lower() in _OUTPUT_SUFFIXES:
-        return not is_program(file)
-    return bool(_OUTPUT_WORD.search(file.name)) and not is_input(file)
+    """Whether it is surely one that an engine writes. `params_debug.txt` may be either."""
+    if is_network(file.name) or is_program(file):
+        return False
+    says_output = _OUTPUT_WORD.search(file.name) and not _SETTINGS.search(file.name)
+    return bool(says_output) or file.suffix.lower() in _OUTPUT_SUFFIXES

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
+from msgspec.structs import replace
+
 from knights.files.textfile import TextFile
 from knights.match.adjudication_words import adjudication_line
+from knights.match.changes import changed_files
 from knights.match.manifest import EngineRecord, Manifest, manifest_path, read_manifest
 from knights.match.plan import Plan
 from knights.match.read_pgn import History, read_history
@@ -121,9 +124,15 @@ def _mixed_names(manifests: Sequence[Manifest]) -> list[str]:
         engine.name
         for manifest in manifests
         for engine in manifest.engines
-        if first.setdefault((manifest.version, engine.name), engine) != engine
+        if _differ(first.setdefault((manifest.version, engine.name), engine), engine)
     ]
     return list(dict.fromkeys(mixed))
+
+
+def _differ(one: EngineRecord, other: EngineRecord) -> bool:
+    """A short match may have come to know fewer of an engine's files."""
+    has_other_files = changed_files(one, other) or changed_files(other, one)
+    return bool(has_other_files) or replace(one, loaded=other.loaded) != other
 
 
 def _when(history: History) -> Iterator[str]:

@@ -78,4 +78,5 @@ class CutechessDisplay(Display):
 
 
 def _say(text: str) -> None:
-    print(printable_lines(text), flush=True)
+    # In one write, even unbuffered: under -debug the workers print too.
+    print(f"{printable_lines(text)}\n", end="", flush=True)

@@ -63,7 +63,8 @@ def entries_of(folder: Path) -> list[Path]:
 
 def _named_within(folder: Path, text: str, stem: str, depth: int) -> Iterator[Path]:
     for entry in entries_of(folder):
-        if not (_is_named(entry.name, text) or (entry.stem == stem and entry.suffix in text)):
+        is_namesake = entry.stem == stem and entry.suffix and entry.suffix in text
+        if not (is_namesake or _is_named(entry.name, text)):
             continue
         if not os.path.isdir(entry):
             yield entry

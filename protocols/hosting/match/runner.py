@@ -2,8 +2,7 @@
 
 import random
 import time
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
@@ -24,9 +23,7 @@ from knights.match.settings.config import MatchConfig, MatchEngine
 from knights.match.stats.summary import Summary, summarise
 from knights.match.stats.tally import Tally
 from knights.match.stopping import is_decided, only_repeats
-from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
-from protocols import system
 from protocols.engines.options import EngineInfo
 from protocols.engines.spec import EngineSpec
 from protocols.hosting.match.identity import (
@@ -45,17 +42,14 @@ from protocols.hosting.match.messages import (
     Pool,
     WorkerConfig,
 )
-from protocols.hosting.match.placement import cpus_for_a_game
-from protocols.hosting.match.processes import ProcessPool
+from protocols.hosting.match.pools import open_pool
+from protocols.hosting.match.replays import Replays
 from protocols.hosting.match.unasked import UnaskedFiles
-from protocols.system.cpus import CAN_PIN, CpuClaim
 
 if TYPE_CHECKING:  # Only a match with a PGN, or a report, waits for their imports.
     from knights.match.journal import Journal
 
 Named = TypeVar("Named", MatchEngine, EngineSpec)
-
-MOST_SPOILED = 3  # Losses on time in one game, each after all of a worker's attempts were stopped.
 
 
 class Display:
@@ -85,6 +79,9 @@ class Display:
 
 
 class Match:
+    _pool: Pool  # These two are set by `_prepare`.
+    _orders: WorkerConfig
+
     def __init__(
         self, config: MatchConfig, options: RunOptions | None = None, display: Display | None = None
     ):
@@ -99,8 +96,7 @@ class Match:
         self._journal: Journal | None = None
         self._files = FileWatch(())
         self._unasked = UnaskedFiles(self._files, (), ())
-        self._again: list[ScheduledGame] = []
-        self._spoiled: Counter[int] = Counter()  # By game number.
+        self._replays = Replays()
         self._warned: set[tuple[int, str]] = set()  # By entrant and kind of breach.
         self._notices: list[str] = []  # On what was resumed. They wait for the heading.
         self._playing = 0
@@ -150,15 +146,18 @@ class Match:
         config, options = self.config, self.options
         specs = [spec_of(each, config.conventions.skips_bad_options) for each in config.entrants]
         paths = [path for spec in specs for path in paths_needed(spec)]
+        orders = WorkerConfig(
+            config, specs, options.echo, paths, options.boards, options.log, options.moves
+        )
         self._files = FileWatch(filter(Path.is_file, paths))
         if options.report:
             from knights.match.stats.report import check_report_path
 
             check_report_path(options.report)
         with self._interruption.allowed():
-            pool = self._pool = workers.enter_context(closing(self._open_pool(workers)))
-            self._specs, self._paths = specs, paths
-            pool.inspect(self._worker_config())
+            warn = self._display.on_notice
+            pool = self._pool = open_pool(config, options, self.plan.total, workers, warn)
+            pool.inspect(orders)
             if options.pgn:
                 from knights.match.journal import Journal
 
@@ -172,20 +171,18 @@ class Match:
             saved = self._journal.saved if self._journal else None
             known = [engine.loaded for engine in saved.engines] if saved else []
             self._unasked = UnaskedFiles(self._files, [each.loaded for each in started], known)
-            self.config, self._specs = self._line_up(config, specs, infos)
+            self.config, specs = self._line_up(config, specs, infos)
             if not all(info.takes_fen for info in infos):
                 book.leave_out(partial(start_problem, self.config, infos))
         self.tally = Tally([entrant.name for entrant in self.config.entrants])
         if self._journal:
-            self._begin_journal(self._journal, self._specs)
-        pool.configure(self._worker_config())
+            self._begin_journal(self._journal, specs)
+        self._orders = replace(orders, match=self.config, specs=specs)
+        self._configure_workers()
         return book
 
-    def _worker_config(self) -> WorkerConfig:
-        run, loaded = self.options, self._unasked.watched
-        return WorkerConfig(
-            self.config, self._specs, run.echo, self._paths, run.boards, run.log, run.moves, loaded
-        )
+    def _configure_workers(self) -> None:
+        self._pool.configure(replace(self._orders, loaded=self._unasked.watched))
 
     def _line_up(
         self, config: MatchConfig, specs: list[EngineSpec], infos: list[EngineInfo]
@@ -216,37 +213,6 @@ class Match:
             self._count(played)
         self._check_stopping()
 
-    def _open_pool(self, resources: ExitStack) -> Pool:
-        options, entrants = self.options, self.config.entrants
-        if options.cluster:
-            from protocols.hosting.match.cluster import ClusterPool
-
-            return ClusterPool(options.cluster, options.concurrency)
-        size = min(options.concurrency or 1, self.plan.total or 10**9)
-        cpus = len(system.usable_cpus())
-        timed = any(each.clock.timed for each in entrants)
-        if size > cpus and timed and self.config.conventions.warns_of_shared_cpus:
-            warning = _("{games} timed games share {cpus} CPUs; expect time losses.")
-            self._display.on_notice(warning.format(games=size, cpus=cpus))
-        places = self._claim_cpus(size, resources) if options.pin else []
-        return ProcessPool(places or [()] * size)
-
-    def _claim_cpus(self, games: int, resources: ExitStack) -> list[Sequence[int]]:
-        each, cpus = cpus_for_a_game(self.config), len(system.usable_cpus())
-        if games * each > cpus:
-            raise UsageError(
-                _(
-                    "--pin needs {needed} CPUs, {each} for each game with these engines' threads "
-                    "and pondering, and there are {cpus}."
-                ).format(needed=games * each, each=each, cpus=cpus)
-            )
-        held = resources.enter_context(closing(CpuClaim(games * each))).cpus
-        if CAN_PIN and not held:
-            self._display.on_notice(
-                _("Other pinned matches leave too few CPUs free, so this one is not pinned.")
-            )
-        return [held[first : first + each] for first in range(0, len(held), each)]
-
     def _seeded(self, config: MatchConfig) -> MatchConfig:
         openings = config.openings
         if openings.seed is not None or not config.is_seeded:
@@ -256,10 +222,12 @@ class Match:
         return replace(config, openings=replace(openings, seed=seed))
 
     def _play(self, book: Book) -> None:
-        pool, again = self._pool, self._again
+        pool, replays = self._pool, self._replays
         for stage in self.plan.stages():
             while not self._stopped:
-                while pool.has_room() and (fixture := again.pop() if again else next(stage, None)):
+                while pool.has_room() and (
+                    fixture := replays.next_due() or next(stage, None)
+                ):
                     self._playing += 1
                     for news in pool.submit(Assignment(fixture, book[fixture.opening])):
                         self._hear(news)
@@ -281,23 +249,10 @@ class Match:
             self._display.on_board(news.game)
         elif isinstance(news, Outcome):
             self._playing -= 1
-            if news.disturbed and news.played.kind in (EndKind.TIME_LOSS, EndKind.STALL):
-                self._play_again(news.played.fixture)
-            else:
+            if not self._replays.rejects(news):
                 self._record(news)
         else:
             self._display.on_notice(news.text)
-
-    def _play_again(self, fixture: ScheduledGame) -> None:
-        """An engine that was late while Knights was stopped may have been stopped too."""
-        self._spoiled[fixture.number] += 1
-        if self._spoiled[fixture.number] == MOST_SPOILED:
-            problem = _(
-                "Knights is stopped or kept waiting again and again, and engines lose game "
-                "{number} on time for it. The match stops here; resume it on a quieter machine."
-            )
-            raise KnightsError(problem.format(number=fixture.number))
-        self._again.append(fixture)
 
     def _record(self, outcome: Outcome) -> None:
         self._files.check()
@@ -308,8 +263,8 @@ class Match:
         self._check_stopping()
         self._display.on_game(outcome)
         self._tell_breaches(outcome)
-        for warning in self._warnings(outcome):
-            self._display.on_notice(warning)
+        if notice := self._replays.notice(outcome):
+            self._display.on_notice(notice)
         if outcome.fault:
             self._keep(outcome.fault)
             crashed = outcome.played.kind in (EndKind.CRASH, EndKind.STALL)
@@ -325,21 +280,9 @@ class Match:
                     "engine's output and is not watched."
                 )
                 self._display.on_notice(notice.format(file=file, engine=self.tally.names[entrant]))
-            self._pool.configure(self._worker_config())
+            self._configure_workers()
             if self._journal:
                 self._journal.note_loaded(self._unasked.checksums())
-
-    def _warnings(self, outcome: Outcome) -> Iterator[str]:
-        number = outcome.played.fixture.number
-        if outcome.disturbed:
-            yield _(
-                "Knights was stopped or kept waiting in every attempt at game {number}. "
-                "The last one counts, with that time charged to nobody."
-            ).format(number=number)
-        elif outcome.replays or number in self._spoiled:
-            yield _(
-                "Knights was stopped during game {number}, so that game was played again."
-            ).format(number=number)
 
     def _tell_breaches(self, outcome: Outcome) -> None:
         number = outcome.played.fixture.number

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from knights.match.manifest import read_manifest
+from knights.match.recount import recount
 from knights.text.errors import KnightsError
 from protocols.engines.options import EngineInfo
 from protocols.engines.spec import EngineSpec
@@ -191,3 +192,16 @@ sys.stdin, rarely = heard(sys.stdin), "errors.txt"
     assert Path("state.json").read_text() == "first."
     for games in (6, 8):
         assert match(games=games, resume=True).games == games
+
+
+@pytest.mark.parametrize(("games", "mixed"), [(1, []), (2, ["a"])])
+def test_stats_tell_of_a_file_that_two_matches_saw_differently(reader, games, mixed):
+    match = reader("open('book.bin').close()", "book.bin")
+    match(games=games)
+    for suffix in (".pgn", ".pgn.match.json"):
+        Path(f"t{suffix}").rename(f"first{suffix}")
+    if mixed:
+        rebuild("book.bin")
+        time.sleep(0.05)
+    match()
+    assert recount([Path("first.pgn"), Path("t.pgn")]).mixed == mixed

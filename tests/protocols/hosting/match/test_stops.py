@@ -6,9 +6,10 @@ import pytest
 
 from knights.game.result import Ending, Result
 from knights.text.errors import KnightsError
-from protocols.hosting.match import runner
+from protocols.hosting.match import pools
 from protocols.hosting.match.messages import Outcome
 from protocols.hosting.match.processes import ProcessPool
+from protocols.hosting.match.replays import MOST_SPOILED
 from tests.doubles.matches import Spectator, games_in, play, scripted
 
 QUICK = {"depth": 1, "max_moves": 1}
@@ -27,12 +28,12 @@ def spoil_game_two(monkeypatch, ending, times):
                     news = replace(news, played=lost, disturbed=True)
                 yield news
 
-    monkeypatch.setattr(runner, "ProcessPool", StoppedPool)
+    monkeypatch.setattr(pools, "ProcessPool", StoppedPool)
 
 
 @pytest.mark.parametrize("ending", [Ending.FLAG, Ending.STALL])
 def test_a_late_engine_plays_a_stopped_game_again(monkeypatch, tmp_path, ending):
-    spoil_game_two(monkeypatch, ending, times=runner.MOST_SPOILED - 1)
+    spoil_game_two(monkeypatch, ending, times=MOST_SPOILED - 1)
     spectator, pgn = Spectator(), tmp_path / "t.pgn"
     summary = play(scripted(), scripted(), **QUICK, games=4, pgn=pgn, display=spectator)
     assert summary.endings == {"move limit": 4} and len(games_in(pgn)) == 4
@@ -41,7 +42,7 @@ def test_a_late_engine_plays_a_stopped_game_again(monkeypatch, tmp_path, ending)
 
 
 def test_a_machine_that_spoils_every_attempt_stops_the_match(monkeypatch, tmp_path):
-    spoil_game_two(monkeypatch, Ending.FLAG, times=runner.MOST_SPOILED)
+    spoil_game_two(monkeypatch, Ending.FLAG, times=MOST_SPOILED)
     settings = {**QUICK, "pgn": tmp_path / "t.pgn"}
     with pytest.raises(KnightsError, match="engines lose game 2 on time for it"):
         play(scripted(), scripted(), **settings)
