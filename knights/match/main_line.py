@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
-from knights.pgn.split import RESULTS
+from knights.pgn.results import standard_result
 from knights.pgn.write import line_text, move_number
 
 _NOT_PLAY = re.compile(r"\{[^}]*+\}?|;[^\n]*+")
@@ -53,7 +53,8 @@ def _plain_line(fen: str, movetext: str) -> MainLine | None:
     """Match runners write a line as we keep it, so their comments need only be dropped."""
     parts = movetext.replace("}", "{").split("{")
     words = "".join(parts[::2]).rsplit(None, 1)
-    if len(parts) != 2 * movetext.count("}") + 1 or len(words) < 2 or words[1] not in RESULTS:
+    has_result = len(words) == 2 and standard_result(words[1]) == words[1]
+    if len(parts) != 2 * movetext.count("}") + 1 or not has_result:
         return None
     moves, first_ply = words[0], _first_ply(fen)
     start = move_number(first_ply)
