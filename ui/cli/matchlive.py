@@ -19,6 +19,7 @@ from protocols.hosting.match.runner import Match
 from ui.cli.matchview import LogDisplay
 
 _GAMES_SHOWN = 4
+_FRESH = 0.25  # Seconds between Rich's drawings.
 
 
 class LiveDisplay(LogDisplay):
@@ -30,6 +31,7 @@ class LiveDisplay(LogDisplay):
         self._playing: dict[int, str] = {}
         self._finished: tuple[str, ...] = ()
         self._began = time.monotonic()
+        self._summarised = 0.0
 
     def say(self, *lines: str) -> None:
         self._console.print("\n".join(map(printable, lines)), soft_wrap=True)
@@ -52,7 +54,9 @@ class LiveDisplay(LogDisplay):
         ended = outcome.played.fixture.number
         self._playing = {number: line for number, line in self._playing.items() if number != ended}
         self._finished = (*self._finished[1 - _GAMES_SHOWN :], self.game_line(outcome))
-        self._summary = self.match.summary()
+        # After a quick game the next one soon brings the figures up to date.
+        if outcome.seconds > _FRESH or time.monotonic() > self._summarised + _FRESH:
+            self._summary, self._summarised = self.match.summary(), time.monotonic()
         if outcome.fault:
             self.say(self.game_line(outcome), self.fault_line(outcome.fault))
 

@@ -225,9 +225,7 @@ class Match:
         pool, replays = self._pool, self._replays
         for stage in self.plan.stages():
             while not self._stopped:
-                while pool.has_room() and (
-                    fixture := replays.next_due() or next(stage, None)
-                ):
+                while pool.has_room() and (fixture := replays.next_due() or next(stage, None)):
                     self._playing += 1
                     for news in pool.submit(Assignment(fixture, book[fixture.opening])):
                         self._hear(news)
