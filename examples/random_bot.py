@@ -5,6 +5,7 @@ import random
 import socket
 import ssl
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 name = sys.argv[1] if len(sys.argv) > 1 else "Random Bot"
@@ -24,7 +25,7 @@ def connect() -> ssl.SSLSocket:
     return context.wrap_socket(plain)
 
 
-with connect() as server:
+with connect() as server, suppress(ConnectionError, ssl.SSLEOFError):  # The server has gone.
     # With its token, a restarted bot carries on its game. No server with another key is told it.
     key = hashlib.sha256(server.getpeercert(binary_form=True) or b"").hexdigest()[:32]
     token_file = Path(f"{name}.{key}.token")

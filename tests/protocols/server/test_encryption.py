@@ -256,5 +256,5 @@ async def test_with_a_certificate_both_doors_speak_tls_from_the_start(club, tmp_
 
 
 async def test_tls_from_the_start_is_refused_by_a_server_without_a_certificate(club):
-    with pytest.raises(Refused, match="does not seem to speak TLS"):
+    with pytest.raises(Refused, match="does not seem to have a TLS certificate"):
         await visit(club.port, tls=True)
