@@ -21,6 +21,8 @@ Answer = TypeVar("Answer")
 Service = Callable[[Connection], None]  # Answers what arrives, until None does.
 
 _EXIT_PATIENCE = 5.0
+# Since Python 3.14, Linux's default is a fork server, whose workers each import Knights anew.
+_QUICKEST_START = "fork" if sys.platform == "linux" else "spawn"
 _MOST_AT_ONCE = 60  # Windows waits on 64 objects at most, and Python needs some of those.
 
 
@@ -29,7 +31,7 @@ class WorkerLostError(Exception):
 
 
 class Worker:
-    def __init__(self, serve: Service, cpus: Sequence[int], start_method: str | None) -> None:
+    def __init__(self, serve: Service, cpus: Sequence[int], start_method: str) -> None:
         self.cpus = cpus
         context: Any = multiprocessing.get_context(start_method)
         self.connection, theirs = context.Pipe()
@@ -69,7 +71,7 @@ class Worker:
 
 
 class WorkerPool:
-    def __init__(self, serve: Service, start_method: str | None = None) -> None:
+    def __init__(self, serve: Service, start_method: str = _QUICKEST_START) -> None:
         self.workers: list[Worker] = []
         self._serve = serve
         self._start_method = start_method
