@@ -10,6 +10,7 @@ import pytest
 from protocols.system import WINDOWS
 
 EXE = ".exe" if WINDOWS else ""
+SCRIPT = ".cmd" if WINDOWS else ""  # The suffix that `write_program` adds.
 KILLED = 1 if WINDOWS else -signal.SIGKILL  # The status after `Popen.kill`.
 # For `Popen`, so that `interrupt` reaches the process and its workers, and not the tests.
 OWN_GROUP = (
@@ -39,8 +40,8 @@ def interrupt(process):
 
 def write_program(path, source):
     """Python source that runs under this name. Returns the file that is run."""
+    path = path.with_name(path.name + SCRIPT)
     if WINDOWS:
-        path = path.with_name(f"{path.name}.cmd")
         path.write_text(f'@"{sys.executable}" -x "%~f0" %* & exit /b\n{source}', encoding="utf-8")
     else:
         path.write_text(f"#!{sys.executable}\n{source}", encoding="utf-8")

@@ -9,7 +9,7 @@ import pytest
 from knights.game.variant import variant_named
 from knights.text.errors import UsageError
 from knights.text.language import _, use_language
-from protocols.system.workers import WorkerLostError, map_in_workers
+from protocols.system.workers import WorkerLostError, map_in_workers, wait_for_any
 from tests.doubles.live import survivors
 
 
@@ -45,6 +45,14 @@ for _ in map_in_workers(time.sleep, [0, 600, 600], 1): print(flush=True)
 """
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
         parent.stdout.readline()
-        children = psutil.Process(parent.pid).children()
+        children = psutil.Process(parent.pid).children(recursive=True)
         parent.kill()
     assert children and not survivors(children)
+
+
+def test_more_workers_than_windows_can_wait_on_are_heard():
+    ours, theirs = zip(*(multiprocessing.Pipe() for _ in range(130)), strict=True)
+    theirs[129].send("last")
+    assert wait_for_any(ours) == [ours[129]]
+    theirs[0].close()
+    assert wait_for_any(ours) == [ours[0], ours[129]]
