@@ -32,6 +32,7 @@ class Table(Observer):
         }
         self.pace = 0.0  # Set before `start`: the least seconds between two engines' moves.
         self.natural_pace = False  # Set before `start`: against a person, an engine takes a moment.
+        self.person_name = ""  # Set before `start`: who plays against an engine.
         self._store = store
         self._resumed = resumed is not None
         self._on_game: Callable[[Manager], None] = lambda manager: None
@@ -83,6 +84,8 @@ class Table(Observer):
                     seat.pace = self.pace
                 else:
                     seat.natural_pace = self.natural_pace
+            elif self.engines and self.person_name and not self._resumed:
+                seat.name = self.person_name
         on_game(self.manager)
         self.manager.start(paused=self._resumed)
 
@@ -111,6 +114,8 @@ class Table(Observer):
         game = resumed[0].game if resumed else Game(setup.terms, setup.opening)
         self._recorder = LockingRecorder(self._store, setup.seating(), resumed)
         white, black = self._seat(WHITE), self._seat(BLACK)
+        if resumed:  # The names stay those under which the game is stored.
+            white.name, black.name = resumed[0].white, resumed[0].black
         self.manager = Manager(game, white, black, LoopTimers(), keeper=self._recorder)
         self.manager.watch(self)
 

@@ -88,7 +88,7 @@ def open_text(setup: "Setup | None", resume: int | None) -> None:
     from protocols.system import run
     from ui.text.play import run_text
 
-    sys.exit(run(run_text(setup, resume, _settings().natural_pace)))
+    sys.exit(run(run_text(setup, resume, _settings())))
 
 
 @cache

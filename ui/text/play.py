@@ -7,6 +7,7 @@ from contextlib import closing
 
 from chess import Move
 
+from knights.files.settings import Settings
 from knights.game import Ply
 from knights.game.result import Ending, Result
 from knights.manager import Manager
@@ -26,11 +27,12 @@ from ui.wording.moves import is_typed_move
 _NEVER_WAIT = {*Action, "withdraw", "help", ""}
 
 
-async def run_text(setup: Setup | None, resume: int | None, natural_pace: bool) -> int:
+async def run_text(setup: Setup | None, resume: int | None, settings: Settings) -> int:
     """Play `setup`, or without one resume a game. Returns the exit status."""
     with closing(Store()) as store:
         table = Table(store, setup) if setup else Table.resume(store, resume)
-        table.natural_pace = natural_pace and sys.stdin.isatty()
+        table.natural_pace = settings.natural_pace and sys.stdin.isatty()
+        table.person_name = settings.name
         sitting = _Sitting(table)
         playing = asyncio.create_task(sitting.run())
         sitting.leave = playing.cancel

@@ -202,6 +202,15 @@ def test_saved_engine_options_apply_and_the_command_line_goes_over_them():
     assert script("e4\n", "play", "--text", "--option", "level=1").returncode == 0
 
 
+def test_a_game_has_the_name_in_the_settings_and_keeps_it_when_resumed():
+    settings.save(name="Zoë")
+    assert "White: Zoë," in script("e4\n", "play", "--text", encoding="utf-8").stdout
+    settings.save(name="Ann")
+    said = script("resign\nrematch\n", "resume", "--text", encoding="utf-8").stdout
+    assert "White: Zoë," in said and "Black: Ann," in said
+    assert Store().load(1).white == "Zoë"
+
+
 def test_a_draw_offer_stands_and_another_can_be_withdrawn(capsys):
     person = LocalProtocol("Ana")
     manager = Manager(Game(), person, Protocol("Silent"), FakeTimers())
@@ -252,5 +261,5 @@ def test_an_opponent_takes_time_only_in_a_terminal_and_if_wanted(
     monkeypatch.setattr(Table, "check_engines", stop_here)
     monkeypatch.setattr(sys.stdin, "isatty", lambda: terminal)
     with pytest.raises(KnightsError):
-        system.run(run_text(Setup(), None, wanted))
+        system.run(run_text(Setup(), None, settings.Settings(natural_pace=wanted)))
     assert seen == [paced]

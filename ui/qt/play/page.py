@@ -191,6 +191,7 @@ class PlayPage(Page):
         self.table, self._paused_for_form = table, False
         self._listen(table)
         table.pace, table.natural_pace = WATCHING_PACE, self.shell.settings.natural_pace
+        table.person_name = self.shell.settings.name
         table.start(self._show_game)
         self.view.refresh()  # A game that starts paused does so unannounced.
 
@@ -210,8 +211,6 @@ class PlayPage(Page):
 
     def _show_game(self, manager: Manager) -> None:
         people = [seat for seat in manager.seats if isinstance(seat, LocalProtocol)]
-        if len(people) == 1 and self.shell.settings.name:
-            people[0].name = self.shell.settings.name
         self.view.show_game(manager, people)
         self.thinking.follow(manager)
         self.hint.button.setVisible(bool(people))
