@@ -6,10 +6,12 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
+from PyQt6.QtCore import QEventLoop
 from PyQt6.QtWidgets import QApplication
 
 from protocols import system
 from ui.qt.loop import QtLoop
+from ui.qt.theme import application
 
 if TYPE_CHECKING:
     from protocols.hosting.setup import Setup
@@ -61,7 +63,15 @@ def run_window_on(kind: type[P], prepare: Callable[[P], object]) -> int:
 
 
 async def _until_closed(window: "MainWindow") -> None:
-    closed = asyncio.Event()
+    closed, running = asyncio.Event(), asyncio.current_task()
+
+    def finish_first() -> None:
+        """Qt leaves its loop unasked at a logout, at Cmd+Q, and when the display goes."""
+        closed.set()
+        while running and not running.done():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    application().aboutToQuit.connect(finish_first)
     window.closed.connect(closed.set)
     system.on_interrupt(window.quit)
     # Without a hook of our own, PyQt aborts the program at an exception in a slot.

@@ -24,6 +24,8 @@ class Console(QWidget):
         self._flush = QTimer(self)
         self._flush.setSingleShot(True)
         self._flush.timeout.connect(self._write)
+        self._layout = column()
+        self.setLayout(self._layout)
         self.hide()
 
     @cached_property
@@ -40,7 +42,7 @@ class Console(QWidget):
         box.setMaximumHeight(116)
         box.setAccessibleName(tr("Engine console"))
         box.setPlaceholderText(tr("No engine has spoken yet."))
-        self.setLayout(column(box))
+        self._layout.addWidget(box)
         return box
 
     def hear(self, speaker: str, line: str) -> None:

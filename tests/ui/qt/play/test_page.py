@@ -289,6 +289,7 @@ def test_the_console_shows_what_was_said_before_it_opened(page):
     press(page.console_button)
     until(lambda: "> usermove e2e4" in page.console.transcript.toPlainText())
     assert "< move " in page.console.transcript.toPlainText()
+    until(lambda: page.console.transcript.visibleRegion().boundingRect().height() >= 100)
     assert not page.thinking.isVisible()
     page.console.transcript.setFocus()
     keys("Ctrl+A", "Ctrl+C")
