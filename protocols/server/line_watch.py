@@ -112,4 +112,6 @@ class LineWatch:
     def _hurry(self, wanted: bool) -> None:
         if wanted != (self._hurried < math.inf):
             self._hurried = self._timers.time() if wanted else math.inf
-            keep_alive(self._socket, LAST_SECONDS if wanted else self._limits[1])
+            # Where nothing else can tell, the system has to give the line up before the flag falls.
+            soon = LAST_SECONDS - 1 if self._silence() is None else LAST_SECONDS
+            keep_alive(self._socket, soon if wanted else self._limits[1])

@@ -15,10 +15,8 @@ _LINUX_LAST_ACK = struct.Struct("56xI")  # tcpi_last_ack_recv in struct tcp_info
 def keep_alive(connection: socket.socket, seconds: int) -> None:
     """The system asks after an idle peer, and hangs up after about that long without an answer."""
     idle = max(1, seconds // 2)
-    options = {
-        socket.TCP_KEEPINTVL: max(1, idle // _PROBES),
-        socket.TCP_KEEPCNT: _PROBES,
-    }
+    probes = min(idle, _PROBES)
+    options = {socket.TCP_KEEPINTVL: idle // probes, socket.TCP_KEEPCNT: probes}
     # It sends no probes while data is unacknowledged, so that needs a limit of its own.
     if sys.platform == "darwin":
         options |= {socket.TCP_KEEPALIVE: idle, _MACOS_RETRANSMIT_SECONDS: seconds}

@@ -42,8 +42,7 @@ def black_clock(club):
     return game_on(club).manager.clock.left(chess.BLACK)
 
 
-async def think_until(club, seconds):
-    """Black's clock runs down to that."""
+def leave_black(club, seconds):
     game_on(club).manager.add_time(chess.BLACK, seconds - black_clock(club))
 
 
@@ -64,7 +63,7 @@ async def test_the_time_until_a_dead_line_is_found_is_given_back(club, players):
 async def test_a_player_who_only_thinks_is_charged_and_stays(club, players):
     ann, bob, _ = players
     await flows.begin(ann, bob, "e4 e5")
-    await think_until(club, 3.5)
+    leave_black(club, 3.5)
     await flows.play(ann, bob, "Nf3")
     await ann.until(lambda: ann.result)
     assert (ann.result.score, ann.absences) == ("1-0", [])
@@ -74,7 +73,7 @@ async def test_a_player_who_only_thinks_is_charged_and_stays(club, players):
 async def test_no_flag_falls_on_a_line_that_has_not_yet_been_given_up(club, players):
     ann, bob, tap = players
     await flows.begin(ann, bob, "e4 e5")
-    await think_until(club, 4.0)
+    leave_black(club, 4.0)
     tap.die()
     ann.play("Nf3")
     await ann.until(lambda: ann.manager.paused or ann.result)
@@ -134,6 +133,18 @@ async def test_the_system_is_given_less_time_while_a_casual_clock_runs(club, mon
     assert list(allowed.values()) == [8, 8, 60]
     await ann.ask("abort")
     assert list(allowed.values()) == [60, 60, 60]
+
+
+@pytest.mark.parametrize(("since_ack", "seconds"), [(0.0, 3), (None, 2)])
+async def test_a_system_that_tells_nothing_gives_a_line_up_before_the_flag(
+    club, game, monkeypatch, since_ack, seconds
+):
+    allowed = asyncio.Queue()
+    monkeypatch.setattr(line_watch, "seconds_since_ack", lambda line: since_ack)
+    monkeypatch.setattr(line_watch, "keep_alive", lambda line, limit: allowed.put_nowait(limit))
+    leave_black(club, 2.9)
+    await play(*game, "Nf3")
+    assert await allowed.get() == seconds
 
 
 async def test_the_system_takes_the_options_and_tells_of_a_live_line(club):
