@@ -168,10 +168,10 @@ class GameRecords:
         """The records that hold a later stretch of `game`, or moves that it has taken back."""
         found = []
         for part in filter(None, (self.load(each.id) for each in past if is_part(each))):
-            like = compare(part.game, game)
-            fits = like and (like.proven or (like.whole and not part.game.result))
+            like, undecided = compare(part.game, game), not part.game.result
+            fits = like and (like.proven or (like.whole and undecided))
             same_sitting = part.id in self._seen and earlier and earlier.id in self._seen
-            if part.game.terms.fen != game.terms.fen and (fits or same_sitting):
+            if part.game.terms.fen != game.terms.fen and (fits or (same_sitting and undecided)):
                 found.append(part.id)
         return found
 

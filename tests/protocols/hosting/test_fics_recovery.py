@@ -8,7 +8,7 @@ import pytest
 from knights.game.result import Ending
 from knights.store import Store
 from knights.text.errors import KnightsError
-from protocols.fics import follower
+from protocols.fics import follower, inquiry
 from protocols.online.client import Timeouts
 from protocols.online.events import Status
 from tests.doubles.fics import (
@@ -148,6 +148,13 @@ async def test_a_game_that_was_played_on_elsewhere_gets_all_its_moves(later, bac
     assert library() == [(whole, "1-0", False)]
 
 
+@pytest.mark.parametrize("played", [LONG])
+async def test_a_long_opening_in_common_does_not_make_it_the_same_game(later, back):
+    await back(move_list(f"{LONG.removesuffix(' d6')} O-O c3 d5 exd5", end="{Bob resigns} 1-0"))
+    later.client.on_message = lambda message: later.changed()
+    await later.until(lambda: library() == [(LONG, "*", False)])
+
+
 async def test_a_result_that_is_missed_at_one_login_is_found_at_the_next(ann, back):
     caller = await back()
     await ann.until(lambda: ann.stopped)
@@ -155,6 +162,19 @@ async def test_a_result_that_is_missed_at_one_login_is_found_at_the_next(ann, ba
     await back(MATE)
     await ann.until(lambda: ann.notices)
     assert library() == [("f3 e5 g4 Qh4#", "0-1", False)]
+
+
+async def test_a_slow_server_is_reported_and_its_answer_still_taken(server, ann, monkeypatch):
+    monkeypatch.setattr(inquiry, "ANSWER_WAIT", 0)
+    caller = await server.call()
+    await caller.admit()
+    await ann.until(lambda: ann.stopped)
+    assert library() == [("f3 e5 g4", "*", True)]
+    answering = asyncio.ensure_future(caller.tell_history(MATE))
+    await ann.until(lambda: ann.notices)
+    assert library() == [("f3 e5 g4 Qh4#", "0-1", False)]
+    caller.writer.close()
+    await answering
 
 
 async def test_an_adjourned_game_does_not_get_an_earlier_games_result(ann, back):

@@ -3,7 +3,8 @@
 from contextlib import closing
 
 from knights.store import Store
-from tests.doubles.fics import PASSWORD, Player, server_with_accounts
+from protocols.fics.known_keys import remember_key
+from tests.doubles.fics import LOOPBACK, PASSWORD, Player, server_with_accounts
 from tests.doubles.server import Terminal
 
 
@@ -48,6 +49,7 @@ async def test_a_namesake_in_another_season_leaves_the_old_record_alone(tmp_path
     async with server_with_accounts(tmp_path / "old", monkeypatch) as server:
         (await first_round(server)).drop()
         port = server.port
+    remember_key(f"{LOOPBACK}:{port}", "")  # The new folder has another.
     async with server_with_accounts(tmp_path / "new", monkeypatch, port=port) as server:
         coach = await first_round(server)
         await coach.ask("tournament result Cup 1 Ann 0-1")
