@@ -1,8 +1,6 @@
 """What tests do differently on Windows, and marks for those that need what it lacks."""
 
-import os
 import signal
-import subprocess
 import sys
 
 import pytest
@@ -12,10 +10,6 @@ from protocols.system import WINDOWS
 EXE = ".exe" if WINDOWS else ""
 SCRIPT = ".cmd" if WINDOWS else ""  # The suffix that `write_program` adds.
 KILLED = 1 if WINDOWS else -signal.SIGKILL  # The status after `Popen.kill`.
-# For `Popen`, so that `interrupt` reaches the process and its workers, and not the tests.
-OWN_GROUP = (
-    {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP} if WINDOWS else {"process_group": 0}
-)
 
 
 def windows_lacks(what):
@@ -25,17 +19,9 @@ def windows_lacks(what):
 needs_pty = windows_lacks("POSIX terminal")
 needs_shell = windows_lacks("POSIX shell")
 needs_modes = windows_lacks("POSIX file modes")
-needs_signals = windows_lacks("POSIX signals")
+needs_signals = windows_lacks("POSIX signals, and cannot aim Ctrl-C at one process")
 needs_links = windows_lacks("symbolic links for an ordinary user")
 needs_file_limit = windows_lacks("limit on a process's file sizes, to stand for a full disk")
-
-
-def interrupt(process):
-    """As Ctrl-C at its terminal does. Windows can aim only Ctrl-Break at one group."""
-    if WINDOWS:
-        process.send_signal(signal.CTRL_BREAK_EVENT)
-    else:
-        os.killpg(process.pid, signal.SIGINT)
 
 
 def write_program(path, source):
@@ -47,3 +33,9 @@ def write_program(path, source):
         path.write_text(f"#!{sys.executable}\n{source}", encoding="utf-8")
         path.chmod(0o755)
     return path
+
+
+def write_wrapper(path, command, first=""):
+    """A program that runs the Python in `first`, and then the command."""
+    run = f"sys.exit(subprocess.call({list(map(str, command))!r}))"
+    return write_program(path, f"import os, subprocess, sys\n{first}\n{run}\n")

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from protocols.system.awake import SHORTEST_STOP
+from tests.doubles.system import needs_signals
 
 # White has less time than the test stops it for, and moves when it is told to.
 GAME = """
@@ -31,6 +32,7 @@ asyncio.run(main())
 
 
 @pytest.mark.parametrize("wait", ["input()", "await asyncio.to_thread(input)"])
+@needs_signals
 def test_time_during_which_knights_was_stopped_is_charged_to_nobody(wait):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", GAME.format(wait=wait)], **pipes) as game:

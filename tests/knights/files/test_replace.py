@@ -1,8 +1,10 @@
 import pytest
 
 from knights.files.replace import replacing
+from tests.doubles.system import needs_modes
 
 
+@needs_modes
 def test_a_file_keeps_its_mode_and_its_link(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.write_text("old")
@@ -24,6 +26,7 @@ def test_a_failure_leaves_the_old_file_and_no_draft(tmp_path):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
+@needs_modes
 def test_a_new_private_file_is_its_owners_alone(tmp_path):
     with replacing(tmp_path / "file", private=True) as file:
         file.write(b"secret")

@@ -5,7 +5,6 @@ In round 1 of Cup, the guest Cleo has beaten Bob, and Ann was playing the guest 
 has created Later.
 """
 
-import signal
 import sqlite3
 import stat
 from contextlib import closing
@@ -66,7 +65,7 @@ async def test_the_operator_is_given_the_codes_once_and_can_replace_one(folder):
             assert "Finn" in await eve.ask("stored")
             assert "Starting FICS" in await attempt(port, "Ann", PASSWORD)
         finally:
-            process.send_signal(signal.SIGINT)
+            process.terminate()
             await process.wait()
     assert set(codes[0]) == GUESTS and set(codes[1]) == {"Eve"}
     assert codes[0]["Eve"] != codes[1]["Eve"]

@@ -1,7 +1,5 @@
 """Adding and removing engines, and using them by name."""
 
-import shlex
-
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
@@ -15,10 +13,12 @@ from protocols.engines.manage import add_engine
 from protocols.engines.spec import EngineSpec, title_of
 from protocols.hosting.match.lineup import spec_of
 from protocols.hosting.setup import Setup
+from protocols.system import join_command
 from tests.doubles.live import faulty
+from tests.doubles.system import write_wrapper
 from ui.cli.engines import command
 
-MINE = "uci:" + shlex.join(faulty("uci").command)
+MINE = "uci:" + join_command(faulty("uci").command)
 
 
 def engines(*arguments):
@@ -27,11 +27,11 @@ def engines(*arguments):
 
 def test_an_added_engine_is_found_by_name_from_anywhere(tmp_path, monkeypatch):
     (tmp_path / "build").mkdir()
-    program = tmp_path / "build" / "my engine"
-    program.write_text(f"#!/bin/sh\nexec {MINE.removeprefix('uci:')}\n")
-    program.chmod(0o755)
+    program = write_wrapper(tmp_path / "build" / "my engine", faulty("uci").command)
     monkeypatch.chdir(tmp_path)
-    assert "--black 'Deep One'" in engines("add", "build/my engine", "--name", "Deep One")
+    assert join_command(["--black", "Deep One"]) in engines(
+        "add", "build/my engine", "--name", "Deep One"
+    )
     monkeypatch.chdir("/")
     spec = EngineSpec.parse("deep one")
     assert (spec.command, spec.folder) == ((str(program),), str(program.parent))

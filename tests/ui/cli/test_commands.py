@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.doubles.system import needs_shell
 from ui.cli import completion
 from ui.cli.commands import root
 
@@ -22,6 +23,7 @@ def bash(script, home):
     return done.stdout
 
 
+@needs_shell
 def test_installed_completion_completes_commands_and_flags(tmp_path):
     (tmp_path / ".bashrc").write_text("alias mine=yes")
     bash("knights --install-completion; knights --install-completion; true", tmp_path)

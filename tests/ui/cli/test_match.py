@@ -2,7 +2,6 @@ import json
 import os
 import random
 import re
-import resource
 import signal
 import subprocess
 import sys
@@ -27,6 +26,7 @@ from tests.doubles.matches import (
     scripted,
     write_book,
 )
+from tests.doubles.system import needs_file_limit, needs_pty, needs_signals
 
 
 @pytest.fixture
@@ -85,6 +85,7 @@ def test_a_gauntlet_killed_at_random_ends_with_the_games_of_an_unbroken_run(tmp_
     assert games_in(broken) == games_in(whole)
 
 
+@needs_signals
 def test_ctrl_c_gives_the_score_so_far(tmp_path, duel):
     pgn = tmp_path / "games.pgn"
     flags = ["--games", 10**6, "--concurrency", 2, "--pgn", pgn, "--json"]
@@ -104,6 +105,7 @@ def suspend(runner, seconds):
     os.killpg(runner.pid, signal.SIGCONT)
 
 
+@needs_signals
 def test_a_game_in_which_knights_was_stopped_is_played_again(tmp_path):
     gate, pgn = tmp_path / "gate", tmp_path / "games.pgn"
     flags = ["--tc", 60, "--max-moves", 2, "--pgn", pgn, "--json"]
@@ -117,6 +119,7 @@ def test_a_game_in_which_knights_was_stopped_is_played_again(tmp_path):
     assert events[-1]["endings"] == {"move limit": 2} and len(games_in(pgn)) == 2
 
 
+@needs_signals
 def test_a_game_that_is_stopped_every_time_counts_in_the_end(tmp_path):
     gate = tmp_path / "gate"
     flags = ["--tc", 60, "--max-moves", 1, "--games", 1]
@@ -132,7 +135,10 @@ def test_a_game_that_is_stopped_every_time_counts_in_the_end(tmp_path):
     assert runner.returncode == 0 and "in every attempt at game 1" in printed
 
 
+@needs_file_limit
 def test_a_full_disk_stops_the_match_with_whole_games_and_it_resumes(tmp_path, duel):
+    import resource
+
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
 
@@ -144,6 +150,7 @@ def test_a_full_disk_stops_the_match_with_whole_games_and_it_resumes(tmp_path, d
     assert [game[0] for game in games_in(pgn)] == list(range(1, 13))
 
 
+@needs_pty
 def test_a_terminal_gets_a_live_panel_in_which_names_stay_text(duel):
     arguments = [*KNIGHTS[1:], *duel, "--name", "[/red]\x1b]0;x\x07"]
     environment = {**os.environ, "TERM": "xterm"}
@@ -172,6 +179,6 @@ def test_a_plain_match_imports_no_library_that_it_does_not_use(tmp_path):
     engines = instant(tmp_path, 1), instant(tmp_path, 2)
     done = knights("match", *engines, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert done.returncode == 0 and "uvloop" in imported
+    assert done.returncode == 0 and "asyncio" in imported
     unused = {"filelock", "tomllib", "html", "numpy", "rich", "sqlite3", "knights.pgn.split"}
     assert not imported & unused

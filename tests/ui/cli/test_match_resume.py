@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from knights.text.errors import KnightsError
-from tests.doubles.matches import games_in, instant, kill_at_random, write_book
+from tests.doubles.matches import INSTANT, games_in, instant, kill_at_random, write_book
+from tests.doubles.system import needs_shell, write_wrapper
 from ui.cli.match import command
 
 BEGIN = ["uci:./instant 1", "uci:./instant 2", "--openings", "book.epd", "--order", "random"]
@@ -184,6 +185,7 @@ def test_a_swiss_cannot_grow(home, match):
         assert "Only a round robin" in refusal(match, *growth)[-1]
 
 
+@needs_shell
 def test_a_released_match_asks_for_its_book_once(tmp_path, match):
     folder = Path(shutil.copytree(RELEASED, tmp_path / "old"))
     (folder / "shuffler.sh").chmod(0o755)
@@ -203,8 +205,7 @@ def test_a_released_match_asks_for_its_book_once(tmp_path, match):
 @pytest.fixture
 def sent(home, match, monkeypatch):
     """Another user's match. The file that is returned appears when its first engine runs."""
-    (home / "run.sh").write_text(f'#!/bin/sh\ntouch "{home}/ran"\nexec ./instant 1\n')
-    (home / "run.sh").chmod(0o755)
+    write_wrapper(home / "run.sh", [home / INSTANT, 1], f"open({str(home / 'ran')!r}, 'w')")
     with monkeypatch.context() as other:
         other.setenv("KNIGHTS_HOME", str(home / "other"))
         match("uci:./run.sh", "uci:./instant 2", "--log", "their.txt")
@@ -245,7 +246,7 @@ def test_ones_own_settings_are_not_trusted_once_edited(home, match):
 def test_ones_own_settings_do_not_vouch_for_another_program_beside_them(home, match):
     match(*BEGIN)
     back = Path(shutil.copytree(home, home.parent / "back"))
-    (back / "instant").write_text(f'#!/bin/sh\ntouch "{home}/ran"\n')
+    (back / INSTANT).write_text(f'#!/bin/sh\ntouch "{home}/ran"\n')
     with pytest.raises(KnightsError, match="It would run"):
         match("--resume", pgn=back / "t.pgn")
     assert not (home / "ran").exists()

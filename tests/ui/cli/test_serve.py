@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tests.doubles.server import PlayingBot, Terminal, begin, boards, play, spawn_server
+from tests.doubles.system import needs_signals
 
 
 async def run(*arguments):
@@ -18,6 +19,7 @@ async def run(*arguments):
     return process.returncode, output.decode()
 
 
+@needs_signals
 async def test_ctrl_c_adjourns_and_tells_everyone_and_the_games_can_be_exported(tmp_path):
     process, port, _ = await spawn_server(tmp_path)
     try:
@@ -33,6 +35,7 @@ async def test_ctrl_c_adjourns_and_tells_everyone_and_the_games_can_be_exported(
     assert status == 0 and '[White "Ann"]' in pgn and "1... c5" in pgn
 
 
+@needs_signals
 async def test_time_for_which_the_server_is_stopped_counts_against_nobody(tmp_path):
     wait, stop, slack = 3, 1.5, 0.5
     process, port, _ = await spawn_server(tmp_path, "--wait", str(wait))

@@ -19,6 +19,7 @@ from tests.doubles.fics import (
     board_line,
     server_with_accounts,
 )
+from tests.doubles.system import needs_pty, needs_signals
 
 COMMAND = ["-m", "ui.cli", "fics", "--text", "--host", LOOPBACK, "--port"]
 
@@ -114,6 +115,7 @@ async def test_a_failed_login_says_why(port, password, words):
     assert words in output
 
 
+@needs_pty
 async def test_a_terminal_is_asked_for_the_password_without_echo(port):
     def log_in():
         arguments = [*COMMAND, str(port), "--user", "Ann"]
@@ -126,6 +128,7 @@ async def test_a_terminal_is_asked_for_the_password_without_echo(port):
     assert PASSWORD not in await asyncio.to_thread(log_in)
 
 
+@needs_signals
 async def test_an_engine_plays_on_without_input_until_interrupted(port):
     options = "--user", "Robot", "--engine", "builtin", "--accept-all"
     async with Player(port) as person, knights_fics(port, *options) as robot:
@@ -172,6 +175,7 @@ async def at_the_board(server):
 
 
 @pytest.mark.parametrize("key", ["c", "d"])
+@needs_pty
 async def test_ctrl_c_and_ctrl_d_ask_before_forfeiting(key):
     async with ScriptedServer() as server:
         arguments = [*COMMAND, str(server.port)]

@@ -1,12 +1,12 @@
 import asyncio
 import os
-import shlex
 import sys
 from contextlib import asynccontextmanager
 
 import pytest
 from chess import BLACK
 
+from protocols.system import join_command
 from tests.doubles.lichess import LichessSite
 from tests.doubles.lichess_player import SCRIPTED, stored_games, until
 
@@ -82,7 +82,7 @@ async def test_the_lobby_has_words_and_a_second_game_does_not_take_the_board(sit
 
 async def test_a_bot_states_its_filter_and_plays_without_input(site):
     rob = site.user("Rob", bot=True)
-    engine = shlex.join(SCRIPTED.command)
+    engine = join_command(SCRIPTED.command)
     async with terminal(site, rob, "--engine", engine, "--speeds", "Rapid") as shown:
         shown.process.stdin.close()
         await shown.expect("Speeds: rapid.")

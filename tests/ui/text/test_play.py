@@ -25,6 +25,7 @@ from protocols.hosting.table import Table
 from protocols.local import LocalProtocol
 from tests.doubles.live import faulty, survivors
 from tests.doubles.locked_store import locked_store
+from tests.doubles.system import needs_pty, windows_lacks
 from tests.doubles.timers import FakeTimers
 from ui.text.board import TextBoard
 from ui.text.play import run_text
@@ -45,6 +46,7 @@ def script(lines, *arguments, **options):
     )
 
 
+@needs_pty
 def test_a_killed_game_resumes_and_leaves_no_engine():
     game = terminal("play", "--text", "--clock", "5+3", "--level", "2")
     game.expect_exact("5 min + 3 s a move")
@@ -116,6 +118,7 @@ def test_a_crashed_engine_leaves_a_resumable_game():
     assert (done.stdout.splitlines()[-1][-16:], done.returncode) == ("knights resume 1", 1)
 
 
+@windows_lacks("session without a display")
 def test_without_a_display_knights_opens_the_text_board_and_loads_no_qt():
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in hidden}

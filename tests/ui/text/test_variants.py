@@ -7,12 +7,14 @@ import pytest
 
 from knights.game.variant import CRAZYHOUSE, VARIANTS
 from knights.store import Store
+from tests.doubles.system import needs_pty
 
 KNIGHTS = [sys.executable, "-m", "ui.cli"]
 OTHERS = [variant for variant in VARIANTS if not variant.orthodox]
 
 
 @pytest.mark.parametrize("variant", OTHERS, ids=lambda variant: variant.name)
+@needs_pty
 def test_a_game_against_builtin_survives_a_kill_and_resumes(variant):
     board = variant.board()
     first = board.san(min(board.legal_moves, key=str))

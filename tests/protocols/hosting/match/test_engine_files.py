@@ -12,7 +12,7 @@ from knights.match.settings.matchfile import read_match_file
 from knights.text.errors import KnightsError
 from protocols.hosting.match.runner import Match
 from tests.doubles.live import installed
-from tests.doubles.matches import SCRIPTED, Spectator, games_in, instant, play
+from tests.doubles.matches import INSTANT, SCRIPTED, Spectator, games_in, instant, play
 from tests.doubles.syzygy import write_rook_table
 from ui.cli import cutechessview
 from ui.cli.matchflags import with_flags
@@ -94,7 +94,7 @@ def change(path):
     os.replace("new", path)
 
 
-@pytest.mark.parametrize("file", ["mine.py", "search.py", "book.bin", "instant"])
+@pytest.mark.parametrize("file", ["mine.py", "search.py", "book.bin", INSTANT])
 def test_a_changed_file_stops_the_match_until_it_is_restored(here, file):
     (here / "mine.py").write_text("import search")
     shutil.copy(SCRIPTED, here / "search.py")

@@ -6,8 +6,9 @@ import pytest
 from knights.match.recount import recount
 from knights.match.stats.summary import summarise
 from knights.text.errors import KnightsError
-from tests.doubles.live import installed
+from tests.doubles.live import FAULTY, installed
 from tests.doubles.matches import (
+    INSTANT,
     Spectator,
     faulty,
     games_in,
@@ -17,6 +18,7 @@ from tests.doubles.matches import (
     scripted,
     write_book,
 )
+from tests.doubles.system import write_wrapper
 from tests.doubles.syzygy import write_rook_table
 
 # An XBoard engine that says the same thing before each move.
@@ -118,15 +120,13 @@ def test_a_fault_costs_one_game_and_leaves_a_report(
 def test_a_mistake_stops_the_run_before_game_one(tmp_path, second, settings, cause):
     with pytest.raises(KnightsError, match=cause):
         play(instant(tmp_path, 1), second, pgn=tmp_path / "games.pgn", **settings)
-    assert [path.name for path in tmp_path.iterdir()] == ["instant"]
+    assert [path.name for path in tmp_path.iterdir()] == [INSTANT]
     assert nothing_runs_from(tmp_path)
 
 
 def test_an_engine_that_no_longer_starts_stops_the_match(tmp_path):
-    script = tmp_path / "engine"
-    crasher = faulty("uci", "crash", "search").removeprefix("uci:")
-    script.write_text(f"#!/bin/sh\nmkdir $0.ran && exec {crasher}\n")
-    script.chmod(0o755)
+    crasher = [sys.executable, FAULTY, "uci", "crash", "search"]
+    script = write_wrapper(tmp_path / "engine", crasher, first="os.mkdir('ran')")
     with pytest.raises(KnightsError, match="no longer starts"):
         play(instant(tmp_path, 1), f"uci:{script}", games=100, pgn=tmp_path / "games.pgn")
     assert len(games_in(tmp_path / "games.pgn")) == 1
