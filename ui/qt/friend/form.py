@@ -1,16 +1,15 @@
 """Asks for a name, and whether to host a room or to join one."""
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from knights.text.errors import KnightsError
-from protocols.fics.known_keys import KeyChanged
 from protocols.online.errors import PasswordNeeded
 from protocols.server.room import USUAL_ROOM, Invitation
 from ui.qt.club.forms import spin_box
 from ui.qt.friend.game_terms import RoomTermsForm
-from ui.qt.online.login_trust import TrustButton
-from ui.qt.translation import sentence, tr
+from ui.qt.online.login_status import LoginStatus
+from ui.qt.translation import tr
 from ui.qt.widgets import (
     STRETCH,
     Button,
@@ -21,7 +20,6 @@ from ui.qt.widgets import (
     frame,
     label,
     row,
-    set_role,
 )
 
 WIDTH = 720
@@ -46,9 +44,8 @@ class FriendForm(QWidget):
         self.password.setEchoMode(QLineEdit.EchoMode.Password)
         self._password_field = field(tr("Password or rejoin code"), self.password)
         self._password_field.hide()
-        self.message = label(wrap=True)
-        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.trust = TrustButton(self.submitted.emit)
+        self._status = LoginStatus(self.submitted.emit)
+        self.message, self.trust = self._status.message, self._status.trust
         self.go = Button("", role="primary", on_click=self.submitted.emit)
         self.busy = False
         self._reach = label(role="caption", wrap=True)
@@ -65,18 +62,14 @@ class FriendForm(QWidget):
     def say(self, text: str, busy: bool = False) -> None:
         """What is happening while `busy`, or else what went wrong."""
         self.busy = busy
-        self.message.setText(sentence(text[:400]))
-        self.message.setVisible(bool(text))
-        set_role(self.message, "muted" if busy else "error")
-        self.trust.hide()
+        self._status.say(text, busy)
         self._show_choices()
 
     def refuse(self, error: KnightsError) -> None:
         """Say why the login failed, and offer the next step."""
         self.say(str(error))
-        if isinstance(error, KeyChanged):
-            self.trust.offer(error)
-        elif isinstance(error, PasswordNeeded):
+        self._status.offer_trust(error)
+        if isinstance(error, PasswordNeeded):
             self._password_field.show()
             self.password.setFocus()
 

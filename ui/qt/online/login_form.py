@@ -1,19 +1,18 @@
 """Asks where to log in, as whom, and who is to play."""
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 
 from knights.files.settings import Settings
 from knights.text.errors import KnightsError
 from protocols.engines.spec import BUILTIN
-from protocols.fics.known_keys import KeyChanged
 from protocols.online.errors import PasswordNeeded
 from ui.qt.engine_box import EngineBox
 from ui.qt.online.login import USUAL_TIMESEAL, LoginEntry, typed_account
-from ui.qt.online.login_trust import TrustButton
+from ui.qt.online.login_status import LoginStatus
 from ui.qt.theme import scale
-from ui.qt.translation import sentence, tr
-from ui.qt.widgets import STRETCH, Button, Segmented, card, column, field, label, row, set_role
+from ui.qt.translation import tr
+from ui.qt.widgets import STRETCH, Button, Segmented, card, column, field, label, row
 
 WIDTH = 440
 
@@ -38,8 +37,8 @@ class LoginForm(QWidget):
         self.player = Segmented({False: tr("I play"), True: tr("An engine plays")}, tr("Player"))
         self.engine = EngineBox(BUILTIN)
         self.accept_all = QCheckBox(tr("Accept every challenge"))
-        self.message = label(wrap=True)
-        self.trust = TrustButton(self._submit)
+        self._status = LoginStatus(self._submit)
+        self.message, self.trust = self._status.message, self._status.trust
         self.go = Button("", role="primary", on_click=self._submit)
         self._timeseal = USUAL_TIMESEAL
         self._busy = False
@@ -74,18 +73,14 @@ class LoginForm(QWidget):
     def say(self, text: str, busy: bool = False) -> None:
         """What is happening while `busy`, or else what went wrong."""
         self._busy = busy
-        self.message.setText(sentence(text[:400]))
-        self.message.setVisible(bool(text))
-        set_role(self.message, "muted" if busy else "error")
-        self.trust.hide()
+        self._status.say(text, busy)
         self._show_choices()
 
     def refuse(self, error: KnightsError) -> None:
         """Say why the login failed, and offer the next step."""
         self.say(str(error))
-        if isinstance(error, KeyChanged):
-            self.trust.offer(error)
-        elif isinstance(error, PasswordNeeded):
+        self._status.offer_trust(error)
+        if isinstance(error, PasswordNeeded):
             self.password.setFocus()
 
     def _submit(self) -> None:
@@ -141,5 +136,4 @@ class LoginForm(QWidget):
         )
         box = card(inside, 26)
         box.setFixedWidth(round(WIDTH * scale()))
-        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setLayout(column(STRETCH, row(STRETCH, box, STRETCH), STRETCH))
