@@ -30,27 +30,44 @@ def correct_misread(library: Library, entry: PreparedGame, written: str, codec: 
 
     `written` is from `with_signs`. A game that the user has edited since is left alone.
     """
+    if (written or entry.pgn).isascii():
+        return False
+    readings = dict(_parsed(written, codec) if written else _respelled(entry.pgn, codec))
     texts, stale = Texts(library.store), dict[int, str]()
-    for other in _other_readings(written or entry.pgn, codec):
-        with suppress(PgnError):
-            # Parsing is slow, and the stored text needs none: it is spelled by the standard.
-            listed = (
-                make_entry(other, quick=True, notices=[]).fingerprint
-                if written
-                else fingerprint(other.tags, other.movetext)
-            )
-            if (game_id := texts.holder(listed)) and (text := texts.text(game_id)):
-                [stored] = split_games(text)
-                unedited = listed, make_entry(other, notices=[]).fingerprint  # Also as mended.
-                if text != entry.pgn and fingerprint(stored.tags, stored.movetext) in unedited:
+    for listed, game_id in texts.holders(list(readings)).items():
+        if (text := texts.text(game_id)) and text != entry.pgn:
+            [stored] = split_games(text)
+            present = fingerprint(stored.tags, stored.movetext)
+            with suppress(PgnError):  # The indexer may have mended it since it was listed.
+                other = readings[listed]
+                if present == listed or present == make_entry(other, notices=[]).fingerprint:
                     stale[game_id] = text
     return bool(stale) and texts.supersede(stale, entry._asdict())
 
 
-def _other_readings(pgn: str, codec: str) -> Iterator[RawGame]:
-    if pgn.isascii():
-        return
-    data = pgn.encode(codec, "replace")
-    for text in {data.decode(other, "replace") for other in _CODECS} - {pgn}:
-        if text.encode() != data:  # What is valid UTF-8 was not misread as UTF-8.
-            yield from split_games(text)
+def _parsed(written: str, codec: str) -> Iterator[tuple[bytes, RawGame]]:
+    """Each other reading, after the fingerprint with which it would have been listed."""
+    for text in set(_readings(written, codec)) - {written}:
+        for game in split_games(text):
+            with suppress(PgnError):
+                yield make_entry(game, quick=True, notices=[]).fingerprint, game
+
+
+def _respelled(pgn: str, codec: str) -> Iterator[tuple[bytes, RawGame]]:
+    """Likewise, but without parsing each, where only names and comments can differ."""
+    [game] = split_games(pgn)
+    names = [name for name, value in game.tags.items() if not value.isascii()]
+    parts = (game.movetext, *map(game.tags.__getitem__, names))
+    readings = set(zip(*(_readings(part, codec) for part in parts), strict=True))
+    for movetext, *values in readings - {parts}:
+        tags = game.tags | dict(zip(names, values, strict=True))
+        yield fingerprint(tags, movetext), RawGame(tags, movetext, marker=game.marker)
+
+
+def _readings(text: str, codec: str) -> list[str]:
+    """One for each of `_CODECS`. What is valid UTF-8 was not misread as UTF-8."""
+    if text.isascii():
+        return [text] * len(_CODECS)
+    data = text.encode(codec, "replace")
+    readings = (data.decode(other, "replace") for other in _CODECS)
+    return [text if reading.encode() == data else reading for reading in readings]

@@ -43,6 +43,11 @@ class Texts:
         games = self._values("SELECT game FROM fingerprints WHERE fingerprint = ?", fingerprint)
         return games[0] if games else None
 
+    def holders(self, marks: Sequence[bytes]) -> dict[bytes, int]:
+        select = f"SELECT * FROM fingerprints WHERE fingerprint IN ({','.join('?' * len(marks))})"
+        with self._store.failing_as("read"):
+            return dict(self._store.database.execute(select, marks).fetchall())
+
     def next_touch(self) -> int:
         return int(self._values(f"SELECT {NEXT_TOUCH}")[0])
 
@@ -62,11 +67,7 @@ class Texts:
     ) -> int:
         """Stores those that are new, and returns how many they were. All join the collection."""
         with self._store.transaction() as database:
-            marks = [game["fingerprint"] for game, _origin in games]
-            select = (
-                f"SELECT * FROM fingerprints WHERE fingerprint IN ({','.join('?' * len(marks))})"
-            )
-            ids = dict(database.execute(select, marks).fetchall())
+            ids = self.holders([game["fingerprint"] for game, _origin in games])
             [first] = self._values(_NEXT_ID)
             new: list[tuple[int, Columns, Origin]] = []
             for game, origin in games:

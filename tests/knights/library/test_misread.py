@@ -91,3 +91,11 @@ def test_a_legacy_file_with_a_line_of_utf8_keeps_every_game_and_names_the_line(l
     tally = read(library, "utf-8", "".join(games), "utf-8")
     assert (tally.added, tally.corrected) == (0, 1)
     assert whites(library) == [(n + 1, f"François {n}") for n in range(4)]
+
+
+@pytest.mark.parametrize("wrong", ["cp1252", "cp1251", "utf-8"])
+def test_a_name_with_a_backslash_among_its_bytes_is_corrected(library, wrong):
+    text = '[White "能登 表一"]\n[Black "Plain"]\n\n1. e4 {予想} e5 *\n'
+    read(library, wrong, text, "cp932")
+    read(library, "shift_jis", text, "cp932")
+    assert whites(library) == [(1, "能登 表一")]
