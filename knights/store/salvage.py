@@ -10,7 +10,7 @@ from itertools import groupby, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from knights.store.database import connect, is_damage
+from knights.store.database import connect, is_damage, uri_of
 from knights.store.migrations import run_statements
 from knights.store.played import game_from
 from knights.store.schema import CORE, GAMES, IMPORTED, PLAYED, UNLISTED, UNPLAYED
@@ -84,7 +84,7 @@ def copy_files(path: Path, copy: Path) -> None:
 
 def has_schema(path: Path) -> bool:
     try:
-        with closing(connect(f"{path.absolute().as_uri()}?mode=ro")) as database:
+        with closing(connect(uri_of(path, "mode=ro"))) as database:
             for table in (*_TABLES, "fingerprints"):
                 database.execute(f"SELECT * FROM {table} LIMIT 0")
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
