@@ -15,7 +15,7 @@ from ui.qt.widgets import Button, ElidedLabel, card, column, icon_button, label,
 class ReviewPanel(QWidget):
     asked = pyqtSignal()
     cancelled = pyqtSignal()
-    fault_asked = pyqtSignal(bool, object)  # a colour and a Verdict
+    fault_asked = pyqtSignal(bool, object)  # a colour and a MoveVerdict
 
     def __init__(self) -> None:
         super().__init__()

@@ -44,6 +44,7 @@ from ui.qt.widgets import (
     set_tip,
     splitter,
 )
+from ui.wording.game import UNNAMED, side
 from ui.wording.moves import ply_in_words
 
 
@@ -139,8 +140,8 @@ class StudyView(QWidget):
         self.review = Review.of(game)
         names = {chess.WHITE: tags["White"], chess.BLACK: tags["Black"]}
         named = any(name != "?" for name in names.values())
-        if not named:
-            names = {chess.WHITE: tr("White"), chess.BLACK: tr("Black")}
+        for color, name in names.items():
+            names[color] = (tr(name) if name in UNNAMED else name) if named else side(color)
         self.title.setText(" – ".join(names.values()) if named else tr("Analysis"))
         details = map(shown_details(tags).get, ("Event", "Site", "Date"))
         self.subtitle.setText(" · ".join(filter(None, details)))

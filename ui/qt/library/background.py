@@ -8,7 +8,6 @@ from contextlib import closing
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
-from knights.library.library import Library
 from knights.store import Store
 from knights.text.errors import KnightsError
 from ui.qt.shell import Shell
@@ -52,7 +51,8 @@ class BackgroundIndexer(QObject):
         self.finished.emit(failure)
 
     def _work(self) -> KnightsError | None:
-        from protocols.importing import index_in_parallel  # Here, off the window's thread.
+        from knights.library.library import Library  # Here, off the window's thread.
+        from protocols.importing import index_in_parallel
 
         try:
             with (

@@ -21,7 +21,12 @@ from ui.qt.library.reader import Reader
 from ui.qt.shell import Shell
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import Segmented, choice_box, column, label, row, splitter
-from ui.wording.library import exploration_in_words, score_in_percent, unindexed_in_words
+from ui.wording.library import (
+    exploration_in_words,
+    players_of,
+    score_in_percent,
+    unindexed_in_words,
+)
 from ui.wording.moves import shown_move
 
 if TYPE_CHECKING:
@@ -168,7 +173,7 @@ class ExplorerPanel(QWidget):
                 item.setData(OUTCOMES, (move.white, move.draws, move.black))
                 item.setToolTip(item.text())
         self.games.show_rows(
-            [(game.white, game.black, result_text(game), game.date[:4]) for game in findings.games]
+            [(*players_of(game), result_text(game), game.date[:4]) for game in findings.games]
         )
 
     def _offer(self, collections: list[str]) -> None:

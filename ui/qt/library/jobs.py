@@ -1,4 +1,7 @@
-"""The library's long jobs, off the window's thread, with a strip that shows how far they are."""
+"""The library's long jobs, off the window's thread, with a strip that shows how far they are.
+
+Each job imports what it needs, so that this too happens off the window's thread.
+"""
 
 import asyncio
 import io
@@ -6,16 +9,13 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
 
 from knights.files.mixed import MixedEncodingError
 from knights.files.replace import replacing
-from knights.library.export import export_games
-from knights.library.importer import import_games
-from knights.library.library import Library
 from knights.store import Store
 from knights.text.errors import KnightsError
 from knights.text.language import ngettext
@@ -23,6 +23,9 @@ from knights.text.printable import printable
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import column, icon_button, label, row, set_role
 from ui.wording.library import import_summary
+
+if TYPE_CHECKING:
+    from knights.library.library import Library
 
 PROBLEMS_SHOWN = 1_000
 LINES_IN_VIEW = 5
@@ -57,7 +60,8 @@ def import_text(text: str) -> Generator[Report, None, None]:
 def _import(
     file: BinaryIO, name: str, size: int, encoding: str | None, collection: str = ""
 ) -> Generator[Report, None, None]:
-    from protocols.importing import check_in_parallel  # Here, off the window's thread.
+    from knights.library.importer import import_games
+    from protocols.importing import check_in_parallel
 
     with _own_library() as library:
         for counts in import_games(
@@ -69,6 +73,8 @@ def _import(
 
 def export(ids: list[int], path: Path) -> Generator[Report, None, None]:
     """A file that is there already stays as it is until the new one is whole."""
+    from knights.library.export import export_games
+
     problems: list[str] = []
     done = 0
     unwritten = tr("{name} is not written yet").format(name=path.name)
@@ -112,8 +118,10 @@ def repair() -> Generator[Report, None, None]:
 
 
 @contextmanager
-def _own_library() -> Iterator[Library]:
+def _own_library() -> Iterator["Library"]:
     """A connection belongs to one thread."""
+    from knights.library.library import Library
+
     with closing(Store(durable=False)) as store:
         yield Library(store)
 

@@ -6,14 +6,15 @@ from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt, pyqtSignal
 from PyQt6.QtGui import QColor
 
 from knights.game.variant import STANDARD, find_variant
-from knights.library.library import Library
-from knights.store.listing import Listed, Order
+from knights.store import Store
+from knights.store.listing import Listed, Order, describe
 from knights.text.errors import KnightsError
 from knights.text.language import pgettext
 from knights.text.printable import printable
 from ui.qt.theme import colors
 from ui.qt.translation import tr
 from ui.wording.game import score_in_print
+from ui.wording.library import players_of
 
 Role = Qt.ItemDataRole
 COLUMNS = (
@@ -40,10 +41,10 @@ def occasion_text(game: Listed) -> str:
 class GamesModel(QAbstractTableModel):
     failed = pyqtSignal(KnightsError)
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         self.ids: list[int] = []
-        self._library = library
+        self._store = store
         self._read: dict[int, Listed | None] = {}
         self._titles = (
             pgettext("column", "White"),
@@ -73,7 +74,7 @@ class GamesModel(QAbstractTableModel):
             ids = self.ids[row : row + _READ_AHEAD]
             self._read.update(dict.fromkeys(ids))
             try:
-                self._read.update((game.id, game) for game in self._library.describe(ids))
+                self._read.update((game.id, game) for game in describe(self._store, ids))
             except KnightsError as error:
                 self.failed.emit(error)
         return self._read[self.ids[row]]
@@ -95,8 +96,9 @@ class GamesModel(QAbstractTableModel):
         if game is None:
             return None
         if role == Role.DisplayRole:
+            white, black = players_of(game)
             cells = (
-                game.white, game.white_elo or "", game.black, game.black_elo or "",
+                white, game.white_elo or "", black, game.black_elo or "",
                 result_text(game), game.moves, game.date, game.eco, occasion_text(game),
             )  # fmt: skip
             return printable(str(cells[column]))

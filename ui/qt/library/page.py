@@ -1,6 +1,6 @@
 """The library: every stored game, searchable."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,8 +9,6 @@ from PyQt6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PyQt6.QtGui import QKeyEvent, QShowEvent
 from PyQt6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from knights.library.library import Library
-from knights.pgn.replay import mainline
 from knights.store import Store, listing
 from knights.store.database import DamagedError
 from knights.store.listing import EVERYTHING, Query
@@ -40,10 +38,11 @@ from ui.qt.widgets import (
     set_tip,
     splitter,
 )
-from ui.wording.library import games_in_words, index_summary
+from ui.wording.library import games_in_words, index_summary, players_of
 
 if TYPE_CHECKING:
     from knights.library.indexer import IndexProgress
+    from knights.library.library import Library
 
 REFRESH_MS = 1_000  # While a job runs.
 MOST_COPIED = 1_000
@@ -53,7 +52,7 @@ SEARCHED_AT_ONCE = 5_000  # A larger library is searched off the window's thread
 class LibraryPage(Page):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.library = Library(Store(patience=0))
+        self._store = Store(patience=0)
         self.reader = Reader(shell, self._search_failed)
         self.indexer = indexer_of(shell)
         self.count = label(role="muted")
@@ -80,7 +79,7 @@ class LibraryPage(Page):
         set_tip(self.import_button, tr("Add games from PGN files (Ctrl+O), or drop them here"))
         set_tip(self.export_button, tr("Save the selected games (Ctrl+S). Ctrl+A selects all."))
         self.strip = jobs.JobStrip()
-        self.table = GamesTable(self.library)
+        self.table = GamesTable(self._store)
         self.preview = Preview()
         self._refresh_due = QTimer(self)
         self._refresh_due.setSingleShot(True)
@@ -88,6 +87,13 @@ class LibraryPage(Page):
         self._lay_out()
         self._connect()
         self.setFocusProxy(self.table)
+
+    @cached_property
+    def library(self) -> "Library":
+        """It loads the PGN reader, which would double the pause before the page first shows."""
+        from knights.library.library import Library
+
+        return Library(self._store)
 
     def open_files(self, paths: list[Path], collection: str = "") -> None:
         encoding = self.encoding.take()
@@ -111,7 +117,7 @@ class LibraryPage(Page):
             self.library.list_salvaged_games()
             self.groups.offer(self.library.collections.names())
             query = self._query()
-            if listing.highest_id(self.library.store) > SEARCHED_AT_ONCE:
+            if listing.highest_id(self._store) > SEARCHED_AT_ONCE:
                 self.reader.ask(lambda library: library.find(query), self._show_games)
             else:
                 self.reader.forget()
@@ -245,9 +251,11 @@ class LibraryPage(Page):
         add_entry(menu, tr("Analyse"), lambda: self._analyse(review=False))
         add_entry(menu, tr("Review"), lambda: self._analyse(review=True))
         menu.addSeparator()
-        for name in dict.fromkeys(name for name in (game.white, game.black) if name != "?"):
-            add_entry(menu, tr("Games of {name}").format(name=name), partial(self._games_of, name))
-            text = tr("Player page of {name}").format(name=name)
+        players = dict(zip((game.white, game.black), players_of(game), strict=True))
+        players.pop("?", None)
+        for name, shown in players.items():
+            add_entry(menu, tr("Games of {name}").format(name=shown), partial(self._games_of, name))
+            text = tr("Player page of {name}").format(name=shown)
             add_entry(menu, text, partial(self.shell.show_player, name))
         menu.addSeparator()
 
@@ -286,6 +294,8 @@ class LibraryPage(Page):
         self.search.setText(text)
 
     def _show_current(self) -> None:
+        from knights.pgn.replay import mainline
+
         game = self.table.current()
         try:
             board = mainline(self.library.raw(game.id), notices=[]) if game else chess.Board()

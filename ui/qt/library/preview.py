@@ -22,6 +22,7 @@ from ui.qt.widgets import (
     row,
     set_role,
 )
+from ui.wording.library import players_of
 
 LEAST_BOARD = 150
 MARGIN = 12
@@ -71,8 +72,9 @@ class Preview(QFrame):
         """`chosen` counts the selected games, of which this is the current one."""
         self.board.show_position(board)
         self.opening.show_position(board)
-        self.white.setText(game.white if game else "")
-        self.black.setText(game.black if game else "")
+        white, black = players_of(game) if game else ("", "")
+        self.white.setText(white)
+        self.black.setText(black)
         details = (result_text(game), game.date, occasion_text(game)) if game else ()
         self.details.setText(" · ".join(filter(None, details)))
         unfinished = bool(game and game.unfinished)

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from knights.library.library import Library
 from knights.store import Store
 from knights.text.errors import KnightsError
 from ui.qt.shell import Shell
+
+if TYPE_CHECKING:
+    from knights.library.library import Library
 
 _Answer = TypeVar("_Answer")
 
@@ -25,7 +27,7 @@ class Reader:
         self._closed = False
 
     def ask(
-        self, question: Callable[[Library], _Answer], then: Callable[[_Answer], object]
+        self, question: Callable[["Library"], _Answer], then: Callable[[_Answer], object]
     ) -> None:
         self._latest = None if self._closed else (question, then)
         if self._latest and not self.busy:
@@ -55,7 +57,9 @@ class Reader:
         finally:
             self.busy = False
 
-    def _work(self, question: Callable[[Library], Any]) -> Any:
+    def _work(self, question: Callable[["Library"], Any]) -> Any:
+        from knights.library.library import Library
+
         self._library = self._library or Library(Store(reading=True))
         return question(self._library)
 

@@ -4,7 +4,7 @@ from PyQt6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, Qt
 from PyQt6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
-from knights.library.library import Library
+from knights.store import Store
 from knights.store.listing import Listed, Order
 from ui.qt.library.model import COLUMNS, GamesModel
 from ui.qt.theme import colors
@@ -28,9 +28,9 @@ class GamesTable(QTableView):
     menu_wanted = pyqtSignal(QPoint)
     typed = pyqtSignal(str)
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self.games = GamesModel(library)
+        self.games = GamesModel(store)
         self._if_empty = ""
         self.setModel(self.games)
         self.setAccessibleName(tr("Games"))

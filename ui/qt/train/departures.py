@@ -15,6 +15,7 @@ from ui.qt.train.tree import FigureTree
 from ui.qt.translation import tr
 from ui.qt.widgets import column, label
 from ui.wording import training as words
+from ui.wording.library import players_of
 
 SHOWN = 200
 GAMES_SHOWN = 20
@@ -53,7 +54,7 @@ class DeparturesView(QWidget):
                     way = words.line_in_words(left.board.root(), left.board.move_stack)
                     self.tree.add(item, way).setData(0, _GAME, item.data(0, _GAME))
                 for game in map(games.__getitem__, left.games[:GAMES_SHOWN]):
-                    about = f"{game.white} – {game.black}  {game.score}  {game.date}"
+                    about = f"{' – '.join(players_of(game))}  {game.score}  {game.date}"
                     place = (game.id, len(left.board.move_stack))
                     self.tree.add(item, about).setData(0, _GAME, place)
             group.setExpanded(True)

@@ -13,6 +13,7 @@ from knights.pgn.split import read_games
 from knights.pgn.write import game_text
 from knights.store import Store
 from protocols.hosting.table import Setup, Table
+from tests.doubles.language import speaking
 from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered, play, take_in
 from tests.doubles.stores import root_page, wipe
 from tests.doubles.window import LEFT, NO_KEY, keys, press, type_text, until
@@ -229,3 +230,27 @@ def test_a_variant_game_is_previewed_by_its_own_rules(page, variant):
     until(lambda: page.count.text() == "3 games")
     assert page.fen() == board.fen()
     assert page.table.games.index(0, 8).data() == variant.title
+
+
+def test_players_without_a_name_are_listed_in_the_user_s_language(window):
+    with closing(Store()) as store:
+        table = Table(store, Setup())
+        table.start(lambda manager: None)
+        play(table.manager, "e4")
+        table.close()
+        take_in(Library(store), '[White "White"]\n\n1. d4 *')
+    with speaking("de"):
+        page = window.open_page("library")
+        until(lambda: whites(page) == ["White", "Weiß"])
+        page.table.selectRow(1)
+        assert page.preview.black.text() == "Schwarz"
+
+
+def test_a_file_with_a_stray_byte_is_named_and_read_once_an_encoding_is_chosen(page, tmp_path):
+    (path := tmp_path / "club.pgn").write_bytes('[White "Zoë"]\n\n1. e4 {'.encode() + b"\x92} *")
+    page.open_files([path])
+    until(lambda: "line 3 is not" in page.strip.problems.toPlainText() and not page.strip.busy)
+    assert "the menu beside Export" in page.strip.problems.toPlainText()
+    page.encoding.actions()[1].trigger()
+    page.open_files([path])
+    until(lambda: whites(page)[0] == "Zoë")
