@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from knights.store.salvage import Losses
 
 _STROKED_LETTERS = str.maketrans("øłđı", "oldi")  # Unicode does not take these apart.
-_QUICK_REPAIR = 0.25  # Seconds. A small file is repaired before anybody notices.
+QUICK_REPAIR = 0.25  # Seconds. A small file is repaired before anybody notices.
 _T = TypeVar("_T")
 
 
@@ -82,7 +82,7 @@ class Store(Database):
                     raise
             from knights.store.repair import start_repair
 
-            self._repair, patience = start_repair(self.path), _QUICK_REPAIR
+            self._repair, patience = start_repair(self.path), QUICK_REPAIR
         repair = self._repair
         try:
             repair.exception(None if wait else patience)

@@ -34,6 +34,12 @@ def export(wanted=EVERYTHING):
 
 
 @pytest.fixture
+def patient(monkeypatch):
+    """On a busy machine, even a small repair would go on in the background."""
+    monkeypatch.setattr("knights.store.store.QUICK_REPAIR", 60)
+
+
+@pytest.fixture
 def whole():
     """The texts of 151 imported games and a played one."""
     with closing(Store(durable=False)) as store:
@@ -153,7 +159,7 @@ def test_a_foreign_file_is_left_alone():
 
 
 @pytest.mark.parametrize("name", ["games", "games_by_touch", "unfinished_games", "the schema"])
-async def test_play_repairs_what_is_in_its_way(whole, name):
+async def test_play_repairs_what_is_in_its_way(whole, patient, name):
     wipe(games_file(), 1 if name == "the schema" else root_page(games_file(), name))
     with closing(Store()) as store:
         table = Table(store, Setup())
@@ -164,7 +170,7 @@ async def test_play_repairs_what_is_in_its_way(whole, name):
     assert export()[0][:-1] == whole
 
 
-async def test_a_player_hears_once_of_games_that_were_lost(whole):
+async def test_a_player_hears_once_of_games_that_were_lost(whole, patient):
     wipe(games_file(), root_page(games_file(), "plies"))
     with closing(Store()) as store:
         table = Table(store, Setup())
@@ -187,3 +193,15 @@ def test_a_long_repair_need_not_be_waited_for(whole):
                 with pytest.raises(BusyError, match="being repaired"):
                     store.unfinished("local", wait=False)
         assert store.unfinished("local") == [152]
+
+
+async def test_a_game_that_is_closed_during_a_repair_keeps_its_move(whole):
+    wipe(games_file(), root_page(games_file(), "games_by_touch"))
+    with closing(Store(patience=0)) as store:
+        table = Table(store, Setup())
+        table.start(lambda manager: None)
+        with FileLock(games_file().parent / "held" / "games-repair.lock"):
+            play(table.manager, "d4")
+            assert table.id is None
+        table.close()
+        assert [ply.san for ply in store.load(153).game.plies] == ["d4"]
