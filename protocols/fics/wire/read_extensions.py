@@ -5,7 +5,9 @@ from functools import partial
 
 import msgspec
 
-from knights.lobby.news import AnyNews
+from knights.game.timecontrol import MINUTES, SECONDS, TimeControl
+from knights.lobby.news import AnyNews, GameNews, TournamentNews
+from knights.text.errors import UsageError
 from protocols.fics.wire import extensions as x
 from protocols.fics.wire.messages import Message, Text
 from protocols.fics.wire.patterns import NAME, NUMBER, Match, reads
@@ -40,9 +42,12 @@ def _player_back(found: Match) -> x.PlayerBack:
 @reads("<kn>", r"<kn> (.*)")
 def _club_record(found: Match) -> Message:
     try:
-        return x.ClubRecord(_RECORDS.decode(found[1]))
-    except (msgspec.DecodeError, UnicodeError, RecursionError):  # Perhaps a later version's.
-        return Text(found[0])
+        record = _RECORDS.decode(found[1])
+        if isinstance(record, GameNews | TournamentNews):  # Whatever shows it relies on this.
+            TimeControl.parse(record.clock, SECONDS if isinstance(record, GameNews) else MINUTES)
+    except (msgspec.DecodeError, UnicodeError, RecursionError, UsageError):
+        return Text(found[0])  # Perhaps a later version's.
+    return x.ClubRecord(record)
 
 
 def _room_notice(event: x.RoomEvent, found: Match) -> x.RoomNotice:

@@ -27,3 +27,12 @@ def test_no_record_breaks_the_session_or_reaches_the_console(tag, fields):
         '<kn> ["club",""]', f"<kn> {json.dumps([tag, *fields])}", '<kn> ["member","Al","A l"]'
     )
     assert desk.session.name_of("Al") == "A l" and not desk.lines
+
+
+def test_a_record_with_a_clock_that_cannot_be_read_is_passed_over():
+    desk = Desk(pendinfo=False)
+    desk.hear('<kn> ["club",""]')
+    for number, clock in enumerate(["300+3", "hourglass"]):
+        game = news.GameNews(number, "Al", None, "Bo", None, clock, "standard", False)
+        desk.hear(write_line(ClubRecord(game)))
+    assert [game.clock for game in desk.session.club.all(news.GameNews)] == ["300+3"]
