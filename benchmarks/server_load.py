@@ -1,6 +1,7 @@
 """Holds many games on a loopback server, then kills it and resumes them all.
 
-    python -m benchmarks.server_load [--games 3000] [--seconds 60] [--plies 80] [--stuck]
+    python -m benchmarks.server_load [--games 3000] [--seconds 60] [--plies 80]
+                                     [--stuck] [--encrypted]
     python -m benchmarks.server_load --games 500 --peer PORT PID     # another FICS server
 
 Each game makes one move a second, evenly spread. A move's time runs from the mover's write to the
@@ -17,6 +18,7 @@ import itertools
 import random
 import re
 import socket
+import ssl
 import string
 import sys
 import tempfile
@@ -29,6 +31,7 @@ import chess
 import psutil
 
 from protocols import system
+from protocols.fics import tls
 from protocols.server.server import LOOPBACK
 
 GOAL_SECONDS = 0.010
@@ -40,7 +43,10 @@ _rejoin_codes: dict[str, str] = {}
 
 
 class Client(asyncio.Protocol):
+    encryption: ssl.SSLContext | None = None  # With it, each upgrades its line as Knights does.
+
     def __init__(self) -> None:
+        self._tls: tls.TlsLayer | None = None
         self.name = ""
         self.on_board: Callable[[], None] | None = None
         self._text = b""
@@ -50,6 +56,8 @@ class Client(asyncio.Protocol):
         self.transport = cast(asyncio.Transport, transport)
 
     def data_received(self, data: bytes) -> None:
+        if self._tls:
+            data = self._tls.receive(data)
         if self.on_board:
             for _ in range(data.count(b"<12>")):
                 self.on_board()
@@ -62,7 +70,7 @@ class Client(asyncio.Protocol):
             self._wanted, self._text = None, b""
 
     def send(self, *lines: str) -> None:
-        self.transport.write("".join(f"{line}\n" for line in lines).encode())
+        (self._tls or self.transport).write("".join(f"{line}\n" for line in lines).encode())
 
     async def ask(self, *lines: str, until: str) -> bytes:
         reply: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
@@ -73,6 +81,10 @@ class Client(asyncio.Protocol):
     @classmethod
     async def login(cls, port: int, name: str) -> "Client":
         _, client = await asyncio.get_running_loop().create_connection(cls, LOOPBACK, port)
+        if cls.encryption:
+            await client.ask("", until="login: \n\rlogin: ")
+            client.send(tls.START)
+            client._tls = tls.TlsLayer(cls.encryption, client.transport.write, LOOPBACK)
         client.name = name
         code = _rejoin_codes.get(name, "")
         welcome = await client.ask(
@@ -286,7 +298,10 @@ def main() -> None:
     parser.add_argument("--plies", type=int, default=80, help="in a game; 0 ends none")
     parser.add_argument("--stuck", action="store_true", help="add a client that never reads")
     parser.add_argument("--peer", type=int, nargs=2, metavar=("PORT", "PID"))
+    parser.add_argument("--encrypted", action="store_true", help="clients use TLS, as Knights does")
     options = parser.parse_args()
+    if options.encrypted:
+        Client.encryption = tls.any_key_context()
     if options.plies < 0 or options.plies % 2:
         parser.error("--plies takes an even number")
     load = options.games, options.seconds, options.plies
