@@ -258,7 +258,8 @@ async def _hold(
     print(f"median {median * 1e3:.2f} ms, 99% {p99 * 1e3:.2f} ms, worst {worst * 1e3:.1f} ms")
     print(f"{sum(pair.ended for pair in pairs)} games ended, each followed by a new one")
     print(f"this program: {own_share:.0%} of one core")
-    print(f"server: {megabytes:.0f} MB, {busy:.0f}% of one core", flush=True)
+    each = f"{busy * seconds * 1e4 / len(delays):.0f} µs for each move"
+    print(f"server: {megabytes:.0f} MB, {busy:.0f}% of one core, {each}", flush=True)
     for pair in pairs[:_BATCH]:  # So that the server is killed with moves on their way.
         pair.move()
     return pairs, p99 <= GOAL_SECONDS and megabytes < GOAL_MEGABYTES and not missed
