@@ -1,6 +1,7 @@
 """What two players agree on before a game."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from knights.game import Terms
 from knights.game.timecontrol import TimeControl
@@ -23,7 +24,7 @@ class Conditions:
     @classmethod
     def of(cls, terms: Terms, rated: bool = False) -> "Conditions":
         variant, white, black = terms.variant, terms.white_clock, terms.black_clock
-        usual = variant.shuffled or terms.fen == variant.board().fen()
+        usual = variant.shuffled or terms.fen == _usual_fen(variant)
         odds = None if black == white else black
         return cls(white, variant, rated=rated, odds=odds, fen="" if usual else terms.fen)
 
@@ -33,5 +34,13 @@ class Conditions:
 
     def terms(self) -> Terms:
         """The terms of a new game. A shuffled variant's position is drawn here."""
-        fen = self.fen or self.variant.start_position().fen()
-        return Terms(fen, self.variant, self.clock, self.odds or self.clock)
+        variant = self.variant
+        fen = self.fen or (
+            variant.start_position().fen() if variant.shuffled else _usual_fen(variant)
+        )
+        return Terms(fen, variant, self.clock, self.odds or self.clock)
+
+
+@cache
+def _usual_fen(variant: Variant) -> str:
+    return variant.board().fen()

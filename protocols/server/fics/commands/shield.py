@@ -10,7 +10,7 @@ _ABOUT_SOMEBODY = frozenset({"finger", "history", "oldmoves", "smoves"})
 
 
 def check_lookup(person: Person, command: Command, arguments: str) -> None:
-    name = command.usage.partition(" ")[0]
+    name = command.name
     if name not in _ABOUT_EVERYBODY and not (name in _ABOUT_SOMEBODY and arguments):
         return
     if game := person.lobby.talk.confining(person):

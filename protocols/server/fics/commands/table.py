@@ -34,6 +34,7 @@ class Misuse(Refusal):
 
 @dataclass(frozen=True)
 class Command:
+    name: str
     usage: str
     code: int  # In block mode. Clients choose by it which replies to look for.
     serve: Serve
@@ -50,7 +51,8 @@ def command(usage: str, code: int = Code.NONE) -> Callable[[Serve], Serve]:
     """The first word of `usage` is the command's name, and the docstring is its help."""
 
     def add(serve: Serve) -> Serve:
-        COMMANDS[usage.split()[0]] = Command(usage, code, serve)
+        name = usage.split()[0]
+        COMMANDS[name] = Command(name, usage, code, serve)
         return serve
 
     return add
@@ -64,7 +66,7 @@ def find(text: str) -> tuple[Command, str]:
     if not (text.isascii() and text.isprintable()):
         raise Misuse("Your message contains some unprintable character(s).", Code.BAD_COMMAND)
     word, _, arguments = text.partition(" ")
-    return named(word) if word else Command("", Code.NONE, lambda *_: None), arguments.strip()
+    return named(word) if word else Command("", "", Code.NONE, lambda *_: None), arguments.strip()
 
 
 def named(word: str) -> Command:
