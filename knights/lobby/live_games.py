@@ -123,12 +123,19 @@ class LiveGames:
         elif color == BLACK:
             conditions = conditions.turned()
         players = (one, other) if color == WHITE else (other, one)
+        white, black = (self.rating(player, conditions.variant) for player in players)
         spare = self._spare_numbers
         number = heapq.heappop(spare) if spare else len(self.by_number) + 1
         server_game = self.by_number[number] = ServerGame(
-            self._services, number, players, conditions, resumed, fixture, self._clear
+            self._services,
+            number,
+            players,
+            (white, black),
+            conditions,
+            resumed,
+            fixture,
+            self._clear,
         )
-        server_game.ratings = [self.rating(it, conditions.variant) for it in server_game.players]
         if server_game.holds_engine:
             server_game.manager.watch(IdleLimit(server_game, self._services))
         self._roster.changed()

@@ -1,4 +1,4 @@
-"""A position as text, as it goes out with every move. python-chess's took a fifth of its time."""
+"""A position as text. It goes out with every move, for which python-chess's FEN is too slow."""
 
 import re
 from functools import cache

@@ -1,4 +1,4 @@
-"""Reads the moves that clients usually send, in a third of the time that `read_move` takes."""
+"""Reads the moves that clients usually send, without the move generator."""
 
 import re
 from functools import lru_cache

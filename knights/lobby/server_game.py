@@ -1,7 +1,7 @@
 """One game on the server: a Manager, its two players and its spectators."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -54,13 +54,14 @@ class _ServerManager(Manager):
 
 
 class ServerGame(Observer):
-    """`ended` is called once everyone has been told the result."""
+    """White is first in the arguments. `ended` is called once everyone has been told the result."""
 
     def __init__(
         self,
         services: LobbyServices,
         number: int,
         players: tuple[Participant, Participant],
+        ratings: tuple[int | None, int | None],
         conditions: Conditions,
         resumed: StoredGame | None,
         fixture: Fixture | None,
@@ -74,13 +75,13 @@ class ServerGame(Observer):
         self.fixture = fixture  # Its place in a tournament.
         self.resumed = resumed is not None
         self.game = resumed.game if resumed else Game(conditions.terms())
-        self.ratings: Sequence[int | None] = (None, None)  # By colour, as it began.
+        self.ratings = ratings[::-1]  # By colour, as it began.
         self.frozen = False  # By a director. Nothing else starts its clocks, or ends a wait.
         self.thawed = -math.inf  # When that last ended.
         self.moved: Callable[[ServerGame], None] | None = None
         rated_as = conditions.variant.name if conditions.rated else ""
         self.recorder = services.records.recorder(
-            (black.key, white.key), resumed, fixture, rated_as
+            (black.key, white.key), self.ratings, resumed, fixture, rated_as
         )
         self.started = datetime.fromisoformat(resumed.started) if resumed else datetime.now(UTC)
         # What a door has written of this position, which is then not written for each viewer.

@@ -162,12 +162,13 @@ class Records:
     def recorder(
         self,
         keys: tuple[str, str],
+        ratings: tuple[int | None, int | None],
         resumed: StoredGame | None,
         fixture: Fixture | None,
         rated_as: str,
     ) -> ServerRecorder:
-        """`keys` are the players', by colour. `rated_as` is a rated game's variant."""
-        rated = {"rated": rated_as} if rated_as else {}
+        """`keys` and `ratings` are the players', by colour. `rated_as` is a rated game's variant."""
+        rated = {"rated": rated_as, "ratings": ratings} if rated_as else {}
         seating = {"tournament": fixture.tournament} if fixture else {"keys": keys}
         return ServerRecorder(self.store, {**seating, **rated}, resumed, fixture)
 

@@ -120,7 +120,8 @@ class Person(Player):
             self.list_seeks()
 
     def on_room(self, room: str, news: RoomNews, *handles: str) -> None:
-        self.send(RoomNotice(room, RoomEvent[news.name], handles))
+        if not (handles and self.lobby.talk.confining(self)):
+            self.send(RoomNotice(room, RoomEvent[news.name], handles))
 
     # Seeks and challenges.
 

@@ -1,6 +1,6 @@
 """The style 12 line after a move, straight from the game.
 
-By way of a FEN and a `Style12` it took a third of a move's time. A test holds the two ways equal.
+By way of a FEN and a `Style12` it took a quarter of a move's time. A test holds the two ways equal.
 """
 
 from functools import lru_cache

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from chess import BLACK, STARTING_BOARD_FEN, WHITE, Board, Color
@@ -219,11 +220,12 @@ def move_list(
     rated: bool,
     for_knights: bool,
     number: int = 0,
+    ratings: Sequence[int | None] = (None, None),
 ) -> list[m.Message | str]:
-    """All but the line that names the game. `state` says how the game stands."""
+    """All but the line that names the game. `state` says how it stands. Ratings are by colour."""
     (white, black), conditions = players, Conditions.of(game.terms, rated)
     lines: list[m.Message | str] = [
-        listing.ListPlayers(white, None, black, None, date(started)),
+        listing.ListPlayers(white, ratings[WHITE], black, ratings[BLACK], date(started)),
         listing.ListTerms(terms(conditions)),
         "",
     ]

@@ -73,3 +73,12 @@ async def test_names_that_only_resemble_each_other_and_freed_ones_are_let_in(clu
     guest.send("quit")
     await guest.rest()
     assert "Starting FICS session" in await attempt(club.port, "AII", "")
+
+
+async def test_a_room_that_one_watches_tells_nothing_during_a_rated_game(club):
+    kim, lee, eve = await club.member("Kim"), await club.member("Lee"), await club.guest("Eve")
+    await eve.ask("room den")
+    await kim.ask("watch den")
+    await begin(kim, lee, "Lee", "5 0 rated")
+    await (await club.guest("PlayNf")).ask("room den")
+    assert "Nf" not in await kim.ask()
