@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chess import WHITE
 
-from knights.game.result import Result
+from knights.game.result import Ending, Result
 from knights.game.variant import variant_named
 from knights.lobby.conditions import Conditions
 from knights.lobby.endings import BreakOff, ruling
@@ -105,7 +105,7 @@ class RoundRunner:
         for server_game in list(self._playing.values()):
             for player in server_game.players:
                 if player.handle.lower() == entrant.handle.lower():
-                    server_game.forfeit(player)
+                    server_game.forfeit(player, Ending.ADJUDICATION)
         self._alarm.set_in(0)
 
     def game_ended(self, server_game: ServerGame, result: Result) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from urllib.parse import quote
 
 from knights.game.result import Result
 from knights.game.timecontrol import MINUTES
@@ -98,7 +99,7 @@ class Tournaments:
         for player in self._roster.players.values():
             if self._talk.hears_of(player, tournament) or player.handle == plan.organiser:
                 player.on_notice(tournament.summary())
-                player.on_notice(f'To enter, type "tournament join {name}".')
+                player.on_notice(f'To enter, type "tournament join {quote(name)}".')
         return tournament
 
     def hold(self, name: str, plan: TournamentConfig) -> Tournament:

@@ -167,7 +167,7 @@ class Records:
         fixture: Fixture | None,
         rated_as: str,
     ) -> ServerRecorder:
-        """`keys` and `ratings` are the players', by colour. `rated_as` is a rated game's variant."""
+        """`keys` and `ratings` are by colour. `rated_as` is a rated game's variant."""
         rated = {"rated": rated_as, "ratings": ratings} if rated_as else {}
         seating = {"tournament": fixture.tournament} if fixture else {"keys": keys}
         return ServerRecorder(self.store, {**seating, **rated}, resumed, fixture)

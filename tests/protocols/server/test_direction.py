@@ -278,3 +278,16 @@ async def test_a_large_round_is_seated_whole(club):
     names = [f"Kid{letter * 3}" for letter in "abcdefghjkmnopqrstuv"]
     await swiss(club, *names)
     assert len(club.lobby.games.by_number) == 10
+
+
+async def test_the_command_that_the_lobby_is_given_enters_a_tournament_with_spaces(club):
+    coach, ann = await club.guest("Coach"), await club.guest("Ann")
+    await coach.ask("tournament create Friday%20night")
+    command = (await ann.ask()).split('"')[1]
+    assert "Ann has joined" in await ann.ask(command)
+
+
+async def test_a_removed_player_is_not_said_to_have_disconnected(club):
+    coach, ann, _ = await swiss(club, "Ann", "Bob")
+    await coach.ask("tournament leave Cup Bob")
+    assert "Ann wins by adjudication} 1-0" in await ann.ask()
