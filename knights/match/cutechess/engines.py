@@ -97,7 +97,7 @@ def _gather(words: Sequence[str]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for word in words:
         key, _, value = word.partition("=")
-        if key in _LACKING or (key == "tc" and value.startswith("hg")):
+        if key in _LACKING:
             raise UsageError(f"Knights does not have cutechess-cli's engine setting {word}.")
         if key == "conf":
             engines = configured_engines()
@@ -124,6 +124,8 @@ def _clock(given: EngineWords, place: str) -> TimeControl:
 
 
 def read_clock(tc: str, st: float | None, timemargin: int) -> TimeControl:
+    if tc.startswith("hg"):
+        raise UsageError(f"Knights does not have hourglass clocks, such as tc={tc}.")
     clock = TimeControl.parse(f"{st:.3f}/move" if st else _in_our_notation(tc), SECONDS)
     return replace(clock, margin=timemargin / 1000, first_increment=True)
 
