@@ -37,8 +37,9 @@ def loaded_files(
     folders = {spec.working_folder, *(Path(folder) for folder, _words in use.commands)}
     files = _own(use.read | run) | programs
     files |= _read_unasked(spec, _defaults(spec, info), run | programs, folders)
-    files -= use.written | {_real(file) for file in given}
-    return sorted(file for file in files if _is_part(file, launched))
+    files -= {name for file in given for name in _names(file)}
+    unwritten = (file for file in files if _real(file) not in use.written)
+    return sorted(file for file in unwritten if _is_part(file, launched))
 
 
 def _defaults(spec: EngineSpec, info: EngineInfo) -> dict[str, str]:
@@ -82,9 +83,14 @@ def _may_mention(file: Path) -> bool:
 
 
 def _own(files: Iterable[Path]) -> set[Path]:
-    """Those that exist and are not the system's, under their real names."""
-    real = (_real(file) for file in files if file.is_absolute() and os.path.isfile(file))
-    return {file for file in real if not _SYSTEM.match(str(file))}
+    """Those that exist and are not the system's."""
+    existing = (file for file in files if file.is_absolute() and os.path.isfile(file))
+    return {name for file in existing for name in _names(file) if not _SYSTEM.match(str(name))}
+
+
+def _names(file: Path) -> set[Path]:
+    """A link counts besides its target, since it may be turned to another."""
+    return {_real(file), _real(file.parent) / file.name}
 
 
 def _real(file: Path) -> Path:

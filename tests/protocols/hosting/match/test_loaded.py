@@ -71,7 +71,7 @@ def test_a_link_to_another_build_is_another_engine(wrapped):
     rebuild("newer")
     Path("current").unlink()
     Path("current").symlink_to("newer")
-    with pytest.raises(KnightsError, match="have changed: instant"):
+    with pytest.raises(KnightsError, match="have changed: current, instant"):
         wrapped("exec ./current 1", games=4, resume=True)
 
 
@@ -146,6 +146,19 @@ def test_a_change_in_a_file_that_was_read_and_closed_stops_the_match(reader, sta
         match(games=4, resume=True)
     Path(file).write_text("first")
     assert match(games=4, resume=True).games == 4
+
+
+@on_linux
+def test_turning_a_link_to_another_network_stops_the_match(reader):
+    def turn():
+        Path("default.nnue").unlink()
+        Path("default.nnue").symlink_to("nets/v2")
+
+    match = reader("open('default.nnue').close()", "nets/v1", "nets/v2")
+    rebuild("nets/v2")
+    Path("default.nnue").symlink_to("nets/v1")
+    with pytest.raises(KnightsError, match=r"default\.nnue changed during the match"):
+        match(games=4, display=after_game(1, turn))
 
 
 def test_a_match_does_not_resume_without_its_default_network(reader):
