@@ -4,12 +4,13 @@ import random
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import chess
 
+from knights.files.archives import members
 from knights.files.textfile import TextFile, read_lines
 from knights.game.variant import STANDARD, Variant, find_variant, variant_of
 from knights.match.settings.config import MatchConfig
@@ -122,6 +123,7 @@ def _entries(config: MatchConfig) -> Iterator[Callable[[], chess.Board]]:
             raise KnightsError(problem.format(variant=_(variant.title)))
         lines = _polyglot_lines(path, plan.plies or POLYGLOT_PLIES, random.Random(seed), variant)
         return (board.copy for board in islice(lines, plan.start - 1, None))
+    _check_unpacked_size(path)
     if any(map(looks_like_position, islice(read_lines(path), 100))):
         positions = ordered(_position_lines(path))
         return (partial(_position, path, *line, config) for line in positions)
@@ -155,6 +157,14 @@ def _check_file(path: Path) -> None:
     _check_size(path, path.stat().st_size)
 
 
+def _check_unpacked_size(path: Path) -> None:
+    """Before any of it is kept: a book takes several times its size in memory."""
+    with path.open("rb") as file:
+        sizes = (len(piece) for _name, pieces in members(file, str(path)) for piece in pieces)
+        for size in accumulate(sizes):
+            _check_size(path, size)
+
+
 def _check_size(path: Path, size: int) -> None:
     if size > MAX_BOOK_BYTES:
         raise KnightsError(
@@ -165,19 +175,14 @@ def _check_size(path: Path, size: int) -> None:
 def _games(path: Path) -> list["RawGame"]:
     from knights.pgn.source import stream_games_or_positions
 
-    games, unpacked = [], 0
     with path.open("rb") as file:
-        for game in stream_games_or_positions(TextFile(file, str(path), strict=False)):
-            games.append(game)
-            _check_size(path, unpacked := unpacked + len(game.movetext))
-    return games
+        return list(stream_games_or_positions(TextFile(file, str(path), strict=False)))
 
 
 def _position_lines(path: Path) -> list[tuple[int, str]]:
     """Every line's shape is checked here; its legality when it is about to be used."""
-    lines, unpacked = [], 0
+    lines: list[tuple[int, str]] = []
     for number, line in enumerate(read_lines(path), 1):
-        _check_size(path, unpacked := unpacked + len(line))
         if _POSITION.match(line):
             lines.append((number, line))
         elif not _REMARK.match(line) and (lines or line.count("/") > 3):  # Else it is a title.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -138,7 +139,8 @@ def read_manifest(path: Path) -> Manifest:
                     path=path
                 )
             )
-        return msgspec.convert(_from_version_1(content) if version == 1 else content, Manifest)
+        content = _from_version_1(content) if version == 1 else content
+        return _checked(msgspec.convert(content, Manifest))
     except (msgspec.DecodeError, RecursionError, ValueError, KeyError, TypeError, AttributeError):
         raise KnightsError(
             _("{path}, which holds a match's settings, is damaged.").format(path=path)
@@ -153,6 +155,18 @@ def manifest_to_resume(pgn: Path) -> Manifest:
             )
         )
     return read_manifest(manifest_path(pgn))
+
+
+def _checked(manifest: Manifest) -> Manifest:
+    """Raises `ValueError` for one that no match can have written."""
+    names, rules = manifest.names, manifest.adjudication
+    fields = (len(names), *(extent.engines for extent in manifest.earlier))
+    if not all(2 <= engines <= len(set(names)) for engines in fields):
+        raise ValueError(names)
+    # msgspec leaves a dataclass's defaults on its class, where `vars` misses them.
+    manifest.adjudication = replace(rules, resign=rules.resign and replace(rules.resign))
+    manifest.sprt = manifest.sprt and replace(manifest.sprt)
+    return manifest
 
 
 def _record(entrant: MatchEngine, identity: Identity) -> EngineRecord:

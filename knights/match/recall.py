@@ -51,7 +51,7 @@ def recalled_settings(manifest: Manifest, pgn: Path) -> Settings:
     engines_moved = bool(moved_files(origin, pgn))
     try:
         return _placed(origin.settings, place, place_base)
-    except (KeyError, TypeError, AttributeError, ValueError):
+    except (KeyError, TypeError, AttributeError, ValueError, OverflowError):
         raise KnightsError(
             _("The settings of the match in {path} are damaged.").format(path=pgn)
         ) from None

@@ -38,6 +38,9 @@ class Network:
         self._policy = _Convolution(weights.policy, self._before_policy.outputs)
         if self._policy.outputs != POLICY_PLANES:
             raise ValueError("its policy has another layout")
+        with np.errstate(all="ignore"):  # Layers that do not fit show here, and not in a game.
+            if not np.isfinite(sum(self.chances(chess.Board()).values())):
+                raise ValueError("its weights are out of range")
 
     def chances(self, board: chess.Board, temperature: float = 1.0) -> dict[chess.Move, float]:
         """Each legal move's probability. A lower temperature favours the likeliest more."""

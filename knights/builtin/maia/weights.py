@@ -43,7 +43,10 @@ def read_weights(path: Path) -> Any:
     """The `Weights` message. Raises `ValueError` for a file that holds none."""
     try:
         with gzip.open(path) as file:
-            net = net_class().FromString(file.read(MAX_BYTES))
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise ValueError(f"it is larger than the limit of {MAX_BYTES:,} bytes")
+        net = net_class().FromString(content)
     except (OSError, EOFError, zlib.error, DecodeError) as error:
         raise ValueError(error) from error
     if net.magic != MAGIC:

@@ -56,7 +56,7 @@ def _checked(key: str, value: Any, annotation: Any) -> Any:
         return _group(key, value, wanted)
     try:
         return msgspec.convert(_respelled(value, wanted), annotation)
-    except msgspec.ValidationError:
+    except (msgspec.ValidationError, UnicodeError):  # An argument's bytes need not be text.
         raise UsageError(_refusal(key, value, wanted)) from None
 
 

@@ -15,6 +15,7 @@ from knights.text.language import _
 Format = Literal["round-robin", "gauntlet", "swiss", "knockout", "pyramid"]
 
 MAX_ENGINES = 256
+MAX_ROUND_GAMES = 1_000_000  # A round is scheduled whole.
 _OURS = Conventions()
 
 
@@ -97,6 +98,10 @@ class MatchConfig:
     comments: tuple[str, ...] = ()  # Further figures for each move: keys of `searches.LABELS`.
 
     def __post_init__(self) -> None:
+        in_a_round = (self.games or 0) * (len(self.entrants) // 2)
+        if self.format in ("swiss", "knockout") and in_a_round > MAX_ROUND_GAMES:
+            problem = _("A round of a Swiss or knockout can have at most {limit:,} games.")
+            raise UsageError(problem.format(limit=MAX_ROUND_GAMES))
         if self.adjudication.syzygy and not self.variant.orthodox:
             problem = _("Syzygy tablebases do not hold for {variant}.")
             raise UsageError(problem.format(variant=_(self.variant.title)))

@@ -25,7 +25,7 @@ def read_match_file(path: Path) -> Settings:
     text = read_text(path, MAX_FILE_BYTES)
     try:
         settings = _normal_keys(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         problem = _("{path} is not valid TOML: {error}.").format(path=path, error=error)
         raise UsageError(f"{problem} {_hint(text, str(error))}".rstrip()) from None
     if str(settings.pop("version", VERSION)) not in (f"{VERSION}", f"{VERSION}.0"):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from knights.builtin.maia.choice import human_move
 from knights.builtin.maia.encoding import planes, policy_index
 from knights.builtin.maia.network import Network
-from knights.builtin.maia.weights import read_weights, values
+from knights.builtin.maia.weights import MAX_BYTES, net_class, read_weights, values
 from tests.doubles.maia import install, network_file
 
 
@@ -107,3 +107,20 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, at, noise, cut):
     path.write_bytes(gzip.compress(data[:at] + noise + (b"" if cut else data[at + len(noise) :])))
     with suppress(ValueError), np.errstate(all="ignore"):
         assert len(Network(path).chances(chess.Board())) == 20
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "cause"),
+    [
+        ("most", float("nan"), "out of range"),
+        ("steps", bytes(6), "shapes"),
+        pytest.param("steps", bytes(MAX_BYTES), "larger than the limit", id="too large"),
+    ],
+)
+def test_a_network_that_could_not_move_is_refused_as_it_is_read(tmp_path, field, value, cause):
+    net = net_class().FromString(gzip.decompress(network_file()))
+    setattr(net.weights.policy.biases, field, value)
+    path = tmp_path / "maia-1500.pb.gz"
+    path.write_bytes(gzip.compress(net.SerializeToString(), 1))
+    with pytest.raises(ValueError, match=cause):
+        Network(path)

@@ -145,3 +145,9 @@ def test_a_bad_opening_met_during_play_is_left_out(read):
 def test_a_book_s_names_may_mix_encodings(read):
     content = b'[White "M\xc3\xbcller"]\n\n1. e4 *\n\n[White "M\xfcller"]\n\n1. d4 *\n'
     assert read(content)[1].moves == ("d2d4",)
+
+
+def test_a_packed_book_is_measured_whole_before_it_is_read(read, monkeypatch):
+    monkeypatch.setattr("knights.match.book.MAX_BOOK_BYTES", 1000)
+    with pytest.raises(KnightsError, match="larger than the limit"):
+        read(gzip.compress(b'[Event "A long name"]\n\n1. e4 *\n\n' * 50))

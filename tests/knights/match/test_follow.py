@@ -1,3 +1,4 @@
+import json
 import re
 from contextlib import suppress
 
@@ -65,3 +66,28 @@ def test_any_file_is_read_or_refused(tmp_path_factory, pieces):
     with suppress(KnightsError):
         progress = MatchFollower(pgn).look()
         assert len(progress.rows) == progress.summary.games
+
+
+def edited(folder, edit):
+    pgn, _summary = played(folder, games=2, sprt=[0, 5])
+    edit(content := json.loads(manifest_path(pgn).read_text()))
+    manifest_path(pgn).write_text(json.dumps(content))
+    return MatchFollower(pgn)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda content: content["engines"].clear(),
+        lambda content: content["engines"].append(content["engines"][0]),
+        lambda content: content["earlier"].append({"engines": 10**9, "games": 1}),
+    ],
+)
+def test_settings_with_an_impossible_field_of_engines_are_damaged(tmp_path, edit):
+    with pytest.raises(KnightsError, match="is damaged"):
+        edited(tmp_path, edit).look()
+
+
+def test_a_setting_that_is_missing_has_its_default(tmp_path):
+    follower = edited(tmp_path, lambda content: content["sprt"].pop("beta"))
+    assert follower.look().summary.sprt.beta == 0.05

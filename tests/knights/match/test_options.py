@@ -83,6 +83,7 @@ def test_a_depth_replaces_the_usual_clock_and_an_sprt_the_usual_length():
         ("movetime = 0.5", "games = 4", "engine 2: games is a setting of the whole match"),
         ("games = 10", "version = 2", "newer Knights"),
         ("games = 10", "games = 10\nGames = 4", "games is set twice"),
+        pytest.param("= 10\n", f"= {'9' * 5000}\n", "not valid TOML", id="endless number"),
         ("after = 40, ", "", r"draw must be \[after, moves, score\]"),
         ('command = "./old"', "", "engine 2 has no command"),
     ],
@@ -112,3 +113,15 @@ VALUES = st.recursive(
 def test_any_value_is_taken_or_refused_in_words(settings):
     with suppress(KnightsError):
         assert read_settings(settings_for("a", "b") | settings)[0].entrants
+
+
+def test_an_argument_that_is_not_text_is_refused_by_name():
+    with pytest.raises(UsageError, match="games must be a whole number"):
+        setup_for(games="\udc99")
+
+
+@pytest.mark.parametrize("kind", ["swiss", "knockout"])
+def test_a_round_that_would_fill_the_memory_is_refused(kind):
+    assert setup_for(4, format=kind, games=500_000).games == 500_000
+    with pytest.raises(UsageError, match="at most 1,000,000 games"):
+        setup_for(4, format=kind, games=500_001)
