@@ -17,6 +17,7 @@ from knights.store.store import Store
 from knights.text.errors import BusyError, KnightsError
 from knights.text.language import _
 
+Repairing = Future[Losses | None]
 _PAGES_A_STEP = 4  # Fewer than any store has, so that the first step is never the last.
 
 
@@ -50,7 +51,7 @@ def repair(path: Path) -> Losses | None:
         return losses
 
 
-def start_repair(path: Path) -> "Future[Losses | None]":
+def start_repair(path: Path) -> Repairing:
     """In a thread, for which the program waits before it ends."""
     thread = ThreadPoolExecutor(1)
     repairing = thread.submit(repair, path)

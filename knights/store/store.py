@@ -14,10 +14,8 @@ from knights.text.errors import BusyError, KnightsError
 from knights.text.language import _
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
     from knights.game import Game
-    from knights.store.salvage import Losses
+    from knights.store.repair import Repairing
 
 _STROKED_LETTERS = str.maketrans("øłđı", "oldi")  # Unicode does not take these apart.
 QUICK_REPAIR = 0.25  # Seconds. A small file is repaired before anybody notices.
@@ -60,7 +58,7 @@ class Store(Database):
     ) -> None:
         super().__init__(path or games_file(), patience)
         self.reading = reading
-        self._repair: Future[Losses | None] | None = None
+        self._repair: Repairing | None = None
         self.repairable = self.path == games_file() and not extension
         schemas = (GAMES, extension) if extension else (GAMES,)
         self.repairing(
@@ -87,7 +85,9 @@ class Store(Database):
         try:
             repair.exception(None if wait else patience)
         except TimeoutError:
-            message = _("The stored games were damaged, and are being repaired. Wait a moment.")
+            message = _(
+                "The stored games were damaged, and a repair has begun. Try again in a minute."
+            )
             raise BusyError(message) from None
         self._repair = None
         if losses := repair.result():

@@ -190,7 +190,7 @@ def test_a_long_repair_need_not_be_waited_for(whole):
     with closing(Store(patience=0)) as store:
         with FileLock(games_file().parent / "held" / "games-repair.lock"):  # Another Knights'.
             for _try in range(2):
-                with pytest.raises(BusyError, match="being repaired"):
+                with pytest.raises(BusyError, match="repair has begun"):
                     store.unfinished("local", wait=False)
         assert store.unfinished("local") == [152]
 
