@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import Any
 
 if sys.platform == "win32":
-    from protocols.system.job import Job
+    from protocols.system.job import JobObject
 
-    Enclosure = Job
+    Enclosure = JobObject
 
     def open_terminal(command: Sequence[str], folder: str, environment: dict[str, str]) -> Any:
         raise OSError("pty: is not available on Windows")

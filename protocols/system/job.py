@@ -27,7 +27,7 @@ _KILL_ON_JOB_CLOSE = 0x2000
 # A write to a full pipe would stop the loop, and the usual 4 KB is less than a long game's moves.
 _INPUT_BYTES = 1 << 20
 _PATIENCE = 5.0
-_OWN: list["Job"] = []  # Kept, since closing one would end this process.
+_OWN: list["JobObject"] = []  # Kept, since closing one would end this process.
 
 
 class _Accounting(ctypes.Structure):
@@ -53,7 +53,7 @@ class _ExtendedLimits(ctypes.Structure):
     )
 
 
-class Job:
+class JobObject:
     """A job object, whose processes the system ends when its handle closes, as it does with us."""
 
     def __init__(self) -> None:
@@ -115,7 +115,7 @@ class Job:
 
 def enclose_self() -> None:
     """All that this process starts will end with it, also one that `start` had no time to add."""
-    job = Job()
+    job = JobObject()
     job.add(os.getpid())
     _OWN.append(job)
 

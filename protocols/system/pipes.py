@@ -93,6 +93,6 @@ PipeReader: type[PolledReader | ThreadedReader] = (
 
 
 def never_block(descriptor: int) -> None:
-    """Make writes return early. Windows' loop cannot poll a pipe, so a `Job` makes it large."""
+    """Make writes return early. Windows' loop cannot poll a pipe, so `JobObject` enlarges it."""
     if sys.platform != "win32":
         os.set_blocking(descriptor, False)

@@ -20,17 +20,22 @@ from protocols.engines.spec import EngineSpec, Limits
 from protocols.local import LocalProtocol
 from protocols.loop import LoopTimers
 from tests.doubles.live import Watcher, faulty, processes_with, survivors
+from tests.doubles.system import EXE, needs_pty, needs_signals
 
 E4 = chess.Move.from_uci("e2e4")
 both = pytest.mark.parametrize("dialect", ["uci", "xboard"])
 
 ENDS_AT_ONCE = {
     "crash": "ended with exit status 3",
-    "signal": "ended with signal 11",
+    "signal": "ended with exit status 11" if system.WINDOWS else "ended with signal 11",
     "children": "ended with exit status 3",
     "close": "closed its",
     "endless-line": "more than 1 MB",
 }
+CLOSE = pytest.param(
+    "close",
+    marks=pytest.mark.skipif(system.WINDOWS, reason="a venv's python.exe holds the pipes open"),
+)
 STALLS = ("hang", "flood", "half-line")
 
 
@@ -55,7 +60,7 @@ def once(tmp_path):
 
 @both
 @pytest.mark.parametrize("phase", ["handshake", "setup", "search", "waiting"])
-@pytest.mark.parametrize("fault", ENDS_AT_ONCE)
+@pytest.mark.parametrize("fault", [CLOSE if each == "close" else each for each in ENDS_AT_ONCE])
 async def test_a_broken_engine_forfeits_with_its_last_words(dialect, phase, fault, once):
     engine = Engine(faulty(dialect, fault, phase, once))
     manager, watcher = game_against(engine, forfeits=True)
@@ -127,7 +132,7 @@ async def test_a_persons_game_pauses_on_a_crash_and_goes_on(dialect, once):
 
 
 @both
-@pytest.mark.parametrize("fault", ["crash", "hang", "flood", "close"])
+@pytest.mark.parametrize("fault", ["crash", "hang", "flood", CLOSE])
 async def test_a_fault_after_one_game_does_not_cost_the_next(dialect, fault, once):
     engine = Engine(faulty(dialect, fault, "ending", once))
     await engine.start()
@@ -153,7 +158,7 @@ async def test_a_hung_engine_loses_on_time_and_is_replaced(dialect, once):
 
 
 @pytest.mark.parametrize("dialect", ["uci", "xboard", "xboard1"])
-@pytest.mark.parametrize("terminal", [False, True])
+@pytest.mark.parametrize("terminal", [False, pytest.param(True, marks=needs_pty)])
 async def test_an_unknown_engines_protocol_is_found_by_asking(dialect, terminal):
     engine = Engine(replace(faulty(dialect), dialect=None, terminal=terminal))
     manager, watcher = game_against(engine)
@@ -170,10 +175,12 @@ async def test_a_program_that_is_no_engine_says_so():
 
 
 async def test_a_file_that_cannot_run_says_why(tmp_path):
-    path = tmp_path / "mön engine"
+    path = tmp_path / f"mön engine{EXE}"
     path.write_bytes(b"\0\0")
     path.chmod(0o755)
-    with pytest.raises(EngineError, match="mön engine cannot start: Exec format error"):
+    with pytest.raises(
+        EngineError, match=r"mön engine cannot start: (Exec format error|Bad EXE|.*not a valid)"
+    ):
         await Engine(EngineSpec.parse(str(path))).start()
 
 
@@ -205,5 +212,6 @@ asyncio.run(main())
 """
 
 
+@needs_signals
 def test_a_stop_of_knights_counts_towards_no_deadline():
     subprocess.run([sys.executable, "-c", STOPS_ITSELF], check=True, timeout=60)
