@@ -6,10 +6,13 @@ import struct
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from knights.text.errors import KnightsError
 from knights.text.language import _
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile, ZipInfo
 
 Member = tuple[str, Iterator[bytes]]  # A name for messages, and the content in small pieces.
 
@@ -86,13 +89,32 @@ def _zip_members(file: Any, name: str) -> Iterator[Member]:
         def content(member: zipfile.ZipInfo, label: str) -> Iterator[bytes]:
             if member.flag_bits & 1:
                 raise KnightsError(_("{name} needs a password; unpack it first").format(name=label))
-            with _reporting_damage(label), archive.open(member) as opened:
+            with _reporting_damage(label), _open_member(archive, member) as opened:
                 yield from _unpacked(opened, label)
 
         files = [each for each in archive.infolist() if _is_content(each.filename)]
         for member in [each for each in files if _CHESS_FILE.search(each.filename)] or files:
             label = f"{name}/{member.filename}"
             yield label, content(member, label)
+
+
+@contextmanager
+def _open_member(archive: "ZipFile", member: "ZipInfo") -> Iterator[IO[bytes]]:
+    import bz2
+    import copy
+    import zipfile
+
+    if member.compress_type != zipfile.ZIP_BZIP2:
+        with archive.open(member) as opened:
+            yield opened
+        return
+    # zipfile unpacks 4 KB of bzip2 in one piece, which can be gigabytes. So it is asked for the
+    # packed bytes, which have checksums of their own.
+    packed = copy.copy(member)
+    packed.compress_type, packed.file_size = zipfile.ZIP_STORED, member.compress_size
+    del packed.CRC
+    with archive.open(packed) as opened, bz2.open(opened) as unpacked:
+        yield unpacked
 
 
 def _unlisted_members(file: IO[bytes], name: str) -> Iterator[Member]:

@@ -4,6 +4,7 @@ import codecs
 import io
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from math import inf
 from pathlib import Path
 from typing import IO
 
@@ -28,13 +29,22 @@ class TextFile:
 
     Without one, a file that is UTF-8 only in part raises MixedEncodingError: at its end if most
     of it could be read, and otherwise as soon as that is known. A caller that reads nothing
-    but moves and positions need not be `strict`.
+    but moves and positions need not be `strict`. More than `limit` bytes, once unpacked,
+    are refused.
     """
 
     def __init__(
-        self, file: IO[bytes], name: str, encoding: str | None = None, *, strict: bool = True
+        self,
+        file: IO[bytes],
+        name: str,
+        encoding: str | None = None,
+        *,
+        strict: bool = True,
+        limit: float = inf,
     ) -> None:
         self.name = name
+        self._limit = limit
+        self._size = 0
         self._strict = strict
         self._mixed: MixedEncodingError | None = None
         self._file = file
@@ -73,7 +83,7 @@ class TextFile:
     def _text(self, pieces: Iterator[bytes], name: str) -> Iterator[str]:
         damage: list[ArchiveError] = []
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        blocks, census = _blocks(pieces, damage), Utf8Census()
+        blocks, census = self._bounded(_blocks(pieces, damage)), Utf8Census()
         texts = self._decoded(census.counted(blocks) if self._strict else blocks)
         for index, text in enumerate(texts):
             if index == 0 and text[:4096].rstrip("\0").count("\0") > _MOST_STRAY_ZEROS:
@@ -90,6 +100,14 @@ class TextFile:
         yield newlines.decode("", final=True)
         if damage:
             raise damage[0]
+
+    def _bounded(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
+        for block in blocks:
+            self._size += len(block)
+            if self._size > self._limit:
+                message = _("{name} is too large: the limit is {limit:,} bytes.")
+                raise KnightsError(message.format(name=self.name, limit=self._limit))
+            yield block
 
     def _decoded(self, blocks: Iterator[bytes]) -> Iterator[str]:
         encoding = self._chosen
@@ -131,15 +149,9 @@ def codec_of(encoding: str) -> str:
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """A small file, whole. Lines end in a line feed, and there is no byte order mark."""
-    text = ""
     with path.open("rb") as file:
-        for _name, blocks in TextFile(file, str(path)).parts():
-            for block in blocks:
-                text += block
-                if len(text) > limit:
-                    message = _("{name} is too large: the limit is {limit:,} bytes.")
-                    raise KnightsError(message.format(name=path, limit=limit))
-    return text
+        parts = TextFile(file, str(path), limit=limit).parts()
+        return "".join(block for _name, blocks in parts for block in blocks)
 
 
 def read_lines(path: Path) -> Iterator[str]:
@@ -153,8 +165,10 @@ def split_lines(blocks: Iterable[str], name: str) -> Iterator[str]:
     rest = ""
     for block in blocks:
         *lines, rest = (rest + block).split("\n")
-        yield from lines
-        if len(rest) > _BLOCK_BYTES:
+        is_too_long = bool(lines) and len(lines[0]) > _BLOCK_BYTES  # It began in an earlier block.
+        if not is_too_long:
+            yield from lines
+        if is_too_long or len(rest) > _BLOCK_BYTES:
             message = _("{name} has a line of over {limit:,} characters.")
             raise KnightsError(message.format(name=name, limit=_BLOCK_BYTES))
     if rest:

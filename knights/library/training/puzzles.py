@@ -8,7 +8,7 @@ import chess
 
 from knights.files.textfile import TextFile, split_lines
 from knights.library.training.exercise import Exercise, position_hash, text_hash
-from knights.library.training.reading import BoundedText, DeckImport, deck_name, deck_source
+from knights.library.training.reading import DeckImport, deck_name, deck_source
 from knights.pgn.replay import mainline, start_board
 from knights.pgn.source import stream_games_or_positions
 from knights.pgn.split import PgnError, RawGame
@@ -16,7 +16,7 @@ from knights.store.training import DeckKind, NewCard, TrainingStore
 from knights.text.errors import KnightsError
 from knights.text.language import _
 
-MAX_PUZZLE_FILE = 2**31  # Characters, once unpacked.
+MAX_PUZZLE_FILE = 2**31  # Bytes, once unpacked.
 _BATCH = 2_000
 _MOVE = "[a-h][1-8][a-h][1-8][qrbn]?"
 # A spreadsheet may save it with semicolons, tabs or quotes.
@@ -45,7 +45,7 @@ def import_puzzles(store: TrainingStore, path: Path) -> Generator[DeckImport, No
 
     with path.open("rb") as file:
         size = path.stat().st_size
-        cards = _cards(BoundedText(file, done.name, MAX_PUZZLE_FILE), _is_csv(path))
+        cards = _cards(TextFile(file, done.name, limit=MAX_PUZZLE_FILE), _is_csv(path))
         try:
             for count, card in enumerate(cards, 1):
                 if isinstance(card, str):

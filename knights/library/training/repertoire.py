@@ -9,9 +9,10 @@ import chess
 import chess.pgn
 from msgspec.structs import replace
 
+from knights.files.textfile import TextFile
 from knights.library.library import Library
 from knights.library.training.exercise import Exercise, position_hash
-from knights.library.training.reading import BoundedText, DeckImport, deck_name, deck_source
+from knights.library.training.reading import DeckImport, deck_name, deck_source
 from knights.pgn.replay import Step, start_board, steps
 from knights.pgn.source import stream_games_or_positions
 from knights.pgn.split import PgnError, RawGame
@@ -20,7 +21,7 @@ from knights.store.training import DeckKind, TrainingStore
 from knights.text.errors import KnightsError
 from knights.text.language import _
 
-MAX_REPERTOIRE_FILE = 16 * 2**20  # Characters, once unpacked.
+MAX_REPERTOIRE_FILE = 16 * 2**20  # Bytes, once unpacked.
 MAX_POSITIONS = 100_000
 DEEPEST = 80  # Plies. A model game that goes on longer is no opening any more.
 _DETOUR = 6  # Plies within which a game may transpose back into the repertoire.
@@ -42,7 +43,8 @@ def import_repertoire(
     done, tree = DeckImport(deck_name(path)), _Tree(color)
     with path.open("rb") as file:
         size = path.stat().st_size
-        for raw in stream_games_or_positions(BoundedText(file, done.name, MAX_REPERTOIRE_FILE)):
+        text = TextFile(file, done.name, limit=MAX_REPERTOIRE_FILE)
+        for raw in stream_games_or_positions(text):
             notices: list[str] = []
             try:
                 game = parse_game(raw, notices)

@@ -1,5 +1,6 @@
 import io
 import random
+import tracemalloc
 import zipfile
 
 import pytest
@@ -84,3 +85,16 @@ def test_damage_inside_an_archive_is_named(tmp_path, kind):
     path.write_bytes(packed[:-5000] + bytes(100) + packed[-4900:])
     with pytest.raises(ArchiveError, match="cut short or damaged"):
         list(read_games(path))
+
+
+def test_a_zip_of_bzip2_is_unpacked_piece_by_piece(tmp_path):
+    path = tmp_path / "games.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("a.pgn", '[White "Zoe"]\n' + " " * 2**24)
+    lines = read_lines(path)
+    tracemalloc.start()
+    try:
+        assert next(lines) == '[White "Zoe"]'
+        assert tracemalloc.get_traced_memory()[1] < 2**23
+    finally:
+        tracemalloc.stop()

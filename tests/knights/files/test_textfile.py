@@ -134,3 +134,20 @@ def test_a_file_cut_off_within_a_letter_is_still_utf8():
 def test_a_book_s_remarks_may_mix_encodings(tmp_path):
     (path := tmp_path / "book.epd").write_bytes(UTF8_PART + b"; it\x92s\n8/8\n")
     assert list(read_lines(path))[-1] == "8/8"
+
+
+def test_zero_bytes_count_towards_a_limit(tmp_path):
+    path = tmp_path / "match.toml"
+    path.write_bytes(b"games = 2\n".ljust(1001, b"\0"))
+    assert read_text(path, limit=1001) == "games = 2\n"
+    with pytest.raises(KnightsError, match="limit is 1,000 bytes"):
+        read_text(path, limit=1000)
+
+
+def test_a_line_is_refused_from_one_character_past_the_limit(tmp_path):
+    path = tmp_path / "book.epd"
+    path.write_text(f"first\n{'x' * 262_144}\n{'y' * 262_145}\nlast\n")
+    lines = read_lines(path)
+    assert [len(next(lines)), len(next(lines))] == [5, 262_144]
+    with pytest.raises(KnightsError, match="line of over 262,144"):
+        next(lines)
