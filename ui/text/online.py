@@ -97,7 +97,7 @@ class _Terminal(Listener):
                 try:
                     handle_line(line, self.client, self._boards)
                 except KnightsError as error:
-                    say(f"{error}.")
+                    say(f"{str(error).removesuffix('.')}.")
             elif self._may_leave(
                 _("The server may count this game as lost. Type quit again to leave it.")
             ):
