@@ -5,6 +5,8 @@ call "%~dp0environment.cmd" dev
 if errorlevel 1 exit /b 1
 cd /d "%root%"
 set "PATH=%venv%\Scripts;%PATH%"
+rem The tests read and write their own files as UTF-8.
+set "PYTHONUTF8=1"
 set "without_qt="
 "%venv%\Scripts\python.exe" -c "import PyQt6.QtWidgets" 2>nul
 if errorlevel 1 (
