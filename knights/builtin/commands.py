@@ -26,7 +26,7 @@ class Commands:
     @classmethod
     def from_standard_input(cls) -> "Commands":
         # Not sys.stdin itself: Python aborts at exit if a thread still holds that object's lock.
-        return cls(open(sys.stdin.fileno(), errors="replace", closefd=False))
+        return cls(open(sys.stdin.fileno(), encoding="utf-8", errors="replace", closefd=False))
 
     def wait(self) -> EngineCommand:
         return self._waiting.popleft() if self._waiting else self._arriving.get()
