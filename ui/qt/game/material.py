@@ -1,6 +1,7 @@
 """How a player stands, apart from the board: the pieces that they are up, and checks given."""
 
 from collections import Counter
+from functools import cache
 
 import chess
 from chess.variant import SuicideBoard
@@ -8,6 +9,7 @@ from PyQt6.QtCore import QPointF, QSize, Qt
 from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
+from knights.game.variant import variant_named, variant_of
 from knights.text.language import ngettext
 from ui.qt.board.marks import CHECKS_TO_WIN, checks_given
 from ui.qt.board.pieces import piece_pixmap
@@ -29,7 +31,7 @@ class Material(QWidget):
 
     def show_position(self, board: chess.Board, color: chess.Color) -> None:
         # Against the variant's start, or a horde would begin 28 pawns up.
-        now, start = _margins(board, color), _margins(type(board)(), color)
+        now, start = _margins(board, color), _start_margins(variant_of(board).name, color)
         margins = {kind: now[kind] - start[kind] for kind in VALUES}
         self.tally = ""
         if isinstance(board, SuicideBoard):  # More is worse, and a queen counts as a pawn does.
@@ -71,11 +73,16 @@ class Material(QWidget):
         return pixmap
 
 
+@cache
+def _start_margins(variant: str, color: chess.Color) -> dict[chess.PieceType, int]:
+    return _margins(variant_named(variant).board_class(), color)
+
+
 def _margins(board: chess.Board, color: chess.Color) -> dict[chess.PieceType, int]:
     """How many more of each kind `color` has, on the board and in hand."""
     in_hand = Counter({IN_SLOT[slot]: count for slot, count in pocket_counts(board).items()})
 
     def count(kind: chess.PieceType, side: chess.Color) -> int:
-        return len(board.pieces(kind, side)) + in_hand[chess.Piece(kind, side)]
+        return board.pieces_mask(kind, side).bit_count() + in_hand[chess.Piece(kind, side)]
 
     return {kind: count(kind, color) - count(kind, not color) for kind in VALUES}
