@@ -10,6 +10,7 @@ from typing import Protocol as Interface
 from chess import BLACK, WHITE, Color
 
 from knights.game import Game
+from knights.game.result import Ending
 from knights.manager import Manager
 from knights.text.errors import KnightsError
 from knights.text.language import _
@@ -174,7 +175,10 @@ class LichessFollower:
         if not state.live:
             mirror.clocks(*self._dials(state, len(moves)))
             self._records.open_positions(self._id)
-            mirror.end(result_of(state, game))
+            result = result_of(state, game)
+            if result.ending is Ending.ABORTED:
+                seat.about_to_abort()
+            mirror.end(result)
             return
         if shared == len(moves):
             mirror.clocks(*self._dials(state, len(moves)))

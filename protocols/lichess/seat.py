@@ -159,6 +159,11 @@ class LichessSeat(OpponentSeat):
                 self._listed.add(offer)
                 self.mirror.offer_ended(offer, State.DECLINED, Cause.MOVE_PLAYED)
 
+    def about_to_abort(self) -> None:
+        """That is how the site grants a resignation before both have moved."""
+        if offer := self._find(Action.RESIGN, not self.color):
+            self.mirror.offer_ended(offer, State.ACCEPTED)
+
     def show_flags(self, state: wire.GameState, stale: Color | None) -> None:
         """The state of a move still has the flags that it declines: those of `stale`."""
         for action in _FLAGGED:

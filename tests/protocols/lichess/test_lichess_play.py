@@ -173,8 +173,9 @@ async def test_resigning(table, by_us):
 async def test_giving_up_before_the_second_move_aborts(site, player, ann, bob, by_us, action):
     there = site.start(ann, bob)
     here = await player.board_of(there)
-    here.manager.offer(action) if by_us else there.act(BLACK, action)
+    offer = here.manager.offer(action) if by_us else there.act(BLACK, action)
     assert await until(lambda: here.manager.game.result) == Result(Ending.ABORTED)
+    assert not by_us or offer.state is State.ACCEPTED
 
 
 @pytest.mark.parametrize(("win", "score"), [(True, "1-0"), (False, "1/2-1/2")])
