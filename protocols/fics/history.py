@@ -25,7 +25,12 @@ class Finished(NamedTuple):
     result: Result
     listed: ListedGame
     since: timedelta  # From the start of the record that is in question.
-    proven: bool  # To be that record's game.
+
+
+class Found(NamedTuple):
+    past: Finished
+    proven: bool  # Well enough to overrule a server that still keeps a game of these two.
+    weight: tuple[int, int]
 
 
 class HistorySearch:
@@ -39,7 +44,7 @@ class HistorySearch:
 
     def ending(
         self, stored: StoredGame, name: str, settled: list[Game], adjourned: bool
-    ) -> Generator[str, PastGames, Finished | None]:
+    ) -> Generator[str, PastGames, Found | None]:
         """From that player's history. The `settled` games have their records already, and one that
         was `adjourned` may have been decided at any time since.
         """
@@ -47,10 +52,10 @@ class HistorySearch:
         for record in () if is_part(stored) else settled:
             if twin := next((each for each in games if is_twin(record, each.game)), None):
                 games.remove(twin)
-        ranked = [(rank, each) for each in games if (rank := _rank(stored, each, adjourned))]
-        top = max((rank for rank, _each in ranked), default=None)
-        best = [each for rank, each in ranked if rank == top]
-        return best[0] if len({each.result.score for each in best}) == 1 else None
+        fitting = [found for each in games if (found := _fit(stored, each, adjourned))]
+        top = max((found.weight for found in fitting), default=None)
+        best = [found for found in fitting if found.weight == top]
+        return best[0] if len({found.past.result.score for found in best}) == 1 else None
 
     def _games_like(
         self, stored: StoredGame, name: str
@@ -73,9 +78,7 @@ class HistorySearch:
                 same = (listed.players.white, listed.players.black) == (stored.white, stored.black)
                 game = positions.game_like(listed, stored.game.terms, is_part(stored))
                 if same and game and listed.result:
-                    like = compare(stored.game, game)
-                    proven = bool(like and like.proven and (like.whole or like.near or like.exact))
-                    games.append(Finished(game, listed.result, listed, since, proven))
+                    games.append(Finished(game, listed.result, listed, since))
         return games
 
     def _ask(self, command: str) -> Generator[str, PastGames, PastGames]:
@@ -84,19 +87,25 @@ class HistorySearch:
         return self._answers[command]
 
 
-def _rank(stored: StoredGame, past: Finished, adjourned: bool) -> tuple[int, int] | None:
-    """None unless `past` can be the stored game. Without proof, all else has to fit."""
+def _fit(stored: StoredGame, past: Finished, adjourned: bool) -> Found | None:
+    """None unless `past` can be the stored game. The less the times prove, the more else must fit.
+
+    Whole seconds prove little: two friends rattle off their usual opening alike in every game.
+    """
     like, known = compare(stored.game, past.game), stored.game.result
     if not like or (known and known.score != past.result.score):
         return None
-    if past.proven:
-        return like.evidence, like.same_times
     control = stored.game.terms.white_clock
     clocks = timedelta(seconds=2 * control.initial) if control.timed else timedelta(days=1)
     played = timedelta(seconds=sum(ply.spent for ply in past.game.plies))
     # A server may date a game by its start, and a part begins later than that.
     in_order = is_part(stored) or past.since > -_MINUTES_ONLY
-    in_time = past.since < played + clocks + _LONGEST_WAIT or (adjourned and like.identical)
-    same_times = like.same_times == like.same_moves
-    plausible = like.near and same_times and (like.evidence or like.taken_back <= 2)
-    return (like.evidence, like.same_times) if plausible and in_order and in_time else None
+    in_time = past.since < played + clocks + _LONGEST_WAIT
+    proven = like.proven and (like.whole or like.near or like.exact)
+    if proven:
+        fits = like.exact or (in_order and (in_time or adjourned))
+    else:
+        alike = like.near and like.same_times == like.same_moves and like.taken_back <= 2
+        branches = like.taken_back and like.unseen and not like.evidence
+        fits = alike and not branches and in_order and (in_time or (adjourned and like.identical))
+    return Found(past, proven and in_order, (like.evidence, like.same_times)) if fits else None

@@ -90,7 +90,7 @@ class Recovery:
             return
         kept = opponent.lower() in session.unfinished_with
         if found and (found.proven or not kept):
-            self._finish(session, now, found)
+            self._finish(session, now, found.past)
         elif adjourned and not kept:
             self._manager(now, now.game, Mirror()).close()  # Stored as broken off.
 

@@ -183,6 +183,23 @@ async def test_an_adjourned_game_does_not_get_an_earlier_games_result(ann, back)
     assert library() == [("f3 e5 g4", "*", True)]
 
 
+@pytest.mark.parametrize("played", [LONG])
+@pytest.mark.parametrize("stored", [STORED, STORED[:1]], ids=["adjourned", "gone"])
+async def test_nor_that_of_one_which_opened_alike_an_hour_before(ann, back, stored):
+    await back((move_list(f"{LONG} c3 O-O h3", end="{Bob resigns} 1-0"), 60), stored=stored)
+    await ann.until(lambda: ann.stopped or ann.result)
+    assert library() == [(LONG, "*", stored is STORED)]
+
+
+@pytest.mark.parametrize(
+    ("played", "other"), [(LONG, "e4 e5 Nf3"), ("e4 e5", "d4 d5")], ids=["shorter", "unlike"]
+)
+async def test_a_short_game_does_not_replace_the_moves_of_another(ann, back, played, other):
+    await back(move_list(other, end="{Bob resigns} 1-0"))
+    await ann.until(lambda: ann.stopped or ann.result)
+    assert library() == [(played, "*", False)]
+
+
 @pytest.mark.parametrize(
     "games",
     [
