@@ -7,6 +7,7 @@ from pathlib import Path
 from knights.lobby.names import Refusal, person_name, plain_handle
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
+from protocols.fics.known_keys import filed_under
 from protocols.fics.wire import commands
 from protocols.online.keychain import forget_secret, read_secret, save_secret
 
@@ -78,8 +79,10 @@ def update_saved_password(account: Account) -> None:
 
 
 def forget_password(account: Account) -> None:
-    forget_secret(_entry(account), _("cannot forget the password in the keyring: {error}"))
+    """Also the one that was saved before the server's key changed."""
+    for entry in {_entry(account), _entry(account, account.server)}:
+        forget_secret(entry, _("cannot forget the password in the keyring: {error}"))
 
 
-def _entry(account: Account) -> tuple[str, str]:
-    return f"knights-fics:{account.server}", account.user.lower()
+def _entry(account: Account, server: str = "") -> tuple[str, str]:
+    return f"knights-fics:{server or filed_under(account.server)}", account.user.lower()

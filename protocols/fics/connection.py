@@ -10,8 +10,9 @@ from knights.text.language import _
 from protocols.fics import timeseal, tls
 from protocols.fics.account import Account
 from protocols.fics.channel import Channel
-from protocols.fics.known_keys import check_key, known_key, remember_key
+from protocols.fics.known_keys import check_key, known_key
 from protocols.fics.login import ClientLogin
+from protocols.fics.rejoin import RejoinCodes
 from protocols.fics.wire import commands, login
 from protocols.fics.wire.extensions import ClubRecord
 from protocols.fics.wire.messages import GameEnd, Message, Relation, Style12
@@ -26,11 +27,10 @@ SILENCE_IN_PLAY = 4.0  # On a Knights server, which keeps the seat of one who di
 
 
 class Connection:
-    def __init__(self, account: Account, rejoin_code: str, patience: Timeouts) -> None:
-        self._known_key = known_key(account.server)
-        # An invitation with another key is to another server than the one that gave the code.
-        same_server = account.key in ("", self._known_key) or not self._known_key
-        self.login = ClientLogin(account, rejoin_code if same_server else "")
+    def __init__(self, account: Account, codes: RejoinCodes, patience: Timeouts) -> None:
+        self.login = ClientLogin(account)
+        self.key = ""  # That of a Knights server, once it has been checked.
+        self._codes = codes
         self._account = account
         self._patience = patience
         self._stream = Stream()
@@ -46,12 +46,10 @@ class Connection:
         try:
             async with asyncio.timeout(self._patience.login):
                 # A server with a key is a Knights server, where a game may be waiting for us.
-                await self._channel.open(eager=bool(self._known_key))
+                await self._channel.open(eager=bool(known_key(server)))
                 if self._account.timeseal:
                     self._write(timeseal.greeting(self._account.timeseal))
                 await self._log_in()
-            if self._account.key:
-                remember_key(server, self._account.key)
         except TimeoutError:
             waited = _("no login on {server} within {seconds} s")
             seconds = f"{self._patience.login:g}"
@@ -90,7 +88,7 @@ class Connection:
         self._channel.close()
 
     async def _log_in(self) -> None:
-        offered = False
+        offered = checked = False
         while not self.login.started:
             if not self._lines:
                 try:
@@ -102,19 +100,30 @@ class Connection:
             if text == tls.OFFER:
                 offered = True
                 continue
-            if isinstance(message, _LOGIN_STEPS) and not self._channel.encrypted:
-                if offered and not self.login.on_freechess:
-                    await self._upgrade()
+            if isinstance(message, _LOGIN_STEPS) and not checked:
+                await self._check_server(offered and not self.login.on_freechess)
+                checked = True
+                if self.key:  # It asks again.
                     continue
-                check_key(self._account, "")
             if (answer := self.login.receive(text, message)) is not None:
                 self.send(answer)
 
-    async def _upgrade(self) -> None:
+    async def _check_server(self, can_encrypt: bool) -> None:
+        """Only then is it known whose rejoin code may be sent."""
+        account, codes = self._account, self._codes
+        if not self._channel.encrypted:  # Else its certificate has been checked.
+            key = await self._upgrade() if can_encrypt else ""
+            check_key(account.server, key, account.key)
+            self.key = key
+        codes.turn_to(account, self.key)
+        if codes.name:
+            self.login.rejoin(codes.name, codes.code, bool(self.key))
+
+    async def _upgrade(self) -> str:
         self.send(tls.START)
         # Whatever came early must not pass for something that was said under encryption.
         self._stream, self._lines = Stream(), deque()
-        check_key(self._account, await self._channel.encrypt())
+        return await self._channel.encrypt()
 
     def _note_play(self, message: Message) -> None:
         if isinstance(message, Style12) and message.relation in _OWN_BOARD:

@@ -7,9 +7,9 @@ from pathlib import Path
 from knights.files.folders import data_folder
 from knights.files.replace import replacing
 from knights.text.language import _
-from protocols.fics.account import Account
 from protocols.online.errors import Refused
 
+NO_KEY = "none"
 _VERSION = "1"
 _UNREADABLE = "?"  # It matches no key, so the user is asked.
 
@@ -36,45 +36,58 @@ class KeyChanged(Refused):
 
 def known_key(server: str) -> str:
     """Empty if none is remembered."""
-    try:
-        words = _path(server).read_text("latin-1").split()
-    except (FileNotFoundError, NotADirectoryError):
-        return ""
-    except OSError:
-        return _UNREADABLE
-    return words[1] if len(words) > 1 and words[0] == _VERSION else _UNREADABLE
+    return _read(server)[0]
+
+
+def filed_under(server: str) -> str:
+    """The name under which secrets for this address are kept.
+
+    It changes with the key, so that accepting a new key hands over nothing that the old one got.
+    """
+    key, first = _read(server)
+    return server if key == first else f"{server}#{key}"
 
 
 def remember_key(server: str, key: str) -> None:
-    """Without a key, the server is met as for the first time."""
-    path = _path(server)
+    """Without a key, any will do at the next visit."""
+    path, (known, first) = _path(server), _read(server)
+    if key == known:
+        return
     try:
-        if not key:
-            path.unlink(missing_ok=True)
-        elif key != known_key(server):
-            path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            with replacing(path, private=True) as file:
-                file.write(f"{_VERSION} {key} {server}\n".encode())
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with replacing(path, private=True) as file:
+            file.write(f"{_VERSION} {key or NO_KEY} {first or key} {server}\n".encode())
     except OSError as error:
         log.warning("Could not remember the key of %s: %s", server, error)
 
 
-def check_key(account: Account, key: str) -> None:
+def check_key(server: str, key: str, invited: str) -> None:
     """Refuses a server that shows this key, or none, where another is expected.
 
-    An invitation's key counts for more than a remembered one, and the first that is seen is kept.
+    The key that it was `invited` with counts for more than a remembered one.
     """
-    known = known_key(account.server)
-    if account.key and key != account.key:
+    if invited and key != invited:
         words = _(
             "{server} does not have the key in the invitation, so nothing was sent. "
             "Check the invitation, or ask the host for a new one"
         )
-        raise Refused(words.format(server=account.server))
-    if known and key != known and not account.key:
-        raise KeyChanged(account.server, key)
-    if key and not known:
-        remember_key(account.server, key)
+        raise Refused(words.format(server=server))
+    if not invited and known_key(server) not in ("", key):
+        raise KeyChanged(server, key)
+    remember_key(server, key)
+
+
+def _read(server: str) -> tuple[str, str]:
+    """The present key, and the first that this address had."""
+    try:
+        words = _path(server).read_text("latin-1").split()
+    except (FileNotFoundError, NotADirectoryError):
+        return "", ""
+    except OSError:
+        words = []
+    if len(words) < 3 or words[0] != _VERSION:
+        return _UNREADABLE, _UNREADABLE
+    return "" if words[1] == NO_KEY else words[1], words[2]
 
 
 def _path(server: str) -> Path:

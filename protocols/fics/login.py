@@ -1,6 +1,7 @@
 """The dialogue that ends with a session, or with the server's reason for refusing one."""
 
 from collections import deque
+from dataclasses import replace
 
 from knights.text.language import _
 from protocols.fics.account import FREECHESS, Account
@@ -11,12 +12,13 @@ from protocols.online.errors import NameInUse, PasswordNeeded, Refused
 
 
 class ClientLogin:
-    def __init__(self, account: Account, rejoin_code: str = "") -> None:
+    def __init__(self, account: Account) -> None:
         self.sealing = account.timeseal != 0
         self.started: lines.SessionStart | None = None
         self.on_freechess = account.on_freechess  # Its banner also gives it away, at any address.
         self._account = account
-        self._secret = "" if account.anonymous else account.password or rejoin_code
+        self._secret = "" if account.anonymous else account.password
+        self._on_entering = ""
         self._registered = True
         self._heard: deque[str] = deque(maxlen=3)
         self._named = False
@@ -27,6 +29,12 @@ class ClientLogin:
     @property
     def last_words(self) -> str:
         return " ".join(self._heard) or _("nothing")
+
+    def rejoin(self, name: str, code: str, keyed: bool) -> None:
+        """A host's rooms and club share one key, and so one code: each is asked to keep it."""
+        self._account = replace(self._account, user=name, password="")
+        self._secret = code
+        self._on_entering = lines.KEEP_CODE + code if keyed else ""
 
     def receive(self, text: str, message: Message) -> str | None:
         """The line to answer with, if any."""
@@ -47,7 +55,7 @@ class ClientLogin:
                 )
                 raise Refused(words.format(server=account.server, name=account.user))
             case lines.PressReturn():
-                return ""
+                return self._on_entering
             case lines.LoginRefused(misspelt=True) if self.sealing:
                 self._misread()
             case lines.LoginRefused(in_use=in_use):

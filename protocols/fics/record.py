@@ -41,6 +41,7 @@ class GameRecords:
         self._names = "", ""  # Its players.
         self._announced: OwnGameNews | None = None  # The tournament game that is about to begin.
         self.latest_is_part = False
+        self.key = ""  # By which a Knights server is known at another address.
 
     @property
     def latest(self) -> int | None:
@@ -63,6 +64,7 @@ class GameRecords:
         self.latest_is_part = continued and not game.plies and game.board.ply() > 0
         pairing = self._announced
         marks = {
+            "key": self.key,
             "own_room": self._own_room,
             "engine": self._engine,
             "part": self.latest_is_part,
@@ -145,7 +147,8 @@ class GameRecords:
         return [each for each in self._games_of(handle) if (each.white, each.black) == names]
 
     def _is_here(self, seating: dict[str, Any]) -> bool:
-        return seating.get("server") == self._server or (self._own_room and "own_room" in seating)
+        same = seating.get("server") == self._server or seating.get("key") == self.key
+        return same or (self._own_room and "own_room" in seating)
 
     def _earlier(self, past: list[StoredGame], game: Game) -> StoredGame | None:
         """The record may lack the last moves, or hold any number that were taken back since."""

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from knights.files.folders import data_folder
+from protocols.fics.account import Account
+from protocols.fics.known_keys import filed_under
 from protocols.fics.wire.commands import is_sendable
 
 if TYPE_CHECKING:
@@ -20,33 +22,37 @@ log = logging.getLogger(__name__)
 
 
 class RejoinCodes:
-    """One private file for each server and name.
+    """One private file for each server and name. A server with a key goes by that, at any address.
 
     A code in use is locked, or a second Knights on this computer would eject the first with it.
     Where files cannot be written, the code lasts for this run.
     """
 
-    def __init__(self, server: str) -> None:
+    def __init__(self) -> None:
         self.name = ""
         self.code = ""
-        self._folder = data_folder() / "rejoin" / hashlib.sha256(server.encode()).hexdigest()[:32]
+        self._folder = _folder_of("")
         self._lock: BaseFileLock | None = None
 
-    def take(self, name: str) -> None:
-        """Sets `name` and `code`, if one is free. Without `name`, one that the server assigned."""
-        with suppress(OSError):
-            paths = [self._path(name)] if name else self._folder.glob("*.code")
-            for path in sorted(paths, key=os.path.getmtime, reverse=True):
-                match path.read_text("latin-1").split():
-                    case [version, kind, kept, code] if version == _VERSION:
-                        fits = (name or kind == _ASSIGNED) and is_sendable(kept + code)
-                        if fits and self._hold(kept):
-                            self.name, self.code = kept, code
-                            return
+    def turn_to(self, account: Account, key: str) -> None:
+        """Sets `name` and `code`, if one is free. The server has proved that it has this key."""
+        by_address = _folder_of(filed_under(account.server))
+        folder = _folder_of(key) if key else by_address
+        if folder == self._folder:
+            return
+        self._let_go()
+        self._folder = folder
+        with suppress(OSError):  # The server has begun to encrypt since it gave these.
+            for path in by_address.glob("*.code") if key else ():
+                folder.mkdir(0o700, exist_ok=True)
+                if not (folder / path.name).exists():
+                    path.replace(folder / path.name)
+        if account.anonymous or not account.password:
+            self._take("" if account.anonymous else account.user)
 
     def keep(self, name: str, code: str, assigned: bool) -> None:
         if name.lower() != self.name.lower():
-            self.release()
+            self._let_go()
         self.name, self.code = name, code
         try:
             self._folder.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -63,12 +69,28 @@ class RejoinCodes:
         if self.name:
             with suppress(OSError):
                 self._path(self.name).unlink()
-        self.release()
+        self._let_go()
 
     def release(self) -> None:
+        self._let_go()
+        self._folder = _folder_of("")
+
+    def _let_go(self) -> None:
         if self._lock:
             self._lock.release()
         self._lock, self.name, self.code = None, "", ""
+
+    def _take(self, name: str) -> None:
+        """Without `name`, one that the server assigned."""
+        with suppress(OSError):
+            paths = [self._path(name)] if name else self._folder.glob("*.code")
+            for path in sorted(paths, key=os.path.getmtime, reverse=True):
+                match path.read_text("latin-1").split():
+                    case [version, kind, kept, code] if version == _VERSION:
+                        fits = (name or kind == _ASSIGNED) and is_sendable(kept + code)
+                        if fits and self._hold(kept):
+                            self.name, self.code = kept, code
+                            return
 
     def _hold(self, name: str) -> bool:
         from filelock import FileLock, Timeout  # Slow to import, and most logins have no code.
@@ -82,6 +104,10 @@ class RejoinCodes:
 
     def _path(self, name: str) -> Path:
         return self._folder / f"guest-{name.lower()}.code"  # Windows has no file named "nul".
+
+
+def _folder_of(server: str) -> Path:
+    return data_folder() / "rejoin" / hashlib.sha256(server.encode()).hexdigest()[:32]
 
 
 def _open_privately(path: str, flags: int) -> int:

@@ -65,7 +65,7 @@ class FicsClient(OnlineClient[Session]):
         self._accept_all = accept_all
         self._own_room = own_room
         self._timers = RealTimers()
-        self._codes = RejoinCodes("own room" if own_room else account.server)
+        self._codes = RejoinCodes()
         self._store: Store | None = None
         self._connection: Connection | None = None
 
@@ -73,8 +73,6 @@ class FicsClient(OnlineClient[Session]):
         self._store = Store(patience=0)
         self._records = GameRecords(self._store, self.server, self._own_room, bool(self.engine))
         self._recovery = Recovery(self._records, self._timers, self._listener, self._tell_guard)
-        if not self.account.password or self.account.anonymous:
-            self._codes.take("" if self.account.anonymous else self.account.user)
         if self.engine:
             await self.engine.start()
 
@@ -82,6 +80,7 @@ class FicsClient(OnlineClient[Session]):
         connection = await self._open()
         start = connection.login.started
         assert start
+        self._records.key = connection.key
         if self.engine and connection.login.on_freechess and not {"U", "C"} & set(start.titles):
             words = _(
                 "freechess.org lets an engine play only as a guest or on a computer account, "
@@ -104,8 +103,7 @@ class FicsClient(OnlineClient[Session]):
 
     async def _open(self) -> Connection:
         codes = self._codes
-        account = replace(self.account, user=codes.name) if codes.name else self.account
-        connection = self._connection = Connection(account, codes.code, self._patience)
+        connection = self._connection = Connection(self.account, codes, self._patience)
         try:
             await connection.open()
         except (PasswordNeeded, NameInUse):

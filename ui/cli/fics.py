@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from protocols.fics.account import Account
 
 PASSWORD_VARIABLE = "KNIGHTS_FICS_PASSWORD"
-NO_KEY = "none"
 
 
 @click.command("fics")
@@ -112,7 +111,7 @@ def command(
 
 
 def _trust(account: "Account", key: str) -> None:
-    from protocols.fics.known_keys import remember_key
+    from protocols.fics.known_keys import NO_KEY, remember_key
     from protocols.fics.tls import FINGERPRINT
 
     if account.on_freechess or account.tls or account.certificate:
@@ -130,7 +129,7 @@ def _in_terminal(
     from getpass import getpass
 
     from protocols.fics.account import save_password, saved_password
-    from protocols.fics.known_keys import KeyChanged
+    from protocols.fics.known_keys import NO_KEY, KeyChanged
     from protocols.hosting.fics import FicsClient
     from protocols.online.errors import PasswordNeeded
     from protocols.system import run

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from protocols.fics.wire.messages import Message
 
+KEEP_CODE = "/code "
+"""With a rejoin code, in answer to `PressReturn`: a Knights server then makes no new one."""
+
 
 @dataclass(frozen=True, slots=True)
 class LoginPrompt(Message):

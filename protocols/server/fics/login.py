@@ -95,11 +95,16 @@ class ServerLogin:
 
     def _offer_guest(self, handle: str, explanation: login.GuestName | login.NameStatus) -> None:
         self._session.ask(explanation, "", login.PressReturn(handle), "")
-        self._step = lambda _: self._admit_guest(handle)
+        self._step = partial(self._admit_guest, handle)
 
-    def _admit_guest(self, handle: str) -> None:
+    def _admit_guest(self, handle: str, typed: str) -> None:
         self._check_unclaimed(handle)
-        self._session.admit_guest(handle, self._lobby.claims.new_code(handle))
+        code = typed.removeprefix(login.KEEP_CODE)
+        if code != typed and is_code(code):
+            self._lobby.claims.keep_code(handle, code)
+        else:
+            code = self._lobby.claims.new_code(handle)
+        self._session.admit_guest(handle, code)
 
     def _check_unclaimed(self, handle: str) -> None:
         claims = self._lobby.claims

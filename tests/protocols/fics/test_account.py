@@ -6,6 +6,7 @@ from keyring.backends import chainer, fail
 
 from knights.text.errors import KnightsError, UsageError
 from protocols.fics.account import Account, forget_password, save_password, saved_password
+from protocols.fics.known_keys import remember_key
 from tests.doubles.fics import MemoryKeyring
 
 ANN = Account("chess.example", 5000, "Ann", "hunter2")
@@ -27,6 +28,19 @@ def test_a_saved_password_belongs_to_its_host_port_and_user(use_keyring):
     forget_password(ANN)
     forget_password(ANN)
     assert saved_password(ANN) == ""
+
+
+@pytest.mark.parametrize("later", ["b" * 20, ""])
+def test_a_saved_password_does_not_follow_its_address_to_another_key(use_keyring, later):
+    use_keyring(kept := MemoryKeyring())
+    save_password(ANN)
+    for key, password in (("a" * 20, "hunter2"), (later, ""), ("a" * 20, "hunter2"), (later, "")):
+        remember_key(ANN.server, key)
+        assert saved_password(ANN) == password
+    save_password(ANN)
+    assert saved_password(ANN) == "hunter2"
+    forget_password(ANN)
+    assert not kept.entries
 
 
 def test_without_a_keyring_nothing_is_found_and_saving_says_why(use_keyring):

@@ -14,6 +14,7 @@ from protocols.fics.known_keys import KeyChanged, known_key, remember_key
 from protocols.online.errors import Dropped, PasswordNeeded, Refused
 from protocols.online.events import Status
 from protocols.server.keys import KEY_FILE
+from tests.doubles import fics_flows as flows
 from tests.doubles.certificates import loopback_certificate
 from tests.doubles.fics import Player, ScriptedServer
 from tests.doubles.server import PASSWORD, ScriptedBot, Terminal
@@ -186,6 +187,47 @@ async def test_an_invitation_to_another_server_at_a_known_address_gets_no_kept_c
             await visit(club.port, "Ann", key=club.server.fingerprint)
     await visit(club.port, "Bob", key=club.server.fingerprint)
     assert known_key(f"127.0.0.1:{club.port}") == club.server.fingerprint
+
+
+async def test_trusting_a_new_key_hands_over_no_code_and_spoils_none(club):
+    async with Player(club.port, "Ann") as ann:
+        await hold_name(ann)
+    file, address = club.config.folder / KEY_FILE, f"127.0.0.1:{club.port}"
+    real = file.read_bytes()
+    await replace_key(club)
+    remember_key(address, club.server.fingerprint)
+    with pytest.raises(PasswordNeeded):
+        await visit(club.port, "Ann")
+    file.write_bytes(real)
+    await club.restart(port=club.port)
+    assert await visit(club.port, "Ann", key=club.server.fingerprint) == "Ann"
+
+
+@pytest.mark.parametrize("shares_key", [False, True])
+async def test_a_visit_to_another_server_at_the_address_keeps_the_place(club, tmp_path, shares_key):
+    async with Player(club.port, "Ann") as ann:
+        await hold_name(ann)
+    first = club.config.folder
+    for folder in (tmp_path / "room", first):
+        await club.restart(port=club.port, folder=folder, key_folder=first if shares_key else None)
+        assert await visit(club.port, "Ann", key=club.server.fingerprint) == "Ann"
+
+
+async def test_a_server_that_moves_keeps_its_guests_and_their_records(club, tap):
+    async with Player(tap.port, "Ann") as ann, Player(club.port, "Bob") as bob:
+        await flows.begin(ann, bob, "e4 e5")
+        await ann.client.close(on_purpose=False)
+        async with Player(club.port, "Ann") as moved:
+            await moved.until(lambda: moved.games)
+            assert moved.manager.game.id == ann.manager.game.id
+
+
+async def test_a_code_from_before_the_server_encrypted_still_opens_the_name(club, tap):
+    tap.hidden = tls.OFFER.encode()
+    async with Player(tap.port, "Ann") as ann:
+        await hold_name(ann)
+    tap.hidden = b""
+    assert await visit(tap.port, "Ann") == "Ann"
 
 
 async def test_a_line_slipped_in_before_the_handshake_is_not_served(club):

@@ -60,7 +60,7 @@ class LoginForm(QWidget):
         account = entry.account
         self.host.setText(account.host)
         self.port.setValue(account.port)
-        self.user.setText(account.user)
+        self.user.setText(account.name or account.user)
         self.password.clear()
         self.remember.setChecked(entry.remember)
         self.tls.setChecked(bool(account.tls or account.certificate))
