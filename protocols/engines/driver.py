@@ -94,11 +94,12 @@ class Job:
 
 @dataclass(frozen=True, slots=True)
 class Handling:
-    """Where another match runner treats a UCI engine otherwise. Times are seconds."""
+    """Where another match runner treats an engine otherwise. Times are seconds."""
 
     new_game_patience: float = 0.0  # Zero for the spec's `patience`.
     ping_patience: float = 0.0  # Unless zero, it must answer `isready` before each search.
     whole_move_time: bool = False  # A fixed time per move is told with nothing held back.
+    takes_bounds: bool = False  # A bound takes the place of an exact score before it.
 
 
 class Host(typing.Protocol):

@@ -222,7 +222,8 @@ class UciDriver(Driver):
         self._began = self._now()
 
     def _note(self, line: str) -> None:
-        if "bound" in line and self._best_line and "bound" not in self._best_line:
+        follows_exact = "bound" in line and self._best_line and "bound" not in self._best_line
+        if follows_exact and not self._host.handling.takes_bounds:
             return
         if " multipv " not in line or " multipv 1 " in line:
             self._best_line = line

@@ -185,7 +185,7 @@ class XBoardDriver(Driver):
                 # `new` can be slow, and the clock should not pay for it.
                 batch, self._backlog = self._backlog[:_BATCH], self._backlog[_BATCH:]
                 self._ping("\n".join(batch) + "\n")
-                self._wait(PREPARING, self._spec.patience)
+                self._wait(PREPARING, self._host.handling.new_game_patience or self._spec.patience)
                 return False
             if self._backlog:
                 self._send("\n".join(self._backlog) + "\n")

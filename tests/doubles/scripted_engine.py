@@ -1,7 +1,7 @@
 """A UCI engine that plays its first legal move, or the one that its `BookFile` holds as text.
 
-`sloppy` adds an illegal move to its lines. `gate PATH` waits in its first search ever until that
-file is gone.
+`sloppy` adds an illegal move to its lines, and `failing` ends each search on a bound. `gate PATH`
+waits in its first search ever until that file is gone.
 """
 
 import sys
@@ -39,6 +39,8 @@ for line in sys.stdin:
         if not board.ply() and book.is_file():
             move = book.read_text().strip()
         print(f"info depth 2 score cp 3 pv {move} {'d4d8' if 'sloppy' in sys.argv else ''}")
+        if "failing" in sys.argv:
+            print(f"info depth 3 score cp -700 upperbound pv {move}")
         print(f"bestmove {move}")
     elif word == "quit":
         break

@@ -42,6 +42,7 @@ CUTECHESS = replace(
     renames_namesakes=False,
     forfeit_needs_mating_material=True,
     stops_at_crash=True,
+    takes_bounds=True,
     states_overrun=False,
     untimed_tag="inf",
     variant_names="xboard",

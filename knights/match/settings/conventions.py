@@ -48,6 +48,7 @@ class Conventions:
 
     # Adjudication.
     scores_need_depth: bool = True
+    takes_bounds: bool = False  # A move's score is the last one, even if that is only a bound.
     resigns_before_drawing: bool = False
     counts_from_fen: bool = False  # The draw rule reads the position's move number.
     limit_counts_book: bool = True  # Towards the most moves.

@@ -152,7 +152,7 @@ class Arena:
         spec, rules = self._config.specs[entrant], self._config.match.conventions
         engine = Engine(self._patient(spec), independent=True)
         engine.handling = Handling(
-            rules.new_game_patience, rules.ping_patience, rules.whole_move_time
+            rules.new_game_patience, rules.ping_patience, rules.whole_move_time, rules.takes_bounds
         )
         self._log.follow(engine, entrant)
         return engine

@@ -14,6 +14,7 @@ from knights.manager import Manager
 from knights.manager.arbiter import LocalArbiter
 from knights.offers import Action
 from protocols import system
+from protocols.engines.driver import Handling
 from protocols.engines.engine import Engine, EngineError
 from protocols.engines.seat import EngineSeat
 from protocols.engines.spec import EngineSpec, Limits
@@ -135,13 +136,13 @@ async def test_a_persons_game_pauses_on_a_crash_and_goes_on(dialect, once):
 @pytest.mark.parametrize("fault", ["crash", "hang", "flood", CLOSE])
 async def test_a_fault_after_one_game_does_not_cost_the_next(dialect, fault, once):
     engine = Engine(faulty(dialect, fault, "ending", once))
+    engine.handling = Handling(new_game_patience=2)
     await engine.start()
     for _ in range(2):
         manager, watcher = game_against(engine, forfeits=True)
         await watcher.plies(2)
         assert watcher.faults == []
         manager.offer(Action.RESIGN)
-        engine.driver._spec = replace(engine.spec, patience=0.3)
     await engine.closed()
 
 

@@ -6,7 +6,7 @@ from knights.match.cutechess.flags import read_flags
 from knights.match.cutechess.ranking import fixed
 from knights.pgn.split import read_games
 from knights.text.errors import UsageError
-from tests.doubles.matches import faulty, instant, write_book
+from tests.doubles.matches import faulty, instant, scripted, write_book
 from ui.cli.cutechessview import play
 
 TWO = "-engine cmd=./instant arg=1 name=a -engine cmd=./instant arg=2 name=b -each proto=uci tc=60"
@@ -103,6 +103,12 @@ def test_a_crash_ends_the_match_unless_it_is_to_recover(cutechess, recover, game
     assert "1-0 {Black disconnects}" in printed.out and "disconnect" not in printed.err
 
 
+def test_a_last_score_that_is_only_a_bound_adjudicates(cutechess):
+    flags = "-each proto=uci tc=60 -resign movecount=1 score=500 -maxmoves 3 -engine cmd=./instant"
+    printed = cutechess(flags, "-engine", f"cmd={scripted('failing')[4:]}")
+    assert "1-0 {White wins by adjudication}" in printed.out
+
+
 def test_each_overrides_engine_and_engines_json(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     option = {"name": "Hash", "type": "spin", "value": 64, "default": 16}
@@ -118,6 +124,7 @@ def test_each_overrides_engine_and_engines_json(tmp_path, monkeypatch):
     ("flags", "named"),
     [
         ("-bookmode disk", "-bookmode"),
+        ("tc=hg10", "hourglass"),
         ("book=x.bin", "book=x.bin"),
         ("-variant shogi", "-variant must be one of standard, fischerandom"),
         ("-tournament knockout", "-tournament knockout"),
