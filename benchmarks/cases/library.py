@@ -59,10 +59,14 @@ def cases(scratch: Path, large: bool) -> Iterator[Row]:
 def _library_page(window, many: str) -> Iterator[Row]:
     from tests.doubles.window import keys, type_text
 
-    yield "Library: first visit", many, action_time(lambda: window.open_page("library"))
+    def listed() -> int:
+        return len(window.page.table.games.ids)
+
+    yield "Library: first visit", many, action_time(lambda: window.open_page("library"), listed)
+    count = listed()
     yield "Library: choose the next game", many, action_time(lambda: keys("Down"))
     yield "Library: select all games", many, action_time(lambda: keys("Ctrl+A"))
-    yield "Library: search", many, action_time(lambda: type_text("7"))
+    yield "Library: search", many, action_time(lambda: type_text("7"), lambda: listed() < count)
 
 
 def _analysis_page(window, many: str, long: str, text: str) -> Iterator[Row]:
