@@ -99,24 +99,40 @@ class _Tree:
 def departures(library: Library, games: Iterable[int], lines: Mapping[int, str]) -> list[Departure]:
     """The most frequent first. A game that followed a line to its end has none."""
     found: dict[tuple[int, chess.Move], Departure] = {}
+    positions = _Positions()
     for game_id in games:
         with suppress(KnightsError):  # It has been deleted meanwhile, or cannot be read.
-            if left := _departure(library.raw(game_id), lines):
+            if left := _departure(library.raw(game_id), lines, positions):
                 key = position_hash(left.board), left.played
                 found.setdefault(key, left).games.append(game_id)
     return sorted(found.values(), key=lambda each: -len(each.games))
 
 
-def _departure(game: RawGame, lines: Mapping[int, str]) -> Departure | None:
+class _Positions:
+    """A player's games share their openings, and hashing a position costs more than reaching it."""
+
+    def __init__(self) -> None:
+        self._after: dict[tuple[int, chess.Move], int] = {}
+
+    def after(self, before: int, board: chess.Board) -> int:
+        """`before` is the position in which the board's last move was made."""
+        key = before, board.peek()
+        if key not in self._after:
+            self._after[key] = position_hash(board)
+        return self._after[key]
+
+
+def _departure(game: RawGame, lines: Mapping[int, str], positions: _Positions) -> Departure | None:
     """Most games leave early, so their moves are read only as far as is needed."""
     board, depth = start_board(game), 0
-    prepared = lines.get(position_hash(board))
+    position = position_hash(board)
+    prepared = lines.get(position)
     last = 0  # The last ply at which the game was in the repertoire.
     for step, _text in steps(game, board, notices=[]):
         depth += (step is Step.OPEN) - (step is Step.CLOSE)
         if step is Step.MOVE and not depth:
-            ply = len(board.move_stack)
-            if (known := lines.get(position_hash(board))) is not None:
+            ply, position = len(board.move_stack), positions.after(position, board)
+            if (known := lines.get(position)) is not None:
                 last, prepared = ply, known
             elif ply > DEEPEST or (prepared is not None and ply - last >= _DETOUR):
                 break
