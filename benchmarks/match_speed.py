@@ -28,7 +28,7 @@ _FINISHED = re.compile(rb"Finished game \d|Game \d+ of")
 
 
 def build_engine(scratch: Path) -> Path:
-    program = scratch / "instant"
+    program = scratch / ("instant.exe" if sys.platform == "win32" else "instant")
     source = Path(__file__).with_name("instant_engine.c")
     subprocess.run(["cc", "-O2", "-o", program, source], check=True)
     return program

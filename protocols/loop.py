@@ -13,7 +13,8 @@ class RealTimers:
     """Time as a remote server has it, which goes on while Knights is stopped."""
 
     # Not the loop's own time: uvloop's is in whole milliseconds, and stands still in a callback.
-    time = staticmethod(time.monotonic)
+    # Nor `monotonic`, which ticks every 16 ms on Windows before Python 3.13.
+    time = staticmethod(time.perf_counter)
 
     def __init__(self, loop: asyncio.AbstractEventLoop | None = None) -> None:
         self._loop = loop or asyncio.get_running_loop()

@@ -66,7 +66,6 @@ class EngineProcess:
             self._enclosure.destroy()
             self._enclosure.wait()
             raise
-        self._enclosure.add(self.pid)
         system.never_block(self._input)
         threading.Thread(target=self._await_exit, args=(wait,), daemon=True).start()
 
@@ -109,6 +108,7 @@ class EngineProcess:
         if spec.terminal:
             terminal = system.open_terminal(spec.command, folder, environment)
             self.pid: int = terminal.pid
+            self._enclosure.add(self.pid)
             self._input: int = terminal.child_fd
             self._files = [terminal]
             self._readers = [system.PipeReader(terminal.child_fd, self._receive)]
@@ -119,9 +119,9 @@ class EngineProcess:
 
             return wait
         pipe = subprocess.PIPE
-        child = subprocess.Popen(
+        child = self._enclosure.start(
             spec.command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe,
-            bufsize=0, **self._enclosure.popen_options,
+            bufsize=0,
         )  # fmt: skip
         assert child.stdin and child.stdout and child.stderr
         self.pid = child.pid
@@ -191,6 +191,8 @@ class EngineProcess:
     def _await_exit(self, wait: Callable[[], int]) -> None:
         """In a thread, since a child that it left behind can keep the pipes open."""
         status = wait()
+        for reader in self._readers:
+            reader.settle()
         with suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(self._exited, status)
             self._enclosure.wait()
