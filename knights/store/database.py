@@ -187,7 +187,7 @@ class Database:
 def connect(address: Path | str, patience: float = PATIENCE) -> sqlite3.Connection:
     """To a file, to a URI, or with "" to a temporary database."""
     is_uri = isinstance(address, str)
-    database = sqlite3.connect(address, patience, isolation_level=None, uri=is_uri)
+    database = sqlite3.connect(address, timeout=patience, isolation_level=None, uri=is_uri)
     database.row_factory = sqlite3.Row
     database.execute("PRAGMA foreign_keys = ON")
     return database
