@@ -39,11 +39,10 @@ else:
                 env={"PATH": os.defpath},
                 process_group=0,
             )
-            self.popen_options: dict[str, Any] = {"process_group": self._guard.pid}
 
         def start(self, command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
             """`Popen`, with the process inside."""
-            process = subprocess.Popen(command, **self.popen_options, **options)
+            process = subprocess.Popen(command, process_group=self._guard.pid, **options)
             self.add(process.pid)
             return process
 

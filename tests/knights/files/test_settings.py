@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from knights.files import settings
 from knights.files.settings import Settings, settings_file
 from knights.text.errors import KnightsError
+from tests.doubles.system import needs_links
 
 CLEAN = 'name = "Zoë Müller"\ntheme = "dark"\nlevel = 7\n[engine_options.stockfish]\nHash = "64"\n'
 WANTED = Settings(
@@ -87,6 +88,7 @@ def test_saving_changes_only_what_changed():
     )
     write(before.replace("\n", "\r\n"))
     settings_file().chmod(0o640)
+    mode = settings_file().stat().st_mode
     options = {"stockfish": {"Hash": "64", "Threads": "4"}}
     settings.save(rating=2000, theme="dark", sound=True, language="de", engine_options=options)
     after = (
@@ -94,7 +96,7 @@ def test_saving_changes_only_what_changed():
         '[engine_options.stockfish]\n# Plenty\nHash = 64\nThreads = "4"\n'
     )
     assert settings_file().read_bytes().decode() == after.replace("\n", "\r\n")
-    assert settings_file().stat().st_mode & 0o777 == 0o640
+    assert settings_file().stat().st_mode == mode
 
 
 @pytest.mark.parametrize(
@@ -122,6 +124,7 @@ def test_a_value_that_could_not_be_loaded_is_not_saved():
     assert not settings_file().exists()
 
 
+@needs_links
 def test_a_linked_file_stays_linked(tmp_path):
     kept = tmp_path / "dot files é.toml"
     kept.write_text("")
