@@ -19,6 +19,7 @@ from protocols.online.session import Capability
 from ui.text.console import say, typed_lines
 from ui.text.online_boards import OnlineBoards
 from ui.text.online_input import handle_line
+from ui.text.words import english_word
 from ui.wording import online as wording
 
 
@@ -92,7 +93,7 @@ class _Terminal(Listener):
     async def _read_until_quit(self) -> bool:
         """False if the input ended first."""
         async for line in typed_lines():
-            if line.lower() not in ("quit", "exit"):
+            if english_word(line) != "quit":
                 self._warned = False
                 try:
                     handle_line(line, self.client, self._boards)

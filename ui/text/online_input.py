@@ -6,16 +6,17 @@ from protocols.online.session import Capability, OnlineSession
 from ui.text.console import say
 from ui.text.online_boards import OnlineBoards
 from ui.text.online_words import lobby_help, obey
-from ui.text.words import help_text
+from ui.text.words import english_word, help_text
 from ui.wording import online as wording
 
 
 def handle_line(line: str, client: AnyClient, boards: OnlineBoards) -> None:
     if not line:
         return
-    word, *others = line.lower().split()
+    first, *others = line.lower().split()
+    word = english_word(first)
     rest, has_console = " ".join(others), Capability.CONSOLE in client.capabilities
-    if word in ("help", "?") and not rest:
+    if word == "help" and not rest:
         say(help_text())
         say(_server_help() if has_console else lobby_help())
     elif word in ("fen", "board"):

@@ -59,6 +59,16 @@ async def test_a_game_in_progress_opens_by_itself_and_takes_piped_words(site, ho
     assert not any(ann.token.encode() in f.read_bytes() for f in home.rglob("*") if f.is_file())
 
 
+async def test_the_words_that_help_lists_work_in_its_language(site, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "de")
+    async with terminal(site, site.user("Ann")) as shown:
+        shown.type("hilfe")
+        await shown.expect("hilfe, ende")
+        shown.type("ende")
+        async with asyncio.timeout(60):
+            assert await shown.process.wait() == 0
+
+
 async def test_the_lobby_has_words_and_a_second_game_does_not_take_the_board(site):
     ann, bob = site.user("Ann"), site.user("Bob")
     async with terminal(site, ann) as shown:
