@@ -69,7 +69,7 @@ def cases(scratch, large):
     folders = [scratch / f"bin{number}" for number in range(200 if large else 20)]
     for folder in folders:
         folder.mkdir()
-    for name in list(KNOWN)[: len(KNOWN) if large else 2]:
+    for name in KNOWN:  # They hide the real ones, whose start is not ours to time.
         shutil.copy(engine, folders[0] / name)
     environment = {**os.environ, "PATH": os.pathsep.join([*map(str, folders), os.defpath])}
     shutil.rmtree(cache_folder(), ignore_errors=True)

@@ -34,7 +34,7 @@ def running_loop(app):
 @contextmanager
 def shown_window():
     window = MainWindow()
-    window._sounds_asked = True  # Silence, and no audio device to wait for.
+    window.sounds.asked = True  # Silence, and no audio device to wait for.
     window.show()
     window.activateWindow()
     QTest.qWaitForWindowActive(window)

@@ -50,6 +50,7 @@ def prepare() -> dict[str, Path]:
 class Sounds(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.asked = False  # Whether loading has begun.
         self.effects: dict[str, Any] = {}
 
     def load(self, files: dict[str, Path]) -> None:

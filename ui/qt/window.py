@@ -61,7 +61,6 @@ class MainWindow(QWidget):
         self.pages: dict[str, Page] = {}
         self._waiting: set[QWidget] = set()
         self.sounds = sounds.Sounds(self)
-        self._sounds_asked = False
         self._quitting = False
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -241,10 +240,10 @@ class MainWindow(QWidget):
             self.sounds.load(await asyncio.to_thread(sounds.prepare))
             self.sounds.play(name)
 
-        if self.settings.sound and self._sounds_asked:
+        if self.settings.sound and self.sounds.asked:
             self.sounds.play(name)
         elif self.settings.sound:
-            self._sounds_asked = True
+            self.sounds.asked = True
             self.spawn(load())
 
     def quit(self) -> None:

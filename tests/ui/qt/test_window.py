@@ -130,7 +130,7 @@ def test_a_failing_task_becomes_a_message(window):
 
 def test_a_thread_that_outlives_the_loop_is_refused_but_its_own_may_finish(qapp, caplog):
     with running_loop(qapp) as loop:
-        loop.run_in_executor(None, sounds._samples, sounds.SOUNDS["end"])
+        loop.run_in_executor(None, sum, range(3_000_000))
     assert not caplog.records
     with pytest.raises(RuntimeError, match="closed"):
         loop.call_soon_threadsafe(print)

@@ -69,7 +69,7 @@ class TermsForm(QWidget):
         self.back = Button(tr("Cancel"), on_click=back)
 
         self._asking: asyncio.Task[None] | None = None
-        self._clock_note = label(role="caption", wrap=True)
+        self.clock_note = label(role="caption", wrap=True)
         self.second.set_caption(tr("Black"))
         self.custom_clock.setMaxLength(80)
         self.custom_clock.setAccessibleName(tr("Custom clock"))
@@ -138,7 +138,7 @@ class TermsForm(QWidget):
             column(variant, self.rule, spacing=4),
             row(self.opponent, self.second, spacing=12),
             self._color,
-            column(clock, self.custom_clock, self._clock_note, spacing=6),
+            column(clock, self.custom_clock, self.clock_note, spacing=6),
             STRETCH,
             spacing=12,
         )
@@ -185,7 +185,7 @@ class TermsForm(QWidget):
         except KnightsError as error:
             note, understood = str(error) if text else "", False
         self.custom_clock.setVisible(is_custom)
-        self._clock_note.setVisible(is_custom and bool(note))
-        self._clock_note.setText(sentence(note))
-        set_role(self._clock_note, "caption" if understood else "error")
+        self.clock_note.setVisible(is_custom and bool(note))
+        self.clock_note.setText(sentence(note))
+        set_role(self.clock_note, "caption" if understood else "error")
         return understood

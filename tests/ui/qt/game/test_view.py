@@ -1,6 +1,6 @@
 import chess
 import pytest
-from PyQt6.QtCore import QPoint, Qt
+from PyQt6.QtCore import QPoint, Qt, QTimer
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QLabel, QPlainTextEdit
 
@@ -192,12 +192,12 @@ def test_clocks_tick_only_while_they_run_and_follow_a_flip(view):
     manager.timers.advance(52.55)
     until(lambda: view.bottom.clock.text() == "0:07.4")
     assert view.bottom.clock.property("role") == "short"
-    assert not view.top.clock._tick.isActive()
+    assert not view.top.clock.findChild(QTimer).isActive()
     keys("Ctrl+F")
     assert (view.top.name.text(), view.top.clock.text()) == ("Me", "0:07.4")
     manager.timers.advance(10)
     assert view.status.headline.text() == "0–1  You lost on time"
-    assert not view.top.clock._tick.isActive()
+    assert not view.top.clock.findChild(QTimer).isActive()
 
 
 def test_material_and_the_opening_follow_the_position_shown(view):

@@ -187,10 +187,10 @@ def test_a_custom_clock_says_what_it_understood(page):
     form = page.new_game.form
     press(form.clock.buttons["custom"])
     type_text("soon")
-    assert not form.start.isEnabled() and "not a time control" in form._clock_note.text()
+    assert not form.start.isEnabled() and "not a time control" in form.clock_note.text()
     keys("Ctrl+A")
     type_text("7+5")
-    assert form._clock_note.text() == "7 min + 5 s a move"
+    assert form.clock_note.text() == "7 min + 5 s a move"
     keys("Return")
     until(page.view.isVisible)
     assert page.view.top.clock.text() == "7:00" and settings.load().clock == "7+5"
