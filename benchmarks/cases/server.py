@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.server_load import Client, handle, launch, random_game, seat
+from benchmarks.server_load import Client, launch, random_game, seat
 from benchmarks.timing import Row, command_time
 from protocols import system
 
@@ -72,9 +72,9 @@ async def _lobby(folder: Path, games: int) -> list[Row]:
     finally:
         process.terminate()
         await process.wait()
-    for flags in (["--export"], ["--new-code", handle("White", 0)]):
-        seconds = command_time("serve", *flags, "--data", folder)
-        rows.append((f"serve {flags[0]}", f"{games:,} games", seconds))
+    started = time.perf_counter()
+    command_time("serve", "--export", "--data", folder)
+    note("--export")
     return rows
 
 
