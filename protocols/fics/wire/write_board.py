@@ -4,35 +4,22 @@ from functools import lru_cache
 
 import chess
 
-from protocols.fics.wire.messages import Relation, Style12
+from protocols.fics.wire.messages import Style12
 
 _SQUARES = str.maketrans({str(gap): "-" * gap for gap in range(1, 9)})
 _VALUES = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9}
 
 
-BoardParts = tuple[str, str, str]
-
-
 def board_line(board: Style12, milliseconds: bool) -> str:
-    return line_for(board_parts(board, milliseconds), board.relation, board.flip)
-
-
-def board_parts(board: Style12, milliseconds: bool) -> BoardParts:
-    """All that is the same for everybody at the game."""
     position, strength, number = _position(board.fen)
     unit = 1000 if milliseconds else 1
     return (
-        f"<12> {position} {board.game} {board.white} {board.black}",
-        f"{board.minutes} {board.increment} {strength}"
+        f"<12> {position} {board.game} {board.white} {board.black} {int(board.relation)}"
+        f" {board.minutes} {board.increment} {strength}"
         f" {round(board.white_clock * unit)} {round(board.black_clock * unit)} {number}"
         f" {board.verbose or 'none'} ({duration(board.move_time, milliseconds)})"
-        f" {board.san or 'none'}",
-        f"{board.ticking:d} {round(board.lag * 1000)}",
+        f" {board.san or 'none'} {board.flip:d} {board.ticking:d} {round(board.lag * 1000)}"
     )
-
-
-def line_for(parts: BoardParts, relation: Relation, flip: bool) -> str:
-    return f"{parts[0]} {int(relation)} {parts[1]} {int(flip)} {parts[2]}"
 
 
 def duration(seconds: float, milliseconds: bool) -> str:
@@ -53,7 +40,7 @@ def _placed(placement: str) -> tuple[str, int, int]:
     return " ".join(ranks), sum(white), sum(black)
 
 
-@lru_cache(maxsize=16384)  # A move changes two ranks at most.
+@lru_cache(maxsize=1024)
 def _rank(rank: str) -> tuple[str, int, int]:
     """Its squares, and White's and Black's material on them."""
     white = sum(_VALUES.get(letter.lower(), 0) for letter in rank if letter.isupper())
@@ -76,10 +63,10 @@ def _position(fen: str) -> tuple[str, str, str]:
     placement, turn, castling, passant, quiet, number = fen.split()
     pushed = -1 if passant == "-" else chess.FILE_NAMES.index(passant[0])
     squares, white, black = _placed(placement)
-    position = f"{squares} {turn.upper()} {pushed} {_rights(castling)} {quiet}"
+    position = f"{squares} {turn.upper()} {pushed} {rights_fields(castling)} {quiet}"
     return position, f"{white} {black}", number
 
 
 @lru_cache(maxsize=64)
-def _rights(castling: str) -> str:
+def rights_fields(castling: str) -> str:
     return " ".join("1" if right in castling else "0" for right in "KQkq")

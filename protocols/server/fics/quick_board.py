@@ -3,13 +3,11 @@
 By way of a FEN and a `Style12` it took a quarter of a move's time. A test holds the two ways equal.
 """
 
-from functools import lru_cache
-
 from chess import BLACK, WHITE, Board
 
 from knights.lobby.quick_fen import castling_of, ranks_of
 from knights.lobby.server_game import ServerGame
-from protocols.fics.wire.write_board import duration, verbose_move
+from protocols.fics.wire.write_board import duration, rights_fields, verbose_move
 from protocols.server.fics import views
 
 
@@ -35,7 +33,7 @@ def _shared_parts(server_game: ServerGame, milliseconds: bool) -> tuple[str, str
     minutes, increment = views.clock_terms(conditions)
     return (
         f"<12> {' '.join(ranks_of(board))} {'W' if board.turn else 'B'} {pushed}"
-        f" {_rights(castling_of(board))} {board.halfmove_clock}"
+        f" {rights_fields(castling_of(board))} {board.halfmove_clock}"
         f" {server_game.number} {white.handle} {black.handle}",
         f"{minutes} {increment} {_material(board, WHITE)} {_material(board, BLACK)} {clocks}"
         f" {board.fullmove_number} {verbose_move(last.move, last.san)}"
@@ -52,8 +50,3 @@ def _material(board: Board, color: bool) -> int:
         + 5 * (board.rooks & own).bit_count()
         + 9 * (board.queens & own).bit_count()
     )
-
-
-@lru_cache(maxsize=64)
-def _rights(castling: str) -> str:
-    return " ".join("1" if right in castling else "0" for right in "KQkq")

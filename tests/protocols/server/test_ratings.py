@@ -10,9 +10,11 @@ async def test_a_rated_seek_is_for_accounts_and_its_game_changes_both_ratings(cl
     assert "Ann (1500) Bob (1500) rated blitz" in await bob.ask("seek 5 0 rated")
     await play(ann, bob, "e4 e5")
     assert "Only spectators hear" in await eve.ask("observe Ann", "kibitz Nf3")
+    assert "Ann (1500) vs. Bob (1500)" in await eve.ask("moves")
     ended = await ann.ask("resign")
     assert "Nf3" not in ended
     assert "Ann goes from 1500 to 1338" in ended and "Bob goes from 1500 to 1662" in ended
+    assert "Ann (1500) vs. Bob (1500)" in await eve.ask("oldmoves Ann")
 
 
 async def test_casual_and_unplayed_games_change_nothing(club):

@@ -153,6 +153,7 @@ def _moves(person: Person, text: str) -> Reply:
         server_game.conditions.rated,
         person.uses_knights,
         server_game.number,
+        server_game.ratings,
     )
     return [listing.ListStart(server_game.number), "", *moves]
 
@@ -243,8 +244,10 @@ def _finished_list(person: Person, game: int) -> Reply:
 
 def _stored_list(person: Person, stored: StoredGame, state: str) -> Reply:
     players, started = (stored.white, stored.black), datetime.fromisoformat(stored.started)
-    rated = "rated" in stored.seating
-    return views.move_list(stored.game, players, started, state, rated, person.uses_knights)
+    rated, ratings = "rated" in stored.seating, stored.seating.get("ratings", (None, None))
+    return views.move_list(
+        stored.game, players, started, state, rated, person.uses_knights, ratings=ratings
+    )
 
 
 @command("date", 32)
