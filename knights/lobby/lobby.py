@@ -129,11 +129,12 @@ class Lobby:
         )
 
     def close(self) -> None:
-        """Adjourn every game."""
+        """Adjourn every game that is worth it."""
         self.roster.closed = True
         self.seeks.followers.clear()
         for server_game in list(self.games.by_number.values()):
-            server_game.manager.adjudicate(Result(Ending.ADJOURNED, detail=BreakOff.SHUTDOWN))
+            ending = Ending.ADJOURNED if server_game.worth_resuming else Ending.ABORTED
+            server_game.manager.adjudicate(Result(ending, detail=BreakOff.SHUTDOWN))
         for handle in list(self.roster.away):
             self._give_up_on(handle)
         self.reporter.close()

@@ -128,6 +128,10 @@ class ServerGame(Observer):
         )
 
     @property
+    def worth_resuming(self) -> bool:
+        return bool(self.game.plies or self.fixture)
+
+    @property
     def handles(self) -> tuple[str, str]:
         """White's, then Black's."""
         return self.players[WHITE].handle, self.players[BLACK].handle
@@ -225,7 +229,7 @@ class ServerGame(Observer):
         if self.fixture:
             self.forfeit(player)
         else:
-            ending = Ending.ADJOURNED if self.game.plies else Ending.ABORTED
+            ending = Ending.ADJOURNED if self.worth_resuming else Ending.ABORTED
             self.manager.adjudicate(Result(ending, culprit=self.seat_of(player).color))
 
     def seat_again(self, absent: Participant, player: Participant) -> None:

@@ -172,7 +172,7 @@ async def _run(
         collecting = asyncio.ensure_future(collect_garbage_forever(server.lobby.games))
         await interrupted.wait()
         collecting.cancel()
-        adjourned = len(server.lobby.games.by_number)
+        adjourned = sum(game.worth_resuming for game in server.lobby.games.by_number.values())
     if adjourned:
         _say(_("Stopped. Games adjourned: {count}.").format(count=adjourned))
     else:

@@ -260,3 +260,11 @@ async def test_a_game_that_was_only_seated_is_gone_after_a_kill(club, tmp_path):
     assert club.lobby.records.store.last_played("server") is None
     ann, bob = await club.guest("Ann"), await club.guest("Bob")
     await bob.until("Creating")
+
+
+async def test_a_stop_of_the_server_aborts_a_game_without_a_move(club):
+    ann, bob = await club.guest("Ann"), await club.guest("Bob")
+    await begin(ann, bob, "Bob")
+    await club.restart()
+    assert "Game aborted by server shutdown" in await ann.rest()
+    assert not club.lobby.records.adjourned("Ann")
