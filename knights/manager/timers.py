@@ -55,6 +55,11 @@ class Alarm:
         self._timer = None
         self._due = self._timer_due = math.inf
 
+    def discard(self) -> None:
+        """Never ring again, and let go of the owner, which is then freed without a collection."""
+        self.cancel()
+        self._ring = lambda: None
+
     def _fire(self) -> None:
         due = self._due
         self.cancel()

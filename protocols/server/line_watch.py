@@ -79,8 +79,7 @@ class LineWatch:
 
     def close(self) -> None:
         self._seat = self.ping = None
-        self._alarm.cancel()
-        self._alarm = Alarm(self._timers, lambda: None)  # No cycle is left.
+        self._alarm.discard()
 
     def _silence(self) -> float | None:
         """None where a thinking player cannot be told from a dead line."""

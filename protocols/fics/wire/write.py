@@ -1,7 +1,7 @@
 """Turns a message into the line that a server sends: the reverse of `read.read_line`."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -87,10 +87,17 @@ def stored_row(number: int, row: m.StoredRow, category: str, progress: str) -> s
 
 
 def history_row(
-    number: int, sign: str, color: bool, opponent: str, terms: m.ServerTerms, rest: str
+    number: int,
+    sign: str,
+    color: bool,
+    opponent: str,
+    terms: m.ServerTerms,
+    rest: str,
+    ratings: Sequence[int | None] = (None, None),
 ) -> str:
-    """`sign` is +, - or =, and `rest` is the opening, the ending and the date."""
-    players = f"{0:4} {_COLOR_LETTERS[color]} {0:4} {opponent:13}"
+    """`sign` is +, - or =, `rest` the opening, the ending and the date. Ratings are by colour."""
+    own, other = ratings[color] or 0, ratings[not color] or 0
+    players = f"{own:4} {_COLOR_LETTERS[color]} {other:4} {opponent:13}"
     return f"{number:2}: {sign} {players} {_brackets(terms)} {rest}"
 
 

@@ -69,8 +69,7 @@ class Bot(Player):
 
     def lost(self) -> None:
         self._lobby.drop(self)
-        self._poll.cancel()
-        self._poll = Alarm(self._lobby.timers, lambda: None)  # No cycle is left.
+        self._poll.discard()
 
     def garbled(self, problem: str) -> None:
         self._caller.tell(calls.ERROR, problem)

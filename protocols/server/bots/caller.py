@@ -105,9 +105,9 @@ class Caller:
     def close(self) -> None:
         self.closed = True
         self._steps.clear()
-        self._alarm.cancel()
+        self._alarm.discard()
         # No cycle is left for the garbage collector.
-        self._alarm, self._asked = Alarm(self._timers, lambda: None), None
+        self._asked = None
         self._on_garbled = lambda problem: None
 
     def _complain(self, problem: str) -> None:

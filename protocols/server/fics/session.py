@@ -78,11 +78,11 @@ class ServerSession:
 
     def lost(self) -> None:
         self._over = True
-        self._alarm.cancel()
+        self._alarm.discard()
         if self.person:
             self.lobby.drop(self.person)
         # With no cycle left, it is freed without a full garbage collection.
-        self.person, self._alarm = None, Alarm(self.lobby.timers, lambda: None)
+        self.person = None
         vars(self._login).clear()
 
     # For the login, the commands and the player.

@@ -15,6 +15,7 @@ async def test_a_rated_seek_is_for_accounts_and_its_game_changes_both_ratings(cl
     assert "Nf3" not in ended
     assert "Ann goes from 1500 to 1338" in ended and "Bob goes from 1500 to 1662" in ended
     assert "Ann (1500) vs. Bob (1500)" in await eve.ask("oldmoves Ann")
+    assert "- 1500 W 1500 Bob" in await eve.ask("history Ann")
 
 
 async def test_casual_and_unplayed_games_change_nothing(club):

@@ -1,6 +1,7 @@
 """Looking around: players, games, move lists and help."""
 
 import textwrap
+from collections.abc import Sequence
 from datetime import datetime
 
 from chess import BLACK, WHITE, Board
@@ -215,7 +216,13 @@ def _history_row(past: StoredGame, handle: str) -> str:
     began = views.date(datetime.fromisoformat(past.started))
     rest = f"--- {_ENDINGS.get(result.ending, 'Adj'):3} {began}"
     opponent = past.black if color else past.white
-    return history_row(past.id, "*" if result.score == "*" else sign, color, opponent, terms, rest)
+    sign = "*" if result.score == "*" else sign
+    return history_row(past.id, sign, color, opponent, terms, rest, _ratings(past))
+
+
+def _ratings(stored: StoredGame) -> Sequence[int | None]:
+    ratings: Sequence[int | None] = stored.seating.get("ratings", (None, None))
+    return ratings
 
 
 @command("oldmoves [NAME]", 81)
@@ -244,7 +251,7 @@ def _finished_list(person: Person, game: int) -> Reply:
 
 def _stored_list(person: Person, stored: StoredGame, state: str) -> Reply:
     players, started = (stored.white, stored.black), datetime.fromisoformat(stored.started)
-    rated, ratings = "rated" in stored.seating, stored.seating.get("ratings", (None, None))
+    rated, ratings = "rated" in stored.seating, _ratings(stored)
     return views.move_list(
         stored.game, players, started, state, rated, person.uses_knights, ratings=ratings
     )
