@@ -42,7 +42,9 @@ SENSIBLE = [
     "tournament create Cup 1 0", "tournament create Open swiss 1 0 players 3 bots",
     "tournament join", "tournament join Cup", "tournament start", "tournament leave",
     "tournament join Cup Rook", "tournament cancel", "tournament standings", "tournament pgn",
-    "oldmoves",
+    "oldmoves", "history", "iset knights 1", "iset seekinfo 1", "seek 1 0 rated",
+    "tournament create Cup 1 0 rated", "tournament result Cup 1 Ann 0-1", "tournament end Cup",
+    "tournament result Cup 1 Bob 0-0", "tournament pause Cup", "tournament unpause Cup",
     *(f"match {name} 1 0{kind}" for name in (*PEOPLE, "Rook", "Bar") for kind in ("", " fr")),
 ]  # fmt: skip
 
@@ -87,6 +89,8 @@ class World:
         self.records = Records(path)
         self.records.store.database.execute("PRAGMA synchronous = OFF")
         self.lobby = Lobby(self.records, self.timers, WaitLimits(20, 1), str, lambda _: None)
+        if seed % 4 > 1:
+            self.lobby.appoint("Ann")
         attempts = passwords.Attempts(self.timers.time)
         self.context = ServerContext(
             self.lobby, ConnectionLimits(), attempts, self._offload, self.due.append
@@ -208,6 +212,9 @@ class World:
         assert not self.lobby.roster.players and not self.lobby.games.by_number
         assert not self.lobby.rooms.by_name and not self.lobby.seeks.posted
         for server_game in server_games:
+            if not server_game.worth_resuming:
+                assert server_game.recorder.id is None
+                continue
             stored = self.records.store.load(server_game.recorder.id).game
             assert stored.board.move_stack == [ply.move for ply in server_game.game.plies]
 
