@@ -17,6 +17,8 @@ def main() -> None:
     _keep_log()
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the locale lacks is no error.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":
+        _replace_null_input()
     try:
         _dispatch(sys.argv[1:])
     except KnightsError as error:
@@ -43,6 +45,16 @@ def _dispatch(arguments: list[str]) -> None:
     from ui.cli.commands import root
 
     root(prog_name="knights")
+
+
+def _replace_null_input() -> None:
+    """Windows calls NUL a terminal, so a script would be taken for a person who has left."""
+    is_file = sys.stdin and isinstance(getattr(sys.stdin.buffer, "raw", None), io.FileIO)
+    if is_file and sys.stdin.isatty():  # A console has a class of its own.
+        empty, other_end = os.pipe()
+        os.close(other_end)
+        os.dup2(empty, sys.stdin.fileno())
+        os.close(empty)
 
 
 def _keep_log() -> None:

@@ -194,7 +194,7 @@ async def test_ctrl_c_and_ctrl_d_ask_before_forfeiting(key):
             await asyncio.to_thread(child.expect, pexpect.EOF)
 
 
-@pytest.mark.parametrize("ending", ["pipe", "terminated"])
+@pytest.mark.parametrize("ending", ["pipe", pytest.param("terminated", marks=needs_signals)])
 async def test_the_end_of_a_pipe_or_a_kill_hangs_up_without_giving_the_game_up(ending):
     async with ScriptedServer() as server, knights_fics(server.port) as ann:
         caller = await at_the_board(server)

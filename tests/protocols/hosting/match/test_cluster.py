@@ -8,6 +8,7 @@ import pytest
 from knights.text.errors import KnightsError
 from tests.doubles.live import processes_with, survivors
 from tests.doubles.matches import Spectator, games_in, instant, play, scripted, write_book
+from tests.doubles.system import KILLED
 from tests.doubles.syzygy import write_rook_table
 
 distributed = pytest.importorskip("distributed")
@@ -40,7 +41,7 @@ def test_losing_a_worker_loses_and_repeats_no_game(tmp_path, cluster):
     settings = {"games": 30, "depth": 1, "openings": write_book(tmp_path)}
     spectator = Spectator(lambda seen: len(seen.outcomes) == 10 and workers[0].kill())
     play(*engines, cluster=address, display=spectator, pgn=tmp_path / "far.pgn", **settings)
-    assert workers[0].wait() < 0
+    assert workers[0].wait() == KILLED
     assert not survivors(processes_with(str(tmp_path / "instant")))
     play(*engines, pgn=tmp_path / "near.pgn", **settings)
     assert games_in(tmp_path / "far.pgn") == games_in(tmp_path / "near.pgn")
