@@ -7,10 +7,10 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from knights.pgn.results import standard_result
+from knights.pgn.variations import without_variations
 from knights.pgn.write import line_text, move_number
 
 _NOT_PLAY = re.compile(r"\{[^}]*+\}?|;[^\n]*+")
-_VARIATION = re.compile(r"\([^()]*+\)")
 _SAN = re.compile(r"[a-hNBRQKO@][a-h1-8xO=NBRQK@-]++[+#]?")
 _PLAIN_CHARACTERS = b"abcdefgh0123456789xNBRQKO@=+#-. \n"
 _MOVE_NUMBER = re.compile(r" (\d{1,9})\Z")
@@ -36,12 +36,7 @@ class MainLine(NamedTuple):
 
 
 def sans_in(movetext: str) -> list[str]:
-    play = _NOT_PLAY.sub(" ", movetext)
-    found = "(" in play
-    while found:
-        play, count = _VARIATION.subn(" ", play)
-        found = count > 0
-    return _SAN.findall(play)
+    return _SAN.findall(without_variations(_NOT_PLAY.sub(" ", movetext)))
 
 
 def _first_ply(fen: str) -> int:

@@ -14,6 +14,8 @@ from knights.match.main_line import MainLine, sans_in
 from knights.pgn.split import RawGame
 from knights.text.printable import printable
 
+MAX_PLAYERS = 1000
+
 _REASON = re.compile(r"(?:\A|, )((?:White|Black|Draw)\b.*)")
 
 
@@ -71,7 +73,10 @@ class History:
 
 
 def read_history(games: Iterable[RawGame], names: Sequence[str] = ()) -> History:
-    """The finished games, in the file's order. The players are `names`, then any others."""
+    """The finished games, in the file's order. The players are `names`, then any others.
+
+    Reading stops once there are more than `MAX_PLAYERS`.
+    """
     places = {name: place for place, name in enumerate(names)}
     history = History([])
     openings: dict[int, int] = {}  # For games that do not say which pair they belong to.
@@ -93,6 +98,8 @@ def read_history(games: Iterable[RawGame], names: Sequence[str] = ()) -> History
             openings[len(history.games)] = hash((line.fen, *sans_in(book)))
         end = _end(game, line)
         history.games.append(Played(fixture, game.result, end, line.plies, line.digest))
+        if len(places) > MAX_PLAYERS:
+            break
     history.names = list(places)
     _complete_pairs(history.games)
     _find_pairs(history.games, openings)

@@ -14,7 +14,7 @@ from knights.match.adjudication_words import adjudication_line
 from knights.match.changes import changed_files
 from knights.match.manifest import EngineRecord, Manifest, manifest_path, read_manifest
 from knights.match.plan import Plan
-from knights.match.read_pgn import History, read_history
+from knights.match.read_pgn import MAX_PLAYERS, History, read_history
 from knights.match.settings.config import Format, MatchConfig, MatchEngine
 from knights.match.stats.sprt import Sprt
 from knights.match.stats.tally import Tally
@@ -22,7 +22,6 @@ from knights.pgn.split import RawGame, read_games, split_blocks
 from knights.text.errors import KnightsError, UsageError
 from knights.text.language import _
 
-MAX_PLAYERS = 1000
 STANDARD_INPUT = Path("-")
 
 

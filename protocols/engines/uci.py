@@ -322,7 +322,8 @@ def read_thought(line: str) -> Thought | None:
         rank = int(words[words.index("multipv") + 1]) if " multipv " in head else 1
     except (ValueError, IndexError):
         return None
-    return Thought(value, depth if 0 <= depth < 10_000 else 0, nodes, variation, rank)
+    depth, nodes = depth if 0 <= depth < 10_000 else 0, nodes if 0 <= nodes < 2**64 else 0
+    return Thought(value, depth, nodes, variation, rank)
 
 
 def _move_time(seconds: float) -> str:

@@ -45,3 +45,8 @@ def test_each_layout_gives_the_line_that_was_played(chance, fen, plies):
 )
 def test_another_game_has_another_digest(fen, movetext):
     assert MainLine.read(fen, movetext).digest != MainLine.read("", "1. e4 e5 1-0").digest
+
+
+def test_variations_of_any_depth_are_passed_over():
+    nested = "(1. d4 " * 120_000 + ")" * 120_000
+    assert MainLine.read("", f"1. e4 {nested} e5 (c5) 1-0") == MainLine.of("", ["e4", "e5"])

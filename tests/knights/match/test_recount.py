@@ -123,3 +123,9 @@ def test_a_pair_that_began_in_one_second_leaves_the_order_to_a_later_pair(count)
         for white, black, number, second in starts
     ]
     assert count(*games).engines[0].name == "new"
+
+
+def test_too_many_players_are_refused_before_the_rest_is_read(count):
+    games = [game("a", number, "1-0") for number in range(1000)]
+    with pytest.raises(KnightsError, match="more players than the limit of 1,000"):
+        count(*games, "[Broken\n\n1. e4 1-0")

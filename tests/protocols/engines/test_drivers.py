@@ -422,3 +422,8 @@ def test_no_line_breaks_a_driver_or_plays_two_moves(lines):
 )
 def test_the_order_of_an_info_lines_fields_does_not_matter(fields):
     assert uci.read_thought(f"info {fields} pv e2e4 e7e5") == Thought(-31, 9, 77, "e2e4 e7e5")
+
+
+@pytest.mark.parametrize("nodes", ["-5", "9" * 400])
+def test_a_count_of_nodes_that_cannot_be_is_dropped(nodes):
+    assert uci.read_thought(f"info depth 2 score cp 1 nodes {nodes} pv e2e4").nodes == 0
