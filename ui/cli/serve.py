@@ -124,7 +124,7 @@ def _export(database: Path) -> None:
 
     if not database.exists():
         raise KnightsError(_("no server has kept games in {folder}").format(folder=database.parent))
-    sys.stdout.writelines(server_pgn(database))
+    sys.stdout.buffer.writelines(text.encode() for text in server_pgn(database))
 
 
 def _plan(players: int, swiss: int, clock: str | None, variant: str | None) -> "TournamentConfig":
