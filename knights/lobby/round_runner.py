@@ -95,6 +95,7 @@ class RoundRunner:
             return
         for fixture in list(self._open):
             self.impose(fixture, VOID)
+        self._announce("Its unfinished games do not count.")
         last = [it for it in self._tournament.fixtures if it.round == self._tournament.round]
         if all(fixture.score == VOID for fixture in last if fixture.black):
             for fixture in last:
@@ -236,5 +237,6 @@ class RoundRunner:
         self._open.remove(fixture)
         self._unstored.append(fixture)
         self._scored(fixture)
-        outcome = f"{score} by {remark}" if remark else "does not count" if score == VOID else score
-        self._announce(f"{fixture.white} - {fixture.black} {outcome}.")
+        if score != VOID:  # `break_off` says it once for all.
+            outcome = f"{score} by {remark}" if remark else score
+            self._announce(f"{fixture.white} - {fixture.black} {outcome}.")

@@ -1,6 +1,7 @@
 """One game on the server: a Manager, its two players and its spectators."""
 
 import math
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -23,6 +24,7 @@ from knights.store import StoredGame
 from knights.text.errors import KnightsError
 from knights.tournament.tournament import Fixture
 
+_MOVES: dict[str, Move] = {}
 _PLIES_WORTH_SHEDDING = 6
 _NOT_IN_TOURNAMENTS = (Action.PAUSE, Action.ABORT, Action.ADJOURN)
 
@@ -259,6 +261,8 @@ class ServerGame(Observer):
     # What the Manager announces.
 
     def on_move(self, ply: Ply) -> None:
+        # Thousands of games share their moves and spellings, which are a third of a ply's memory.
+        ply.move, ply.san = _MOVES.setdefault(ply.uci, ply.move), sys.intern(ply.san)
         self._note_position()
         for player in self.audience:
             player.on_move(self)

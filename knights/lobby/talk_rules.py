@@ -1,7 +1,7 @@
 """Who may be heard by whom, and what a player in a game may read."""
 
 from knights.lobby.entries import Entries
-from knights.lobby.news import News, subject_of
+from knights.lobby.news import NewsKey
 from knights.lobby.participant import Participant
 from knights.lobby.roster import Roster
 from knights.lobby.server_game import ServerGame
@@ -51,11 +51,9 @@ class TalkRules:
             return True
         return bool(game.fixture) and self._entries.holding(game) is self._entries.holding(other)
 
-    def may_read(self, reader: Participant, record: News) -> bool:
-        game = self.confining(reader)
-        if not game:
-            return True
-        match subject_of(record):
+    def may_read(self, game: ServerGame, subject: NewsKey) -> bool:
+        """For a reader whom this game is `confining`."""
+        match subject:
             case ("member", str(handle)):
                 return handle in game.handles or handle == self._entries.club_director
             case ("game", number):

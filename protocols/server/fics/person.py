@@ -102,15 +102,19 @@ class Person(Player):
         self.send(*views.harmless(text).split("\n"))
 
     def on_news(self, records: Sequence[News]) -> None:
-        if not (self._held or self.lobby.talk.confining(self)):
+        game = self.lobby.talk.confining(self)
+        if not (self._held or game):
             self.send(*map(ClubRecord, records))
             return
+        readable = []
         for record in records:
-            self._held.pop(subject_of(record), None)
-            if self.lobby.talk.may_read(self, record):
-                self.send(ClubRecord(record))
+            subject = subject_of(record)
+            self._held.pop(subject, None)
+            if not game or self.lobby.talk.may_read(game, subject):
+                readable.append(ClubRecord(record))
             else:
-                self._held[subject_of(record)] = record
+                self._held[subject] = record
+        self.send(*readable)
 
     def on_free(self) -> None:
         """It catches up with what it was not to read during its game."""
