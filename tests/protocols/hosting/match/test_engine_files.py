@@ -91,6 +91,7 @@ def change(path):
     shutil.copy(path, "new")
     with open("new", "ab") as file:
         file.write(b"\n")
+    os.replace(path, "old")  # Windows lets a running program be moved, but not replaced.
     os.replace("new", path)
 
 
