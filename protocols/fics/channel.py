@@ -63,7 +63,8 @@ class Channel:
                 "the certificate of {server} is not trusted: {reason}. "
                 "If you have the server's certificate file, name it with --certificate."
             )
-            raise Refused(words.format(server=server, reason=error.verify_message)) from error
+            reason = error.verify_message.rstrip(".")
+            raise Refused(words.format(server=server, reason=reason)) from error
         except ssl.SSLError as error:
             words = _(
                 "{server} does not seem to have a TLS certificate ({reason}). "

@@ -23,7 +23,9 @@ _KINDS_BY_COMMAND = {
     "history": (listing.HistoryRow,),
     "date": (m.ServerTime,),
 }
-_SETTINGS = re.compile(r"(?:Style 12|\w+) set\.?$|No such i?variable|You will now (?:hear|see) ")
+_SETTINGS = re.compile(
+    r"(?:Style 12|[\w-]+) (?:un)?set\.?$|No such i?variable|You will now (?:hear|see) "
+)
 _NO_PAST_GAME = re.compile(
     r"There is no (?:history game|player matching)|No player named|(?:history|smoves): "
     r"|Sorry, (?:no game information|that is a private game)|Unregistered players must specify"

@@ -36,3 +36,9 @@ def test_a_record_with_a_clock_that_cannot_be_read_is_passed_over():
         game = news.GameNews(number, "Al", None, "Bo", None, clock, "standard", False)
         desk.hear(write_line(ClubRecord(game)))
     assert [game.clock for game in desk.session.club.all(news.GameNews)] == ["300+3"]
+
+
+def test_the_variants_that_an_engine_switches_off_are_not_shown():
+    desk = Desk()
+    desk.hear("atomic unset.", "king-of-the-hill unset.")
+    assert not desk.lines
