@@ -12,7 +12,7 @@ from protocols.fics.account import Account
 from protocols.fics.channel import Channel
 from protocols.fics.known_keys import check_key, known_key
 from protocols.fics.login import ClientLogin
-from protocols.fics.rejoin import RejoinCodes
+from protocols.fics.rejoin import RejoinCodes, kept_code
 from protocols.fics.wire import commands, login
 from protocols.fics.wire.extensions import ClubRecord
 from protocols.fics.wire.messages import GameEnd, Message, Relation, Style12
@@ -117,7 +117,9 @@ class Connection:
             self.key = key
         codes.turn_to(account, self.key)
         if codes.name:
-            self.login.rejoin(codes.name, codes.code, bool(self.key))
+            self.login.rejoin(codes.name, codes.code)
+        if self.key and (code := codes.code or kept_code(self.key, account.user)):
+            self.login.propose(code)
 
     async def _upgrade(self) -> str:
         self.send(tls.START)

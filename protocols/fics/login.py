@@ -30,11 +30,13 @@ class ClientLogin:
     def last_words(self) -> str:
         return " ".join(self._heard) or _("nothing")
 
-    def rejoin(self, name: str, code: str, keyed: bool) -> None:
-        """A host's rooms and club share one key, and so one code: each is asked to keep it."""
+    def rejoin(self, name: str, code: str) -> None:
         self._account = replace(self._account, user=name, password="")
         self._secret = code
-        self._on_entering = lines.KEEP_CODE + code if keyed else ""
+
+    def propose(self, code: str) -> None:
+        """Should the name be free, the server is to take this code in place of a new one."""
+        self._on_entering = lines.KEEP_CODE + code
 
     def receive(self, text: str, message: Message) -> str | None:
         """The line to answer with, if any."""
@@ -62,6 +64,8 @@ class ClientLogin:
                 raise self._refusal(text.strip(), NameInUse if in_use else Refused)
             case lines.NameStatus(registered=registered):
                 self._registered = registered
+                if registered and not account.password:  # A code would count as a wrong guess.
+                    self._secret = ""
             case _:
                 self.on_freechess |= FREECHESS in text.lower()
                 self._heard.append(text.strip())

@@ -58,17 +58,17 @@ class RejoinCodes:
             self._folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             self._folder.mkdir(0o700, exist_ok=True)
             self._hold(name)
-            draft = self._path(name).with_suffix(".new")
+            draft = _path(self._folder, name).with_suffix(".new")
             with open(draft, "w", encoding="ascii", opener=_open_privately) as file:
                 print(_VERSION, _ASSIGNED if assigned else _CHOSEN, name, code, file=file)
-            draft.replace(self._path(name))
+            draft.replace(_path(self._folder, name))
         except OSError as error:
             log.warning("Could not keep a rejoin code: %s", error)
 
     def forget(self) -> None:
         if self.name:
             with suppress(OSError):
-                self._path(self.name).unlink()
+                _path(self._folder, self.name).unlink()
         self._let_go()
 
     def release(self) -> None:
@@ -83,27 +83,42 @@ class RejoinCodes:
     def _take(self, name: str) -> None:
         """Without `name`, one that the server assigned."""
         with suppress(OSError):
-            paths = [self._path(name)] if name else self._folder.glob("*.code")
+            paths = [_path(self._folder, name)] if name else self._folder.glob("*.code")
             for path in sorted(paths, key=os.path.getmtime, reverse=True):
-                match path.read_text("latin-1").split():
-                    case [version, kind, kept, code] if version == _VERSION:
-                        fits = (name or kind == _ASSIGNED) and is_sendable(kept + code)
-                        if fits and self._hold(kept):
-                            self.name, self.code = kept, code
-                            return
+                kind, kept, code = _read(path)
+                if code and (name or kind == _ASSIGNED) and self._hold(kept):
+                    self.name, self.code = kept, code
+                    return
 
     def _hold(self, name: str) -> bool:
         from filelock import FileLock, Timeout  # Slow to import, and most logins have no code.
 
         if not self._lock:
-            lock = FileLock(self._path(name).with_suffix(".lock"), blocking=False, mode=0o600)
+            lock = FileLock(
+                _path(self._folder, name).with_suffix(".lock"), blocking=False, mode=0o600
+            )
             with suppress(Timeout):
                 lock.acquire()
                 self._lock = lock
         return self._lock is not None
 
-    def _path(self, name: str) -> Path:
-        return self._folder / f"guest-{name.lower()}.code"  # Windows has no file named "nul".
+
+def kept_code(key: str, name: str) -> str:
+    """Even if it is in use. A host's rooms and club share one key, and so must share this code."""
+    return _read(_path(_folder_of(key), name))[2]
+
+
+def _read(path: Path) -> tuple[str, str, str]:
+    """How the name was come by, the name and the code. All are empty unless the file is sound."""
+    with suppress(OSError, ValueError):
+        version, kind, name, code = path.read_text("latin-1").split()
+        if version == _VERSION and is_sendable(name + code):
+            return kind, name, code
+    return "", "", ""
+
+
+def _path(folder: Path, name: str) -> Path:
+    return folder / f"guest-{name.lower()}.code"  # Windows has no file named "nul".
 
 
 def _folder_of(server: str) -> Path:

@@ -177,7 +177,7 @@ class FicsClient(OnlineClient[Session]):
         elif message in (login.Registered(session.handle), login.PasswordChanged()):
             typed, session.account_commands = session.account_commands, []
             if password := commands.new_password(typed, session.handle, before.password):
-                self._codes.forget()
+                self._codes.release()  # The host's other servers may still want the code.
                 self.account = replace(before, user=session.handle, password=password)
                 loop = asyncio.get_running_loop()
                 loop.run_in_executor(None, update_saved_password, self.account)

@@ -11,6 +11,7 @@ from knights.lobby.names import place_name
 from knights.text.errors import UsageError
 from knights.text.language import _
 from protocols.fics.account import USUAL_PORT, Account
+from protocols.fics.rejoin import kept_code
 from protocols.fics.tls import FINGERPRINT
 from protocols.fics.wire import commands
 from protocols.fics.wire.extensions import RoomEvent, RoomNotice
@@ -77,10 +78,11 @@ class HomeServer:
         handle = Account(LOOPBACK, user=name).user
         await self.server.start()
         try:
-            claims = self.server.lobby.claims
-            code = claims.new_code(handle) if claims.by_guest(handle) else password
-            port, key = self.server.port, self.server.fingerprint
-            await log_in(Account(LOOPBACK, port, name, code, key=key))
+            claims, key = self.server.lobby.claims, self.server.fingerprint
+            if claims.by_guest(handle):
+                password = kept_code(key, handle) or claims.new_code(handle)
+                claims.keep_code(handle, password)
+            await log_in(Account(LOOPBACK, self.server.port, name, password, key=key))
             if self._club:
                 self.server.lobby.appoint(handle)
         except BaseException:

@@ -14,6 +14,8 @@ from protocols.fics.known_keys import KeyChanged, known_key, remember_key
 from protocols.online.errors import Dropped, PasswordNeeded, Refused
 from protocols.online.events import Status
 from protocols.server.keys import KEY_FILE
+from protocols.server.room import HomeServer
+from protocols.server.server import usual_folder
 from tests.doubles import fics_flows as flows
 from tests.doubles.certificates import loopback_certificate
 from tests.doubles.fics import Player, ScriptedServer
@@ -211,6 +213,35 @@ async def test_a_visit_to_another_server_at_the_address_keeps_the_place(club, tm
     for folder in (tmp_path / "room", first):
         await club.restart(port=club.port, folder=folder, key_folder=first if shares_key else None)
         assert await visit(club.port, "Ann", key=club.server.fingerprint) == "Ann"
+
+
+async def test_so_does_registering_the_name_there(club, tmp_path):
+    async with Player(club.port, "Ann") as ann:
+        await hold_name(ann)
+    first = club.config.folder
+    await club.restart(folder=tmp_path / "room", key_folder=first)
+    async with Player(club.port, "Ann") as ann:
+        ann.session.command(f"register {PASSWORD}")
+        await ann.until(lambda: ann.client.account.password)
+    with pytest.raises(PasswordNeeded, match="is registered there"):
+        await visit(club.port, "Ann")
+    await club.restart(folder=first)
+    assert await visit(club.port, "Ann") == "Ann"
+
+
+async def test_so_does_hosting_a_room_meanwhile_with_the_same_key(club):
+    async def play_host(account):
+        async with Player(account.port, account.user, account.password) as host:
+            await hold_name(host)
+
+    await club.restart(key_folder=usual_folder())
+    async with Player(club.port, "Ann") as ann:
+        await hold_name(ann)
+        for _evening in range(2):
+            room = HomeServer(0, open_to_network=False, club=False)
+            await room.open("Ann", "", play_host)
+            await room.stop()
+    assert await visit(club.port, "Ann") == "Ann"
 
 
 async def test_a_server_that_moves_keeps_its_guests_and_their_records(club, tap):
