@@ -6,8 +6,11 @@ from pathlib import Path
 
 _NETWORK = re.compile(r"\.(nnue|nn|net|pb(\.gz)?|onnx|np[yz]|pth?|safetensors|weights)$", re.I)
 _PROGRAM = re.compile(r"\.(exe|dll|dylib|so(\.\d+)*|jar|py|[cm]?js|rb|pl|lua|sh|bat|cmd)$", re.I)
-_SETTINGS = re.compile(r"\.(ini|cfg|conf|toml|ya?ml)$|^net|weight|param|config", re.I)
-_OUTPUT_SUFFIXES = (".log", ".lrn", ".exp", ".out", ".err", ".tmp", ".pid", ".lock", ".dmp")
+_SETTINGS = re.compile(r"\.(ini|cfg|conf|toml|ya?ml)$|^net[^a-z]|weight|param|config", re.I)
+# The last four are what a match itself writes, perhaps in an engine's folder.
+_OUTPUT_SUFFIX = re.compile(
+    r"\.(log|lrn|exp|out|err|tmp|pid|lock|dmp|pgn|html|match\.json|faults\.txt)$", re.I
+)
 _OUTPUT_WORD = re.compile(
     r"learn|experience|(?<![a-z])(logs?|logfile|debug|errors?|trace|crash|dump|output)(?![a-z])",
     re.I,
@@ -35,4 +38,4 @@ def is_output(file: Path) -> bool:
     if is_network(file.name) or is_program(file):
         return False
     says_output = _OUTPUT_WORD.search(file.name) and not _SETTINGS.search(file.name)
-    return bool(says_output) or file.suffix.lower() in _OUTPUT_SUFFIXES
+    return bool(says_output or _OUTPUT_SUFFIX.search(file.name))

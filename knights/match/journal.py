@@ -68,6 +68,11 @@ class Journal:
         """The seed of the match that is being resumed."""
         return self.saved.openings.seed if self.saved else None
 
+    @property
+    def last_written(self) -> float | None:
+        """When the match that is being resumed recorded its last game. Ask before `begin`."""
+        return self.path.stat().st_mtime if self.saved else None
+
     def names_to_keep(self, engines: int) -> list[str]:
         """In a widened field the earlier engines keep their names, though a namesake has joined."""
         saved = self.saved

@@ -19,27 +19,39 @@ _CLOCK_TICK = 0.01  # By so much a file's times may lag.
 _SYSTEM = re.compile(r"/(usr|lib\w*|s?bin|etc|proc|sys|dev|nix|snap|var/(cache|lib))/")
 _SHELLS = ("sh", "dash", "bash", "zsh", "busybox")
 _INTERPRETER = re.compile(r"(pythonw?|pypy|node|deno|bun|java|dotnet|ruby|perl|wine)[\d.]*")
+_NAMES_NETWORK = re.compile(r"eval|nnue|net|weight|model|policy", re.IGNORECASE)  # Of options.
 # Caches, an AppImage's passing mount, and tablebases.
 _NO_PART = re.compile(r"/\.cache/|/\.mount_|\.(rtb[wz]|emd|cp4)$", re.IGNORECASE)
+
+# The bundled engines' modules that only talk, load or do arithmetic: they choose no move.
+_PLUMBING = ("commands", "xboard", "weights", "network")
 
 
 def loaded_files(
     spec: EngineSpec, pid: int | None, launched: float, info: EngineInfo
-) -> list[Path]:
-    """Call it after the handshake. A file that changed since `launched` is the engine's work."""
+) -> dict[Path, bool]:
+    """Each with whether it is surely an input, and not perhaps the engine's own notes.
+
+    Call it after the handshake. A file that changed since `launched` is the engine's work.
+    """
     if spec.command in BUNDLED.values():
-        return _bundled_files(spec.program)
+        return dict.fromkeys(_bundled_files(spec.program), True)
     use = FilesInUse() if pid is None else files_in_use(pid)
     given = set(files_of(spec))
     # An interpreter has closed its script by now, but its command line still names it.
     run = given.union(*(files_of(EngineSpec(words, folder=at)) for at, words in use.commands))
     programs = {program for program in use.programs if program.name not in _SHELLS}
     folders = {spec.working_folder, *(Path(folder) for folder, _words in use.commands)}
-    files = _own(use.read | run) | programs
-    files |= _read_unasked(spec, _defaults(spec, info), run | programs, folders)
+    defaults = _defaults(spec, info)
+    networks = {name: value for name, value in defaults.items() if _NAMES_NETWORK.search(name)}
+    inputs = _own(use.read | run) | programs | _named_by(networks, spec, folders)
+    files = inputs | _read_unasked(spec, defaults, run | programs, folders)
     files -= {name for file in given for name in _names(file)}
-    unwritten = (file for file in files if _real(file) not in use.written)
-    return sorted(file for file in unwritten if _is_part(file, launched))
+    return {
+        file: file in inputs or is_input(file)
+        for file in sorted(files)
+        if _real(file) not in use.written and _is_part(file, launched)
+    }
 
 
 def _defaults(spec: EngineSpec, info: EngineInfo) -> dict[str, str]:
@@ -52,13 +64,17 @@ def _defaults(spec: EngineSpec, info: EngineInfo) -> dict[str, str]:
     }
 
 
+def _named_by(options: dict[str, str], spec: EngineSpec, folders: set[Path]) -> set[Path]:
+    in_each = (EngineSpec(spec.command, folder=str(each), options=options) for each in folders)
+    return _own(file for each in in_each for file in each.files())
+
+
 def _read_unasked(
     spec: EngineSpec, defaults: dict[str, str], sources: set[Path], folders: set[Path]
 ) -> set[Path]:
     """What its options' defaults name, what its `sources` mention, and what those mention."""
     folders = folders | {file.parent for file in _own(sources) if _may_mention(file)}
-    in_each = (EngineSpec(spec.command, folder=str(each), options=defaults) for each in folders)
-    files = _own(file for each in in_each for file in each.files())
+    files = _named_by(defaults, spec, folders)
     texts = list(defaults.values())
     unread = {_real(file) for file in sources} | set(filter(is_input, files))
     if not any(map(entries_of, folders)):  # As for an installed engine, which may be large.
@@ -112,4 +128,4 @@ def _bundled_files(name: str) -> list[Path]:
     files = [package / "strength.py", *package.glob("builtin/*.py")]
     if name == MAIA:
         files += [*package.glob("builtin/maia/*.py"), *own_folder(MAIA).glob("maia-*.pb.gz")]
-    return sorted(files)
+    return sorted(file for file in files if file.stem not in _PLUMBING)

@@ -40,7 +40,7 @@ class Inspection:
 @dataclass(frozen=True)
 class StartedEngine:
     info: EngineInfo
-    loaded: list[Path]  # The files that it uses, besides those that it was given.
+    loaded: dict[Path, bool]  # The files that it was not given, and whether it surely reads each.
 
 
 @dataclass(frozen=True)

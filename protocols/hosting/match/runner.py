@@ -79,8 +79,7 @@ class Display:
 
 
 class Match:
-    _pool: Pool  # These two are set by `_prepare`.
-    _orders: WorkerConfig
+    _pool: Pool  # Set by `_prepare`.
 
     def __init__(
         self, config: MatchConfig, options: RunOptions | None = None, display: Display | None = None
@@ -95,7 +94,7 @@ class Match:
         self._interruption = Interruption()
         self._journal: Journal | None = None
         self._files = FileWatch(())
-        self._unasked = UnaskedFiles(self._files, (), ())
+        self._unasked = UnaskedFiles(self._files, (), 0)
         self._replays = Replays()
         self._warned: set[tuple[int, str]] = set()  # By entrant and kind of breach.
         self._notices: list[str] = []  # On what was resumed. They wait for the heading.
@@ -168,21 +167,17 @@ class Match:
             book = Book(config, self.plan.total)
             started = pool.inspected()
             infos = self.infos = [engine.info for engine in started]
-            saved = self._journal.saved if self._journal else None
-            known = [engine.loaded for engine in saved.engines] if saved else []
-            self._unasked = UnaskedFiles(self._files, [each.loaded for each in started], known)
+            since = self._journal and self._journal.last_written
+            found = [engine.loaded for engine in started]
+            self._unasked = UnaskedFiles(self._files, found, since or time.time())
             self.config, specs = self._line_up(config, specs, infos)
             if not all(info.takes_fen for info in infos):
                 book.leave_out(partial(start_problem, self.config, infos))
         self.tally = Tally([entrant.name for entrant in self.config.entrants])
         if self._journal:
             self._begin_journal(self._journal, specs)
-        self._orders = replace(orders, match=self.config, specs=specs)
-        self._configure_workers()
+        pool.configure(replace(orders, match=self.config, specs=specs, loaded=self._unasked.inputs))
         return book
-
-    def _configure_workers(self) -> None:
-        self._pool.configure(replace(self._orders, loaded=self._unasked.watched))
 
     def _line_up(
         self, config: MatchConfig, specs: list[EngineSpec], infos: list[EngineInfo]
@@ -254,7 +249,7 @@ class Match:
 
     def _record(self, outcome: Outcome) -> None:
         self._files.check()
-        self._try_files(outcome.played.fixture)
+        self._tell_of_files()
         if self._journal:
             self._journal.append(outcome.pgn)
         self._count(outcome.played)
@@ -268,19 +263,13 @@ class Match:
             crashed = outcome.played.kind in (EndKind.CRASH, EndKind.STALL)
             self._stopped |= crashed and self.config.conventions.stops_at_crash
 
-    def _try_files(self, fixture: ScheduledGame) -> None:
-        for entrant in (fixture.white, fixture.black):
-            if (written := self._unasked.count_game(entrant)) is None:
-                continue
-            for file in written:
-                notice = _(
-                    "{file} changed during the first games of {engine}, so it is taken for that "
-                    "engine's output and is not watched."
-                )
-                self._display.on_notice(notice.format(file=file, engine=self.tally.names[entrant]))
-            self._configure_workers()
-            if self._journal:
-                self._journal.note_loaded(self._unasked.checksums())
+    def _tell_of_files(self) -> None:
+        for file in self._unasked.newly_written():
+            notice = _(
+                "{file} has changed, and an engine may use it. Unless that engine wrote it, "
+                "its games before and after do not compare."
+            )
+            self._display.on_notice(notice.format(file=file))
 
     def _tell_breaches(self, outcome: Outcome) -> None:
         number = outcome.played.fixture.number

@@ -1,65 +1,50 @@
-"""Decides which of the files that engines use unasked a match watches.
+"""Watches the files that engines use unasked.
 
-A book and a log may have any name. So a file whose name does not tell is watched only once its
-engine has played two games and left it alone.
+No system tells who wrote a file, and a book and an engine's own notes may have any name. So only a
+change in what is surely an input stops the match. A change in any other file gets a notice.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
-from knights.match.filekinds import is_input
+from knights.match.filekinds import is_network, is_program
 from knights.match.filewatch import FileWatch
 from knights.match.manifest import Identity
 from protocols.hosting.match.identity import checksums_by_name
 
-TRIAL_GAMES = 2  # What an engine writes as a game ends may come after the game is counted.
-
 
 class UnaskedFiles:
-    def __init__(
-        self, watch: FileWatch, found: Sequence[Sequence[Path]], known: Sequence[Identity]
-    ) -> None:
-        """`found` is by entrant, and so is `known`: what the match watched before it stopped."""
+    def __init__(self, watch: FileWatch, found: Sequence[dict[Path, bool]], since: float) -> None:
+        """`found` is by entrant. `since` is when the match was last known to be as it began."""
         self._watch = watch
-        self._watched: list[list[Path]] = []
-        self._on_trial: dict[int, FileWatch] = {}
-        self._games: Counter[int] = Counter()
-        for entrant, files in enumerate(found):
-            names = known[entrant] if entrant < len(known) else {}
-            # A cluster's machines may have files that this one lacks.
-            here = list(filter(Path.is_file, files))
-            self._watched.append([file for file in here if is_input(file) or file.name in names])
-            if doubtful := set(here) - set(self._watched[entrant]):
-                self._on_trial[entrant] = FileWatch(())
-                self._on_trial[entrant].add(doubtful)
-        watch.add(self.watched)
+        self._since = since
+        # A cluster's machines may have files that this one lacks.
+        self._inputs = [[file for file in each if each[file] and file.is_file()] for each in found]
+        watch.add(self.inputs)
+        self._doubtful = sorted(set(chain(*found)) - watch.checksums.keys())
 
     @property
-    def watched(self) -> list[Path]:
-        return list(chain(*self._watched))
+    def inputs(self) -> list[Path]:
+        return list(chain(*self._inputs))
 
     def checksums(self) -> list[Identity]:
-        return [checksums_by_name(files, self._watch.checksums) for files in self._watched]
+        return [checksums_by_name(files, self._watch.checksums) for files in self._inputs]
 
-    def count_game(self, entrant: int) -> list[Path] | None:
-        """If this game ends the trial of its files: those that it turned out to write."""
-        self._games[entrant] += 1
-        if self._games[entrant] < TRIAL_GAMES or entrant not in self._on_trial:
-            return None
-        trial = self._on_trial.pop(entrant)
-        written = sorted(trial.changed())
-        left_alone = trial.checksums.keys() - written
-        self._watched[entrant] = sorted({*self._watched[entrant], *left_alone})
-        self._watch.add(left_alone)
-        return written
+    def newly_written(self) -> Iterator[Path]:
+        """The other files, each once."""
+        for file in self._doubtful.copy():
+            with suppress(OSError):
+                if file.stat().st_mtime > self._since:
+                    self._doubtful.remove(file)
+                    yield file
 
     @contextmanager
     def engines_quitting(self) -> Iterator[None]:
-        """What changes within this is the engines' output too."""
+        """Settings that an engine saves as it quits must not keep the match from resuming."""
         before = set(self._watch.changed())
         yield
-        written = {file for file in set(self._watch.changed()) - before if not is_input(file)}
-        self._watched = [[file for file in files if file not in written] for files in self._watched]
+        written = set(self._watch.changed()) - before
+        saved = {file for file in written if not (is_program(file) or is_network(file.name))}
+        self._inputs = [[file for file in files if file not in saved] for files in self._inputs]

@@ -92,6 +92,8 @@ def test_builtin_does_not_resume_as_another_version(tmp_path, monkeypatch):
     play(*engines, **QUICK)
     assert play(*engines, **QUICK, resume=True).complete
     search = read_manifest(path).engines[0].loaded["search.py"]
+    path.write_text(path.read_text().replace('"search.py"', '"xboard.py": "0", "search.py"'))
+    assert play(*engines, **QUICK, resume=True).complete
     path.write_text(path.read_text().replace(search, "00000000"))
     with pytest.raises(KnightsError, match=r"a uses files that have changed: search\.py"):
         play(*engines, **QUICK, resume=True)
@@ -122,26 +124,29 @@ def reader(tmp_path, monkeypatch):
     return reader
 
 
+def files_told_of(spectator):
+    return [Path(text.split()[0]).name for text in spectator.notices if "has changed" in text]
+
+
 def after_game(number, change):
     return Spectator(lambda spectator: len(spectator.outcomes) == number and change())
 
 
 @pytest.mark.parametrize(
-    ("start", "file", "games"),
+    ("start", "file"),
     [
-        ("print('option name EvalFile type string default nets/v' + '1.x')", "nets/v1.x", 2),
-        ("open('default.nnue').close()", "default.nnue", 1),
-        ("open(os.path.join('nets', 'weights.txt')).close()", "nets/weights.txt", 1),
-        ("open(sys.argv[0][:-3] + '.ini').close()", "mine.ini", 1),
-        ("open(glob('*.onnx')[0]).close()", "any.onnx", 1),
-        ("open('book.bin').close()", "book.bin", 2),
+        ("print('option name EvalFile type string default nets/v' + '1.x')", "nets/v1.x"),
+        ("open('default.nnue').close()", "default.nnue"),
+        ("open(os.path.join('nets', 'weights.txt')).close()", "nets/weights.txt"),
+        ("open(sys.argv[0][:-3] + '.ini').close()", "mine.ini"),
+        ("open(glob('*.onnx')[0]).close()", "any.onnx"),
     ],
 )
-def test_a_change_in_a_file_that_was_read_and_closed_stops_the_match(reader, start, file, games):
+def test_a_change_in_a_file_that_was_read_and_closed_stops_the_match(reader, start, file):
     match = reader(start, file)
     with pytest.raises(KnightsError, match=f"{Path(file).name} changed during the match"):
-        match(games=4, display=after_game(games, lambda: rebuild(file)))
-    assert len(games_in(Path("t.pgn"))) == games
+        match(games=4, display=after_game(1, lambda: rebuild(file)))
+    assert len(games_in(Path("t.pgn"))) == 1
     with pytest.raises(KnightsError, match=f"a uses files that have changed: {Path(file).name}"):
         match(games=4, resume=True)
     Path(file).write_text("first")
@@ -169,18 +174,32 @@ def test_a_match_does_not_resume_without_its_default_network(reader):
         match(games=4, resume=True)
 
 
-def test_a_binary_names_its_network_but_not_its_sources(tmp_path):
-    (tmp_path / "engine").write_bytes(b"\x7fELF\0search.cpp\0new\0failed:big.nnuein use\0")
-    for name in ("search.cpp", "new", "big.nnue", "other.nnue"):
+@pytest.mark.parametrize(
+    ("strings", "used"),
+    [
+        (b"search.cpp\0failed:big.nnuein use\0", ["big.nnue"]),
+        (b"see example.org/mine/ for help\0.shstrtab\0\x91.pt\xf3", []),
+        (b"%s.pgn\0example.org/help.html\0", []),
+        (b"\0.pt\0", ["latest.pt"]),
+    ],
+)
+def test_a_binary_names_its_network_but_not_the_work_beside_it(tmp_path, strings, used):
+    (tmp_path / "engine").write_bytes(b"\x7fELF\0" + strings)
+    others = "search.cpp mine other.nnue latest.pt engine.sh engine.pgn engine.html"
+    for name in ("big.nnue", *others.split()):
         (tmp_path / name).touch()
     spec = EngineSpec((str(tmp_path / "engine"),), folder=str(tmp_path))
     found = loaded_files(spec, None, time.time() + 1, EngineInfo("uci"))
-    assert [file.name for file in found] == ["big.nnue"]
+    assert [file.name for file in found] == used
 
 
 def test_files_that_merely_lie_beside_an_engine_stop_nothing(reader):
     files = ("other.nnue", "notes.txt", "train.py")
-    match = reader("# See train.py.\nopen('default.nnue').close()", "default.nnue", *files)
+    match = reader(
+        '"""See train.py."""\nopen("default.nnue").close()  # Not other.nnue.',
+        "default.nnue",
+        *files,
+    )
     assert match(games=4, display=after_game(3, lambda: list(map(rebuild, files)))).complete
 
 
@@ -194,27 +213,41 @@ def heard(lines):
     for line in lines:
         if line.startswith("go"):
             note("seen.txt"), note("fresh.txt")
+            if os.path.exists("t.pgn") and open("t.pgn").read().count("[Result") > 2:
+                note("hash.bin")
         yield line
-note("started.txt"), atexit.register(note, "state.json")
+note("started.txt"), atexit.register(note, "state.ini")
 sys.stdin, rarely = heard(sys.stdin), "errors.txt"
 """
-    match = reader(start, "seen.txt", "started.txt", "state.json", "errors.txt")
+    match = reader(start, "seen.txt", "started.txt", "state.ini", "errors.txt", "hash.bin")
     spectator = after_game(3, lambda: rebuild("errors.txt"))
     assert match(games=4, display=spectator).complete
-    assert [Path(notice.split()[0]).name for notice in spectator.notices] == ["seen.txt"]
-    assert Path("state.json").read_text() == "first."
+    assert files_told_of(spectator) == ["seen.txt", "hash.bin"]
+    assert Path("state.ini").read_text() == "first."
     for games in (6, 8):
         assert match(games=games, resume=True).games == games
 
 
-@pytest.mark.parametrize(("games", "mixed"), [(1, []), (2, ["a"])])
-def test_stats_tell_of_a_file_that_two_matches_saw_differently(reader, games, mixed):
+def test_a_change_in_a_file_of_unknown_use_is_told_also_after_a_stop(reader):
     match = reader("open('book.bin').close()", "book.bin")
-    match(games=games)
+    quiet, told = Spectator(), Spectator()
+    match()
+    match(games=4, resume=True, display=quiet)
+    time.sleep(0.05)
+    rebuild("book.bin")
+    time.sleep(0.05)
+    assert match(games=6, resume=True, display=told).complete
+    assert (files_told_of(quiet), files_told_of(told)) == ([], ["book.bin"])
+
+
+@pytest.mark.parametrize("mixed", [[], ["a"]])
+def test_stats_tell_of_a_file_that_two_matches_saw_differently(reader, mixed):
+    match = reader("open('mine.nnue').close()", "mine.nnue")
+    match()
     for suffix in (".pgn", ".pgn.match.json"):
         Path(f"t{suffix}").rename(f"first{suffix}")
     if mixed:
-        rebuild("book.bin")
+        rebuild("mine.nnue")
         time.sleep(0.05)
     match()
     assert recount([Path("first.pgn"), Path("t.pgn")]).mixed == mixed
