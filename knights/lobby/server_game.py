@@ -201,7 +201,7 @@ class ServerGame(Observer):
             self.forfeit(player)
         elif self.color_of(opponent) in self._absent:  # Nobody has to sit out the wait.
             self.give_up_on(opponent)
-        elif player.registered or not self.game.plies:
+        elif (player.registered and not self.conditions.rated) or not self.game.plies:
             self.give_up_on(player)
         else:
             self.forfeit(player)

@@ -18,6 +18,14 @@ async def test_a_rated_seek_is_for_accounts_and_its_game_changes_both_ratings(cl
     assert "- 1500 W 1500 Bob" in await eve.ask("history Ann")
 
 
+async def test_quitting_a_rated_game_does_not_spare_the_rating(club):
+    ann, bob = await club.member("Ann"), await club.member("Bob")
+    await begin(ann, bob, "Bob", "5 0 rated")
+    await play(ann, bob, "e4 e5")
+    ann.send("quit")
+    await bob.until("Bob goes from 1500 to 1662")
+
+
 async def test_casual_and_unplayed_games_change_nothing(club):
     ann, bob = await club.member("Ann"), await club.member("Bob")
     await begin(ann, bob, "Bob", "5 0 unrated")
