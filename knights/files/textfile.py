@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from math import inf
@@ -21,6 +22,8 @@ _SAMPLE_BYTES = 2**16
 _MARKS = {codecs.BOM_UTF8: "UTF-8", codecs.BOM_UTF16_LE: "UTF-16", codecs.BOM_UTF16_BE: "UTF-16"}
 # The detector uses the web's names, which mean these wider character sets.
 _WIDER = {"gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949", "windows-874": "cp874"}
+_WIDE = ("utf-16", "utf-32")
+_PAIRED = re.compile(rb"(?:[\0-\x7f]++|[\x81-\xfe][\x40-\x7c\x7e\x80-\xfe])*+")
 _MOST_STRAY_ZEROS = 4
 
 
@@ -90,10 +93,9 @@ class TextFile:
                 message = _("{name} is not text in a known encoding; save it as UTF-8")
                 raise KnightsError(message.format(name=name))
             encoding = self._encodings[-1] if self._encodings else "UTF-8"
-            if problem := census.problem(name, codec_of(encoding)):
-                most = "UTF-8" if census.mostly_utf8 else encoding
-                self._mixed = MixedEncodingError(problem, most)
-                if most == "UTF-8" and not self._chosen:
+            if census.sound and census.stray and not codec_of(encoding).startswith(_WIDE):
+                self._mixed = MixedEncodingError(name, census, encoding)
+                if self._mixed.encoding == "UTF-8" and not self._chosen:
                     raise damage[0] if damage else self._mixed
             # Files joined with `cat` keep each part's byte order mark.
             yield newlines.decode(text.replace("\ufeff", "").replace("\0", ""))
@@ -198,9 +200,20 @@ def _detect(data: bytes) -> str:
     for mark, encoding in _MARKS.items():  # The detector leaves byte order marks to its caller.
         if data.startswith(mark):
             return encoding
-    sample = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
     from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
 
     detector = EncodingDetector()
-    detector.feed(sample[:_SAMPLE_BYTES], last=False)  # The sample may end within a character.
+    detector.feed(_sample(data), last=False)  # The sample may end within a character.
     return str(detector.guess(tld=None, allow_utf8=True))
+
+
+def _sample(data: bytes) -> bytes:
+    """The lines that are not ASCII.
+
+    For the detector, one lone byte rules out every double-byte encoding. So where nearly all
+    lines have their bytes in pairs, the others are left out.
+    """
+    accented = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
+    lines = accented[:_SAMPLE_BYTES].splitlines(keepends=True)
+    paired = list(filter(_PAIRED.fullmatch, lines))
+    return b"".join(paired if len(paired) >= 0.8 * len(lines) else lines)

@@ -151,3 +151,35 @@ def test_a_line_is_refused_from_one_character_past_the_limit(tmp_path):
     assert [len(next(lines)), len(next(lines))] == [5, 262_144]
     with pytest.raises(KnightsError, match="line of over 262,144"):
         next(lines)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "by_chance", "others"),
+    [
+        ("cp1251", "Ні", "Іванчук, Василь;Пономарьов, Руслан;гарний хід"),
+        ("cp1251", "Лі", "Іванчук, Василь;Пономарьов, Руслан;гарний хід"),
+        ("cp866", "удачна", "Ботвинник, Михаил;хороший ход"),
+        ("cp1250", "VÝŠKOV", "Černý, Tomáš;dobrý tah, černý stojí lépe"),
+        ("cp1252", "„groß“", "Müller;Hübner"),
+        ("gbk", "git目录", "丁立人;这是一步好棋"),
+    ],
+)
+def test_a_legacy_line_that_happens_to_be_utf8_mixes_nothing(encoding, by_chance, others):
+    text = "".join(f'[White "{name}"]\n' for name in (by_chance, *others.split(";")))
+    assert whole(TextFile(io.BytesIO(text.encode(encoding)), "x")) == text
+
+
+@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\xff"])
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("gbk", "丁立人 侯逸凡 这是一步好棋 白方优势 黑方认输"),
+        ("shift_jis", "小島慎也 南條遼介 とても良い手です 白の勝ち 引き分け"),
+        ("big5", "這是一步好棋 白方優勢 黑方認輸 台北大賽 西洋棋"),
+        ("euc-kr", "김인규 이상훈 좋은수입니다 서울대회 무승부"),
+    ],
+)
+def test_a_stray_byte_costs_a_double_byte_file_no_other_line(encoding, names, stray):
+    text = "".join(f'[White "{name}"]\n' for name in names.split())
+    data = b'[Event "' + stray + b'"]\n' + text.encode(encoding)
+    assert whole(TextFile(io.BytesIO(data), "x")).endswith(text)
