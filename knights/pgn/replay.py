@@ -64,12 +64,11 @@ _BRACKETS = re.compile(rf"{COMMENT}|{ASIDE}|[()]")
 _COMMENT_TAIL = re.compile(r"([^{}]*+)\}")
 _FINAL_RESULT = re.compile(rf"(?<!\S)(?:{RESULT})\Z")
 # Words that cannot be a mistyped move, so that the moves after them can still be trusted.
-_REMARK = re.compile(
-    r"""(?: \s*+ (?![A-Z♔-♟]?[a-hxoO:-]{0,5}[+\#!?]*+(?![^\s{}();]))
-    [^\s\d{}();]++ (?![^\s{}();]) )++""",
-    re.VERBOSE,
-)
+_SHORT = r"[A-Z♔-♟]?[a-hxoO:-]{0,5}[+#!?]*+(?![^\s{}();])"  # Such as "a", or "ed" for exd5.
+_PROSE = rf"(?!{_SHORT})[^\s\d{{}}();]++(?![^\s{{}}();])"
+_REMARK = re.compile(rf"\s*+{_PROSE}(?:\s++(?:(?!O-O){_SHORT}\s++){{0,3}}{_PROSE})*+")
 _NOT_GERMAN = re.compile(rf"{COMMENT}|{ASIDE}|\b([NBRQCFAP])[a-h1-8]?[x:]?[a-h][1-8]")
+_BARE_PAWN = re.compile(rf"{COMMENT}|{ASIDE}|(?<![^\s.(])([a-h])(?:x[a-h])?[1-8]")
 _FOREIGN = re.compile(r"[^\W\dNBRQKa-hx]{1,2}[a-h]?[1-8]?[-x]?[a-h][1-8]")
 _DESCRIPTIVE = re.compile(r"[KQ]?[PNBRQK]t?-[KQNBR]{1,2}t?[1-8]")
 _SPELLED_MOVE = re.compile(rf"(.+?)(?:e\.?p\.?)?(?:({_GLYPH})|[+#]*+)")
@@ -338,6 +337,8 @@ def _move_and_glyph(word: str, game: RawGame) -> tuple[str, str]:
         san, glyph = word, ""
     else:
         san, glyph = spelled[1], spelled[2] or ""
+    if re.match("P[a-h]", san) and _has_bare_pawn_move(game.movetext):
+        return san, glyph  # Then P is no pawn: in Dutch, it is the knight.
     # German letters are safe only where no move says otherwise: in French, R is the king.
     german = re.search("[DTLS]", san) and _may_be_german(game.movetext)
     return standard_spelling(san, GERMAN if german else ENGLISH), glyph
@@ -346,6 +347,11 @@ def _move_and_glyph(word: str, game: RawGame) -> tuple[str, str]:
 @lru_cache(maxsize=1)
 def _may_be_german(movetext: str) -> bool:
     return not any(found[1] for found in _NOT_GERMAN.finditer(movetext))
+
+
+@lru_cache(maxsize=1)
+def _has_bare_pawn_move(movetext: str) -> bool:
+    return any(found[1] for found in _BARE_PAWN.finditer(movetext))
 
 
 def _check_number(game: RawGame, board: chess.Board, number: str) -> None:

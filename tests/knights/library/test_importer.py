@@ -90,6 +90,7 @@ def test_every_result_is_kept_or_mapped(library, tag, movetext, stored, original
         ("1. e4 {open", "1. e4 {open} *", "never closed"),
         ("1. e4 {a {b} be c} e5 *", "1. e4 {a (b} {be c} 1... e5 *", '"be" is not a move'),
         ("1. e4 see Diagram e5 *", "1. e4 {see Diagram} 1... e5 *", '"see" is not a move'),
+        ("1. e4 what a bad move e5 *", "1. e4 {what a bad move} 1... e5 *", '"what" is not a move'),
         ("1. e4 d5 2. ed Qxd5 *", "1. e4 d5 {Unreadable: ed Qxd5} *", '"ed" is not a move'),
         ('[Result "1-0"]\n1. c4 1/2-1/2', "1. c4 1-0", "but the moves end in 1/2-1/2"),
         ('[Result "1-0"]\n[Result "0-1"]\n1. c4', "1. c4 0-1", "two different Result tags"),

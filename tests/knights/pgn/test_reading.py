@@ -47,6 +47,7 @@ def test_moves_read_alike_however_they_are_written(tags, movetext):
     [
         ("1. e4 e5\n2. Ke3 *", "line 8: 2. Ke3 is not a legal move"),
         ("1. e4 e5 2. Cf3 *", 'line 7: "Cf3" is not a move: pieces are written K, Q, R, B and N'),
+        ("1. e4 e5 2. Pf3 Pc6 *", '"Pf3" is not a move: pieces are written'),  # Dutch knights.
         ("1. e4 e5 2. Sf3 Nc6 *", '"Sf3" is not a move'),
         ("1. e4 e5 2. nf3 *", '"nf3" is not a move'),
         ("1. d4 d5 2. Nf3 e6 3. Nd2 *", "3. Nd2 is ambiguous"),
