@@ -99,7 +99,7 @@ async def _review(
             return None
         try:
             if boards != wanted:
-                boards, thoughts = wanted, await reviewer.consider(wanted, on_progress)
+                boards, thoughts = wanted, await reviewer.follow(wanted, on_progress)
             review = await asyncio.to_thread(annotate, game, thoughts, reviewer.name)
             annotated = await asyncio.to_thread(tree_text, game)
             if any(library.describe([game_id])) and library.text(game_id) == text:

@@ -109,6 +109,17 @@ def positions(game: chess.pgn.Game) -> list[chess.Board]:
     return boards
 
 
+def is_refuted(thought: Thought, board: chess.Board, reply: Thought, after: chess.Board) -> bool:
+    """Whether the engine chose the move that led to `after`, and there finds it a blunder."""
+    loss = _loss(white_score(thought, board), white_score(reply, after), board.turn)
+    if not (thought.depth and reply.depth) or MoveVerdict.of(loss) is not MoveVerdict.BLUNDER:
+        return False
+    chosen = board.copy(stack=False)
+    for move in thought.moves(board)[:1]:
+        chosen.push(move)
+    return chosen.epd() == after.epd()
+
+
 def annotate(game: chess.pgn.Game, thoughts: Sequence[Thought], engine: str) -> Review:
     """Writes the review into the game, given a thought for each of its `positions`.
 

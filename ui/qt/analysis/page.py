@@ -252,7 +252,7 @@ class AnalysisPage(Page):
         try:
             async with Reviewer(self.shell.settings) as reviewer:
                 boards = positions(study.game)
-                thoughts = await reviewer.consider(boards, self.view.reviewing.show_progress)
+                thoughts = await reviewer.follow(boards, self.view.reviewing.show_progress)
             self.view.keep_comment()
             study.checkpoint()
             annotate(study.game, thoughts, reviewer.name)
