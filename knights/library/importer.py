@@ -10,12 +10,12 @@ from typing import BinaryIO, NamedTuple
 from knights.files.textfile import TextFile, codec_of
 from knights.library.entry import PreparedGame, bare_fingerprint, make_entry
 from knights.library.library import Library
-from knights.library.misread import correct_misread, with_signs
+from knights.library.misread import first_difference, other_readings, with_signs
 from knights.pgn.source import stream_games_or_positions
 from knights.pgn.split import PgnError, RawGame
 from knights.store.collections import collection_name
 from knights.store.listing import highest_id
-from knights.store.texts import Origin
+from knights.store.texts import Origin, Texts
 from knights.text.errors import KnightsError
 from knights.text.language import _
 
@@ -43,7 +43,10 @@ class ImportCounts:
     unreadable: int = 0
     bytes_read: int = 0
     mended: int = 0  # Games that were read in spite of a problem.
-    corrected: int = 0  # Of the duplicates: those that were stored in another encoding.
+    # Of the duplicates that were stored in another encoding: those replaced, and those left.
+    corrected: int = 0
+    differing: int = 0
+    difference: tuple[str, str] = ("", "")  # A word of one that was left, as stored and as read.
     encoding: str = ""
     # Those of the latest batch alone, as sentences with the game and line.
     problems: list[str] = field(default_factory=list)  # Why games are unreadable.
@@ -79,11 +82,11 @@ def import_games(
     check: Checker = check_here,
     encoding: str | None = None,
     collection: str = "",
-    correcting: bool = False,
+    replace: bool = False,
 ) -> Iterator[ImportCounts]:
     """Yields the running tally after each stored batch. Stop at any time: what is stored stays.
 
-    With `correcting`, a game read in `encoding` replaces its copy that was read in another.
+    A game whose copy was read in another than `encoding` is skipped, or will `replace` it.
     A fault of the file as a whole is raised after the games before it have been stored.
     """
     tally, text = ImportCounts(), TextFile(file, source, encoding)
@@ -93,7 +96,7 @@ def import_games(
     library.fingerprint_played_games()
     touch = library.next_touch()
     faults: list[KnightsError] = []
-    codec = codec_of(encoding) if encoding and correcting and highest_id(library.store) else None
+    codec = codec_of(encoding) if encoding and highest_id(library.store) else None
 
     def batches() -> Iterator[list[RawGame]]:
         batch: list[RawGame] = []
@@ -117,14 +120,26 @@ def import_games(
             faults.append(error)
         yield batch
 
+    def is_left_out(game: CheckedGame) -> bool:
+        stored = other_readings(library, game.entry, game.written, codec) if codec else {}
+        if not stored:
+            return False
+        if replace and Texts(library.store).supersede(stored, game.entry._asdict()):
+            tally.corrected += 1
+            return False
+        if not tally.differing:
+            tally.difference = first_difference(stored[min(stored)], game.entry.pgn)
+        tally.differing += 1
+        known.extend(stored)
+        return True
+
     for checked in check(batches()):
         games = [game for game in checked if isinstance(game, CheckedGame)]
         for game in games:
             if game.bare:
                 library.complete(game.bare, game.entry)
-            if codec:
-                tally.corrected += correct_misread(library, game.entry, game.written, codec)
-        added = library.add([(game.entry, game.origin) for game in games], touch, collection)
+        wanted = [(game.entry, game.origin) for game in games if not is_left_out(game)]
+        added = library.add(wanted, touch, collection)
         if collection:
             library.collections.add(collection, known)
         known.clear()

@@ -1,5 +1,9 @@
-"""Corrects games that were imported in the wrong encoding, when their file is imported again."""
+"""Finds the copies of a game that were read from the same bytes in another encoding.
 
+Which reading is right, only a person can tell.
+"""
+
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -15,6 +19,7 @@ _CODECS = (
     *(f"iso8859-{number}" for number in (1, 2, 4, 5, 6, 7, 8, 9, 13, 15)),
     "koi8-r", "koi8-u", "gb18030", "big5", "euc_jp", "mac-roman",
 )  # fmt: skip
+_WORD = re.compile(r'[^ \n"{},]{1,30}')
 
 
 def with_signs(game: RawGame, entry: PreparedGame) -> str:
@@ -25,13 +30,15 @@ def with_signs(game: RawGame, entry: PreparedGame) -> str:
     return "" if signs.isascii() else with_tags(game.tags, game.movetext)
 
 
-def correct_misread(library: Library, entry: PreparedGame, written: str, codec: str) -> bool:
-    """Puts this game, read with `codec`, in place of other readings of its bytes. True if any.
+def other_readings(
+    library: Library, entry: PreparedGame, written: str, codec: str
+) -> dict[int, str]:
+    """The text of each, by id, for a game that was read with `codec`. None that was edited since.
 
-    `written` is from `with_signs`. A game that the user has edited since is left alone.
+    `written` is from `with_signs`.
     """
     if (written or entry.pgn).isascii():
-        return False
+        return {}
     readings = dict(_parsed(written, codec) if written else _respelled(entry.pgn, codec))
     texts, stale = Texts(library.store), dict[int, str]()
     for listed, game_id in texts.holders(list(readings)).items():
@@ -42,7 +49,13 @@ def correct_misread(library: Library, entry: PreparedGame, written: str, codec: 
                 other = readings[listed]
                 if present == listed or present == make_entry(other, notices=[]).fingerprint:
                     stale[game_id] = text
-    return bool(stale) and texts.supersede(stale, entry._asdict())
+    return stale
+
+
+def first_difference(stored: str, read: str) -> tuple[str, str]:
+    """A word as each reading has it."""
+    words = zip(_WORD.findall(stored), _WORD.findall(read), strict=False)
+    return next((pair for pair in words if pair[0] != pair[1]), ("", ""))
 
 
 def _parsed(written: str, codec: str) -> Iterator[tuple[bytes, RawGame]]:

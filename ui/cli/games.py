@@ -113,9 +113,10 @@ def list_games(limit: int | None, as_json: bool, **filters: Any) -> None:
 @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("--quick", is_flag=True, help="List the games now; check and index them later.")
 @encoding_option
+@click.option("--replace", is_flag=True, help="Replace copies that were read in another encoding.")
 @click.option("--collection", metavar="NAME", help="Also put the games in this collection.")
 def import_files(
-    files: tuple[str, ...], quick: bool, encoding: str | None, collection: str | None
+    files: tuple[str, ...], quick: bool, encoding: str | None, replace: bool, collection: str | None
 ) -> None:
     """Add the games in these files. Those already stored are skipped.
 
@@ -123,6 +124,8 @@ def import_files(
     """
     from ui.cli.importing import finish_indexing, import_file
 
+    if replace and not encoding:
+        raise UsageError(_("--replace needs --encoding."))
     collection = "" if collection is None else collection_name(collection)
     complete = True
     # A power cut may cost the last batch, which importing again brings back.
@@ -138,6 +141,7 @@ def import_files(
                         size=0 if name == "-" else Path(name).stat().st_size,
                         encoding=encoding,
                         collection=collection,
+                        replace=replace,
                     )
             except (KnightsError, OSError) as error:
                 _complain(f"{name}: {error.strerror}" if isinstance(error, OSError) else str(error))

@@ -10,7 +10,7 @@ from knights.text.printable import printable
 from protocols.importing import check_in_parallel, index_in_parallel
 from ui.cli.encoding import offering_encoding
 from ui.cli.progress import progress_bar
-from ui.wording.library import games_in_words, import_summary, index_summary
+from ui.wording.library import differing_in_words, games_in_words, import_summary, index_summary
 
 
 def import_file(
@@ -21,13 +21,14 @@ def import_file(
     size: int = 0,
     encoding: str | None = None,
     collection: str = "",
+    replace: bool = False,
 ) -> bool:
     """Reports what was read, however it ends. True if every game could be read."""
     counts = ImportCounts()
     try:
         with offering_encoding(), progress_bar() as show:
             for counts in import_games(
-                library, file, name, check_in_parallel, encoding, collection, correcting=True
+                library, file, name, check_in_parallel, encoding, collection, replace
             ):
                 for problem in (*counts.problems, *counts.notices):
                     print(printable(problem), file=sys.stderr)
@@ -35,8 +36,12 @@ def import_file(
     finally:
         if counts.games:
             print(printable(import_summary(name, counts)), flush=True)
+    if counts.differing:
+        print(printable(differing_in_words(counts)), file=sys.stderr)
+        if not replace:
+            print(_("If this reading is the right one, add --replace."), file=sys.stderr)
     if counts.added and encoding is None and not counts.encoding.startswith("UTF"):
-        advice = _("If names look wrong, import the file again with --encoding to correct them.")
+        advice = _("If names look wrong, import the file again with --encoding and --replace.")
         print(advice, file=sys.stderr)
     return not counts.unreadable
 

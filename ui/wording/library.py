@@ -47,6 +47,15 @@ def import_summary(name: str, counts: "ImportCounts") -> str:
     return f"{summary} ({'; '.join(remarks)})"
 
 
+def differing_in_words(counts: "ImportCounts") -> str:
+    stored, read = counts.difference
+    return ngettext(
+        "{count:,} game is stored in another encoding: “{stored}” there is “{read}” here.",
+        "{count:,} games are stored in another encoding: “{stored}” there is “{read}” here.",
+        counts.differing,
+    ).format(count=counts.differing, stored=stored, read=read)
+
+
 def index_summary(progress: "IndexProgress") -> str:
     summary = _("{done:,} of {total:,} games checked and indexed").format(
         done=progress.done, total=progress.total

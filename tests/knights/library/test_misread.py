@@ -24,9 +24,9 @@ GAMES = """[White "Erdős, Viktor"]
 """
 
 
-def read(library, encoding, text=GAMES, saved_as="cp1250", **options):
+def read(library, encoding, text=GAMES, saved_as="cp1250", replace=True, **options):
     file = io.BytesIO(text.encode(saved_as))
-    *_, tally = import_games(library, file, "x", encoding=encoding, correcting=True, **options)
+    *_, tally = import_games(library, file, "x", encoding=encoding, replace=replace, **options)
     catch_up(library)
     return tally
 
@@ -99,3 +99,30 @@ def test_a_name_with_a_backslash_among_its_bytes_is_corrected(library, wrong):
     read(library, wrong, text, "cp932")
     read(library, "shift_jis", text, "cp932")
     assert whites(library) == [(1, "能登 表一")]
+
+
+@pytest.mark.parametrize("wrong", ["cp1252", "cp1251"])
+def test_a_wrong_encoding_alone_changes_no_stored_game(library, wrong):
+    read(library, "cp1250")
+    texts = [library.text(each) for each in (1, 2, 3)]
+    tally = read(library, wrong, replace=False, collection="Club")
+    assert (tally.added, tally.duplicates, tally.corrected, tally.differing) == (0, 3, 0, 2)
+    assert tally.difference[0] == "Erdős" != tally.difference[1]
+    assert [library.text(each) for each in sorted(library.find())] == texts
+    assert library.collections.of(1) == ["Club"]
+
+
+def test_a_reading_that_loses_letters_replaces_nothing(library):
+    read(library, "cp1250")
+    tally = read(library, "utf-8")
+    assert (tally.corrected, whites(library)[:3]) == (0, RIGHT)
+
+
+def test_notes_on_a_corrected_game_outlast_every_further_import(library):
+    read(library, "cp1252")
+    read(library, "cp1250")
+    library.save(library.text(1).replace("2. Nf3", "2. Nf3 {mine}"), 1)
+    for encoding in ("cp1252", "cp1250", "cp1251", "cp1250"):
+        read(library, encoding)
+    assert "{mine}" in library.text(1)
+    assert whites(library) == RIGHT

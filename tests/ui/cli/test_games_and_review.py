@@ -133,11 +133,15 @@ def test_import_says_which_encoding_it_read_and_takes_another(tmp_path):
     path = tmp_path / "games.pgn.gz"
     path.write_bytes(gzip.compress('[White "Ботвинник, Михаил"]\n\n1. e4 *'.encode("cp1251")))
     assert "read as windows-1251" in knights("games", "import", path).stdout
-    assert "read as koi8-r" in knights("games", "import", path, "--encoding", "koi8-r").stdout
+    wrong = knights("games", "import", path, "--encoding", "koi8-r")
+    assert "read as koi8-r" in wrong.stdout
+    assert "“Ботвинник” there is “аНРБХММХЙ” here" in wrong.stderr and "--replace" in wrong.stderr
     names = [game["white"] for game in json.loads(knights("games", "list", "--json").stdout)]
-    assert names == ["аНРБХММХЙ, лХУЮХК"]
-    assert "1 game corrected" in knights("games", "import", path, "--encoding", "cp1251").stdout
-    assert "Ботвинник, Михаил" in knights("games").stdout
+    assert names == ["Ботвинник, Михаил"]
+    replaced = knights("games", "import", path, "--encoding", "koi8-r", "--replace")
+    assert "1 game corrected" in replaced.stdout
+    assert "аНРБХММХЙ, лХУЮХК" in knights("games").stdout
+    assert knights("games", "import", path, "--replace").returncode == 2
     assert knights("games", "import", path, "--encoding", "elvish").returncode == 2
 
 

@@ -22,7 +22,7 @@ from knights.text.language import ngettext
 from knights.text.printable import printable
 from ui.qt.translation import sentence, tr
 from ui.qt.widgets import column, icon_button, label, row, set_role
-from ui.wording.library import import_summary
+from ui.wording.library import differing_in_words, import_summary
 
 if TYPE_CHECKING:
     from knights.library.library import Library
@@ -43,10 +43,12 @@ class Report(NamedTuple):
 Job = Callable[[], Generator[Report, None, None]]
 
 
-def import_file(path: Path, encoding: str | None, collection: str) -> Generator[Report, None, None]:
+def import_file(
+    path: Path, encoding: str | None, replace: bool, collection: str
+) -> Generator[Report, None, None]:
     with path.open("rb") as file:
         try:
-            yield from _import(file, path.name, path.stat().st_size, encoding, collection)
+            yield from _import(file, path.name, path.stat().st_size, encoding, replace, collection)
         except MixedEncodingError as error:
             advice = tr("To accept all of it as {encoding}, choose that in the menu beside Export.")
             raise KnightsError(f"{error} {advice.format(encoding=error.encoding)}") from error
@@ -58,17 +60,29 @@ def import_text(text: str) -> Generator[Report, None, None]:
 
 
 def _import(
-    file: BinaryIO, name: str, size: int, encoding: str | None, collection: str = ""
+    file: BinaryIO,
+    name: str,
+    size: int,
+    encoding: str | None,
+    replace: bool = False,
+    collection: str = "",
 ) -> Generator[Report, None, None]:
     from knights.library.importer import import_games
     from protocols.importing import check_in_parallel
 
     with _own_library() as library:
         for counts in import_games(
-            library, file, name, check_in_parallel, encoding, collection, correcting=True
+            library, file, name, check_in_parallel, encoding, collection, replace
         ):
             problems = (*counts.problems, *counts.notices)
             yield Report(import_summary(name, counts), counts.bytes_read / (size or 1), problems)
+    if counts.differing:
+        advice = (
+            []
+            if replace
+            else [tr("If this is right, choose the encoding again, with “Replace other readings”.")]
+        )
+        yield Report(import_summary(name, counts), problems=[differing_in_words(counts), *advice])
 
 
 def export(ids: list[int], path: Path) -> Generator[Report, None, None]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PyQt6.QtGui import QActionGroup
+from PyQt6.QtGui import QAction, QActionGroup
 from PyQt6.QtWidgets import QMenu, QWidget
 
 from knights.text.language import N_
@@ -41,9 +41,14 @@ class EncodingMenu(QMenu):
             entry.setChecked(not name)
             entry.setData(name)
             self._choices.addAction(entry)
+        self.addSeparator()
+        self._replace = QAction(tr("Replace other readings"), self)
+        self._replace.setCheckable(True)
+        self.addAction(self._replace)
 
-    def take(self) -> str | None:
-        """The choice holds once: one that was forgotten would garble later files."""
-        chosen = self._choices.checkedAction()
+    def take(self) -> tuple[str | None, bool]:
+        """The encoding, and whether to replace. Both hold once: forgotten, they would garble."""
+        chosen, replace = self._choices.checkedAction(), self._replace.isChecked()
+        self._replace.setChecked(False)
         self.actions()[0].setChecked(True)
-        return (chosen.data() or None) if chosen else None
+        return (chosen.data() or None) if chosen else None, replace

@@ -96,9 +96,9 @@ class LibraryPage(Page):
         return Library(self._store)
 
     def open_files(self, paths: list[Path], collection: str = "") -> None:
-        encoding = self.encoding.take()
+        encoding, replace = self.encoding.take()
         for path in paths:
-            self._import(partial(jobs.import_file, path, encoding, collection))
+            self._import(partial(jobs.import_file, path, encoding, replace, collection))
 
     def open_text(self, text: str) -> None:
         self._import(partial(jobs.import_text, text))

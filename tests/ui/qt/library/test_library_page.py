@@ -102,7 +102,16 @@ def test_a_chosen_encoding_holds_for_one_import(page, window, tmp_path):
     until(lambda: page.count.text() == "3 games")
     assert whites(page)[0] == "č"
     assert "read as windows-1250" in page.strip.words.text()
-    assert page.encoding.take() is None
+    assert page.encoding.take() == (None, False)
+    trigger(page.encoding, "Cyrillic")
+    drop(window, path)
+    until(lambda: "“č” there is “и” here" in page.strip.problems.toPlainText())
+    assert whites(page)[0] == "č"
+    trigger(page.encoding, "Cyrillic")
+    trigger(page.encoding, "Replace other readings")
+    drop(window, path)
+    until(lambda: whites(page)[0] == "и")
+    assert page.encoding.take() == (None, False)
 
 
 def test_a_game_that_was_kept_in_part_is_named(page):
