@@ -65,8 +65,10 @@ def obey(
     word = word.lower()
     whom, terms = _first_word(rest)
     if word == "seek":
-        session.seek(read_wish(rest, session.usual_wish))
-        say(_("You are seeking a game. Type unseek to stop."))
+        wish = read_wish(rest, session.usual_wish)
+        session.seek(wish)
+        if not wish.days:  # Only the website can remove that kind, as the session says.
+            say(_("You are seeking a game. Type unseek to stop."))
     elif word == "unseek":
         session.unseek()
     elif word in ("match", "challenge") and whom:

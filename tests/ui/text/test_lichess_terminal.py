@@ -69,6 +69,12 @@ async def test_the_words_that_help_lists_work_in_its_language(site, monkeypatch)
             assert await shown.process.wait() == 0
 
 
+async def test_unseek_is_not_advised_for_a_correspondence_seek(site):
+    async with terminal(site, site.user("Ann")) as shown:
+        shown.type("seek 3 days\ngames")
+        assert "unseek" not in await shown.expect("no game in progress")
+
+
 async def test_the_lobby_has_words_and_a_second_game_does_not_take_the_board(site):
     ann, bob = site.user("Ann"), site.user("Bob")
     async with terminal(site, ann) as shown:
