@@ -19,6 +19,7 @@ from knights.pgn.split import (
     PgnError,
     RawGame,
 )
+from knights.pgn.variations import without_variations
 from knights.pgn.write import move_number
 from knights.text.errors import KnightsError
 from knights.text.language import _
@@ -59,7 +60,6 @@ _PLAIN = re.compile(
 _SHAPES = bytes.maketrans(b"bcdefgh2345678BRQ\n", b"aaaaaaa1111111NNN ")
 _PLAIN_COMMENT = re.compile(r"\{[^}]*+\}")
 _PLAIN_MOVE = re.compile(r"[a-hO][^ \n)]*+")
-_INNERMOST_VARIATION = re.compile(r"\([^()]*+\)")
 _BRACKETS = re.compile(rf"{COMMENT}|{ASIDE}|[()]")
 _COMMENT_TAIL = re.compile(r"([^{}]*+)\}")
 _FINAL_RESULT = re.compile(rf"(?<!\S)(?:{RESULT})\Z")
@@ -97,10 +97,7 @@ def plain_length(game: RawGame) -> int | None:
     plain = _PLAIN.fullmatch(game.movetext)
     if plain is None or plain[1] != game.result:
         return None
-    moves, removed = _PLAIN_COMMENT.sub(" ", game.movetext), 1
-    while removed and "(" in moves:
-        moves, removed = _INNERMOST_VARIATION.subn(" ", moves)
-    return len(_PLAIN_MOVE.findall(moves))
+    return len(_PLAIN_MOVE.findall(without_variations(_PLAIN_COMMENT.sub(" ", game.movetext))))
 
 
 class _PliesByShape(dict[bytes, int]):
