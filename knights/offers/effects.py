@@ -55,7 +55,7 @@ def obstacle(play: GameInPlay, action: Action, sender: "Protocol | None", plies:
     if game.result and not (action is Action.UNDO and reopens):
         return Obstacle.OVER
     if action is Action.UNDO and not 0 < plies <= len(game.plies):
-        return Obstacle.NOTHING_TO_UNDO
+        return Obstacle.TOO_FEW_MOVES if 0 < len(game.plies) < plies else Obstacle.NOTHING_TO_UNDO
     if action is Action.REDO and not 0 < plies <= len(game.undone):
         return Obstacle.NOTHING_TO_REDO
     if action is Action.PAUSE and play.paused:

@@ -16,6 +16,7 @@ class Obstacle(StrEnum):
     NOT_OVER = N_("the game is not over")
     OVER = N_("the game is over")
     NOTHING_TO_UNDO = N_("there is no move to take back")
+    TOO_FEW_MOVES = N_("fewer moves than that have been played")
     NOTHING_TO_REDO = N_("there is no move to redo")
     PAUSED = N_("the game is already paused")
     NOT_PAUSED = N_("the game is not paused")

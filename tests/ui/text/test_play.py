@@ -103,6 +103,11 @@ def test_a_script_waits_for_the_engine_and_hears_every_answer():
     assert done.returncode == 0
 
 
+def test_an_undo_of_too_many_plies_says_so():
+    done = script("e4\nundo 4\n", "play", "--text", "--white", "human", "--black", "human")
+    assert "fewer moves than that have been played" in done.stdout
+
+
 def test_mistakes_are_explained_and_change_nothing():
     lines = "e5\nfoo \x1b[2J\naccept\nwithdraw\nundo\nresume\nfen\n"
     done = script(lines, "play", "--text", "--white", "human", "--black", "human")
