@@ -57,6 +57,7 @@ class Session(OnlineSession):
         )
         self._console = ConsoleFilter()
         self._lasker = False
+        self._warned = False  # By the answer to the last typed command, that leaving may lose.
         self._seekinfo = False
 
     def start(self) -> None:
@@ -175,6 +176,10 @@ class Session(OnlineSession):
         self._send(commands.channel(channel, on))
 
     def command(self, line: str) -> str:
+        self._warned = bool(self.opponent) and commands.leaves(line) and not self._warned
+        if self._warned:
+            words = _("The server may count this game as lost. Send {command} again to leave it.")
+            raise UsageError(words.format(command=commands.verb(line)))
         self._send(commands.typed(line))
         self._console.typed(line)
         if not commands.holds_password(line):
@@ -213,6 +218,7 @@ class Session(OnlineSession):
                 for command in commands.SEEKS_IN_WORDS:
                     self._send(command)
             case m.GameStart(white=white, black=black) if self.handle in (white, black):
+                self._warned = False
                 self.lobby.game_began(black if white == self.handle else white)
             case m.GameEnd(white=white, black=black) if self.handle in (white, black):
                 if self._seekinfo:  # No seeks were sent during the game.

@@ -46,6 +46,7 @@ HAS_SEEKINFO = Text("seekinfo set.")
 IS_LASKER = Text('No such ivariable "seekinfo".')
 NO_REMATCH = "rematch: Command not found."
 
+_LEAVING = ("quit", "exit", "logout", "bye", "leave")  # The middle three are aliases on FICS.
 _WITH_PASSWORD = ("password", "register")
 _ABOUT_OFFERS = re.compile("moves in your game|clock|paused|You are not playing")
 _TAKEBACK = re.compile(r"\$?take\w*(?: +(\d{1,4}))? *")
@@ -202,6 +203,11 @@ def typed(line: str) -> str:
 
 def verb(line: str) -> str:
     return line.strip().lstrip("$").partition(" ")[0].lower()
+
+
+def leaves(line: str) -> bool:
+    word = verb(line)
+    return len(word) >= 3 and any(command.startswith(word) for command in _LEAVING)
 
 
 def holds_password(line: str) -> bool:

@@ -142,7 +142,7 @@ def _password(person: Person, text: str) -> None:
 
 @command("quit", 97)
 def _quit(person: Person, text: str) -> None:
-    """Log out. In a game, an account adjourns by leaving and a guest loses."""
+    """Log out. A guest loses a game by leaving, and an account a rated one."""
     person.session.take_seat()
     person.lobby.leave(person)
     person.session.hang_up(Logout())

@@ -129,7 +129,7 @@ def _watch(person: Person, text: str) -> None:
 
 @command("leave")
 def _leave(person: Person, text: str) -> None:
-    """Leave your room. In a game, an account adjourns by leaving and a guest loses."""
+    """Leave your room. A guest loses a game by leaving, and an account a rated one."""
     person.session.take_seat()
     if not person.lobby.rooms.room_of(person):
         raise Refusal("You are not in a room.")
