@@ -114,7 +114,7 @@ class Database:
     ) -> None:
         with self.failing_as("open"):
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            if private:
+            if private and os.name == "posix":  # On Windows, its folder decides who may read.
                 _make_private(self.path)
             frozen = reading and _is_frozen(self.path)
             if not frozen:
