@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from math import inf
 from pathlib import Path
@@ -87,7 +88,7 @@ class TextFile:
         damage: list[ArchiveError] = []
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
         blocks, census = self._bounded(_blocks(pieces, damage)), Utf8Census()
-        texts = self._decoded(census.counted(blocks) if self._strict else blocks)
+        texts = self._decoded(census.counted(blocks) if self._strict else blocks, name)
         for index, text in enumerate(texts):
             if index == 0 and text[:4096].rstrip("\0").count("\0") > _MOST_STRAY_ZEROS:
                 message = _("{name} is not text in a known encoding; save it as UTF-8")
@@ -111,7 +112,7 @@ class TextFile:
                 raise KnightsError(message.format(name=self.name, limit=self._limit))
             yield block
 
-    def _decoded(self, blocks: Iterator[bytes]) -> Iterator[str]:
+    def _decoded(self, blocks: Iterator[bytes], name: str) -> Iterator[str]:
         encoding = self._chosen
         if encoding is None:
             # A file's first accent may come after a million games.
@@ -123,6 +124,13 @@ class TextFile:
                 return
             ahead = [block, *islice(blocks, _SAMPLE_BLOCKS)]
             encoding, blocks = _detect(b"".join(ahead)), chain(ahead, blocks)
+            if not encoding and self._strict:
+                message = _(
+                    "{name} is not UTF-8, and other encodings are detected only up to Python 3.14. "
+                    "Save it as UTF-8, or name its encoding, such as windows-1252."
+                )
+                raise KnightsError(message.format(name=name))
+            encoding = encoding or "windows-1252"  # Moves and positions read alike in any.
         self._encodings.append(encoding)
         codec = codec_of(encoding)
         decoder = codecs.getincrementaldecoder(codec)("replace")
@@ -196,12 +204,17 @@ def _blocks(pieces: Iterator[bytes], damage: list[ArchiveError]) -> Iterator[byt
         yield bytes(block)
 
 
-def _detect(data: bytes) -> str:
+def _detect(data: bytes) -> str | None:
     for mark, encoding in _MARKS.items():  # The detector leaves byte order marks to its caller.
         if data.startswith(mark):
             return encoding
-    from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
-
+    try:
+        from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
+    except ModuleNotFoundError:  # It has no wheels for Python 3.15, and no other guesses as well.
+        with suppress(UnicodeDecodeError):
+            codecs.getincrementaldecoder("utf-8")().decode(data)
+            return "UTF-8"
+        return None
     detector = EncodingDetector()
     detector.feed(_sample(data), last=False)  # The sample may end within a character.
     return str(detector.guess(tld=None, allow_utf8=True))

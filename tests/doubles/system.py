@@ -1,4 +1,4 @@
-"""What tests do differently on Windows, and marks for those that need what it lacks."""
+"""What tests do differently on Windows, and marks for those that need what a system lacks."""
 
 import signal
 import sys
@@ -22,6 +22,9 @@ needs_modes = windows_lacks("POSIX file modes")
 needs_signals = windows_lacks("POSIX signals, and cannot aim Ctrl-C at one process")
 needs_links = windows_lacks("symbolic links for an ordinary user")
 needs_file_limit = windows_lacks("limit on a process's file sizes, to stand for a full disk")
+needs_detector = pytest.mark.skipif(
+    sys.version_info >= (3, 15), reason="chardetng-py has no wheels for this Python"
+)
 
 
 def write_program(path, source):

@@ -10,6 +10,7 @@ from knights.files.archives import ArchiveError
 from knights.files.textfile import TextFile, read_lines
 from knights.pgn.source import stream_games_or_positions
 from knights.pgn.split import read_games
+from tests.doubles.system import needs_detector
 
 CHANCE = random.Random(1)
 GAMES = [f'[White "Zoë"]\n\n1. e4 {{{CHANCE.randbytes(400).hex()}}} e5 1-0\n\n' for _ in range(600)]
@@ -53,6 +54,7 @@ def test_a_file_that_a_browser_has_unpacked_is_read_whatever_its_name(tmp_path):
     assert len(list(read_games(path))) == 1
 
 
+@needs_detector
 def test_each_chess_file_in_a_zip_is_read_in_its_own_encoding():
     files = {
         "readme.txt": "1. a4 is bad",
@@ -80,6 +82,7 @@ def test_a_download_that_broke_off_gives_its_whole_games_and_says_so(tmp_path, k
 
 
 @pytest.mark.parametrize("kind", ["gz", "bz2", "xz", "zip"])
+@needs_detector
 def test_damage_inside_an_archive_is_named(tmp_path, kind):
     path, packed = tmp_path / "damaged", pack(kind, TEXT)
     path.write_bytes(packed[:-5000] + bytes(100) + packed[-4900:])

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from knights.files import settings
 from knights.files.settings import Settings, settings_file
 from knights.text.errors import KnightsError
-from tests.doubles.system import needs_links
+from tests.doubles.system import needs_detector, needs_links
 
 CLEAN = 'name = "Zoë Müller"\ntheme = "dark"\nlevel = 7\n[engine_options.stockfish]\nHash = "64"\n'
 WANTED = Settings(
@@ -40,6 +40,7 @@ def test_without_a_file_the_defaults_hold():
         CLEAN.replace('"64"', "64"),
     ],
 )
+@needs_detector
 def test_a_file_as_people_save_it_gives_the_clean_result(saved):
     write(saved)
     assert settings.load() == WANTED

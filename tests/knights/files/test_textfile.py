@@ -1,15 +1,18 @@
 import io
+import sys
 
 import pytest
 
 from knights.files.mixed import MixedEncodingError
 from knights.files.textfile import TextFile, read_lines, read_text
 from knights.text.errors import KnightsError
+from tests.doubles.system import needs_detector
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("text", ["é\n", "Van Nüss ½ “x”\nFrançois\n", ""])
+@needs_detector
 def test_files_read_alike_however_they_were_saved(tmp_path, encoding, newline, text):
     path = tmp_path / "my gämes.txt"
     path.write_bytes(text.replace("\n", newline).encode(encoding))
@@ -49,6 +52,7 @@ def whole(file):
     ],
 )
 @pytest.mark.parametrize("lines_of_ascii", [0, 300_000])
+@needs_detector
 def test_the_encoding_is_detected_wherever_its_first_letter_comes(encoding, text, lines_of_ascii):
     text = "1. e4 e5 *\n" * lines_of_ascii + text
     file = TextFile(io.BytesIO(text.encode(encoding)), "x")
@@ -69,6 +73,7 @@ def test_an_unknown_encoding_is_refused(name):
 
 
 @pytest.mark.parametrize("odd", [b"\x00", b"\x81", b"\x8d", b"\xff"])
+@needs_detector
 def test_one_odd_byte_refuses_nothing(odd):
     assert whole(TextFile(io.BytesIO(b"1. e4 {" + odd + b"} e5 *"), "x")).endswith(" e5 *")
 
@@ -99,6 +104,7 @@ UTF8_PART = '[White "Müller, Zoë"]\n[Black "Иванов"]\n'.encode()
         (b"\xef\xbb\xbf1. e4 *\n" + '[White "Müller"]\n'.encode("cp1252"), 1, 2),
     ],
 )
+@needs_detector
 def test_a_file_that_is_partly_utf8_is_refused_with_its_lines(data, sound, stray, newline):
     file = TextFile(io.BytesIO(data.replace(b"\n", newline)), "x")
     with pytest.raises(MixedEncodingError, match=f"line {sound} is UTF-8, but line {stray} is not"):
@@ -107,6 +113,7 @@ def test_a_file_that_is_partly_utf8_is_refused_with_its_lines(data, sound, stray
 
 @pytest.mark.parametrize("encodings", [("utf-8", "cp1252"), ("cp1252", "utf-8")])
 @pytest.mark.parametrize("lines", [40_000, 900_000])  # Within the detector's sample, and past it.
+@needs_detector
 def test_nothing_of_a_large_joined_file_comes_out_garbled(encodings, lines):
     first, second = ('[White "Müller"]\n'.encode(encoding) for encoding in encodings)
     file, read = TextFile(io.BytesIO(first + b"1. e4 e5 *\n" * lines + second), "x"), []
@@ -121,6 +128,7 @@ def test_a_chosen_encoding_reads_a_mixed_file_and_names_the_line():
     assert "line 3 is not ({it\ufffds})" in file.warning
 
 
+@needs_detector
 def test_a_chinese_name_that_happens_to_be_utf8_mixes_nothing():
     text = '[White "毛石"]\n[Black "丁立人"]\n{这是一步好棋}\n' * 3
     assert "毛石".encode("gbk").decode()
@@ -164,6 +172,7 @@ def test_a_line_is_refused_from_one_character_past_the_limit(tmp_path):
         ("gbk", "git目录", "丁立人;这是一步好棋"),
     ],
 )
+@needs_detector
 def test_a_legacy_line_that_happens_to_be_utf8_mixes_nothing(encoding, by_chance, others):
     text = "".join(f'[White "{name}"]\n' for name in (by_chance, *others.split(";")))
     assert whole(TextFile(io.BytesIO(text.encode(encoding)), "x")) == text
@@ -179,7 +188,18 @@ def test_a_legacy_line_that_happens_to_be_utf8_mixes_nothing(encoding, by_chance
         ("euc-kr", "김인규 이상훈 좋은수입니다 서울대회 무승부"),
     ],
 )
+@needs_detector
 def test_a_stray_byte_costs_a_double_byte_file_no_other_line(encoding, names, stray):
     text = "".join(f'[White "{name}"]\n' for name in names.split())
     data = b'[Event "' + stray + b'"]\n' + text.encode(encoding)
     assert whole(TextFile(io.BytesIO(data), "x")).endswith(text)
+
+
+def test_without_a_detector_nothing_is_guessed(monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardetng_py", None)
+    assert whole(TextFile(io.BytesIO("Zoë".encode()), "x")) == "Zoë"
+    legacy = "1. e4 {Иванов} *".encode("cp1251")
+    with pytest.raises(KnightsError, match=r"x is not UTF-8.*name its encoding"):
+        whole(TextFile(io.BytesIO(legacy), "x"))
+    assert "Иванов" in whole(TextFile(io.BytesIO(legacy), "x", "cp1251"))
+    assert whole(TextFile(io.BytesIO(legacy), "x", strict=False)).startswith("1. e4 {")

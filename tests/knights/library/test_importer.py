@@ -11,6 +11,7 @@ from knights.library.study import Study
 from knights.pgn.replay import mainline
 from knights.pgn.split import PgnError, split_games
 from knights.store import Store
+from tests.doubles.system import needs_detector
 
 TAGS = '[White "Ada"]\n[Black "Bo"]\n'
 PAWN_ENDING = "4k3/8/8/8/8/8/4P3/4K3 w - -"
@@ -172,6 +173,7 @@ def test_a_quick_imports_illegal_move_becomes_a_comment_when_the_game_is_opened(
     assert "1. e4 {Unreadable: e4} *" in Study.from_library(library, 1).text()
 
 
+@needs_detector
 def test_an_import_says_which_encoding_it_read_and_what_it_could_not(library):
     data = '[White "Иванов, Пётр"] 1. e4 *'.encode("cp1251")
     assert [*import_games(library, io.BytesIO(data), "x")][-1].encoding == "windows-1251"

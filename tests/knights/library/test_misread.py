@@ -8,6 +8,7 @@ from knights.files.mixed import MixedEncodingError
 from knights.library.importer import import_games
 from knights.library.indexer import catch_up
 from knights.store.listing import Query
+from tests.doubles.system import needs_detector
 
 GAMES = """[White "Erdős, Viktor"]
 [Black "Szűcs, Gergő"]
@@ -82,6 +83,7 @@ def test_an_edited_game_is_left_alone(library):
     assert whites(library)[-1] == (4, "Erdős, Viktor")
 
 
+@needs_detector
 def test_a_legacy_file_with_a_line_of_utf8_keeps_every_game_and_names_the_line(library):
     games = [f'[White "François {n}"]\n\n1. e4 *\n\n' for n in range(4)]
     joined = games[0].encode() + "".join(games[1:]).encode("cp1252")

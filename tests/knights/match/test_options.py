@@ -11,6 +11,7 @@ from knights.match.settings.keys import MatchKeys
 from knights.match.settings.matchfile import read_match_file
 from knights.text.errors import KnightsError, UsageError
 from tests.doubles.matches import settings_for, setup_for
+from tests.doubles.system import needs_detector
 from ui.cli.matchflags import with_flags
 
 FILE = """
@@ -38,6 +39,7 @@ def read(tmp_path, text, encoding="utf-8", **flags):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@needs_detector
 def test_a_match_file_sets_the_match_and_each_engine(tmp_path, encoding):
     setup = read(tmp_path, FILE.replace("\n", "\r\n"), encoding)
     new, old = setup.entrants

@@ -15,6 +15,7 @@ from knights.store.listing import EVERYTHING
 from knights.store.migrations import Migration, Schema
 from knights.text.errors import BusyError, KnightsError
 from tests.doubles.stores import RELEASED, ask, locked, released_store
+from tests.doubles.system import needs_modes
 
 FIRST = Migration(("CREATE TABLE clubs (name TEXT)",), ("INSERT INTO clubs VALUES ('Rooks')",))
 SECOND = Migration(("ALTER TABLE clubs ADD COLUMN town TEXT",), ("UPDATE clubs SET town = 'Ely'",))
@@ -54,7 +55,7 @@ def test_an_old_file_is_backed_up_first_and_as_privately():
     assert names_beside(path) == ["games.sqlite", "games.sqlite.v1.backup"]
     backup = path.with_name("games.sqlite.v1.backup")
     assert dump(backup) == before
-    assert backup.stat().st_mode & 0o777 == 0o640
+    assert backup.stat().st_mode == path.stat().st_mode
     assert ask(path, "PRAGMA user_version") == [(3,)]
 
 
@@ -144,6 +145,7 @@ def test_further_tables_have_migrations_of_their_own(tmp_path):
         Store(path, extension=Schema((FIRST,), "club"))
 
 
+@needs_modes
 def test_a_private_store_is_private_with_its_log_even_if_it_was_not(tmp_path):
     with closing(Store(tmp_path / "old.sqlite")) as public:
         for file in tmp_path.iterdir():

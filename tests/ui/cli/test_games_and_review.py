@@ -18,6 +18,7 @@ from protocols.hosting.setup import Setup
 from protocols.hosting.table import Table
 from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered, play
 from tests.doubles.stores import page_with, wipe
+from tests.doubles.system import needs_detector
 
 KNIGHTS = [sys.executable, "-m", "ui.cli"]
 QUICK = ["--engine", "builtin", "--depth", "3"]
@@ -35,6 +36,7 @@ def file(tmp_path):
     return path
 
 
+@needs_detector
 def test_import_list_and_export(file):
     imported = knights("games", "import", "missing.pgn", file)
     assert imported.returncode == 1
@@ -81,6 +83,7 @@ def test_a_killed_import_leaves_no_worker_and_can_be_completed():
     )
 
 
+@needs_detector
 def test_review_writes_annotated_games_past_a_bad_one(file):
     done = knights("review", file, *QUICK)
     assert done.returncode == 1
@@ -102,6 +105,7 @@ def test_review_never_overwrites_and_leaves_nothing_when_it_fails(file, tmp_path
     assert not (tmp_path / "out.pgn").exists()
 
 
+@needs_detector
 def test_a_store_in_a_read_only_folder_is_listed_without_writing_there(file, home, monkeypatch):
     knights("games", "import", file)
     monkeypatch.setattr(os, "access", lambda path, mode: False)  # Permissions do not bind root.
@@ -129,6 +133,7 @@ async def test_a_game_in_play_is_not_deleted():
     assert knights("games", "delete", 1).returncode == 0
 
 
+@needs_detector
 def test_import_says_which_encoding_it_read_and_takes_another(tmp_path):
     path = tmp_path / "games.pgn.gz"
     path.write_bytes(gzip.compress('[White "Ботвинник, Михаил"]\n\n1. e4 *'.encode("cp1251")))
@@ -168,6 +173,7 @@ def test_help_has_a_short_flag():
 
 
 @pytest.mark.parametrize("command", [("games", "import"), ("review", *QUICK)])
+@needs_detector
 def test_a_stray_byte_among_utf8_accents_garbles_no_name(tmp_path, command):
     path = tmp_path / "club.pgn"
     path.write_bytes(SCHOLAR.encode().replace(b"Eyeing", b"It\x92s") + DRAWN.encode())
