@@ -16,6 +16,7 @@ from knights.match.settings.matchfile import read_match_file
 from knights.text.errors import KnightsError
 from protocols.hosting.match.runner import Display, Match
 from tests.doubles.matches import games_in
+from tests.doubles.system import needs_shell
 
 OPENINGS = [1, 1, 2, 2, 3, 3, 0, 0]  # The book's lines, as the unbroken match played them.
 
@@ -50,6 +51,7 @@ def test_the_match_file_means_what_it_did(folder):
     assert options.pgn == folder / "half.pgn"
 
 
+@needs_shell
 def test_the_half_finished_match_resumes_whole_and_is_upgraded(folder):
     pgn = folder / "half.pgn"
     kept = pgn.read_bytes().rpartition(b"[Event ")[0]
@@ -69,6 +71,7 @@ def test_the_half_finished_match_resumes_whole_and_is_upgraded(folder):
         ("shuffler.sh", "cp 0", "cp 1", "program: was 73971467"),
     ],
 )
+@needs_shell
 def test_a_change_is_still_refused(folder, file, old, new, cause):
     (folder / file).write_bytes((folder / file).read_bytes().replace(old.encode(), new.encode()))
     with pytest.raises(KnightsError, match=cause):
@@ -76,6 +79,7 @@ def test_a_change_is_still_refused(folder, file, old, new, cause):
     assert read_manifest(folder / "half.pgn.match.json").version == 1
 
 
+@needs_shell
 def test_an_engine_that_played_without_its_network_does_not_go_on_with_it(folder):
     (folder / "net.nnue").write_text("weights")
     script, file = folder / "shuffler.sh", folder / "match.toml"
@@ -163,6 +167,7 @@ def heard_by_new(folder):
         ([], {"go movetime 2000 depth 3"}),
     ],
 )
+@needs_shell
 def test_a_level_keeps_its_setting_through_every_resume(folder, declared, expected):
     settings = at_level(folder, 3, declared)
     assert "new keeps the strength that level 3 had" in notices_of(settings)[0]
@@ -174,6 +179,7 @@ def test_a_level_keeps_its_setting_through_every_resume(folder, declared, expect
         assert heard_by_new(folder) == expected
 
 
+@needs_shell
 def test_another_level_is_refused(folder):
     settings = at_level(folder, 3, [])
     settings["engine"][0]["level"] = 4
@@ -189,6 +195,7 @@ def test_another_level_is_refused(folder):
         ("2 s for each move", "2/move", True),
     ],
 )
+@needs_shell
 def test_builtin_goes_on_and_a_new_pace_is_told_once(folder, words, clock, is_told):
     edit_manifest(folder, command="builtin", options={}, checksum=None, clock=words, depth=1)
     settings = read_match_file(folder / "match.toml")

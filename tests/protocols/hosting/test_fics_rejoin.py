@@ -9,6 +9,7 @@ from knights.offers import Action
 from protocols.fics.account import Account
 from protocols.online.errors import PasswordNeeded, Refused
 from protocols.online.events import Status
+from protocols.system import WINDOWS
 from tests.doubles import fics_flows as flows
 from tests.doubles.fics import (
     LOOPBACK,
@@ -130,7 +131,7 @@ async def test_a_code_is_private_and_goes_to_its_own_server_and_name_alone(home)
         caller.writer.close()
         await cat.client.closed()
         (kept,) = home.rglob("*.code")
-        assert kept.stat().st_mode & 0o077 == 0
+        assert WINDOWS or kept.stat().st_mode & 0o077 == 0
         for place, name, sent in ((other, "Cat", 0), (server, "Dan", 0), (server, "cat", 1)):
             connecting = asyncio.ensure_future(Player(place.port, name).client.connect())
             caller = await place.call()

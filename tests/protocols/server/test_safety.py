@@ -17,7 +17,9 @@ from protocols.fics.wire.talk import Chat
 from protocols.server.connection import ConnectionLimits, Switchboard
 from protocols.server.fics import login
 from protocols.server.server import DATABASE, Server, ServerConfig
+from protocols.system import WINDOWS
 from tests.doubles.server import PASSWORD, ScriptedBot, Terminal, attempt, boards, play
+from tests.doubles.system import needs_modes
 
 
 async def test_it_listens_on_loopback_by_default(club):
@@ -58,9 +60,10 @@ async def test_passwords_are_salted_hashed_and_kept_private(club):
     assert records.account("Ann").password_hash != records.account("Bob").password_hash
     for file in club.config.folder.iterdir():
         assert PASSWORD.encode() not in file.read_bytes()
-    assert stat.S_IMODE(club.config.folder.stat().st_mode) == 0o700
+    assert WINDOWS or stat.S_IMODE(club.config.folder.stat().st_mode) == 0o700
 
 
+@needs_modes
 async def test_the_store_is_private_in_a_folder_that_others_can_read(club):
     await club.member("Ann")
     await club.server.stop()

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from protocols.server.server import DATABASE
+from protocols.system import WINDOWS
 from tests.doubles.server import PASSWORD, Terminal, attempt, boards, spawn_server
 
 DUMP = Path(__file__).parents[2] / "released" / "server-1.sql"
@@ -30,7 +31,8 @@ def folder(tmp_path):
 
 async def test_it_opens_whole_and_its_tournament_goes_on(club, folder):
     await club.restart(folder=folder)
-    assert {stat.S_IMODE(file.stat().st_mode) for file in folder.glob(f"{DATABASE}*")} == {0o600}
+    modes = {stat.S_IMODE(file.stat().st_mode) for file in folder.glob(f"{DATABASE}*")}
+    assert WINDOWS or modes == {0o600}
     assert list(folder.glob("*.backup"))
     assert set(club.lobby.claims.without_code()) == GUESTS
     for name in sorted(GUESTS):
