@@ -264,7 +264,7 @@ class Match:
             self._stopped |= crashed and self.config.conventions.stops_at_crash
 
     def _tell_of_files(self) -> None:
-        for file in self._unasked.newly_written():
+        for file in self._unasked.newly_changed():
             notice = _(
                 "{file} has changed, and an engine may use it. Unless that engine wrote it, "
                 "its games before and after do not compare."

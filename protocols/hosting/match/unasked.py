@@ -5,8 +5,9 @@ change in what is surely an input stops the match. A change in any other file ge
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import chain
+from math import inf
 from pathlib import Path
 
 from knights.match.filekinds import is_network, is_program
@@ -21,9 +22,10 @@ class UnaskedFiles:
         self._watch = watch
         self._since = since
         # A cluster's machines may have files that this one lacks.
-        self._inputs = [[file for file in each if each[file] and file.is_file()] for each in found]
+        here = [{file: sure for file, sure in each.items() if file.is_file()} for each in found]
+        self._inputs = [[file for file, sure in each.items() if sure] for each in here]
         watch.add(self.inputs)
-        self._doubtful = sorted(set(chain(*found)) - watch.checksums.keys())
+        self._doubtful = sorted(set(chain(*here)) - watch.checksums.keys())
 
     @property
     def inputs(self) -> list[Path]:
@@ -32,13 +34,12 @@ class UnaskedFiles:
     def checksums(self) -> list[Identity]:
         return [checksums_by_name(files, self._watch.checksums) for files in self._inputs]
 
-    def newly_written(self) -> Iterator[Path]:
+    def newly_changed(self) -> Iterator[Path]:
         """The other files, each once."""
         for file in self._doubtful.copy():
-            with suppress(OSError):
-                if file.stat().st_mtime > self._since:
-                    self._doubtful.remove(file)
-                    yield file
+            if _changed_at(file) > self._since:
+                self._doubtful.remove(file)
+                yield file
 
     @contextmanager
     def engines_quitting(self) -> Iterator[None]:
@@ -48,3 +49,12 @@ class UnaskedFiles:
         written = set(self._watch.changed()) - before
         saved = {file for file in written if not (is_program(file) or is_network(file.name))}
         self._inputs = [[file for file in files if file not in saved] for files in self._inputs]
+
+
+def _changed_at(file: Path) -> float:
+    """An older file that was moved into its place shows in the ctime alone."""
+    try:
+        status = file.stat()
+    except OSError:
+        return inf
+    return max(status.st_mtime, status.st_ctime)

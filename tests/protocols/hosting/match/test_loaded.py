@@ -213,7 +213,7 @@ def heard(lines):
     for line in lines:
         if line.startswith("go"):
             note("seen.txt"), note("fresh.txt")
-            if os.path.exists("t.pgn") and open("t.pgn").read().count("[Result") > 2:
+            if open("seen.txt").read().count(".") > 2:
                 note("hash.bin")
         yield line
 note("started.txt"), atexit.register(note, "state.ini")
@@ -222,7 +222,7 @@ sys.stdin, rarely = heard(sys.stdin), "errors.txt"
     match = reader(start, "seen.txt", "started.txt", "state.ini", "errors.txt", "hash.bin")
     spectator = after_game(3, lambda: rebuild("errors.txt"))
     assert match(games=4, display=spectator).complete
-    assert files_told_of(spectator) == ["seen.txt", "hash.bin"]
+    assert sorted(files_told_of(spectator)) == ["hash.bin", "seen.txt"]
     assert Path("state.ini").read_text() == "first."
     for games in (6, 8):
         assert match(games=games, resume=True).games == games
@@ -238,6 +238,15 @@ def test_a_change_in_a_file_of_unknown_use_is_told_also_after_a_stop(reader):
     time.sleep(0.05)
     assert match(games=6, resume=True, display=told).complete
     assert (files_told_of(quiet), files_told_of(told)) == ([], ["book.bin"])
+
+
+@on_linux
+@pytest.mark.parametrize("change", [Path.unlink, Path("older").replace])
+def test_a_file_of_unknown_use_that_is_taken_away_or_swapped_is_told_of(reader, change):
+    match = reader("open('book.bin').close()", "book.bin", "older")
+    spectator = after_game(1, lambda: change(Path("book.bin")))
+    assert match(games=4, display=spectator).complete
+    assert files_told_of(spectator) == ["book.bin"]
 
 
 @pytest.mark.parametrize("mixed", [[], ["a"]])
