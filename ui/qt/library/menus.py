@@ -44,7 +44,9 @@ class EncodingMenu(QMenu):
         self.addSeparator()
         self._replace = QAction(tr("Replace other readings"), self)
         self._replace.setCheckable(True)
+        self._replace.setEnabled(False)
         self.addAction(self._replace)
+        self.actions()[0].toggled.connect(self._replace.setDisabled)  # It needs an encoding.
 
     def take(self) -> tuple[str | None, bool]:
         """The encoding, and whether to replace. Both hold once: forgotten, they would garble."""

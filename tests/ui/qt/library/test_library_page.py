@@ -263,3 +263,11 @@ def test_a_file_with_a_stray_byte_is_named_and_read_once_an_encoding_is_chosen(p
     page.encoding.actions()[1].trigger()
     page.open_files([path])
     until(lambda: whites(page)[0] == "Zoë")
+
+
+def test_a_game_is_selected_after_the_filters_are_cleared_by_key(page):
+    page.table.setFocus()
+    keys("Ctrl+Shift+F")
+    page.filters.player.setText("nobody at all")
+    keys("Ctrl+Shift+F")
+    assert page.table.selected_ids() == page.table.games.ids[:1] != []
