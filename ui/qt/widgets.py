@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PyQt6.QtCore import QEvent, QSize, Qt, pyqtSignal
+from PyQt6.QtCore import QEvent, QItemSelectionModel, QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PyQt6.QtWidgets import (
     QAbstractButton,
@@ -19,6 +19,7 @@ from PyQt6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSplitter,
+    QTableView,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -59,6 +60,14 @@ def set_tip(widget: QWidget, text: str) -> None:
 def add_shortcut(owner: QWidget, keys: str, action: Callable[[], object]) -> None:
     """It works anywhere in the window, while `owner` is in view."""
     QShortcut(QKeySequence(keys), owner).activated.connect(action)
+
+
+def select_row(table: QTableView, number: int) -> None:
+    """`selectRow` acts like a click, so it would heed a Ctrl or Shift that is still held."""
+    model, selected = table.model(), table.selectionModel()
+    flags = QItemSelectionModel.SelectionFlag
+    assert model is not None and selected is not None
+    selected.setCurrentIndex(model.index(number, 0), flags.ClearAndSelect | flags.Rows)
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

@@ -14,6 +14,7 @@ from PyQt6.QtWidgets import (
 
 from knights.text.printable import printable
 from ui.qt.theme import colors
+from ui.qt.widgets import select_row
 
 OUTCOMES = Qt.ItemDataRole.UserRole
 _SHADES = ("#f4f2ef", "#9b968f", "#2f2d2a")  # White's wins, draws and Black's, in either theme.
@@ -55,7 +56,7 @@ class ShortList(QTableWidget):
             for place, text in enumerate(texts):
                 self.setItem(line, place, QTableWidgetItem(printable(text)))
         if self.hasFocus():
-            self.selectRow(0)
+            select_row(self, 0)
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         assert event

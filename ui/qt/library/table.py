@@ -9,6 +9,7 @@ from knights.store.listing import Listed, Order
 from ui.qt.library.model import COLUMNS, GamesModel
 from ui.qt.theme import colors
 from ui.qt.translation import tr
+from ui.qt.widgets import select_row
 
 # In a narrow window these give way to the names, the first ones first.
 _SPARED = (
@@ -79,11 +80,11 @@ class GamesTable(QTableView):
         self.games.show_games(ids)
         self._fit_columns()
         if current is not None and current in ids:
-            self._select_only(ids.index(current))
+            select_row(self, ids.index(current))
             if ids.index(current) == row:
                 bar.setValue(scrolled)
         elif ids:
-            self._select_only(0)
+            select_row(self, 0)
         else:
             self.picked.emit()
 
@@ -126,12 +127,6 @@ class GamesTable(QTableView):
                 painter.setPen(QColor(colors().muted))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(viewport.rect(), flags, self._if_empty)
-
-    def _select_only(self, row: int) -> None:
-        """`selectRow` acts like a click, so it would heed a Ctrl or Shift that is still held."""
-        selected, flags = self.selectionModel(), QItemSelectionModel.SelectionFlag
-        assert selected is not None
-        selected.setCurrentIndex(self.games.index(row, 0), flags.ClearAndSelect | flags.Rows)
 
     def _fit_columns(self) -> None:
         columns, rows, metrics = self.horizontalHeader(), self.verticalHeader(), self.fontMetrics()

@@ -13,6 +13,7 @@ from knights.match.stats.wording import END_NAMES
 from knights.text.language import pgettext
 from knights.text.printable import printable
 from ui.qt.translation import tr
+from ui.qt.widgets import select_row
 from ui.wording.game import score_in_print
 
 _PADDING = 28
@@ -164,7 +165,7 @@ class MatchGames(TextTable):
         self._refilling = True
         self.rows.show(("#", *sides, tr("Result"), tr("Ending")), count, self._cells)
         if (place := self._chosen_row()) is not None:
-            self.selectRow(place)
+            select_row(self, place)
         self._refilling = False
         self.columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for column, widest in ((0, f"{max(count, 10)}"), (3, max(tr("Result"), "½–½", key=len))):
