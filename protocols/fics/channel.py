@@ -1,7 +1,6 @@
 """The socket to a server, plain or under TLS, as bytes in and out."""
 
 import asyncio
-import os
 import socket
 import ssl
 from contextlib import suppress
@@ -10,6 +9,7 @@ from knights.text.language import _
 from protocols.fics.account import Account
 from protocols.fics.tls import TlsLayer, any_key_context
 from protocols.online.errors import Dropped, Refused
+from protocols.system import cause_in_words
 
 _SLICE = 4096  # Bytes handled in one turn of the loop, so that a flood cannot freeze a window.
 _QUICK_DIALS = (3.0, 3.0, 3.0)  # The system's own attempts to connect come ever more seldom.
@@ -75,7 +75,7 @@ class Channel:
             raise Refused(_("{host} is not a host name").format(host=repr(account.host))) from error
         except OSError as error:
             words = _("cannot connect to {server}: {reason}")
-            raise Dropped(words.format(server=server, reason=_cause(error))) from error
+            raise Dropped(words.format(server=server, reason=cause_in_words(error))) from error
 
     async def encrypt(self) -> str:
         """Returns the server's key, which the caller has to check."""
@@ -152,8 +152,3 @@ def _certificate_checker(account: Account) -> ssl.SSLContext | None:
         cause = _("it is not in PEM format") if isinstance(error, ssl.SSLError) else error.strerror
         words = _("cannot read the certificate {file}: {reason}")
         raise Refused(words.format(file=account.certificate, reason=cause)) from error
-
-
-def _cause(error: OSError) -> str:
-    """asyncio words a refused connection as "Connect call failed", which says little."""
-    return os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)

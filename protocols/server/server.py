@@ -3,7 +3,6 @@
 import asyncio
 import contextvars
 import logging
-import os
 import ssl
 import threading
 from collections.abc import Callable
@@ -39,6 +38,7 @@ from protocols.server.fics.session import ServerSession
 from protocols.server.house import HouseEngine
 from protocols.server.keys import certified, own_key
 from protocols.server.upkeep import checkpoint_forever
+from protocols.system import cause_in_words
 
 T = TypeVar("T")
 
@@ -184,8 +184,10 @@ class Server:
                     ssl_handshake_timeout=_HANDSHAKE_SECONDS if tls else None,
                 )
         except (OSError, UnicodeError) as error:
-            number = getattr(error, "errno", None) or 0
-            cause = os.strerror(number) if number > 0 else _("it is not an address of this machine")
+            if isinstance(error, OSError) and (error.errno or 0) > 0:
+                cause = cause_in_words(error)
+            else:
+                cause = _("it is not an address of this machine")
             message = _("cannot listen on {host} port {port}: {cause}")
             raise KnightsError(message.format(host=host, port=port, cause=cause)) from error
         self._doors.append(listener)

@@ -21,6 +21,7 @@ from protocols.system.programs import split_command as split_command
 
 T = TypeVar("T")
 
+_FIRST_WINSOCK_ERROR = 10_000  # `os.strerror` knows none of them.
 WINDOWS = sys.platform == "win32"
 if sys.platform == "win32":
     TERMINATION = signal.SIGBREAK  # Ctrl-Break. Nothing sends SIGTERM there.
@@ -75,3 +76,13 @@ def allow_open_files(count: int) -> None:
 def has_display() -> bool:
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     return WINDOWS or sys.platform == "darwin" or any(map(os.environ.get, names))
+
+
+def cause_in_words(error: OSError) -> str:
+    """The system's own: asyncio words a refused connection as "Connect call failed"."""
+    if sys.platform == "win32":
+        import ctypes
+
+        if error.winerror or (error.errno or 0) >= _FIRST_WINSOCK_ERROR:
+            return ctypes.FormatError(error.winerror or error.errno or 0).rstrip(".")
+    return os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)

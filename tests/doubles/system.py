@@ -1,5 +1,6 @@
 """What tests do differently on Windows, and marks for those that need what a system lacks."""
 
+import ctypes
 import signal
 import sys
 
@@ -14,6 +15,11 @@ KILLED = 1 if WINDOWS else -signal.SIGKILL  # The status after `Popen.kill`.
 
 def windows_lacks(what):
     return pytest.mark.skipif(WINDOWS, reason=f"Windows has no {what}")
+
+
+def wine_lacks(what):
+    on_wine = WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
+    return pytest.mark.skipif(on_wine, reason=f"Wine has no {what}")
 
 
 needs_pty = windows_lacks("POSIX terminal")

@@ -18,6 +18,7 @@ from protocols.fics import timeseal
 from protocols.online.errors import PasswordNeeded, Refused
 from protocols.online.events import Status
 from tests.doubles.fics import EAGER, Player, ScriptedServer, board_line, free_port, move_list
+from tests.doubles.system import windows_lacks
 
 START = "{Game 7 (Ann vs. Bob) Creating rated blitz match.}"
 MISSPELT = b"\n\rSorry, names can only consist of lower and upper case letters.  Try again.\n\r"
@@ -117,7 +118,7 @@ async def test_a_login_that_stalls_ends_with_the_last_words(server):
 
 
 async def test_nobody_listening_is_said_plainly():
-    with pytest.raises(KnightsError, match=r"cannot connect to 127.0.0.1:\d+: Connection refused"):
+    with pytest.raises(KnightsError, match=r"cannot connect to 127.0.0.1:\d+: .*refused"):
         await Player(free_port()).client.connect()
 
 
@@ -189,6 +190,7 @@ async def test_being_ejected_is_final(server, reset):
     assert player.statuses[2:] == [(Status.OFFLINE, "Ann has logged in from somewhere else")]
 
 
+@windows_lacks("way to read what came before a reset")
 async def test_a_failed_write_does_not_hide_what_the_server_said_last(server, monkeypatch):
     loop, opened = asyncio.get_running_loop(), []
     connect = loop.create_connection

@@ -16,6 +16,7 @@ from protocols.system.keepalive import keep_alive, seconds_since_ack
 from tests.doubles import fics_flows as flows
 from tests.doubles.fics import Player
 from tests.doubles.server import ScriptedBot, begin, play
+from tests.doubles.system import wine_lacks
 from tests.doubles.wiretap import Wiretap
 
 
@@ -147,6 +148,7 @@ async def test_a_system_that_tells_nothing_gives_a_line_up_before_the_flag(
     assert await allowed.get() == seconds
 
 
+@wine_lacks("TCP_KEEPINTVL")
 async def test_the_system_takes_the_options_and_tells_of_a_live_line(club):
     _, writer = await asyncio.open_connection("127.0.0.1", club.port)
     line = writer.get_extra_info("socket")

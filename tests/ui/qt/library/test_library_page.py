@@ -16,6 +16,7 @@ from protocols.hosting.table import Setup, Table
 from tests.doubles.language import speaking
 from tests.doubles.library import BROKEN, DRAWN, SCHOLAR, numbered, play, take_in
 from tests.doubles.stores import root_page, wipe
+from tests.doubles.system import needs_detector
 from tests.doubles.window import LEFT, NO_KEY, keys, press, type_text, until
 from ui.qt.library import page as page_module
 
@@ -255,6 +256,7 @@ def test_players_without_a_name_are_listed_in_the_user_s_language(window):
         assert page.preview.black.text() == "Schwarz"
 
 
+@needs_detector
 def test_a_file_with_a_stray_byte_is_named_and_read_once_an_encoding_is_chosen(page, tmp_path):
     (path := tmp_path / "club.pgn").write_bytes('[White "Zoë"]\n\n1. e4 {'.encode() + b"\x92} *")
     page.open_files([path])
