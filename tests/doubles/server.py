@@ -1,6 +1,7 @@
 """Bare clients for the two doors of the server, on real loopback sockets."""
 
 import asyncio
+import os
 import re
 import sys
 from contextlib import suppress
@@ -210,6 +211,7 @@ async def spawn_server(folder, *options, **keywords):
         stdout=asyncio.subprocess.PIPE,
         **keywords,
     )
-    greeting = await asyncio.wait_for(process.stdout.readuntil(b"Ctrl-C stops.\n"), PATIENCE)
+    last_line = f"Ctrl-C stops.{os.linesep}".encode()
+    greeting = await asyncio.wait_for(process.stdout.readuntil(last_line), PATIENCE)
     process.greeting = greeting.decode()
     return process, *map(int, re.findall(rb"127\.0\.0\.1:(\d+)", greeting))

@@ -52,7 +52,7 @@ async def test_a_pause_stops_clocks_and_waits_and_outlasts_a_restart(club):
     assert "forfeits" not in await ann.ask()
     await club.restart()
     coach, ann, bob = [await club.guest(name) for name in ("Coach", "Ann", "Bob")]
-    await bob.until("Continuing", "clock paused")
+    await ann.until("Continuing", "clock paused")  # Bob may have read it while logging in.
     await club.wait(5000)
     assert "clock is paused" in await bob.ask("e5")
     await coach.ask("tournament unpause Cup")

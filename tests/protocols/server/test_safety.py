@@ -187,7 +187,9 @@ async def test_a_client_that_does_not_log_in_is_dropped(club):
 async def test_two_servers_cannot_share_a_folder_or_a_port(club, tmp_path):
     with pytest.raises(KnightsError, match="another server is using"):
         await Server(club.config).start()
-    with pytest.raises(KnightsError, match=r"(?i)address.* in use|Only one usage"):
+    with pytest.raises(
+        KnightsError, match="cannot listen" if WINDOWS else "Address already in use"
+    ):
         await Server(replace(club.config, port=club.port, folder=tmp_path / "other")).start()
 
 
