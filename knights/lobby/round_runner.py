@@ -23,7 +23,7 @@ from knights.tournament.tournament import VOID, Entrant, Fixture, Phase, Tournam
 
 # After a restart nobody knows when to come back, so the wait is this many times as long.
 RESTART_PATIENCE = 10
-_GAMES_AT_ONCE = 8  # Seating them takes a few milliseconds, for which other games' moves wait.
+_GAMES_AT_ONCE = 8  # Seating or ending them takes a few milliseconds, for which other moves wait.
 _WALKOVERS = {(True, False): "1-0", (False, True): "0-1", (False, False): "0-0"}
 
 
@@ -90,17 +90,22 @@ class RoundRunner:
         self.wake()
 
     def break_off(self) -> None:
-        """Unfinished games do not count, nor does a bye in a round that has no result."""
+        """Unfinished games do not count, nor does a bye in a round that has no result.
+
+        It ends a few games, and `_review` the rest.
+        """
         if not self._open:
             return
-        for fixture in list(self._open):
+        for fixture in self._open[:_GAMES_AT_ONCE]:
             self.impose(fixture, VOID)
+        if self._open:
+            return
         self._announce("Its unfinished games do not count.")
         last = [it for it in self._tournament.fixtures if it.round == self._tournament.round]
         if all(fixture.score == VOID for fixture in last if fixture.black):
-            for fixture in last:
-                fixture.score = VOID
-            self._unstored += last
+            for bye in (fixture for fixture in last if not fixture.black):
+                bye.score = VOID
+                self._unstored.append(bye)
 
     def withdraw(self, entrant: Entrant) -> None:
         for server_game in list(self._playing.values()):
@@ -120,9 +125,12 @@ class RoundRunner:
         if self._roster.closed or self._tournament.stage is Phase.FINISHED:
             return
         try:
-            if self._tournament.steering.ended:  # A crash may have come between order and deed.
+            ended = self._tournament.steering.ended
+            if ended:
                 self.break_off()
             self._store_scores()
+            if ended and self._open:
+                return
             if self._open or self._next_round():
                 self._seat_round()
         except KnightsError as error:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -24,7 +25,7 @@ from protocols.fics.wire.extensions import (
     RoomNotice,
 )
 from protocols.fics.wire.login import Logout
-from protocols.fics.wire.write import seeking_line
+from protocols.fics.wire.write import seeking_line, write_line
 from protocols.server.fics import views
 from protocols.server.fics.lag import LagMeter
 from protocols.server.fics.quick_board import board_after_move
@@ -46,6 +47,12 @@ _REFUSALS: dict[str, str] = {
     MoveRefusal.PAUSED: 'The clock is paused, use "unpause" to resume.',
 }
 _CHESS_ALONE = frozenset({STANDARD})
+
+
+@lru_cache(maxsize=2048)
+def _record_line(record: News) -> str:
+    """Most records go to every reader, and are written once."""
+    return write_line(ClubRecord(record), False)
 
 
 class Person(Player):
@@ -104,14 +111,14 @@ class Person(Player):
     def on_news(self, records: Sequence[News]) -> None:
         game = self.lobby.talk.confining(self)
         if not (self._held or game):
-            self.send(*map(ClubRecord, records))
+            self.send(*map(_record_line, records))
             return
         readable = []
         for record in records:
             subject = subject_of(record)
             self._held.pop(subject, None)
             if not game or self.lobby.talk.may_read(game, subject):
-                readable.append(ClubRecord(record))
+                readable.append(_record_line(record))
             else:
                 self._held[subject] = record
         self.send(*readable)

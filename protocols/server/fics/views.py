@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from chess import BLACK, STARTING_BOARD_FEN, WHITE, Board, Color
 from chess.variant import CrazyhouseBoard
@@ -78,6 +79,7 @@ _BROKEN_OFF: dict[str, str] = {
 _MARKERS = re.compile(r"\[(?=G\])|<(?=\w{1,3}>)|\{(?=Game)|ics(?=%)", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4)  # A long notice, such as the standings, goes to hundreds.
 def harmless(text: str) -> str:
     """Somebody's words, in a form that no client takes for the server's."""
     return _MARKERS.sub(r"\g<0> ", text)

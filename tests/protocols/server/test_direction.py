@@ -6,6 +6,7 @@ import pytest
 from knights.lobby.news import BoardNews
 from knights.lobby.scoresheets import server_pgn
 from knights.store import Store
+from knights.tournament.tournament import VOID
 from tests.doubles.fics import Player
 from tests.doubles.server import boards, play
 
@@ -278,6 +279,16 @@ async def test_a_large_round_is_seated_whole(club):
     names = [f"Kid{letter * 3}" for letter in "abcdefghjkmnopqrstuv"]
     await swiss(club, *names)
     assert len(club.lobby.games.by_number) == 10
+
+
+async def test_a_large_round_is_ended_whole_and_its_bye_is_void(club):
+    names = [f"Kid{letter * 3}" for letter in "abcdefghjkmnopqrstuvw"]
+    coach, *_ = await swiss(club, *names)
+    coach.send("tournament end Cup")
+    assert (await coach.until("finished.")).count("Its unfinished games do not count.") == 1
+    assert not club.lobby.games.by_number
+    await club.restart()
+    assert [each.score for each in club.lobby.entries.find("Cup").fixtures] == [VOID] * 11
 
 
 async def test_the_command_that_the_lobby_is_given_enters_a_tournament_with_spaces(club):
