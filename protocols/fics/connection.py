@@ -89,14 +89,16 @@ class Connection:
 
     async def _log_in(self) -> None:
         offered = checked = False
+        greeted = self._channel.encrypted
         while not self.login.started:
             if not self._lines:
                 try:
                     await self._read(None)
                 except Dropped as error:
-                    raise self._dropped(str(error)) from None
+                    raise (self._dropped(str(error)) if greeted else self._shut_out()) from None
                 continue
             text, message = self._lines.popleft()
+            greeted = True
             if text == tls.OFFER:
                 offered = True
                 continue
@@ -138,6 +140,14 @@ class Connection:
     def _dropped(self, reason: str) -> Dropped:
         words = _("{reason}. It last said: {words}")
         return Dropped(words.format(reason=reason, words=self.login.last_words))
+
+    def _shut_out(self) -> Dropped:
+        """That is all that a server which speaks nothing but TLS does with plain text."""
+        words = _(
+            "{server} closed the connection without a word. If it has a TLS certificate, "
+            "connect with --tls or --certificate FILE, or say so on the Online page."
+        )
+        return Dropped(words.format(server=self._account.server))
 
     async def _read(self, wait: float | None) -> bool:
         """False if nothing came in time."""

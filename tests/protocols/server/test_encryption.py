@@ -326,6 +326,8 @@ async def test_with_a_certificate_both_doors_speak_tls_from_the_start(club, tmp_
     ]:
         with pytest.raises(Refused, match=words):
             await visit(club.port, **options)
+    with pytest.raises(Dropped, match="connect with --tls or --certificate FILE"):
+        await visit(club.port)
 
 
 async def test_tls_from_the_start_is_refused_by_a_server_without_a_certificate(club):
