@@ -38,12 +38,13 @@ class Recovery:
         self._listener = listener
         self._on_known = on_known
         self._handle = ""
+        self._name_of: Callable[[str], str] = str
         self._searching = 0
         self._scores: list[OwnGameNews] = []  # They wait, so that a game gets its last moves first.
         self._scores_due = Alarm(timers, self._take_scores)
 
     def begin(self, session: Session) -> None:
-        self._handle = session.handle
+        self._handle, self._name_of = session.handle, session.name_of
         games = self._records.unsettled(session.handle)
         if games or self.broken:
             self._searching += 1
@@ -140,7 +141,8 @@ class Recovery:
         mirror.clocks(stored.white_left, stored.black_left, False)
         mirror.end(ruling(score))
         words = _("The director has set the result of your game with {name} to {score}.")
-        self._listener.on_notice(words.format(name=_opponent_in(stored), score=score))
+        name = self._name_of(_opponent_in(stored))
+        self._listener.on_notice(words.format(name=name, score=score))
 
     def _manager(self, stored: StoredGame, game: Game, mirror: Mirror) -> Manager:
         seats: dict[bool, Protocol] = {

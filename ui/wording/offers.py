@@ -1,5 +1,7 @@
 """What an offer asks, and what became of it."""
 
+from collections.abc import Mapping
+
 from knights.offers import Action, Offer, State
 from knights.offers.reasons import Cause
 from knights.text.language import N_, _, ngettext
@@ -131,11 +133,11 @@ def news_in_words(offer: Offer) -> str:
     return words
 
 
-def offer_in_words(offer: Offer) -> str:
-    """What is asked while it is pending, and afterwards how it ended."""
+def offer_in_words(offer: Offer, names: Mapping[str, str] = {}) -> str:
+    """What is asked while it is pending, and afterwards how it ended. `names` are by handle."""
     if offer.state is State.PENDING:
         name = player_name(offer.sender) if offer.sender else _("A spectator")
-        return _request(offer).format(name=name, count=offer.plies)
+        return _request(offer).format(name=names.get(name, name), count=offer.plies)
     outcome = state_in_words(offer)
     return f"{outcome}: {reason_in_words(offer.reason)}" if offer.reason else outcome
 

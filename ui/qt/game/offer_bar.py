@@ -1,6 +1,6 @@
 """The offers that wait for an answer, each with the buttons that can give one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PyQt6.QtWidgets import QFrame, QWidget
 
@@ -37,6 +37,7 @@ class OfferBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.questions: dict[object, Question] = {}
+        self.names: Mapping[str, str] = {}
         self._layout = column(spacing=6)
         self.setLayout(self._layout)
         self.hide()
@@ -55,7 +56,7 @@ class OfferBar(QWidget):
                 self._remove(key)
         for key, offer in wanted.items():
             if key not in self.questions:
-                self._add(key, _question_for(offer))
+                self._add(key, _question_for(offer, self.names))
 
     def confirm(self, text: str, verb: str, act: Callable[[], object]) -> None:
         """Asks before a step that ends the game, without holding the game up."""
@@ -89,11 +90,11 @@ class OfferBar(QWidget):
             button.click()
 
 
-def _question_for(offer: Offer) -> Question:
+def _question_for(offer: Offer, names: Mapping[str, str]) -> Question:
     if offer.asks_application:
         accept, decline = (tr("Accept"), offer.accept), (tr("Decline"), offer.decline)
-        return Question(offer_in_words(offer), accept, decline)
+        return Question(offer_in_words(offer, names), accept, decline)
     if not offer.from_application:
-        return Question(offer_in_words(offer), None, None)
+        return Question(offer_in_words(offer, names), None, None)
     withdraw = (tr("Withdraw"), offer.withdraw) if offer.can_be_withdrawn else None
     return Question(waiting_in_words(offer), None, withdraw)

@@ -88,7 +88,7 @@ class GameView(QWidget, Observer):
 
     def show_names(self, names: Mapping[str, str]) -> None:
         """How to write the players' names, by the seats' own."""
-        self.top.names = self.bottom.names = names
+        self.top.names = self.bottom.names = self.offers.names = names
         self._show_players()
 
     def add_panel(self, widget: QWidget) -> None:
@@ -188,10 +188,10 @@ class GameView(QWidget, Observer):
         if offer.waiting_for:
             self.status.say("")
             self.refresh()
-            self.shell.announce(offer_in_words(offer))
+            self.shell.announce(offer_in_words(offer, self.offers.names))
         if offer.asks_application:
             self.shell.play_sound("offer")
-            self._call_back(offer_in_words(offer))
+            self._call_back(offer_in_words(offer, self.offers.names))
 
     def on_offer_ended(self, offer: Offer) -> None:
         if news := news_in_words(offer):

@@ -86,7 +86,7 @@ class GamePane(QWidget):
             self.chat.add(f"{white} – {black}: {terms_in_words(game.terms)}")
 
     def show_absence(self, name: str, seconds: int | None) -> None:
-        words = absence_in_words(name, seconds)
+        words = absence_in_words(self._client.name_of(name), seconds)
         self._opponent_away = seconds is not None
         self._claims.setEnabled(seconds == 0)
         if Capability.CLAIMS in self._client.capabilities:

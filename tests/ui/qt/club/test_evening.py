@@ -6,6 +6,7 @@ import pytest
 from PyQt6.QtTest import QTest
 
 from knights.lobby import passwords
+from knights.offers import Action
 from protocols.server.fics import session
 from tests.doubles.window import LEFT, NO_KEY, drag, finish, press, until
 from ui.qt.friend.page import FriendPage
@@ -91,6 +92,10 @@ def beside_board(page):
     return pane(page).companions[board(page).view]
 
 
+def told(page):
+    return page.club.server.talk.console.transcript.toPlainText()
+
+
 def look(name, page):
     """With KNIGHTS_SCREENS set to a folder, keeps a picture."""
     if folder := os.environ.get("KNIGHTS_SCREENS"):
@@ -151,6 +156,7 @@ def test_a_five_player_swiss(enter, tmp_path):
     )
     click(pane(coach).desk.scores["1-0"])
     until(lambda: points(coach)["Zoë"] == 1)
+    until(lambda: "your game with 李明 to 1-0" in told(children[0]))
     look("corrected", coach)
 
     # Round 2: the host restarts.
@@ -203,6 +209,11 @@ def test_two_make_accounts_and_see_their_ratings_change(enter):
     click(pane(coach).desk.start)
     ((white, black),) = pairs(pages)
     until(lambda: coach.club.server.client.session.lobby.games)
+    board(pages[0]).view.ask(Action.DRAW)
+    until(lambda: board(pages[1]).view.offers.questions)
+    (question,) = board(pages[1]).view.offers.questions.values()
+    assert question.text.text() == "Zoë offers a draw"
+    press(question.no)
     mate(white, black)
     until(lambda: beside_board(black).rating.text() == "Your rating: 1662 (+162)")
     until(lambda: not coach.club.server.client.session.lobby.games)
