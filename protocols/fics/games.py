@@ -6,6 +6,7 @@ from dataclasses import replace
 from chess import BLACK, WHITE
 
 from knights.game import Game
+from knights.game.timecontrol import MINUTES
 from knights.manager import Manager
 from knights.manager.mirror import Mirror
 from knights.manager.timers import Timers
@@ -251,5 +252,13 @@ def _is_rematch(challenge: Request, ours: Follower) -> bool:
     game, pairing = ours.game, challenge.pairing
     if not (game and pairing and game.manager.game.result) or game.manager.closed:
         return False
-    same_players = {pairing.first, pairing.second} == set(ours.names.values())
-    return same_players and online_terms(pairing.terms) == game.terms and not pairing.adjourned
+    if pairing.adjourned or {pairing.first, pairing.second} != set(ours.names.values()):
+        return False
+    asked, played = online_terms(pairing.terms), game.manager.game.terms
+    if played.white_clock == played.black_clock:
+        return asked == game.terms
+    # At time odds a game's terms give White's clock, and a challenge its sender's.
+    own = played.control(pairing.first == ours.names[WHITE])
+    clock = (own.initial // MINUTES, own.stages[0].increment) if own.timed else (0, 0)
+    same_kind = (asked.variant, asked.rated) == (game.terms.variant, game.terms.rated)
+    return same_kind and (asked.minutes, asked.increment) == clock

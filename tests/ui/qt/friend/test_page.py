@@ -153,6 +153,30 @@ def test_the_host_chooses_colour_variant_position_and_odds(host, join):
     assert (terms.white_clock.initial, terms.black_clock.initial) == (900, 600)
 
 
+@pytest.mark.parametrize("host_asks", [True, False])
+def test_either_can_ask_for_a_rematch_at_time_odds_and_each_keeps_their_clock(
+    host, join, host_asks
+):
+    host.leave()
+    until(host.form.isVisible)
+    host.form.game.odds.setChecked(True)
+    open_room(host)
+    friend = join("Bob")
+    until(lambda: host.pane)
+    move(host, friend, "e2", "e4")
+    friend.pane.game.manager.offer(Action.RESIGN)
+    until(lambda: not (host.pane.game.live or friend.pane.game.live))
+    asker, asked = (host, friend) if host_asks else (friend, host)
+    press(asker.pane.view.status.rematch)
+    until(lambda: asked.pane.view.offers.questions)
+    (question,) = asked.pane.view.offers.questions.values()
+    press(question.yes)
+    until(lambda: host.pane.game.live and friend.pane.game.live)
+    terms = host.pane.game.manager.game.terms
+    assert friend.pane.game.color == chess.WHITE
+    assert (terms.white_clock.initial, terms.black_clock.initial) == (900, 600)
+
+
 def test_a_seat_from_before_rejoin_codes_needs_a_code_from_the_host(host, join, home):
     host.leave()
     until(host.form.isVisible)
