@@ -38,7 +38,7 @@ class Connection:
         self._channel = Channel(account)
         self._on_knights = False
         self._own_game: int | None = None
-        self._born = self._last_sent = time.monotonic()
+        self._born = self._last_sent = time.perf_counter()
 
     async def open(self) -> None:
         """Connect and log in. On failure, the connection is closed again."""
@@ -65,7 +65,7 @@ class Connection:
                 text, message = self._lines.popleft()
                 self._note_play(message)
                 receive(text, message)
-            if time.monotonic() - self._last_sent > self._patience.idle:
+            if time.perf_counter() - self._last_sent > self._patience.idle:
                 self.send(commands.KEEP_ALIVE)
             silence, probe = self._patience.silence, commands.KEEP_ALIVE
             if self._on_knights and self._own_game is not None:
@@ -77,7 +77,7 @@ class Connection:
                     raise Dropped(words.format(server=self._account.server))
 
     def send(self, command: str) -> None:
-        self._last_sent = time.monotonic()
+        self._last_sent = time.perf_counter()
         self._write(command.encode("ascii"))
 
     def finish(self) -> None:
@@ -170,6 +170,6 @@ class Connection:
     def _write(self, text: bytes) -> None:
         # Capablanca takes a stamp of zero for plain text, and a stamp that wraps around for time
         # running backwards; counting from the login puts that off for 2 h 46 min.
-        stamp = int((time.monotonic() - self._born) * 1000) % timeseal.STAMP_MODULUS or 1
+        stamp = int((time.perf_counter() - self._born) * 1000) % timeseal.STAMP_MODULUS or 1
         line = timeseal.seal(text, stamp) if self.login.sealing else text + b"\n"
         self._channel.write(line)
