@@ -15,6 +15,7 @@ from knights.offers.policy import ENGINE_ONLINE
 from knights.protocol import Protocol
 from knights.store import Store
 from knights.text.language import _
+from knights.tournament.tournament import Phase
 from protocols.engines.engine import Engine
 from protocols.engines.seat import EngineSeat
 from protocols.engines.spec import EngineSpec
@@ -134,7 +135,9 @@ class FicsClient(OnlineClient[Session]):
             self._connection.finish()
 
     def _game_waits(self) -> bool:
-        return bool(self._recovery.broken) and not self.account.on_freechess
+        tournament = self.club.own_tournament  # Its next round may start at any moment.
+        is_due = tournament and tournament.stage is not Phase.FINISHED
+        return bool(self._recovery.broken or is_due) and not self.account.on_freechess
 
     def _hang_up(self) -> None:
         if self._connection:

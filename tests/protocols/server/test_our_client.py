@@ -8,6 +8,7 @@ import pytest
 
 from knights.game.result import Ending
 from knights.offers import Action
+from protocols.online.client import Timeouts
 from protocols.online.events import Status
 from tests.doubles import fics_flows as flows
 from tests.doubles.fics import Player, Relay
@@ -70,3 +71,16 @@ async def test_clients_come_back_to_a_restarted_server(club, players):
     await flows.resume(ann, bob)
     await flows.play(ann, bob, "e6")
     assert ann.sans == ["d4", "d5", "c4", "e6"]
+
+
+async def test_an_entrant_dials_again_in_time_for_the_next_round(club):
+    coach = await club.guest("Coach")
+    patience = Timeouts(first_retry=600, hurried_retry=0.01)
+    async with Player(club.port, "Ann", patience=patience) as ann:
+        ann.client.club.watchers.append(lambda record: ann.changed())
+        await ann.until(lambda: ann.client.club.online)
+        await coach.ask("tournament create Cup", "tournament join Cup Ann")
+        await ann.until(lambda: ann.client.club.own_tournament)
+        earlier = ann.session
+        await club.restart(port=club.port)
+        await ann.until(lambda: ann.client.status is Status.ONLINE and ann.session is not earlier)
