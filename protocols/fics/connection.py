@@ -58,7 +58,9 @@ class Connection:
             if not self.login.started:
                 self.close()
 
-    async def deliver(self, receive: Callable[[str, Message], None]) -> NoReturn:
+    async def deliver(
+        self, receive: Callable[[str, Message], None], game_is_due: Callable[[], bool]
+    ) -> NoReturn:
         """Pass on each line until the connection ends, which raises `Dropped`."""
         while True:
             while self._lines:
@@ -68,7 +70,7 @@ class Connection:
             if time.perf_counter() - self._last_sent > self._patience.idle:
                 self.send(commands.KEEP_ALIVE)
             silence, probe = self._patience.silence, commands.KEEP_ALIVE
-            if self._on_knights and self._own_game is not None:
+            if self._on_knights and (self._own_game is not None or game_is_due()):
                 silence, probe = min(silence, SILENCE_IN_PLAY), ""  # A prompt answers that.
             if not await self._read(silence):
                 self.send(probe)

@@ -118,7 +118,7 @@ class FicsClient(OnlineClient[Session]):
         assert self._connection
         session = self.session
         try:
-            await self._connection.deliver(self._receive)
+            await self._connection.deliver(self._receive, self._in_tournament)
         except Dropped:
             if isinstance(session.farewell, login.Ejected):
                 words = _("{name} has logged in from somewhere else")
@@ -135,9 +135,14 @@ class FicsClient(OnlineClient[Session]):
             self._connection.finish()
 
     def _game_waits(self) -> bool:
-        tournament = self.club.own_tournament  # Its next round may start at any moment.
-        is_due = tournament and tournament.stage is not Phase.FINISHED
-        return bool(self._recovery.broken or is_due) and not self.account.on_freechess
+        return (
+            bool(self._recovery.broken or self._in_tournament()) and not self.account.on_freechess
+        )
+
+    def _in_tournament(self) -> bool:
+        """Its next round may start at any moment, and the clock with it."""
+        tournament = self.club.own_tournament
+        return bool(tournament and tournament.stage is not Phase.FINISHED)
 
     def _hang_up(self) -> None:
         if self._connection:

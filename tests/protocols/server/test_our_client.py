@@ -13,6 +13,7 @@ from protocols.online.events import Status
 from tests.doubles import fics_flows as flows
 from tests.doubles.fics import Player, Relay
 from tests.doubles.server import PASSWORD
+from tests.doubles.wiretap import Wiretap
 
 
 @pytest.fixture
@@ -73,14 +74,16 @@ async def test_clients_come_back_to_a_restarted_server(club, players):
     assert ann.sans == ["d4", "d5", "c4", "e6"]
 
 
-async def test_an_entrant_dials_again_in_time_for_the_next_round(club):
+@pytest.mark.parametrize("lose", [Wiretap.cut, Wiretap.die])
+async def test_an_entrant_dials_again_in_time_for_the_next_round(club, monkeypatch, lose):
+    monkeypatch.setattr("protocols.fics.connection.SILENCE_IN_PLAY", 0.5)
     coach = await club.guest("Coach")
-    patience = Timeouts(first_retry=600, hurried_retry=0.01)
-    async with Player(club.port, "Ann", patience=patience) as ann:
+    patience = Timeouts(silence=600, first_retry=600, hurried_retry=0.01)
+    async with Wiretap(club.port) as line, Player(line.port, "Ann", patience=patience) as ann:
         ann.client.club.watchers.append(lambda record: ann.changed())
         await ann.until(lambda: ann.client.club.online)
         await coach.ask("tournament create Cup", "tournament join Cup Ann")
         await ann.until(lambda: ann.client.club.own_tournament)
         earlier = ann.session
-        await club.restart(port=club.port)
+        lose(line)
         await ann.until(lambda: ann.client.status is Status.ONLINE and ann.session is not earlier)
