@@ -135,9 +135,8 @@ class FicsClient(OnlineClient[Session]):
             self._connection.finish()
 
     def _game_waits(self) -> bool:
-        return (
-            bool(self._recovery.broken or self._in_tournament()) and not self.account.on_freechess
-        )
+        waits = bool(self._recovery.broken) or self._in_tournament()
+        return waits and not self.account.on_freechess
 
     def _in_tournament(self) -> bool:
         """Its next round may start at any moment, and the clock with it."""
