@@ -259,7 +259,7 @@ async def test_a_game_that_was_only_seated_is_gone_after_a_kill(club, tmp_path):
     await club.restart(folder=tmp_path / "killed")
     assert club.lobby.records.store.last_played("server") is None
     ann, bob = await club.guest("Ann"), await club.guest("Bob")
-    await bob.until("Creating")
+    await ann.until("Creating")  # Bob may have read it while logging in.
 
 
 async def test_a_stop_of_the_server_aborts_a_game_without_a_move(club):

@@ -19,9 +19,10 @@ from protocols.server.fics import login
 from protocols.server.server import DATABASE, Server, ServerConfig
 from protocols.system import WINDOWS
 from tests.doubles.server import PASSWORD, ScriptedBot, Terminal, attempt, boards, play
-from tests.doubles.system import needs_modes
+from tests.doubles.system import needs_modes, wine_lacks
 
 
+@wine_lacks("list of a process's sockets that psutil can read")
 async def test_it_listens_on_loopback_by_default(club):
     assert ServerConfig().host == club.config.host == "127.0.0.1"
     listening = [it.laddr for it in psutil.Process().net_connections() if it.status == "LISTEN"]

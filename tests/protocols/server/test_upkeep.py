@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 
 from protocols.server import upkeep
 from protocols.server.server import DATABASE
+from protocols.system import WINDOWS
 from tests.doubles.server import ScriptedBot, begin, play
 
 
@@ -76,6 +77,8 @@ async def test_ended_games_and_closed_connections_are_freed_without_a_collection
     try:
         before = count_of_parts()
         await visit()
-        assert dict(count_of_parts() - before) == {}
+        # On Windows, asyncio itself keeps a closed connection in a cycle, though not its games.
+        kept = {"ClientConnection": 3, "LineWatch": 3, "Alarm": 3} if WINDOWS else {}
+        assert not count_of_parts() - before - Counter(kept)
     finally:
         gc.enable()
