@@ -8,11 +8,12 @@ import pytest
 from knights.text.errors import KnightsError
 from tests.doubles.live import processes_with, survivors
 from tests.doubles.matches import Spectator, games_in, instant, play, scripted, write_book
-from tests.doubles.system import KILLED
+from tests.doubles.system import KILLED, wine_lacks
 from tests.doubles.syzygy import write_rook_table
 
 distributed = pytest.importorskip("distributed")
 
+needs_dask_scheduler = wine_lacks("working Dask scheduler: it never begins to listen")
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -35,6 +36,7 @@ def cluster(tmp_path):
         yield json.loads((tmp_path / "scheduler.json").read_text())["address"], scheduler, workers
 
 
+@needs_dask_scheduler
 def test_losing_a_worker_loses_and_repeats_no_game(tmp_path, cluster):
     address, _, workers = cluster
     engines = instant(tmp_path, 1), instant(tmp_path, 2, "xboard")
@@ -47,6 +49,7 @@ def test_losing_a_worker_loses_and_repeats_no_game(tmp_path, cluster):
     assert games_in(tmp_path / "far.pgn") == games_in(tmp_path / "near.pgn")
 
 
+@needs_dask_scheduler
 def test_workers_find_files_from_the_users_folder_and_stop_when_one_changes(
     tmp_path, cluster, monkeypatch
 ):
@@ -61,6 +64,7 @@ def test_workers_find_files_from_the_users_folder_and_stop_when_one_changes(
     assert "1. h4" in outcome.pgn
 
 
+@needs_dask_scheduler
 def test_losing_the_scheduler_is_explained_and_keeps_the_games(tmp_path, cluster, monkeypatch):
     address, scheduler, _ = cluster
     monkeypatch.setattr("protocols.hosting.match.cluster._HEADCOUNT_SECONDS", 0)
