@@ -13,6 +13,7 @@ from tests.doubles.live import processes_with
 from tests.doubles.matches import Spectator, instant, play, setup_for
 
 ALL = set(system.usable_cpus())
+can_pin = pytest.mark.skipif(not cpus.CAN_PIN, reason="--pin is for Linux")
 
 
 @pytest.fixture(autouse=True)
@@ -52,11 +53,13 @@ def test_more_threads_than_cpus_are_refused():
         play("builtin", "builtin", pin=True, options={"Threads": len(ALL) + 1})
 
 
+@can_pin
 def test_a_pinned_match_takes_the_cpu_that_others_left(tmp_path):
     with closing(CpuClaim(len(ALL) - 1)) as others:
         assert pinned_to(tmp_path) == (ALL - set(others.cpus), [])
 
 
+@can_pin
 def test_with_none_left_it_says_so_and_plays_unpinned(tmp_path):
     with closing(CpuClaim(len(ALL))):
         seen, [notice] = pinned_to(tmp_path)
