@@ -6,8 +6,10 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from queue import Empty, SimpleQueue
 
 _CHUNK = 1 << 16
+_THREAD_DELAY = 0.05
 _SETTLING = 0.2  # All of it passes only if a child that was left behind holds the pipe open.
 
 
@@ -52,12 +54,14 @@ class ThreadedReader:
         self._loop = asyncio.get_running_loop()
         self._receive = receive
         self._open = True
+        self._chunks: SimpleQueue[bytes] = SimpleQueue()
         self._taken = threading.Semaphore(0)  # One chunk at a time, so a flood cannot pile up.
         self._thread = threading.Thread(target=self._pump, args=(os.dup(descriptor),), daemon=True)
         self._thread.start()
 
     def read(self) -> None:
-        """The thread has already taken what has arrived."""
+        """Take what has arrived. The thread may need a moment to get to it."""
+        self._deliver(_THREAD_DELAY)
 
     def settle(self) -> None:
         """Off the loop, once the writer has ended: wait until its last words are handed over."""
@@ -76,15 +80,20 @@ class ThreadedReader:
                     data = file.read(_CHUNK)
                 except OSError:
                     data = b""
-                self._loop.call_soon_threadsafe(self._deliver, data)
+                self._chunks.put(data)
+                self._loop.call_soon_threadsafe(self._deliver)
                 self._taken.acquire()
 
-    def _deliver(self, data: bytes) -> None:
-        was_open = self._open
-        self._open = was_open and bool(data)
+    def _deliver(self, patience: float = 0.0) -> None:
+        if not self._open:
+            return
+        try:
+            data = self._chunks.get(timeout=patience)
+        except Empty:  # Nothing came, or `read` has taken it.
+            return
+        self._open = bool(data)
         self._taken.release()
-        if was_open:
-            self._receive(data)
+        self._receive(data)
 
 
 PipeReader: type[PolledReader | ThreadedReader] = (
