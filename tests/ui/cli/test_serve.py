@@ -67,10 +67,13 @@ async def test_a_bot_tournament_runs_by_itself_even_if_nobody_reads_the_output(t
     try:
         process._transport.get_pipe_transport(1).close()
         await asyncio.gather(*(PlayingBot(name).run(bot_port) for name in ("One", "Two", "Six")))
+        published = tmp_path / "tournaments" / "Club Cup.pgn"
+        while not published.exists():
+            await asyncio.sleep(0.01)
     finally:
         process.terminate()
         await process.wait()
-    pgn = (tmp_path / "tournaments" / "Club Cup.pgn").read_text()
+    pgn = published.read_text()
     assert pgn.count('[Event "Club Cup"]') == pgn.count('[TimeControl "600"]') == 2
 
 

@@ -55,7 +55,8 @@ def test_macos_is_asked_for_its_list_of_languages(monkeypatch, tmp_path):
     path = tmp_path / "Library/Preferences/.GlobalPreferences.plist"
     path.parent.mkdir(parents=True)
     with monkeypatch.context() as macos:
-        macos.setenv("HOME", str(tmp_path))
+        for variable in ("HOME", "USERPROFILE"):
+            macos.setenv(variable, str(tmp_path))
         macos.setattr(sys, "platform", "darwin")
         assert speak(SYSTEM) == "en"
         preferences = {"AppleLanguages": ["gl-ES", "es-419"]}

@@ -6,6 +6,7 @@ import pytest
 from knights.match.recount import recount
 from knights.match.stats.summary import summarise
 from knights.text.errors import KnightsError
+from protocols.system import WINDOWS
 from tests.doubles.live import FAULTY, installed
 from tests.doubles.matches import (
     INSTANT,
@@ -86,7 +87,7 @@ def test_a_drawn_seed_is_recalled_on_resuming(tmp_path, pair):
     ("fault", "limits", "ending", "evidence"),
     [
         ("crash", {}, "crash", "exit status 3"),
-        ("signal", {}, "crash", "signal 11"),
+        ("signal", {}, "crash", "exit status 11" if WINDOWS else "signal 11"),
         ("illegal", {}, "illegal move", "a1a8"),
         ("hang", {"depth": 1, "deadline": 1}, "stall", "deadline"),
         ("hang", {"movetime": 1}, "time loss", "had not moved"),
@@ -140,7 +141,7 @@ def test_a_killed_worker_is_replaced_and_its_games_are_played(tmp_path, pair):
     spectator = Spectator(kill_a_worker)
     play(*pair, games=20, concurrency=2, depth=1, display=spectator)
     assert sorted(each.played.fixture.number for each in spectator.outcomes) == list(range(1, 21))
-    assert any("signal 9" in notice for notice in spectator.notices)
+    assert any(f"signal {15 if WINDOWS else 9}" in notice for notice in spectator.notices)
     assert nothing_runs_from(tmp_path)
 
 
@@ -154,7 +155,7 @@ def test_a_killed_worker_is_replaced_and_its_games_are_played(tmp_path, pair):
 )
 def test_engines_agree_draws_and_resign_through_offers(tmp_path, words, endings):
     (tmp_path / "talker.py").write_text(TALKER)
-    engines = (f"xboard:{sys.executable} {tmp_path / 'talker.py'} '{each}'" for each in words)
+    engines = (f'xboard:{sys.executable} {tmp_path / "talker.py"} "{each}"' for each in words)
     assert play(*engines, max_moves=4).endings == endings
 
 
