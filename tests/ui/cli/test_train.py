@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from knights.files import settings
 from knights.game.variant import VARIANTS
 from knights.library.library import Library
 from knights.library.review import Review
@@ -42,6 +43,7 @@ def test_a_mistake_is_found_by_a_review_and_any_good_move_solves_it(library):
 
 
 def test_the_engine_judges_moves_other_than_the_solution(library):
+    settings.save(analysis_engine="builtin")  # Stockfish 11 can think less of Qe7.
     take_in(library, REVIEWED)
     knights("train", "me", "Zoë Müller")
     said = knights("train", "--text", typed="Nf6\nKe9\na6\nQe7\n")
