@@ -9,6 +9,7 @@ from knights.store.server import WriteLog
 INTERVAL = 1.0
 LONGEST_LOG = 65536  # In pages: some ten seconds of 3,000 games.
 COLLECTION_INTERVAL = 600.0
+YOUNG_INTERVAL = 0.1
 FEW_GAMES = 50  # With no more, a full collection takes a few milliseconds.
 LONGEST_UNCOLLECTED = 24 * 3600.0  # On a server that never has so few.
 _NEVER = 2**31 - 1
@@ -41,6 +42,7 @@ async def collect_garbage_forever(games: LiveGames) -> None:
     """
     clock, thresholds = asyncio.get_running_loop().time, gc.get_threshold()
     gc.set_threshold(*thresholds[:2], _NEVER)
+    young = asyncio.ensure_future(_collect_young_forever(games))
     try:
         while True:
             due = clock() + LONGEST_UNCOLLECTED
@@ -49,4 +51,16 @@ async def collect_garbage_forever(games: LiveGames) -> None:
                 await asyncio.sleep(INTERVAL)
             gc.collect()
     finally:
+        young.cancel()
         gc.set_threshold(*thresholds)
+
+
+async def _collect_young_forever(games: LiveGames) -> None:
+    """Python collects young objects once their number has grown. Where games end as fast as they
+    begin, it hardly grows, so seconds' worth pile up and hold up every game for 40 ms.
+    """
+    while True:
+        busy = len(games.by_number) > FEW_GAMES
+        await asyncio.sleep(YOUNG_INTERVAL if busy else INTERVAL)
+        if busy:
+            gc.collect(1)

@@ -48,6 +48,24 @@ async def test_a_full_collection_waits_until_few_games_are_on(club, game, monkey
     assert gc.get_threshold() == usual
 
 
+async def test_a_busy_server_collects_young_objects_before_they_pile_up(club, game, monkeypatch):
+    monkeypatch.setattr(upkeep, "YOUNG_INTERVAL", 0.01)
+    monkeypatch.setattr(upkeep, "FEW_GAMES", 0)
+    await game[0].ask()
+    gc.disable()
+    before = gc.get_stats()[1]["collections"]
+    collecting = asyncio.ensure_future(upkeep.collect_garbage_forever(club.lobby.games))
+    try:
+        async with asyncio.timeout(30):
+            while gc.get_stats()[1]["collections"] < before + 3:
+                await asyncio.sleep(0.01)
+    finally:
+        gc.enable()
+        collecting.cancel()
+    await asyncio.wait([collecting])
+    assert gc.get_stats()[1]["collections"] >= before + 3
+
+
 def count_of_parts():
     """Of games and connections, by class."""
     folders = ("knights.lobby.", "knights.manager", "knights.game", "protocols.server")
