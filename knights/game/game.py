@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import chess
 from chess import Color, Move
@@ -35,7 +36,12 @@ class Terms:
         return self.white_clock if color else self.black_clock
 
     def board(self) -> chess.Board:
-        return self.variant.board(self.fen)
+        return _start(self.variant, self.fen).copy()
+
+
+@lru_cache(maxsize=4)  # A match plays each opening twice, and copying is far quicker than reading.
+def _start(variant: Variant, fen: str) -> chess.Board:
+    return variant.board(fen)
 
 
 @dataclass(slots=True)

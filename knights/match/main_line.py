@@ -12,7 +12,7 @@ from knights.pgn.write import line_text, move_number
 
 _NOT_PLAY = re.compile(r"\{[^}]*+\}?|;[^\n]*+")
 _SAN = re.compile(r"[a-hNBRQKO@][a-h1-8xO=NBRQK@-]++[+#]?")
-_PLAIN_CHARACTERS = b"abcdefgh0123456789xNBRQKO@=+#-. \n"
+_PLAIN_CHARACTERS = b"abcdefgh0123456789xNBRQKO@=+#-./ \n"
 _MOVE_NUMBER = re.compile(r" (\d{1,9})\Z")
 
 
@@ -46,15 +46,16 @@ def _first_ply(fen: str) -> int:
 
 def _plain_line(fen: str, movetext: str) -> MainLine | None:
     """Match runners write a line as we keep it, so their comments need only be dropped."""
-    parts = movetext.replace("}", "{").split("{")
-    words = "".join(parts[::2]).rsplit(None, 1)
-    has_result = len(words) == 2 and standard_result(words[1]) == words[1]
-    if len(parts) != 2 * movetext.count("}") + 1 or not has_result:
+    text = movetext.encode()  # Bytes are cut up a quarter sooner.
+    parts = text.replace(b"}", b"{").split(b"{")
+    play = b"".join(parts[::2])
+    if len(parts) != 2 * text.count(b"}") + 1 or play.translate(None, _PLAIN_CHARACTERS):
         return None
-    moves, first_ply = words[0], _first_ply(fen)
-    start = move_number(first_ply)
-    other_characters = moves.encode().translate(None, _PLAIN_CHARACTERS)
-    if other_characters or "0-0" in moves or not moves.startswith(start):
+    words, first_ply = play.decode().rsplit(None, 1), _first_ply(fen)
+    if len(words) < 2 or standard_result(words[1]) != words[1]:
+        return None
+    moves, start = words[0], move_number(first_ply)
+    if ("-" in moves and "0-0" in moves) or not moves.startswith(start):
         return None
     later_numbers = moves.count(".", len(start))
     before, _dot, last_moves = moves.rpartition(".")

@@ -296,7 +296,10 @@ def _read_movetext(game: RawGame, text: str, start: int) -> int:
 
 def _plain_end(game: RawGame, text: str, start: int) -> int | None:
     """The usual case, found without the patterns: the only result stands before a blank line."""
-    end = text.find("\n\n", start, start + _LOOKAHEAD)
+    # The next game's first quotation mark is found far sooner than the blank line itself.
+    end = text.rfind("\n\n", start, max(text.find('"', start, start + _LOOKAHEAD), 0))
+    while end > start and text[end - 1] == "\n":
+        end -= 1
     result = game.tags.get("Result", "")
     if (
         end < 0
@@ -307,7 +310,7 @@ def _plain_end(game: RawGame, text: str, start: int) -> int | None:
     moves = text[start : end - len(result)]
     if (
         not moves.isascii()
-        or any(sign in moves for sign in '*;("')
+        or any(sign in moves for sign in "*;(")
         or ("%" in moves and "\n%" in moves)  # One character is found far sooner than two.
         or moves.rfind("{") > moves.rfind("}")
         or _DASH_OF_RESULT.search(moves)

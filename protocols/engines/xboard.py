@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 import chess
@@ -214,13 +215,13 @@ class XBoardDriver(Driver):
     def _replay(self, job: Job, stage: Stage | None) -> None:
         """Never `undo` or `remove`: a second `remove` hangs GNU Chess."""
         game = job.game
-        variant, start = game.terms.variant, game.board.root()
+        variant, start = game.terms.variant, game.terms.board()
         commands = ["new", *([] if variant == STANDARD else [f"variant {variant.xboard}"]), "force"]
         commands += ["hard" if self._spec.ponder else "easy", "post"]
         plies = game.plies
         if variant.shuffled or game.terms.fen != start.starting_fen:
             if self.info.takes_fen:
-                commands += cecp.set_board(start)
+                commands += _set_board(game.terms)
             else:
                 lead_in = start if variant.shuffled else editing.lead_in(start)
                 assert lead_in, "`problem_with` refuses such a position"
@@ -376,3 +377,8 @@ class XBoardDriver(Driver):
             self._claimed_at = len(job.game.plies)
         job.wanted = searching
         self._interrupt()
+
+
+@lru_cache(maxsize=4)  # In a match, two engines are told each opening twice.
+def _set_board(terms: Terms) -> list[str]:
+    return cecp.set_board(terms.board())
