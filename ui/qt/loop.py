@@ -31,3 +31,11 @@ class QtLoop(qasync.QEventLoop):  # type: ignore[misc]
         self._workers.shutdown(cancel_futures=True)  # First, for they report to this loop.
         with self._lock:
             super().close()
+
+    # Since Python 3.15 each socket passes these a context, which qasync 0.28 does not take.
+
+    def _add_reader(self, *arguments: Any, context: Any = None) -> None:
+        super()._add_reader(*arguments)
+
+    def _add_writer(self, *arguments: Any, context: Any = None) -> None:
+        super()._add_writer(*arguments)
