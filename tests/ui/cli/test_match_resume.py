@@ -154,7 +154,8 @@ def test_the_command_of_another_match_never_widens_this_one(home, match, begun, 
     match(*(f"uci:./instant {seed}" for seed in begun))
     before = {file: file.read_bytes() for file in home.glob("t.pgn*")}
     *changes, _advice = refusal(match, *(f"uci:./instant {seed}" for seed in typed))
-    assert all(change.startswith(line) for change, line in zip(changes, lines, strict=True))
+    for change, line in zip(changes, lines, strict=True):
+        assert change.replace(".exe", "").startswith(line)
     assert before == {file: file.read_bytes() for file in home.glob("t.pgn*")}
 
 
